@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(tspec VERSION 0.1.0 LANGUAGES CXX)
+
+option(TSPEC_TESTS "Build the tests and benchmarks" OFF)
+option(TSPEC_FUZZ "Build only the fuzz targets, with ASan and UBSan (needs clang)" OFF)
+
+include(cmake/settings.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(grammar)
+add_subdirectory(runtime)
+add_subdirectory(stdlib)
+add_subdirectory(compiler)
+
+if(TSPEC_FUZZ)
+  add_subdirectory(fuzz)
+  return()
+endif()
+
+add_subdirectory(cli)
+
+if(TSPEC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

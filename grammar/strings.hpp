@@ -1,0 +1,32 @@
+// The few string helpers that the standard library lacks.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tspec {
+
+inline constexpr std::string_view kWhitespace = " \t\n\r\f\v";
+
+inline std::string_view trim_end(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(kWhitespace) + 1);
+}
+
+inline std::string_view trim(std::string_view text) {
+  text = trim_end(text);
+  return text.empty() ? text : text.substr(text.find_first_not_of(kWhitespace));
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// Always at least one part. The separator must not be empty.
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+}  // namespace tspec

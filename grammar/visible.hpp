@@ -1,0 +1,29 @@
+// Turns arbitrary bytes into text that is safe on a terminal and in XML or JSON.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tspec {
+
+// Control characters, invisible characters and bytes that are not UTF-8 become escapes such as
+// \r, \x1b and \u202e. Tabs and newlines stay. Applying it twice changes nothing.
+std::string visible(std::string_view bytes);
+
+// The same on one line: tabs and newlines are escaped too.
+std::string visible_line(std::string_view bytes);
+
+// One line in double quotes, with quotes and backslashes escaped; cut after `limit` bytes.
+std::string in_quotes(std::string_view bytes, std::size_t limit = 200);
+
+// At most `limit` bytes from the start or the end, never splitting a character.
+std::string_view first_bytes(std::string_view text, std::size_t limit);
+std::string_view last_bytes(std::string_view text, std::size_t limit);
+
+// first_bytes, with "..." after it if anything was cut.
+std::string clipped(std::string_view text, std::size_t limit);
+
+std::size_t count_characters(std::string_view text);
+
+}  // namespace tspec

@@ -1,0 +1,17 @@
+// What a test is called and where it is written: all that reports know of it.
+#pragma once
+
+#include <string>
+
+#include "grammar/source.hpp"
+
+namespace tspec {
+
+struct TestIdentity {
+  std::string id;
+  std::string suite;
+  std::string name;
+  Span span;  // its NAME
+};
+
+}  // namespace tspec

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the code under test, so their own code is not worth optimising.
+function(tspec_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
+  add_executable(${name} ${ARG_SOURCES})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE TSPEC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE ${ARG_USES} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+add_subdirectory(unit/grammar)
+add_subdirectory(unit/compiler)
+add_subdirectory(unit/regex)
+add_subdirectory(unit/matching)
+add_subdirectory(unit/reports)
+add_subdirectory(unit/runtime)
+add_subdirectory(e2e)
+add_subdirectory(bench)
