@@ -1,0 +1,124 @@
+#include "runtime/reports/failure.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/reports/facts.hpp"
+#include "runtime/reports/quote.hpp"
+
+namespace tspec::reports {
+namespace {
+
+// The end of a log is where a program usually says what went wrong.
+constexpr QuoteLimits kLogLimits{.first_lines = 10, .last_lines = 20, .line_bytes = 400};
+constexpr QuoteLimits kDiffLimits{.first_lines = 80, .last_lines = 20, .line_bytes = 1000};
+constexpr QuoteLimits kNoteLimits{.first_lines = 30, .last_lines = 10, .line_bytes = 4000};
+constexpr std::size_t kLabelBytes = 60;
+
+QuoteLimits limits(QuoteLimits usual, TextStyle style) {
+  return style.uncut ? QuoteLimits{} : usual;
+}
+
+std::string status_word(Status status, Palette palette) {
+  switch (status) {
+    case Status::Pass: return palette.paint(Colour::Green, "PASS");
+    case Status::Fail: return palette.paint(Colour::Red, "FAIL");
+    case Status::Timeout: return palette.paint(Colour::Red, "TIMEOUT");
+    case Status::Skip: return palette.paint(Colour::Yellow, "SKIP");
+    case Status::Cancelled: return palette.paint(Colour::Yellow, "CANCELLED");
+    case Status::Error: break;
+  }
+  return palette.paint(Colour::Red, "ERROR");
+}
+
+// The blanks before a frame's "|" and "=", which make room for its line number.
+std::string margin_of(Span span) {
+  const std::size_t line = span.file ? span.position().line : 0;
+  return std::string(fmt::formatted_size("{:>2} ", line), ' ');
+}
+
+std::string closing_margin(const AttemptResult& attempt) {
+  return margin_of(attempt.findings.empty() ? Span{} : attempt.findings.back().span);
+}
+
+// A frame only indents the later lines of a note, so a note of several lines needs the gutter.
+Note quoted(const Note& note, TextStyle style) {
+  const QuoteLimits allowed = limits(kNoteLimits, style);
+  if (!contains(note.text, "\n"))
+    return {note.label, without_middle(note.text, allowed.line_bytes)};
+  return {note.label, join(quote_log({.head = note.text}, allowed, {}), "\n")};
+}
+
+std::string render_section(std::string_view margin, std::string_view title,
+                           const std::vector<std::string>& lines, Palette palette) {
+  if (lines.empty()) return "";
+  std::string text = fmt::format("{}{} {}\n", margin, palette.paint(Colour::Blue, "="), title);
+  for (const std::string& line : lines) text.append(margin).append(line).append("\n");
+  return text;
+}
+
+std::string render_finding(const Finding& finding, TextStyle style) {
+  std::vector<Note> notes;
+  notes.reserve(finding.notes.size());
+  for (const Note& note : finding.notes) notes.push_back(quoted(note, style));
+
+  std::string message = without_middle(finding.message, limits(kNoteLimits, style).line_bytes);
+  // With no carets before it, the message would open its line, and it may quote the test.
+  if (!finding.span.file) message = finding.kind + ": " + message;
+
+  return render_frame(finding.span, message, notes, style.palette) +
+         render_section(margin_of(finding.span), "diff:    -expected +actual",
+                        quote_diff(finding.diff, limits(kDiffLimits, style), style.palette),
+                        style.palette);
+}
+
+}  // namespace
+
+std::string render_heading(const TestResult& result, Palette palette) {
+  const std::string start =
+      status_word(result.status, palette) + " " + visible_line(result.test->id);
+  if (result.status == Status::Skip) return fmt::format("{}: {}\n", start, main_reason(result));
+  return fmt::format("{} ({})\n", start, duration_text(total_seconds(result)));
+}
+
+std::string render_findings(const TestResult& result, TextStyle style) {
+  std::string text;
+  for (const Finding& finding : last_attempt(result).findings)
+    text += render_finding(finding, style);
+  return text;
+}
+
+std::string render_commands(const TestResult& result, const AgainCommand& again, TextStyle style) {
+  const AttemptResult& attempt = last_attempt(result);
+  std::vector<Note> notes;
+  if (!attempt.command.empty()) notes.push_back(quoted({"command", attempt.command}, style));
+  if (again) notes.push_back(quoted({"again", again(*result.test)}, {.uncut = true}));
+  if (notes.empty()) return "";
+
+  // Line up with the last frame, which is wider from line 100 on.
+  const std::string shift = closing_margin(attempt).substr(margin_of({}).size());
+  std::string text = render_frame({}, "", notes, style.palette);
+  text.pop_back();
+  return shift + replace_all(text, "\n", "\n" + shift) + "\n";
+}
+
+std::string render_logs(const TestResult& result, TextStyle style) {
+  const AttemptResult& attempt = last_attempt(result);
+  std::string text;
+  for (const Log& log : attempt.logs) {
+    text +=
+        render_section(closing_margin(attempt), visible_line(clipped(log.label, kLabelBytes)) + ":",
+                       quote_log(log, limits(kLogLimits, style), style.palette), style.palette);
+  }
+  return text;
+}
+
+std::string render_failure(const TestResult& result, const AgainCommand& again, TextStyle style) {
+  return render_heading(result, style.palette) + render_findings(result, style) +
+         render_commands(result, again, style) + render_logs(result, style);
+}
+
+}  // namespace tspec::reports

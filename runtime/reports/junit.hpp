@@ -1,0 +1,13 @@
+// A finished run as JUnit XML for CI services.
+#pragma once
+
+#include <string>
+
+#include "runtime/reports/failure.hpp"
+#include "runtime/results/result.hpp"
+
+namespace tspec {
+
+std::string junit_report(const RunResult& run, const AgainCommand& again);
+
+}  // namespace tspec

@@ -1,0 +1,13 @@
+// A finished run as TAP version 13.
+#pragma once
+
+#include <string>
+
+#include "runtime/reports/failure.hpp"
+#include "runtime/results/result.hpp"
+
+namespace tspec {
+
+std::string tap_report(const RunResult& run, const AgainCommand& again);
+
+}  // namespace tspec
