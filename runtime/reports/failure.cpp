@@ -37,7 +37,7 @@ std::string status_word(Status status, Palette palette) {
 // The blanks before a frame's "|" and "=", which make room for its line number.
 std::string margin_of(Span span) {
   const std::size_t line = span.file ? span.position().line : 0;
-  return std::string(fmt::formatted_size("{:>2} ", line), ' ');
+  return std::string(fmt::format("{:>2} ", line).size(), ' ');
 }
 
 std::string closing_margin(const AttemptResult& attempt) {
