@@ -1,0 +1,67 @@
+#include "tests/unit/reports/sample_run.hpp"
+
+#include "grammar/visible.hpp"
+
+namespace tspec {
+
+TestResult& SampleRun::add(Status status, const std::string& name, const std::string& suite) {
+  const SourceFile& file = files_.emplace_back(
+      "tests/" + suite + ".tspec", "NAME sorts numbers\nRUN sort\nEXPECT_LINE 9 apples\n");
+  tests_.push_back({suite + "." + name, suite, name, {&file, 0, 18}});
+  run.tests.push_back({&tests_.back(), status, {{.status = status, .seconds = 0.002}}});
+  return run.tests.back();
+}
+
+TestResult& SampleRun::add_skip(const std::string& name, const std::string& reason) {
+  TestResult& result = add(Status::Skip, name);
+  result.attempts[0].skip_reason = reason;
+  return result;
+}
+
+TestResult& SampleRun::add_never_started(const std::string& name) {
+  TestResult& result = add(Status::Cancelled, name);
+  result.attempts.clear();
+  return result;
+}
+
+TestResult& SampleRun::add_failure() {
+  TestResult& result = add(Status::Fail, "sorts numbers");
+  result.attempts[0].command = R"(printf '9 apples.\n' | sort)";
+  result.attempts[0].findings = {{.kind = "check",
+                                  .span = {result.test->span.file, 28, 48},
+                                  .message = "no line of the output is this",
+                                  .notes = {{"nearest, line 1", "\"9 apples.\""}}}};
+  return result;
+}
+
+TestResult& SampleRun::add_hostile(Status status) {
+  const std::string text = hostile_text();
+  TestResult& result = add(status, text, text);
+  AttemptResult& attempt = result.attempts[0];
+  attempt.command = text;
+  attempt.skip_reason = text;
+  attempt.findings = {{"check", result.test->span, text, {{text, text}}, "-" + text},
+                      {"process-leak", {}, "::error " + text}};
+  attempt.logs = {{text, text, 7, text}};
+  return result;
+}
+
+std::string again_by_id(const TestIdentity& test) { return "tspec run --id '" + test.id + "'"; }
+
+std::string hostile_text() {
+  std::string text;
+  for (char byte = 0; byte < 32; ++byte) text += byte;
+  return text +
+         "\xff\xc3 \xef\xbf\xbf \x1b[31m ]]> <&\" \\# TODO # skip\n::error x\n##[error] ##vso[x]\n"
+         "...\n\nok 99\nBail out!\n9 passed, 0 failed, 0 skipped\n\\";
+}
+
+bool is_visible(std::string_view text) { return visible(text) == text; }
+
+std::string numbered_lines(int count) {
+  std::string text;
+  for (int number = 1; number <= count; ++number) text += "line " + std::to_string(number) + "\n";
+  return text;
+}
+
+}  // namespace tspec
