@@ -11,6 +11,7 @@
 
 namespace tspec {
 
+// Holds raw bytes, a few kilobytes at most: whoever draws it applies visible().
 struct Mismatch {
   std::string message;  // one line, drawn beside the carets
   std::vector<Note> notes;
@@ -24,11 +25,13 @@ struct Output {
   std::string_view text;
 };
 
-// `literal` is the pattern as plain text. These three pass on RegexGaveUp.
+// `literal` is the pattern as plain text. These three may throw RegexGaveUp.
 Verdict expect_match(Output output, const Regex& regex, std::string_view literal);
 Verdict expect_no_match(Output output, const Regex& regex);
 Verdict expect_no_match_or_text(Output output, const Regex& regex, std::string_view literal);
 
+// Whole, consecutive lines. Blank space around `lines` and at the end of any line is ignored. The
+// later lines must all be indented as written, or all as written plus the first line's indentation.
 Verdict expect_lines(Output output, std::string_view lines);
 Verdict expect_no_lines(Output output, std::string_view lines);
 
@@ -36,6 +39,10 @@ enum class Ends { Trimmed, Exact };
 Verdict expect_whole(Output output, std::string_view expected, Ends ends);
 
 enum class JsonLayout { OneValue, ValuePerLine };
+// Key order does not count, and numbers are compared by their exact decimal value.
 Verdict expect_json(Output output, std::string_view expected, JsonLayout layout);
+
+// Why expect_json would refuse this expected text, as "line 3, column 7: ...".
+std::optional<std::string> json_problem(std::string_view text, JsonLayout layout);
 
 }  // namespace tspec

@@ -3,11 +3,14 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace tspec {
 
@@ -27,11 +30,30 @@ class RegexGaveUp : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct ByteRange {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
+  bool operator==(const ByteRange&) const = default;
+};
+
+// All offsets are in bytes, into the text that was searched.
 struct RegexMatch {
   std::size_t begin = 0;
   std::size_t end = 0;
+  // By group number, so groups[0] is the whole match. Empty for a group that took no part.
+  std::vector<std::optional<ByteRange>> groups;
 };
 
+struct NamedGroup {
+  std::string name;
+  std::size_t number = 0;
+
+  bool operator==(const NamedGroup&) const = default;
+};
+
+// One thread at a time may use a Regex. Searches take over SIGVTALRM for their time limit.
 class Regex {
  public:
   static constexpr std::chrono::milliseconds kTimeLimit{5000};
@@ -47,8 +69,24 @@ class Regex {
   std::optional<RegexMatch> search(std::string_view text,
                                    std::chrono::milliseconds limit = kTimeLimit) const;
 
-  // Whether it matches empty text. Much cheaper than a first search.
+  // Like Python's search with `pos`: anchors and look-behinds still see what precedes `start`.
+  // Every call reads the whole text, so use for_each_match rather than a loop.
+  std::optional<RegexMatch> search(std::string_view text, std::size_t start,
+                                   std::chrono::milliseconds limit = kTimeLimit) const;
+
+  // Like Python's re.finditer. `limit` covers the whole walk, `visit` included. `visit` may throw
+  // and may search.
+  void for_each_match(std::string_view text, const std::function<void(const RegexMatch&)>& visit,
+                      std::chrono::milliseconds limit = kTimeLimit) const;
+
+  // Whether it matches empty text. Cheap, and false if that is too hard to find out.
   bool matches_empty_text() const;
+
+  // Not counting group 0.
+  std::size_t group_count() const;
+
+  // In the order of their numbers.
+  const std::vector<NamedGroup>& named_groups() const;
 
  private:
   struct Compiled;

@@ -1,0 +1,83 @@
+// The checks that search the output with a regex.
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "grammar/strings.hpp"
+#include "runtime/matching/checks.hpp"
+#include "runtime/matching/text.hpp"
+
+namespace tspec {
+namespace {
+
+using matching::find_text;
+
+// The verdict is already known, so a hint is not worth a long wait or an error.
+bool would_match(const Regex& regex, std::string_view text) {
+  try {
+    return regex.search(text, std::chrono::milliseconds(500)).has_value();
+  } catch (const RegexGaveUp&) {
+    return false;
+  }
+}
+
+std::string without_returns(std::string text) {
+  std::erase(text, '\r');
+  return text;
+}
+
+std::vector<Note> blame_hidden_characters(std::string_view text, const Regex& regex) {
+  const Note returns{"hint",
+                     R"(it would match without the carriage returns; allow for them with `\r?`)"};
+  const Note colour{"hint", std::string(matching::kColourHint)};
+  const bool has_returns = contains(text, "\r");
+  if (has_returns && would_match(regex, without_returns(std::string(text)))) return {returns};
+  if (!contains(text, "\x1b[")) return {};
+  std::string plain = matching::without_colour(text);
+  if (would_match(regex, plain)) return {colour};
+  if (has_returns && would_match(regex, without_returns(std::move(plain)))) {
+    return {colour, returns};
+  }
+  return {};
+}
+
+}  // namespace
+
+Verdict expect_match(Output output, const Regex& regex, std::string_view literal) {
+  if (regex.search(output.text)) return std::nullopt;
+  if (output.text.empty()) {
+    return Mismatch{fmt::format("nothing matches this: {} is empty", output.name)};
+  }
+  Mismatch mismatch{fmt::format("nothing in {} matches this", output.name)};
+  if (const auto at = literal.empty() ? std::nullopt : find_text(output.text, literal)) {
+    mismatch.notes = {matching::line_note(output.text, *at),
+                      {"hint",
+                       "it would match as plain text, but it is a regex; use EXPECT_LINE for a "
+                       "whole line, or put a backslash before each special character"}};
+  } else {
+    mismatch.notes = blame_hidden_characters(output.text, regex);
+  }
+  return mismatch;
+}
+
+Verdict expect_no_match(Output output, const Regex& regex) {
+  const auto match = regex.search(output.text);
+  if (!match) return std::nullopt;
+  Mismatch mismatch{fmt::format("{} matches this", output.name),
+                    {matching::line_note(output.text, match->begin)}};
+  if (match->begin == match->end) {
+    mismatch.notes.push_back({"hint", "the match is empty: the pattern needs no characters"});
+  }
+  return mismatch;
+}
+
+Verdict expect_no_match_or_text(Output output, const Regex& regex, std::string_view literal) {
+  if (Verdict verdict = expect_no_match(output, regex)) return verdict;
+  const auto at = literal.empty() ? std::nullopt : find_text(output.text, literal);
+  if (!at) return std::nullopt;
+  return Mismatch{fmt::format("{} contains this as plain text", output.name),
+                  {matching::line_note(output.text, *at),
+                   {"hint", "EXPECT_REGEX_NONE reads it only as a regex"}}};
+}
+
+}  // namespace tspec

@@ -1,0 +1,58 @@
+// A pattern in PCRE2's own syntax, compiled, and the searches that run it.
+#pragma once
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "runtime/regex/cpu_deadline.hpp"
+#include "runtime/regex/regex.hpp"
+#include "runtime/regex/subject.hpp"
+
+namespace tspec::regex {
+
+template <typename Object, void (*Release)(Object*)>
+struct Releaser {
+  void operator()(Object* object) const { Release(object); }
+};
+
+template <typename Object, void (*Release)(Object*)>
+using Owned = std::unique_ptr<Object, Releaser<Object, Release>>;
+
+using Program = Owned<pcre2_code, pcre2_code_free>;
+
+// Throws RegexSyntaxError.
+Program compile(std::string_view pcre_pattern);
+
+// Successive matches in one text, under one time limit.
+class Search {
+ public:
+  Search(const Program& program, std::string_view bytes, std::size_t start,
+         std::chrono::milliseconds limit);
+
+  // Fills in `match` and returns true, until there are no more. Throws RegexGaveUp.
+  bool next(RegexMatch& match);
+
+ private:
+  int run();
+  int run_interpreter();
+  int run_machine_code();
+  void read_groups(RegexMatch& match);
+
+  pcre2_code* code_;
+  Subject subject_;
+  std::size_t offset_;
+  bool after_empty_match_ = false;
+  std::chrono::milliseconds limit_;
+  std::optional<CpuDeadline> deadline_;
+  Owned<pcre2_match_data, pcre2_match_data_free> data_;
+  Owned<pcre2_match_context, pcre2_match_context_free> context_;
+  Owned<pcre2_jit_stack, pcre2_jit_stack_free> large_stack_;
+};
+
+}  // namespace tspec::regex

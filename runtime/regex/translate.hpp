@@ -1,0 +1,22 @@
+// Rewrites a pattern from Python 3.11's syntax into PCRE2's, keeping its meaning.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/regex/regex.hpp"
+
+namespace tspec::regex {
+
+struct Translation {
+  std::string pcre_pattern;  // its groups have the same numbers, and no names
+  std::size_t group_count = 0;
+  std::vector<NamedGroup> named_groups;
+};
+
+// Nothing is passed through unread, so PCRE2's extensions cannot slip in. Throws RegexSyntaxError.
+Translation translate(std::string_view pattern);
+
+}  // namespace tspec::regex
