@@ -74,7 +74,7 @@ Mismatch different_count(Output output, std::string_view expected, Note first_un
       {std::move(first_unpaired)}};
 }
 
-// `expected` is valid, so InvalidJson is about the output.
+// Throws InvalidJson, about either text.
 Verdict compare_values(Output output, std::string_view expected, JsonLayout layout) {
   ValueTexts expected_texts(expected, layout);
   ValueTexts actual_texts(output.text, layout);
@@ -85,12 +85,13 @@ Verdict compare_values(Output output, std::string_view expected, JsonLayout layo
     if (!actual_text) {
       return different_count(output, expected, {"first missing", clipped(*expected_text, 200)});
     }
-    if (expected_text == actual_text) continue;
-    const nlohmann::json found = read_json(*actual_text);
     if (!expected_text) {
+      read_json(*actual_text);  // an extra line that is not JSON is better reported as that
       return different_count(output, expected, {"first extra", clipped(*actual_text, 200)});
     }
     const nlohmann::json wanted = read_json(*expected_text);
+    if (expected_text == actual_text) continue;
+    const nlohmann::json found = read_json(*actual_text);
     if (found != wanted) {
       return different_value(output, *actual_text, layout, describe_difference(wanted, found));
     }
@@ -111,15 +112,15 @@ std::optional<std::string> json_problem(std::string_view text, JsonLayout layout
 }
 
 Verdict expect_json(Output output, std::string_view expected, JsonLayout layout) {
-  if (auto problem = json_problem(expected, layout)) {
-    return Mismatch{"the expected text is not valid JSON", {{"problem", std::move(*problem)}}};
-  }
-  if (layout == JsonLayout::OneValue && trim(output.text).empty()) {
-    return Mismatch{fmt::format("{} is empty, so it is not JSON", output.name)};
-  }
   try {
     return compare_values(output, without_byte_order_mark(expected), layout);
   } catch (const InvalidJson& error) {
+    if (auto problem = json_problem(expected, layout)) {
+      return Mismatch{"the expected text is not valid JSON", {{"problem", std::move(*problem)}}};
+    }
+    if (trim(output.text).empty()) {
+      return Mismatch{fmt::format("{} is empty, so it is not JSON", output.name)};
+    }
     return Mismatch{fmt::format("{} is not valid JSON", output.name),
                     {{"problem", locate(error, output.text)},
                      line_note(output.text, error.where - output.text.data())}};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "grammar/visible.hpp"
 #include "runtime/regex/escapes.hpp"
@@ -14,6 +15,9 @@ namespace tspec::regex {
 namespace {
 
 constexpr char32_t kLastCharacter = 0x10FFFF;
+constexpr char32_t kLastAscii = 0x7F;
+constexpr char32_t kKelvinSign = 0x212A;
+constexpr char32_t kLongS = 0x17F;
 constexpr char32_t kCaseBit = 0x20;
 
 constexpr auto kAsciiDigits = std::to_array<CharacterRange>({{'0', '9'}});
@@ -149,6 +153,18 @@ void CharacterSet::add_class(char32_t letter, Flags flags) {
     }
     ranges_.push_back({next, kLastCharacter});
   }
+}
+
+void CharacterSet::narrow_to_ascii(Flags flags) {
+  for (const CharacterRange range : std::exchange(ranges_, {})) {
+    if (range.first <= kLastAscii)
+      ranges_.push_back({range.first, std::min(range.last, kLastAscii)});
+    if (!flags.engine_folds_case()) continue;
+    if (range.holds(kKelvinSign)) ranges_.push_back({'k', 'k'});
+    if (range.holds(kLongS)) ranges_.push_back({'s', 's'});
+  }
+  // A set cannot be empty, so it gets a member that never occurs.
+  if (ranges_.empty() && engine_classes_.empty()) ranges_.push_back({0xFF, 0xFF});
 }
 
 void CharacterSet::append_to(std::string& pcre_pattern) const {

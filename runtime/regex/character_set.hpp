@@ -27,6 +27,9 @@ class CharacterSet {
   // Reads from just after the "[" to just after the "]".
   static CharacterSet read(PatternReader& reader, Flags flags);
 
+  // Keeps only what ASCII text can match.
+  void narrow_to_ascii(Flags flags);
+
   // One PCRE2 item, which a quantifier may follow.
   void append_to(std::string& pcre_pattern) const;
 

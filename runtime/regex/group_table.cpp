@@ -16,8 +16,8 @@ bool is_identifier(std::string_view name) {
     return true;
   }
   RegexMatch match;
-  const Program identifier = compile(R"(\A[_\p{XID_Start}]\p{XID_Continue}*\z)");
-  return Search(identifier, name, 0, Regex::kTimeLimit).next(match);
+  const Program identifier = compile(R"(\A[_\p{XID_Start}]\p{XID_Continue}*\z)", Alphabet::Unicode);
+  return Search(identifier, Subject(name), 0, Regex::kTimeLimit).next(match);
 }
 
 }  // namespace

@@ -12,8 +12,7 @@ namespace tspec::regex {
 namespace {
 
 // On short text the interpreter is done before the JIT has compiled. It allocates, so it cannot be
-// interrupted; these three bound its work instead, and a search that needs more goes to the JIT.
-constexpr std::size_t kShortTextBytes = 256;
+// interrupted; these two bound its work instead, and a search that needs more goes to the JIT.
 constexpr std::size_t kSmallProgramBytes = 2048;
 constexpr std::uint32_t kInterpreterSteps = 300;
 
@@ -48,26 +47,27 @@ bool is_answer(int result) { return result > 0 || result == PCRE2_ERROR_NOMATCH;
 
 }  // namespace
 
-Program compile(std::string_view pcre_pattern) {
+Program compile(std::string_view pcre_pattern, Alphabet alphabet) {
   const Owned<pcre2_compile_context, pcre2_compile_context_free> context(
       allocated(pcre2_compile_context_create(nullptr)));
   pcre2_set_newline(context.get(), PCRE2_NEWLINE_LF);
   pcre2_set_parens_nest_limit(context.get(), kNestingLimit);
   pcre2_set_compile_extra_options(context.get(), PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
-  constexpr std::uint32_t kOptions = PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX;
+  const std::uint32_t options = PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX |
+                                (alphabet == Alphabet::Unicode ? PCRE2_UTF | PCRE2_UCP : 0);
   int error = 0;
   std::size_t error_offset = 0;
-  Program program(pcre2_compile(code_units(pcre_pattern), pcre_pattern.size(), kOptions, &error,
+  Program program(pcre2_compile(code_units(pcre_pattern), pcre_pattern.size(), options, &error,
                                 &error_offset, context.get()));
   if (program) return program;
   throw RegexSyntaxError("this pattern is beyond the regex engine: " + describe_error(error), 0,
                          "simplify it, or split it into several checks");
 }
 
-Search::Search(const Program& program, std::string_view bytes, std::size_t start,
+Search::Search(const Program& program, Subject subject, std::size_t start,
                std::chrono::milliseconds limit)
     : code_(program.get()),
-      subject_(bytes),
+      subject_(std::move(subject)),
       offset_(subject_.to_text_offset(start)),
       limit_(limit),
       data_(allocated(pcre2_match_data_create_from_pattern(code_, nullptr))),

@@ -16,6 +16,9 @@
 
 namespace tspec::regex {
 
+// Up to this size, preparing a faster search takes longer than the search.
+inline constexpr std::size_t kShortTextBytes = 256;
+
 template <typename Object, void (*Release)(Object*)>
 struct Releaser {
   void operator()(Object* object) const { Release(object); }
@@ -27,12 +30,12 @@ using Owned = std::unique_ptr<Object, Releaser<Object, Release>>;
 using Program = Owned<pcre2_code, pcre2_code_free>;
 
 // Throws RegexSyntaxError.
-Program compile(std::string_view pcre_pattern);
+Program compile(std::string_view pcre_pattern, Alphabet alphabet);
 
 // Successive matches in one text, under one time limit.
 class Search {
  public:
-  Search(const Program& program, std::string_view bytes, std::size_t start,
+  Search(const Program& program, Subject subject, std::size_t start,
          std::chrono::milliseconds limit);
 
   // Fills in `match` and returns true, until there are no more. Throws RegexGaveUp.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "runtime/regex/regex.hpp"
@@ -51,6 +52,18 @@ std::string Quantifier::pcre_text() const {
   if (mode == Mode::Lazy) text += '?';
   if (mode == Mode::Possessive) text += '+';
   return text;
+}
+
+Width Quantifier::applied_to(Width item) const {
+  Width width{std::min(item.least * least, kUnbounded), std::min(item.most * most, kUnbounded)};
+  width.tries_empty_first = width.least == 0 && width.most > 0 && mode != Mode::Possessive &&
+                            (item.tries_empty_first || mode == Mode::Lazy);
+  return width;
+}
+
+bool Quantifier::engines_disagree_on(Width item, bool has_inner_groups) const {
+  if (!item.tries_empty_first || mode == Mode::Possessive) return false;
+  return most == kUnbounded ? least > 0 && has_inner_groups : most - least > 1;
 }
 
 std::optional<Quantifier> read_quantifier(PatternReader& reader) {

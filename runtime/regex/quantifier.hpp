@@ -18,6 +18,12 @@ struct Quantifier {
   Mode mode = Mode::Greedy;
 
   std::string pcre_text() const;
+  Width applied_to(Width item) const;
+
+  // Python ends a loop after an optional round that matched nothing. PCRE2 goes on if the count is
+  // bounded, and also stops after a required round if it is not. That shows only when such a
+  // round comes before a longer one.
+  bool engines_disagree_on(Width item, bool has_inner_groups) const;
 };
 
 // Reads nothing if there is no quantifier here, as with the plain text "{x}".

@@ -8,15 +8,39 @@
 
 namespace tspec {
 
+using regex::Alphabet;
+
 struct Regex::Compiled {
+  std::string pattern;
   regex::Program program;
+  regex::Program ascii_program;  // made when first needed
   std::size_t group_count = 0;
   std::vector<NamedGroup> named_groups;
+
+  regex::Search begin_search(std::string_view text, std::size_t start,
+                             std::chrono::milliseconds limit) {
+    regex::Subject subject(text);
+    const bool use_ascii =
+        subject.alphabet() == Alphabet::Ascii && text.size() > regex::kShortTextBytes;
+    return {use_ascii ? program_for_ascii() : program, std::move(subject), start, limit};
+  }
+
+  const regex::Program& program_for_ascii() {
+    if (ascii_program) return ascii_program;
+    try {
+      ascii_program =
+          regex::compile(regex::translate(pattern, Alphabet::Ascii).pcre_pattern, Alphabet::Ascii);
+      return ascii_program;
+    } catch (const RegexSyntaxError&) {
+      return program;  // the narrowed sets can be a little larger, and so pass the size limit
+    }
+  }
 };
 
 Regex::Regex(std::string_view pattern) : compiled_(std::make_unique<Compiled>()) {
-  regex::Translation translation = regex::translate(pattern);
-  compiled_->program = regex::compile(translation.pcre_pattern);
+  regex::Translation translation = regex::translate(pattern, Alphabet::Unicode);
+  compiled_->pattern = pattern;
+  compiled_->program = regex::compile(translation.pcre_pattern, Alphabet::Unicode);
   compiled_->group_count = translation.group_count;
   compiled_->named_groups = std::move(translation.named_groups);
 }
@@ -33,14 +57,14 @@ std::optional<RegexMatch> Regex::search(std::string_view text,
 std::optional<RegexMatch> Regex::search(std::string_view text, std::size_t start,
                                         std::chrono::milliseconds limit) const {
   RegexMatch match;
-  if (!regex::Search(compiled_->program, text, start, limit).next(match)) return std::nullopt;
+  if (!compiled_->begin_search(text, start, limit).next(match)) return std::nullopt;
   return match;
 }
 
 void Regex::for_each_match(std::string_view text,
                            const std::function<void(const RegexMatch&)>& visit,
                            std::chrono::milliseconds limit) const {
-  regex::Search walk(compiled_->program, text, 0, limit);
+  regex::Search walk = compiled_->begin_search(text, 0, limit);
   for (RegexMatch match; walk.next(match);) visit(match);
 }
 

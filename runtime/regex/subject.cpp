@@ -52,6 +52,8 @@ std::size_t character_length(std::string_view text) {
 
 // PCRE2 wants a real address even for empty text.
 Subject::Subject(std::string_view bytes) : bytes_(bytes.empty() ? "" : bytes) {
+  if (is_ascii(bytes)) return;
+  alphabet_ = Alphabet::Unicode;
   std::size_t valid = valid_prefix_length(bytes);
   if (valid == bytes.size()) return;
   repaired_.reserve(bytes.size() + bytes.size() / 8);

@@ -16,12 +16,16 @@ std::size_t character_length(std::string_view text);
 // Valid UTF-8 never holds a surrogate, so a stand-in cannot be taken for real text.
 inline char32_t stand_in_for(char byte) { return 0xDC00 + static_cast<unsigned char>(byte); }
 
+// Which characters a program has to cope with. One for ASCII alone runs several times as fast.
+enum class Alphabet { Unicode, Ascii };
+
 class Subject {
  public:
   // Copies `bytes` only if they are not valid UTF-8.
   explicit Subject(std::string_view bytes);
 
   std::string_view text() const { return repaired_.empty() ? bytes_ : repaired_; }
+  Alphabet alphabet() const { return alphabet_; }
 
   // Both cost the distance from the previous call, which keeps a walk over all matches linear.
   // An offset inside a character moves on to the next one.
@@ -34,6 +38,7 @@ class Subject {
 
   std::string_view bytes_;
   std::string repaired_;
+  Alphabet alphabet_ = Alphabet::Ascii;
   std::size_t byte_cursor_ = 0;
   std::size_t text_cursor_ = 0;
 };

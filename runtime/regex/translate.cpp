@@ -29,6 +29,7 @@ struct Item {
 
   Kind kind;
   Width width;
+  bool has_inner_groups = false;
 };
 
 std::size_t parse_group_number(std::string_view digits) {
@@ -52,7 +53,7 @@ std::size_t parse_group_number(std::string_view digits) {
 
 class Translator {
  public:
-  explicit Translator(std::string_view pattern) : reader_(pattern) {}
+  Translator(std::string_view pattern, Alphabet alphabet) : reader_(pattern), alphabet_(alphabet) {}
 
   Translation run() {
     read_global_flags();
@@ -62,6 +63,8 @@ class Translator {
                              R"(write `\)` to match a parenthesis)");
     }
     groups_.finish();
+    // Beside an atomic group, these optimisations make PCRE2 10.42 miss and invent matches.
+    if (has_atomic_group_) out_.insert(0, "(*NO_AUTO_POSSESS)(*NO_START_OPT)");
     return {std::move(out_), groups_.count(), groups_.named()};
   }
 
@@ -115,10 +118,14 @@ class Translator {
 
   Width read_alternatives() {
     Width width = read_sequence();
+    if (!reader_.sees_one_of("|")) return width;
     while (reader_.take("|")) {
       out_ += '|';
       width = width.or_else(read_sequence());
     }
+    // PCRE2 10.42's JIT assumes that it reaches a loop at ever later positions, and so misses the
+    // match of `(..|.)x*a` in "bab". An empty assertion stops it from looking past this group.
+    if (depth_ > 0 && !width.is_fixed()) out_ += "(?=)";
     return width;
   }
 
@@ -149,7 +156,13 @@ class Translator {
                       is_second ? "follows another repetition" : "has nothing to repeat"),
           at, fmt::format(R"(write `\{}` to match the character itself)", sign));
     }
+    if (quantifier.engines_disagree_on(item->width, item->has_inner_groups)) {
+      throw RegexSyntaxError("this repetition of a group that can match nothing is not supported",
+                             at, "use `*`, or make the group match at least one character");
+    }
+    const Width width = quantifier.applied_to(item->width);
     if (item->kind == Item::Kind::Group && quantifier.mode == Quantifier::Mode::Possessive) {
+      has_atomic_group_ = true;
       // Python does not go back into one round to make a later round possible.
       quantifier.mode = Quantifier::Mode::Greedy;
       out_.insert(item_begins, "(?>(?>");
@@ -157,7 +170,7 @@ class Translator {
     } else {
       out_ += quantifier.pcre_text();
     }
-    return {Item::Kind::Repetition, item->width.repeated(quantifier.least, quantifier.most)};
+    return {Item::Kind::Repetition, width};
   }
 
   Item read_item() {
@@ -200,6 +213,8 @@ class Translator {
     if (++depth_ > kDeepestNesting) {
       throw RegexSyntaxError(fmt::format("groups nest deeper than {}", kDeepestNesting), start);
     }
+    const bool captures = !reader_.sees_one_of("?") || reader_.rest().starts_with("?P<");
+    const std::size_t groups_outside = groups_.count() + (captures ? 1 : 0);
     const Width width = read_group_body(start);
     --depth_;
     if (!reader_.take(")")) {
@@ -207,7 +222,7 @@ class Translator {
                              R"(write `\(` to match a parenthesis)");
     }
     out_ += ')';
-    return {Item::Kind::Group, width};
+    return {Item::Kind::Group, width, groups_.count() > groups_outside};
   }
 
   Width read_group_body(std::size_t start) {
@@ -218,6 +233,7 @@ class Translator {
       return read_look_around(start);
     }
     if (reader_.take(":") || reader_.take(">")) {
+      has_atomic_group_ = has_atomic_group_ || reader_.since(start) == "(?>";
       out_ += reader_.since(start);
       return read_alternatives();
     }
@@ -240,6 +256,7 @@ class Translator {
 
   Width read_look_around(std::size_t start) {
     const bool looks_behind = reader_.since(start).starts_with("(?<");
+    const bool wants_text_ahead = reader_.since(start) == "(?=";
     // The outer group is what a quantifier repeats: PCRE2 has its own rules for assertions.
     out_ += "(?:";
     out_ += reader_.since(start);
@@ -250,6 +267,9 @@ class Translator {
       throw RegexSyntaxError("a look-behind must always match the same number of characters", start,
                              "use one for each length, as in `(?:(?<=a)|(?<=bc))`");
     }
+    // PCRE2 10.42 would count the "a" of `(?=a)b*a` twice, and miss the match in "a". With a
+    // branch that always fails, it draws no conclusions from the look-ahead.
+    if (wants_text_ahead) out_ += "|(?!)";
     out_ += ')';
     return {};
   }
@@ -286,7 +306,8 @@ class Translator {
     return width;
   }
 
-  Item emit(const CharacterSet& set, std::size_t at) {
+  Item emit(CharacterSet set, std::size_t at) {
+    if (alphabet_ == Alphabet::Ascii) set.narrow_to_ascii(flags_);
     if (flags_.engine_folds_case()) folded_characters_ += set.breadth();
     if (folded_characters_ > kMostFoldedCharacters) {
       throw RegexSyntaxError("too many huge sets ignore case", at, "wrap them in `(?-i:...)`");
@@ -311,20 +332,22 @@ class Translator {
   }
 
   PatternReader reader_;
+  Alphabet alphabet_;
   Flags flags_;
   GroupTable groups_;
   int depth_ = 0;
+  bool has_atomic_group_ = false;
   std::size_t folded_characters_ = 0;
   std::string out_;
 };
 
 }  // namespace
 
-Translation translate(std::string_view pattern) {
+Translation translate(std::string_view pattern, Alphabet alphabet) {
   if (pattern.size() > kLongestPattern) {
     throw RegexSyntaxError("this pattern is too long", 0, "split it into several checks");
   }
-  return Translator(pattern).run();
+  return Translator(pattern, alphabet).run();
 }
 
 }  // namespace tspec::regex

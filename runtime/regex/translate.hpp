@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/regex/regex.hpp"
+#include "runtime/regex/subject.hpp"
 
 namespace tspec::regex {
 
@@ -17,6 +18,6 @@ struct Translation {
 };
 
 // Nothing is passed through unread, so PCRE2's extensions cannot slip in. Throws RegexSyntaxError.
-Translation translate(std::string_view pattern);
+Translation translate(std::string_view pattern, Alphabet alphabet);
 
 }  // namespace tspec::regex

@@ -1,4 +1,4 @@
-// How many characters a piece of a pattern can match, which a look-behind has to know.
+// How many characters a piece of a pattern can match, for the rules that depend on it.
 #pragma once
 
 #include <algorithm>
@@ -12,19 +12,18 @@ inline constexpr std::uint64_t kUnbounded = std::uint64_t{1} << 31;
 struct Width {
   std::uint64_t least = 0;
   std::uint64_t most = 0;
+  bool tries_empty_first = false;  // it may match nothing, and something on backtracking
 
   bool is_fixed() const { return least == most && most < kUnbounded; }
 
   Width followed_by(Width next) const {
-    return {std::min(least + next.least, kUnbounded), std::min(most + next.most, kUnbounded)};
+    return {std::min(least + next.least, kUnbounded), std::min(most + next.most, kUnbounded),
+            least + next.least == 0 && (tries_empty_first || next.tries_empty_first)};
   }
 
   Width or_else(Width other) const {
-    return {std::min(least, other.least), std::max(most, other.most)};
-  }
-
-  Width repeated(std::uint64_t least_times, std::uint64_t most_times) const {
-    return {std::min(least * least_times, kUnbounded), std::min(most * most_times, kUnbounded)};
+    return {std::min(least, other.least), std::max(most, other.most),
+            tries_empty_first || other.tries_empty_first || (least == 0 && other.most > 0)};
   }
 };
 
