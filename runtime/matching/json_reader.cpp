@@ -169,8 +169,9 @@ nlohmann::json read_json(std::string_view text) {
   if (const auto nul = text.find('\0'); nul != std::string_view::npos) {
     throw InvalidJson("unexpected NUL byte", text.data() + nul);
   }
-  if (text.starts_with("\xEF\xBB\xBF"))
-    throw InvalidJson("unexpected byte order mark", text.data());
+  if (text.starts_with("\xEF\xBB\xBF")) {
+    throw InvalidJson("unexpected byte order mark", &text.front());
+  }
   Json root;
   Builder(text, root).run();
   return root;

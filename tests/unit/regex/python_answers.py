@@ -39,8 +39,10 @@ KNOWN_SUBJECTS = [
 PADDING = "." * 260 + "\n"
 
 CHARACTERS = [*"aaaabbbAB1 _-\n\n\r", "é", "É", "\u212a", "\x1c", "😀", "\udce9"]
-SINGLES = [*"aaaabbbAk1 _-é..", *r"\n \d \w \s \D \W \S \x61 \141 \u00c9 \- \. ] }".split()]
-MEMBERS = [*"abA1 _é^.", *r"a-b A-Z 0-9 \d \w \s \D \W \S \n \x80-\uffff \] [".split()]
+SINGLES: list[str] = [
+    *"aaaabbbAk1 _-é..", *r"\n \d \w \s \D \W \S \x61 \141 \u00c9 \- \. ] }".split()
+]
+MEMBERS: list[str] = [*"abA1 _é^.", *r"a-b A-Z 0-9 \d \w \s \D \W \S \n \x80-\uffff \] [".split()]
 ANCHORS = r"^ $ \A \Z \b \B".split()
 COUNTS = "* * + + ? ? {2} {,2} {1,2} {2,} {0,1}".split()
 OPENERS = "( ( ( (?: (?: (?> (?i: (?s: (?-m: (?x: (?-i:".split()
@@ -75,11 +77,13 @@ class PatternMaker:
     def single(self) -> str:
         if self.rng.random() < 0.75:
             return self.rng.choice(SINGLES)
-        members = self.rng.choices(MEMBERS, k=self.rng.randint(1, 3))
-        return self.rng.choice(["[", "[^"]) + "".join(members) + "]"
+        members = "".join(self.rng.choices(MEMBERS, k=self.rng.randint(1, 3)))
+        return f"[{self.rng.choice(['', '^'])}{members}]"
 
     def quantifier(self, modes: list[str]) -> str:
-        return self.rng.choice(COUNTS) + self.rng.choice(modes) if self.rng.random() < 0.35 else ""
+        if self.rng.random() >= 0.35:
+            return ""
+        return self.rng.choice(COUNTS) + self.rng.choice(modes)
 
     def group(self, depth: int) -> str:
         kind = self.rng.random()
