@@ -1,0 +1,11 @@
+tspec_library(tspec_cli
+  SOURCES again.cpp check.cpp explain.cpp init.cpp list.cpp options.cpp plan.cpp project.cpp
+          report_files.cpp rewrite.cpp run.cpp stream.cpp updates.cpp workspace.cpp
+  USES tspec_compiler tspec_reports tspec_scheduling tspec_selection
+  HIDES CLI11::CLI11)
+set_source_files_properties(options.cpp PROPERTIES
+  COMPILE_DEFINITIONS TSPEC_VERSION="${PROJECT_VERSION}")
+
+add_executable(tspec main.cpp)
+target_link_libraries(tspec PRIVATE tspec_cli)
+set_target_properties(tspec PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -6,11 +6,10 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(cereal REQUIRED)
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS filesystem)
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 find_path(UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-find_path(DTL_INCLUDE dtl/dtl.hpp REQUIRED)
-include_directories(SYSTEM ${UTFCPP_INCLUDE} ${DTL_INCLUDE})
+include_directories(SYSTEM ${UTFCPP_INCLUDE})
 
 # LLVM is linked statically: loading libLLVM.so alone takes longer than a whole one-test run.
 find_program(LLVM_CONFIG llvm-config-19 REQUIRED)

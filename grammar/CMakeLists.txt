@@ -1,4 +1,10 @@
 # Spans, frames and diagnostics: the part of grammar/ that the runtime may use.
 tspec_library(tspec_source
-  SOURCES frame.cpp source.cpp strings.cpp visible.cpp
+  SOURCES codes.cpp diagnostics.cpp frame.cpp source.cpp strings.cpp suggest.cpp visible.cpp
   USES fmt::fmt)
+
+tspec_library(tspec_grammar
+  SOURCES directive_reader.cpp directives.cpp expression.cpp fragments.cpp parser.cpp table.cpp
+          text.cpp words.cpp
+  USES tspec_source
+  HIDES taocpp::pegtl)

@@ -1,6 +1,7 @@
 // What a test is called and where it is written: all that reports know of it.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "grammar/source.hpp"
@@ -12,6 +13,8 @@ struct TestIdentity {
   std::string suite;
   std::string name;
   Span span;  // its NAME
+  const SourceFile* suite_file = nullptr;
+  std::span<const std::string> tags;
 };
 
 }  // namespace tspec

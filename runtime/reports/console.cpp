@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "grammar/visible.hpp"
+#include "runtime/reports/facts.hpp"
 #include "runtime/reports/quote.hpp"
 #include "runtime/reports/summary.hpp"
 
@@ -45,6 +46,14 @@ void Console::run_finished(const RunResult& run) {
 }
 
 std::string Console::describe(const TestResult& result) const {
+  std::string updates;
+  for (const std::string& place : reports::last_attempt(result).updated) {
+    updates += options_.palette.paint(Colour::Yellow, "UPDATED") + " " + visible_line(place) + "\n";
+  }
+  return updates + describe_verdict(result);
+}
+
+std::string Console::describe_verdict(const TestResult& result) const {
   if (result.status == Status::Pass && shows_progress_ && !options_.verbose) return "";
   const reports::TextStyle style{options_.palette, options_.verbose};
   if (is_failure(result.status))

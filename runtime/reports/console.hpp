@@ -35,6 +35,7 @@ class Console : public Observer {
 
  private:
   std::string describe(const TestResult& result) const;
+  std::string describe_verdict(const TestResult& result) const;
   std::size_t columns() const;
   // Writes `lines` where the progress line was, and redraws that if it is due.
   void show(std::string_view lines);

@@ -47,6 +47,7 @@ Json attempt_json(const AttemptResult& attempt, Status test_status) {
                  {"command", visible(attempt.command)},
                  {"findings", Json::array()},
                  {"logs", Json::array()}};
+  for (const std::string& place : attempt.updated) object["updated"].push_back(visible(place));
   // Reports get uploaded, and what a passing test printed may be secret.
   if (test_status == Status::Pass || attempt.status == Status::Pass) return object;
   for (const Finding& finding : attempt.findings)
@@ -71,6 +72,7 @@ Json test_json(const TestResult& result, const AgainCommand& again) {
     object["attempts"].push_back(attempt_json(attempt, result.status));
   }
   object["tags"] = Json::object();
+  for (const std::string& tag : test.tags) object["tags"][visible(tag)] = true;
   return object;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,18 @@ struct Log {
   std::string tail;  // empty unless bytes were omitted
 };
 
+// What one attempt has to say about a snapshot or a threshold, under --update or --update-slo.
+struct Update {
+  enum class Kind { Inline, File, Threshold };
+
+  Kind kind = Kind::Inline;
+  Span span;         // the directive; for a Threshold, the threshold alone
+  std::string path;  // of a File
+  bool held = false;
+  std::vector<std::string> text;  // the new text, split where {{TMP}} stood
+  std::int64_t amount = 0;        // of a Threshold
+};
+
 struct AttemptResult {
   Status status = Status::Error;
   double seconds = 0;
@@ -46,6 +59,9 @@ struct AttemptResult {
   std::string skip_reason;
   std::vector<Finding> findings;
   std::vector<Log> logs;  // of failures, and of passes under -v
+  std::vector<Update> updates;
+  bool awaits_update = false;        // it failed, but would pass with its updates
+  std::vector<std::string> updated;  // the places that were then rewritten
 };
 
 struct TestResult {
@@ -58,6 +74,8 @@ struct RunResult {
   std::vector<TestResult> tests;  // every selected test, in the order of selection
   double seconds = 0;
   int signal = 0;  // the signal that ended the run early, if any
+  // Owns the identities of services that are in `tests` because they failed to stop.
+  std::vector<std::shared_ptr<const TestIdentity>> services;
 };
 
 // Timeouts and errors count as failed.

@@ -1,0 +1,56 @@
+// tspec explain
+#include <fmt/core.h>
+
+#include "cli/options.hpp"
+#include "cli/stream.hpp"
+#include "grammar/codes.hpp"
+#include "grammar/directives.hpp"
+#include "grammar/strings.hpp"
+#include "grammar/suggest.hpp"
+
+namespace tspec {
+namespace {
+
+std::string example(std::string_view heading, std::string_view suite) {
+  if (suite.empty()) return "";
+  std::string text = fmt::format("\n{}:\n\n", heading);
+  for (const std::string_view line : split(trim_end(suite), "\n")) {
+    text += line.empty() ? "\n" : fmt::format("    {}\n", line);
+  }
+  return text;
+}
+
+std::string_view severity_of(const CodeSpec& spec) {
+  return spec.severity == Severity::Error ? "error" : "warning";
+}
+
+std::string explanation(std::string_view subject) {
+  std::string index;
+  std::vector<std::string_view> names;
+  for (const CodeSpec& spec : all_codes()) {
+    const std::string title = fmt::format("{}[{}]", severity_of(spec), spec.name);
+    if (subject == spec.name || subject == title) {
+      return fmt::format("{}\n\n{}\n{}{}", title, spec.explanation, example("Wrong", spec.wrong),
+                         example("Right", spec.right));
+    }
+    index += title + "\n";
+    names.push_back(spec.name);
+  }
+  if (subject.empty()) return index;
+  if (const DirectiveSpec* spec = find_directive(subject)) {
+    return fmt::format("{}\n\n{}\n", trim_end(fmt::format("{} {}", spec->name, spec->example)),
+                       spec->help);
+  }
+  for (const DirectiveSpec& spec : all_directives()) names.push_back(spec.name);
+  throw Refusal(fmt::format("`{}` is no code or directive: {}", subject,
+                            did_you_mean(subject, names, "`tspec explain` lists the codes")));
+}
+
+}  // namespace
+
+int explain_command(const Options& options) {
+  standard_output().write(explanation(options.subject));
+  return kAllWell;
+}
+
+}  // namespace tspec

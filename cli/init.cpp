@@ -1,0 +1,57 @@
+// tspec init
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/again.hpp"
+#include "cli/options.hpp"
+#include "cli/stream.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec {
+namespace {
+
+constexpr std::string_view kFirstSuite =
+    R"(# Blank lines separate tests. `tspec explain EXPECT` describes a directive.
+
+SUITE
+# Every test runs in an empty folder of its own. Your project is at {{ROOT}}.
+CWD {{TMP}}
+
+NAME sorts numbers
+RUN printf '10\n9\n' | sort -n
+EXPECT_OUTPUT 9
+              10
+
+NAME rejects an unknown flag
+RUN sort --bogus
+EXPECT_STDERR bogus
+RETURN_CODE 2
+
+NAME sorts a file in place
+FILE fruit.txt
+  pear
+  apple
+RUN sort -o fruit.txt fruit.txt
+THEN head -n 1 fruit.txt
+EXPECT_LINE apple
+)";
+
+}  // namespace
+
+int init_command(const Options& options) {
+  namespace fs = std::filesystem;
+  fs::path path = options.subject;
+  if (path.empty() || !path.has_filename() || fs::is_directory(path)) path /= "first.tspec";
+  if (!path.has_extension()) path += ".tspec";
+  if (fs::exists(fs::symlink_status(path))) {
+    throw Refusal(fmt::format("{} exists already; name another file, as in `tspec init more.tspec`",
+                              path.native()));
+  }
+  replace_file(path, kFirstSuite);
+  standard_output().write(
+      fmt::format("wrote {}\nnext: tspec run {}\n", path.native(), shell_word(path)));
+  return kAllWell;
+}
+
+}  // namespace tspec

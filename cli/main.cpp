@@ -1,0 +1,51 @@
+#include <fcntl.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <exception>
+
+#include "cli/options.hpp"
+#include "cli/stream.hpp"
+
+namespace {
+
+using namespace tspec;
+
+// Undoes what the parent may have left behind that would confuse pipes or waiting.
+void prepare_process() {
+  for (int fd = 0; fd <= 2; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+  std::signal(SIGCHLD, SIG_DFL);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+int dispatch(std::vector<std::string> words) {
+  try {
+    const Options options = read_options(std::move(words));
+    return options.command ? options.command(options) : kAllWell;
+  } catch (const Refusal& refusal) {
+    complain("error", refusal.what());
+    return refusal.code;
+  } catch (const std::exception& error) {
+    complain("error", error.what());
+    return kBadInput;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  prepare_process();
+  const int code = dispatch({argv + 1, argv + argc});
+  const int failure = standard_output().failure();
+  if (failure == 0 || code >= kSignalled) return code;
+  if (failure == EPIPE) return kSignalled + SIGPIPE;
+  complain("error", std::string("cannot write to stdout: ") + std::strerror(failure));
+  return kBadInput;
+}

@@ -1,0 +1,132 @@
+#include "cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdlib>
+
+#include "cli/stream.hpp"
+#include "grammar/suggest.hpp"
+
+namespace tspec {
+namespace {
+
+constexpr std::size_t kMostJobs = 1024;
+
+void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
+                    const char* form, const char* help) {
+  command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+}
+
+void add_inputs(CLI::App& command, Options& options) {
+  command.add_option("paths", options.paths, "Suites, or folders of them (default: the root)")
+      ->type_name("");
+  add_repeatable(command, "--use", options.modules, "MODULE", "Load a module for every suite");
+  add_repeatable(command, "--set", options.settings, "NAME=TEXT", "Define or override a variable");
+}
+
+void add_selection(CLI::App& command, Options& options) {
+  add_inputs(command, options);
+  Selection& selection = options.selection;
+  add_repeatable(command, "--filter", selection.filters, "PATTERNS",
+                 "Ids like 'a.*:-b.*' (default: $TEST_FILTER)");
+  add_repeatable(command, "-k", selection.keywords, "WORDS", "Ids that contain 'a or not b'");
+  add_repeatable(command, "--id", selection.ids, "ID", "Exactly this test");
+  add_repeatable(command, "--tag", selection.tags, "TAGS", "Tests tagged 'slow and not net'");
+  add_repeatable(command, "--matrix", options.matrix, "NAME=VALUE",
+                 "Only this value of a MATRIX or EACH");
+}
+
+void add_run_options(CLI::App& run, Options& options) {
+  add_selection(run, options);
+  run.add_option("-j,--jobs", options.jobs, "Tests at once (default: the usable cores)")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{1}, kMostJobs).description(""))
+      ->take_last();
+  run.add_flag("-v,--verbose", options.verbose, "Show every test with its command and output");
+  run.add_flag("--fail-fast", options.fail_fast, "Stop at the first failure");
+  run.add_flag("--no-skips", options.no_skips, "Fail the run if a test is skipped");
+  run.add_flag("--no-build", options.no_build, "Do not run BUILD commands");
+  run.add_flag("--no-capture", options.no_capture, "One test at a time, on this terminal");
+  run.add_flag("--keep-tmp", options.keep_tmp, "Keep the folders of failed tests");
+  run.add_flag("--update", options.update, "Rewrite snapshots that no longer match");
+  run.add_flag("--update-slo", options.update_slo, "Raise breached SLO thresholds");
+  run.add_option("--json", options.json, "Write a JSON report; - is stdout")->type_name("FILE");
+  run.add_option("--junit", options.junit, "Write a JUnit report; - is stdout")->type_name("FILE");
+  run.add_flag("--tap", options.tap, "Write a TAP report to stdout");
+  run.footer("What follows -- is given to the tests as {{ARGS}}.");
+}
+
+void describe(CLI::App& app, Options& options) {
+  const auto add = [&](const char* name, const char* help,
+                       int (*command)(const Options&)) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&options, command] {
+      options.command = command;
+    });
+  };
+  app.set_version_flag("--version", "tspec " TSPEC_VERSION, "Print the version and exit");
+  app.require_subcommand(0, 1);
+  add_run_options(add("run", "Run tests", run_command), options);
+
+  CLI::App& list = add("list", "Print the ids of tests", list_command);
+  add_selection(list, options);
+  list.add_flag("--hash", options.hash, "Put the hash of what it runs before each id");
+
+  add_inputs(add("check", "Find mistakes in suites, and run nothing", check_command), options);
+
+  CLI::App& plan = add("plan", "Show the steps that tests compile to", plan_command);
+  add_selection(plan, options);
+  plan.add_option("--emit", options.emit, "What to print")
+      ->type_name("")
+      ->check(CLI::IsMember({"steps", "llvm"}));
+
+  add("init", "Write a first suite", init_command)
+      .add_option("file", options.subject, "Where (default: first.tspec)")
+      ->type_name("");
+  add("explain", "Explain a diagnostic or a directive", explain_command)
+      .add_option("code", options.subject, "Such as no-check or EXPECT (default: list all codes)")
+      ->type_name("");
+  app.footer(
+      "Exit codes: 0 all well, 1 a test failed, 2 bad usage or an invalid file,\n"
+      "3 nothing was selected, 128+n ended by signal n.");
+}
+
+void require_known_command(const CLI::App& app, const std::vector<std::string>& words) {
+  if (words.empty()) throw Refusal("name a command, as in `tspec run`; `tspec --help` lists them");
+  std::vector<std::string_view> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (words[0].starts_with('-') || std::ranges::count(names, words[0]) > 0) return;
+  throw Refusal("there is no command `" + words[0] + "`: " +
+                did_you_mean(words[0], names, "to run tests, write `tspec run " + words[0] + "`"));
+}
+
+}  // namespace
+
+Options read_options(std::vector<std::string> words) {
+  Options options;
+  const auto dashes = std::ranges::find(words, "--");
+  if (dashes != words.end()) options.arguments.assign(dashes + 1, words.end());
+  words.erase(dashes, words.end());
+
+  CLI::App app("tspec tests command-line programs.", "tspec");
+  describe(app, options);
+  require_known_command(app, words);
+  std::ranges::reverse(words);
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    standard_output().write(app.help());
+    return {};
+  } catch (const CLI::CallForVersion& version) {
+    standard_output().write(std::string(version.what()) + "\n");
+    return {};
+  } catch (const CLI::ParseError& error) {
+    throw Refusal(std::string(error.what()) + "; see --help");
+  }
+  const char* filter = std::getenv("TEST_FILTER");
+  if (filter && *filter && options.selection.filters.empty() && options.selection.ids.empty()) {
+    options.selection.filters.emplace_back(filter);
+  }
+  return options;
+}
+
+}  // namespace tspec

@@ -1,0 +1,69 @@
+// What the command line asks for.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "runtime/selection/filter.hpp"
+
+namespace tspec {
+
+enum ExitCode : int {
+  kAllWell = 0,
+  kTestFailed = 1,
+  kBadInput = 2,
+  kNothingSelected = 3,
+  kSignalled = 128,  // plus the signal
+};
+
+// A mistake of the user's, or of the machine's, that ends tspec before any test runs.
+class Refusal : public std::runtime_error {
+ public:
+  explicit Refusal(const std::string& message, ExitCode exit = kBadInput)
+      : std::runtime_error(message), code(exit) {}
+
+  ExitCode code;
+};
+
+struct Options {
+  int (*command)(const Options&) = nullptr;
+
+  std::vector<std::string> paths;
+  std::vector<std::string> arguments;  // what follows --
+  std::vector<std::string> modules;
+  std::vector<std::string> settings;
+  std::vector<std::string> matrix;
+  Selection selection;
+
+  std::size_t jobs = 0;  // 0 is the usable cores
+  bool verbose = false;
+  bool fail_fast = false;
+  bool no_skips = false;
+  bool no_build = false;
+  bool no_capture = false;
+  bool keep_tmp = false;
+  bool update = false;
+  bool update_slo = false;
+  bool tap = false;
+  std::optional<std::string> json;
+  std::optional<std::string> junit;
+
+  bool hash = false;           // list
+  std::string emit = "steps";  // plan
+  std::string subject;         // explain's code, init's file
+};
+
+// Without a `command` if it has answered --help or --version. Throws Refusal.
+Options read_options(std::vector<std::string> words);
+
+int run_command(const Options& options);
+int list_command(const Options& options);
+int check_command(const Options& options);
+int plan_command(const Options& options);
+int init_command(const Options& options);
+int explain_command(const Options& options);
+
+}  // namespace tspec

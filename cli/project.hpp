@@ -1,0 +1,18 @@
+// From the paths on the command line to a root and its suites.
+#pragma once
+
+#include "cli/options.hpp"
+#include "compiler/check.hpp"
+
+namespace tspec {
+
+const Disk& real_disk();
+
+// Throws Refusal.
+CheckRequest locate(const Options& options);
+
+// Splits NAME=VALUE, or refuses it on behalf of `option`.
+std::pair<std::string, std::string> split_assignment(const std::string& text,
+                                                     std::string_view option);
+
+}  // namespace tspec

@@ -1,0 +1,85 @@
+#include "cli/report_files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "cli/stream.hpp"
+#include "runtime/reports/json.hpp"
+#include "runtime/reports/junit.hpp"
+#include "runtime/reports/tap.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec {
+namespace {
+
+namespace fs = std::filesystem;
+
+// `tspec run --json basic.tspec` is an easy slip, and must not cost the suite.
+bool is_suite(const fs::path& path) {
+  if (path.extension() == ".tspec") return true;
+  if (!fs::is_regular_file(path)) return false;
+  std::ifstream file(path);
+  for (std::string line;
+       std::getline(file, line) && !line.starts_with('{') && !line.starts_with('<');) {
+    if (line.starts_with("NAME ") || line.starts_with("NAME\t")) return true;
+  }
+  return false;
+}
+
+std::string checked_path(const std::string& written, std::string_view option) {
+  if (written == "-" || written == "/dev/stdout") return "-";
+  if (written.empty() || written.starts_with("--") || written.ends_with('/') ||
+      fs::is_directory(written) || is_suite(written)) {
+    throw Refusal(
+        fmt::format("{} takes the file to write, and `{}` cannot be that; write - for stdout",
+                    option, written));
+  }
+  fs::path existing = fs::absolute(written).lexically_normal();
+  std::string path = existing;
+  if (fs::is_regular_file(existing)) existing = existing.parent_path();
+  while (!fs::exists(existing)) existing = existing.parent_path();
+  if (access((existing == path ? existing : existing / "").c_str(), W_OK) != 0) {
+    throw Refusal(fmt::format("cannot write {}: {}", written, std::strerror(errno)));
+  }
+  return path;
+}
+
+}  // namespace
+
+ReportFiles::ReportFiles(const Options& options) {
+  if (options.json) reports_.push_back({checked_path(*options.json, "--json"), json_report});
+  if (options.junit) reports_.push_back({checked_path(*options.junit, "--junit"), junit_report});
+  if (options.tap) reports_.push_back({"-", tap_report});
+  for (const Report& report : reports_) {
+    if (std::ranges::count(reports_, report.path, &Report::path) > 1 &&
+        report.path != "/dev/null") {
+      throw Refusal(fmt::format("two reports cannot both go to {}",
+                                report.path == "-" ? "stdout" : report.path));
+    }
+  }
+}
+
+bool ReportFiles::takes_stdout() const {
+  return std::ranges::count(reports_, "-", &Report::path) > 0;
+}
+
+bool ReportFiles::write(const RunResult& run, const AgainCommand& again) const {
+  bool are_written = true;
+  for (const Report& report : reports_) {
+    const std::string text = report.render(run, again);
+    try {
+      report.path == "-" ? standard_output().write(text) : replace_file(report.path, text);
+    } catch (const std::system_error& error) {
+      complain("error", error.what());
+      are_written = false;
+    }
+  }
+  return are_written;
+}
+
+}  // namespace tspec

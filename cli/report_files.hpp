@@ -1,0 +1,30 @@
+// Where --json, --junit and --tap go.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "runtime/reports/console.hpp"
+
+namespace tspec {
+
+class ReportFiles {
+ public:
+  // Throws Refusal now for what would fail, or do harm, at the end of the run.
+  explicit ReportFiles(const Options& options);
+
+  bool takes_stdout() const;
+  // False, after saying why, if any could not be written.
+  bool write(const RunResult& run, const AgainCommand& again) const;
+
+ private:
+  struct Report {
+    std::string path;  // "-" is stdout
+    std::string (*render)(const RunResult&, const AgainCommand&);
+  };
+
+  std::vector<Report> reports_;
+};
+
+}  // namespace tspec

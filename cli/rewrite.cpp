@@ -1,0 +1,110 @@
+#include "cli/rewrite.hpp"
+
+#include <algorithm>
+
+#include "grammar/fragments.hpp"
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/plan/quantity.hpp"
+
+namespace tspec {
+namespace {
+
+constexpr std::string_view kKeyword = "EXPECT_OUTPUT";
+constexpr std::string_view kFolder = "{{TMP}}";
+
+using Parts = std::vector<std::string>;
+
+// What the parser makes of a directive; nothing if it has an error or a placeholder but {{TMP}}.
+std::optional<Parts> read_back(std::string text) {
+  const SourceFile file("", std::move(text));
+  Diagnostics diagnostics;
+  const SyntaxTree tree = parse(file, diagnostics);
+  if (diagnostics.has_errors()) return std::nullopt;
+  const Directive& directive = tree.blocks.at(0).directives.at(0);
+  Parts parts(1);
+  for (const Fragment& fragment : directive.escaped ? parse_quoted(directive.text, diagnostics)
+                                                    : parse_plain(directive.text)) {
+    if (fragment.kind != Fragment::Kind::Placeholder) {
+      parts.back() += fragment.text;
+    } else if (fragment.text == "TMP") {
+      parts.emplace_back();
+    } else {
+      return std::nullopt;
+    }
+  }
+  return parts;
+}
+
+// The lines of the text, with each part spelled by `spell`. All but the last end in `line_end`.
+std::vector<std::string> spelled_lines(const Parts& parts, std::string (*spell)(std::string_view),
+                                       std::string_view line_end) {
+  std::vector<std::string> lines(1);
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) lines.back() += kFolder;
+    const auto pieces = split(part, "\n");
+    for (const std::string_view& piece : pieces) {
+      if (&piece != pieces.data()) {
+        lines.back() += line_end;
+        lines.emplace_back();
+      }
+      lines.back() += spell(piece);
+    }
+  }
+  return lines;
+}
+
+// `body_indent` is empty if the text starts on the keyword's line.
+std::string plain_form(const Parts& parts, std::string_view body_indent) {
+  const std::string indent =
+      body_indent.empty() ? std::string(kKeyword.size() + 1, ' ') : std::string(body_indent);
+  const std::vector<std::string> lines = spelled_lines(parts, write_plain, "");
+  std::string text(kKeyword);
+  for (const std::string& line : lines) {
+    const bool follows_keyword = &line == lines.data() && (body_indent.empty() || line.empty());
+    if (!follows_keyword) text += '\n';
+    if (!line.empty()) text += (follows_keyword ? " " : indent) + line;
+  }
+  return text;
+}
+
+std::string escaped_form(const Parts& parts) {
+  std::vector<std::string> lines = spelled_lines(parts, write_escapes, "\\n");
+  if (lines.size() > 1 && lines.back().empty()) lines.pop_back();
+  return std::string(kKeyword) + "= \"" +
+         join(lines, "\"\n" + std::string(kKeyword.size() + 2, ' ') + '"') + '"';
+}
+
+}  // namespace
+
+std::optional<std::string> rewrite_snapshot(Span directive, const Parts& parts) {
+  if (!read_back(std::string(directive.text()))) return std::nullopt;
+  const auto old_lines = split(directive.text(), "\n");
+  std::string comments;
+  std::string_view body_indent;
+  for (const std::string_view line : std::span(old_lines).subspan(1)) {
+    if (line.starts_with('#')) {
+      comments.append(line.substr(0, line.find_last_not_of('\r') + 1)).append("\n");
+    } else if (body_indent.empty() && !trim(line).empty() && trim(old_lines[0]) == kKeyword) {
+      body_indent = line.substr(0, line.find_first_not_of(" \t"));
+    }
+  }
+  std::string text = plain_form(parts, body_indent);
+  if (visible(text) != text || read_back(text) != parts) text = escaped_form(parts);
+
+  const std::string_view source = directive.file->text();
+  const std::size_t line_end = std::min(source.find('\n', directive.begin), source.rfind('\n'));
+  const bool is_crlf =
+      line_end != std::string_view::npos && line_end > 0 && source[line_end - 1] == '\r';
+  return replace_all(comments + text, "\n", is_crlf ? "\r\n" : "\n");
+}
+
+std::optional<std::string> rewrite_threshold(Span directive, const std::string& threshold) {
+  constexpr std::size_t kAfterKeyword = std::string_view("SLO").size();
+  const auto objective = parse_objective(directive.text().substr(kAfterKeyword));
+  if (!objective) return std::nullopt;
+  return std::string(directive.text().substr(0, kAfterKeyword + objective->threshold_offset)) +
+         threshold;
+}
+
+}  // namespace tspec

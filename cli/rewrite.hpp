@@ -1,0 +1,19 @@
+// New text for one directive, which reads back as exactly what was asked for.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grammar/source.hpp"
+
+namespace tspec {
+
+// Each gives what is to replace `directive`, or nothing if that would lose a placeholder.
+
+// `parts` have {{TMP}} between them.
+std::optional<std::string> rewrite_snapshot(Span directive, const std::vector<std::string>& parts);
+
+std::optional<std::string> rewrite_threshold(Span directive, const std::string& threshold);
+
+}  // namespace tspec

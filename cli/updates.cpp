@@ -1,0 +1,153 @@
+#include "cli/updates.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <system_error>
+
+#include "cli/project.hpp"
+#include "cli/rewrite.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec {
+namespace {
+
+using Kind = Update::Kind;
+
+bool is_held_back(const TestResult& result) {
+  return !result.attempts.empty() && result.attempts.back().awaits_update;
+}
+
+// One snapshot or threshold, and what the tests that share it want it to be.
+struct Target {
+  const Update* wanted = nullptr;
+  const TestIdentity* wanted_by = nullptr;
+  const TestIdentity* opposed_by = nullptr;
+  std::string obstacle;
+
+  void hear(const Update& update, const TestIdentity* test) {
+    const bool is_higher =
+        wanted && update.kind == Kind::Threshold && update.amount > wanted->amount;
+    if (!update.held && (!wanted || is_higher)) {
+      wanted = &update;
+      wanted_by = test;
+    } else if (update.kind != Kind::Threshold && (update.held || update.text != wanted->text)) {
+      opposed_by = test;
+    }
+  }
+};
+
+class Targets {
+ public:
+  Target& of(const Update& update) {
+    if (update.kind != Kind::File) return directives_[update.span.file][update.span.begin];
+    return files_[std::filesystem::weakly_canonical(update.path)];
+  }
+
+  void write(bool is_complete) {
+    for (auto& [path, target] : files_) {
+      if (!is_writable(target, is_complete)) continue;
+      try {
+        replace_file(path, target.wanted->text[0]);
+      } catch (const std::system_error& error) {
+        target.obstacle = error.what();
+      }
+    }
+    for (auto& [file, targets] : directives_) write_suite(*file, targets, is_complete);
+  }
+
+ private:
+  static bool is_writable(Target& target, bool is_complete) {
+    if (!target.wanted) return false;
+    if (!is_complete) target.obstacle = "the run did not finish";
+    if (target.opposed_by == target.wanted_by) {
+      target.obstacle = "this test needs different texts here; SCRUB what varies";
+    } else if (target.opposed_by) {
+      target.obstacle = fmt::format("{} and {} share it and disagree", target.wanted_by->id,
+                                    target.opposed_by->id);
+    }
+    return target.obstacle.empty();
+  }
+
+  static void write_suite(const SourceFile& file, std::map<std::uint32_t, Target>& targets,
+                          bool is_complete) {
+    std::string text;
+    std::size_t done = 0;
+    for (auto& [begin, target] : targets) {
+      if (!is_writable(target, is_complete)) continue;
+      const Update& update = *target.wanted;
+      const auto rewritten = update.kind == Kind::Inline
+                                 ? rewrite_snapshot(update.span, update.text)
+                                 : rewrite_threshold(update.span, update.text[0]);
+      if (!rewritten) {
+        target.obstacle = "that would lose its placeholders";
+        continue;
+      }
+      text.append(file.text().substr(done, begin - done)).append(*rewritten);
+      done = update.span.end;
+    }
+    if (done == 0) return;
+    try {
+      text += file.text().substr(done);
+      if (text.size() > kMaxFileBytes)
+        throw std::runtime_error("the suite would be over 64 MB; use EXPECT_FILE");
+      if (real_disk().read(file.name()) != file.text())
+        throw std::runtime_error(file.name() + " was changed during the run");
+      replace_file(file.name(), text);
+    } catch (const std::runtime_error& error) {
+      for (auto& entry : targets) entry.second.obstacle = error.what();
+    }
+  }
+
+  std::map<std::string, Target> files_;
+  std::map<const SourceFile*, std::map<std::uint32_t, Target>> directives_;
+};
+
+void settle(TestResult& result, Targets& targets) {
+  AttemptResult& attempt = result.attempts.back();
+  std::map<std::pair<const SourceFile*, std::uint32_t>, std::string> obstacles;
+  for (const Update& update : attempt.updates) {
+    const std::string& obstacle = targets.of(update).obstacle;
+    if (update.held) continue;
+    if (!obstacle.empty()) {
+      obstacles[{update.span.file, update.span.begin}] = obstacle;
+      continue;
+    }
+    const std::string place = update.kind == Kind::File
+                                  ? std::filesystem::proximate(update.path).string()
+                                  : update.span.location();
+    if (std::ranges::count(attempt.updated, place) == 0) attempt.updated.push_back(place);
+  }
+  std::erase_if(attempt.findings, [&](const Finding& finding) {
+    return !obstacles.contains({finding.span.file, finding.span.begin});
+  });
+  for (Finding& finding : attempt.findings) {
+    finding.notes.push_back({"not updated", obstacles.at({finding.span.file, finding.span.begin})});
+  }
+  if (obstacles.empty()) result.status = attempt.status = Status::Pass;
+}
+
+}  // namespace
+
+void UpdatingObserver::test_finished(const TestResult& result) {
+  if (!is_held_back(result)) inner_.test_finished(result);
+}
+
+void UpdatingObserver::apply_updates(RunResult& run) {
+  Targets targets;
+  for (const TestResult& result : run.tests) {
+    for (const AttemptResult& attempt : result.attempts) {
+      for (const Update& update : attempt.updates) targets.of(update).hear(update, result.test);
+    }
+  }
+  // A test that did not run might have disagreed.
+  targets.write(tally(run).cancelled == 0);
+  for (TestResult& result : run.tests) {
+    if (!is_held_back(result)) continue;
+    settle(result, targets);
+    inner_.test_finished(result);
+  }
+}
+
+}  // namespace tspec

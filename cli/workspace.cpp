@@ -1,0 +1,102 @@
+#include "cli/workspace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/project.hpp"
+#include "cli/stream.hpp"
+#include "compiler/expand/expand.hpp"
+#include "grammar/suggest.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/attempt/workplace.hpp"
+#include "runtime/values/evaluator.hpp"
+
+namespace tspec {
+namespace {
+
+Narrowing read_narrowing(const Options& options) {
+  Narrowing narrowing;
+  for (const std::string& choice : options.matrix) {
+    auto [name, value] = split_assignment(choice, "--matrix");
+    narrowing[name].insert(std::move(value));
+  }
+  return narrowing;
+}
+
+}  // namespace
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+Workspace::Workspace(const Options& options, Warnings warnings)
+    : options_(options), request_(locate(options)), world_{request_.root, options.arguments} {
+  Diagnostics diagnostics;
+  program_ = check(request_, real_disk(), diagnostics);
+  Expansion expansion = expand(*program_, world_, read_narrowing(options), diagnostics);
+  tests_ = std::move(expansion.tests);
+
+  std::size_t errors = 0;
+  OutputStream& stream = standard_error();
+  for (const Diagnostic& diagnostic : diagnostics.sorted()) {
+    const bool is_error = describe(diagnostic.code).severity == Severity::Error;
+    ++(is_error ? errors : warning_count_);
+    if (is_error || warnings == Warnings::Show)
+      stream.write(render(diagnostic, stream.palette()) + "\n");
+  }
+  if (diagnostics.has_errors()) {
+    throw Refusal(fmt::format("found {}, so nothing was run; `tspec explain CODE` says more",
+                              counted(errors, "error")));
+  }
+  for (const std::string& name : program_->unused_settings) {
+    complain("warning", fmt::format("--set {0}: no test uses {{{{{0}}}}}", name));
+  }
+  for (const auto& [name, values] : expansion.unmatched) {
+    throw Refusal(fmt::format("--matrix: no test has {}={}", name, *values.begin()),
+                  kNothingSelected);
+  }
+}
+
+std::vector<const Test*> Workspace::select() const {
+  const Selection& selection = options_.selection;
+  if (tests_.empty()) {
+    throw Refusal(request_.suites.empty() ? "found no suite; `tspec init` writes a first one"
+                                          : "the suites hold no test",
+                  kNothingSelected);
+  }
+  std::vector<const Test*> selected = tspec::select(tests_, selection);
+  // One wrong id among several would otherwise go unnoticed.
+  std::set<std::string_view> unknown(selection.ids.begin(), selection.ids.end());
+  for (const Test& test : tests_) unknown.erase(test.identity.id);
+  if (!unknown.empty()) {
+    std::vector<std::string_view> ids(tests_.size());
+    std::ranges::transform(tests_, ids.begin(),
+                           [](const Test& test) { return std::string_view(test.identity.id); });
+    throw Refusal(fmt::format("no test has the id {}: {}", in_quotes(*unknown.begin()),
+                              did_you_mean(*unknown.begin(), ids, "`tspec list` shows them all")),
+                  kNothingSelected);
+  }
+  if (!selected.empty()) return selected;
+  const std::string filter =
+      selection.filters.empty()
+          ? ""
+          : fmt::format(" (the filter is {})", in_quotes(selection.filters[0]));
+  throw Refusal(fmt::format("none of the {} is selected{}", counted(tests_.size(), "test"), filter),
+                kNothingSelected);
+}
+
+Shapes Workspace::shapes_of(const std::vector<const Test*>& tests) const {
+  Roots roots;
+  roots.procedures.reserve(tests.size());
+  for (const Test* test : tests) roots.procedures.push_back(test->procedure);
+  return find_shapes(*program_, std::move(roots));
+}
+
+Plan Workspace::compile(std::vector<const Test*> tests) {
+  jit_.emplace(*program_, shapes_of(tests), RuntimeEntries{operation_entries(), library_entries()});
+  return {std::move(tests), jit_->code()};
+}
+
+}  // namespace tspec

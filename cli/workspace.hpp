@@ -1,0 +1,46 @@
+// The stages that all commands share: check, expand, select and compile.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "compiler/check.hpp"
+#include "compiler/codegen/jit.hpp"
+#include "runtime/values/situation.hpp"
+
+namespace tspec {
+
+class Workspace {
+ public:
+  enum class Warnings { Show, Hide };
+
+  // Prints the diagnostics, and throws Refusal if any is an error.
+  Workspace(const Options& options, Warnings warnings);
+
+  const World& world() const { return world_; }
+  const CheckRequest& request() const { return request_; }
+  const std::vector<Test>& all_tests() const { return tests_; }
+  std::size_t warning_count() const { return warning_count_; }
+
+  // Throws Refusal if nothing is selected.
+  std::vector<const Test*> select() const;
+  Shapes shapes_of(const std::vector<const Test*>& tests) const;
+  // The plan works as long as the workspace exists.
+  Plan compile(std::vector<const Test*> tests);
+
+ private:
+  const Options& options_;
+  CheckRequest request_;
+  World world_;
+  std::unique_ptr<Program> program_;
+  std::vector<Test> tests_;
+  std::size_t warning_count_ = 0;
+  std::optional<Jit> jit_;
+};
+
+// "1 test", "2 tests"
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace tspec

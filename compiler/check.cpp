@@ -1,0 +1,161 @@
+#include "compiler/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "compiler/expressions/library.hpp"
+#include "compiler/load/suite_index.hpp"
+#include "compiler/lowering/lowering.hpp"
+#include "grammar/suggest.hpp"
+#include "grammar/words.hpp"
+
+namespace tspec {
+namespace {
+
+using enum Keyword;
+
+std::vector<std::string> words_of(const Layer& layer, Keyword keyword) {
+  std::vector<std::string> all;
+  for (const Directive* directive : Layers({}, layer).each(keyword)) {
+    for (Word& word : split_words(directive->text.value()).value_or(std::vector<Word>{})) {
+      all.push_back(std::move(word.text));
+    }
+  }
+  return all;
+}
+
+// What the ALLOWs that cover a file accept.
+std::set<Code> allowances(Context& context, const Names& names) {
+  std::map<std::string_view, Code> allowable;
+  std::vector<std::string_view> spellings;
+  for (const CodeSpec& spec : all_codes()) {
+    if (spec.severity != Severity::Warning && spec.code != Code::DuplicateName) continue;
+    allowable[spec.name] = spec.code;
+    spellings.push_back(spec.name);
+  }
+  std::set<Code> allowed;
+  for (const Unit* unit : names.units()) {
+    for (const std::string& word : words_of(unit->outside, ALLOW)) {
+      if (allowable.contains(word)) {
+        allowed.insert(allowable[word]);
+      } else {
+        context.report(Code::BadArgument, unit->outside.find(ALLOW)->text.span(),
+                       fmt::format("`{}` cannot be allowed", word),
+                       did_you_mean(word, spellings, "name duplicate-name or a warning's code"));
+      }
+    }
+  }
+  return allowed;
+}
+
+std::vector<std::string> tags_of(TestScope& scope, const Layers& layers) {
+  std::vector<std::string> tags;
+  for (const Directive* directive : layers.each(TAGS)) {
+    for (std::string& tag : scope.templates.fixed_words(*directive)) {
+      if (tag.find_first_of(" ,()") != std::string::npos) {
+        scope.scope.context.report(Code::BadArgument, directive->text.span(),
+                                   "a tag cannot hold blanks, commas or brackets",
+                                   directive->spec->advice());
+      }
+      if (std::ranges::count(tags, tag) == 0) tags.push_back(std::move(tag));
+    }
+  }
+  return tags;
+}
+
+void declare_tests(Context& context, const std::vector<const Unit*>& lineage, std::string name) {
+  const Names names(context, lineage);
+  const std::string& suite = context.program.suite_names.emplace_back(std::move(name));
+  const bool allows_duplicates = allowances(context, names).contains(Code::DuplicateName);
+  const Layer no_additions;
+  std::optional<TestScope> shared;
+  for (const Unit* unit : lineage) {
+    for (const Layer& test : unit->tests) {
+      if (test.head->broken || context.diagnostics.is_full(unit->source.get())) continue;
+      const Layers layers(names.layers(), test);
+      std::optional<TestScope> own;
+      if (TestScope::adds_names(test)) {
+        own.emplace(context, names, layers);
+      } else if (!shared) {
+        shared.emplace(context, names, Layers(names.layers(), no_additions));
+      }
+      TestScope& scope = own ? *own : *shared;
+      Procedure& procedure = new_procedure(context, *unit, test);
+      procedure.suite = suite;
+      procedure.suite_file = lineage.back()->source.get();
+      Lowering(scope, layers, procedure).lower_test();
+      context.program.declarations.push_back({&procedure, scope.dimensions, scope.exclusions,
+                                              tags_of(scope, layers), allows_duplicates});
+    }
+  }
+}
+
+// Finds the mistakes in what no test has used.
+void check_leftovers(Context& context, const Unit& unit) {
+  const Names& names = context.names_of(unit);
+  for (const Code code : allowances(context, names)) {
+    if (code != Code::DuplicateName) context.diagnostics.silence(unit.source.get(), code);
+  }
+  context.library->check_definitions(unit);
+  // A module or an abstract suite may leave names for its users to define.
+  context.forgives_unknown_names =
+      unit.tests.empty() || unit.defaults.has(ABSTRACT) || unit.defaults.has(EXTENDS);
+  Scope scope(context, names);
+  for (const Definition& definition : names.variables().own()) {
+    const bool is_own = definition.span.file == unit.source.get();
+    if (is_own && !context.checked_definitions.contains(definition.directive))
+      scope.check(definition);
+  }
+  context.forgives_unknown_names = false;
+  for (const auto& entry : unit.services) lower_service(context, unit, entry.second, {});
+}
+
+}  // namespace
+
+std::unique_ptr<Program> check(const CheckRequest& request, const Disk& disk,
+                               Diagnostics& diagnostics) {
+  auto program = std::make_unique<Program>();
+  Context context(request, disk, *program, diagnostics);
+  for (const std::string& module : request.modules) {
+    context.covering.push_back(context.loader.load_module(module, request.working_folder));
+  }
+  if (!request.project_file.empty()) {
+    context.covering.push_back(context.loader.load_file(request.project_file, UnitKind::Project));
+  }
+  std::erase(context.covering, nullptr);
+
+  std::vector<const Unit*> suites;
+  std::set<const Unit*> seen = {nullptr};
+  for (const auto& path : request.suites) {
+    const Unit* unit = context.loader.load_file(path, UnitKind::Suite);
+    if (seen.insert(unit).second && unit->kind == UnitKind::Suite) suites.push_back(unit);
+  }
+  SuiteIndex index(context, suites);
+  for (const Unit* unit : suites) {
+    const std::vector<const Unit*> lineage = index.lineage(*unit);
+    const Directive* abstract = unit->defaults.find(ABSTRACT);
+    if (!abstract || abstract->is_off()) declare_tests(context, lineage, index.name_of(*unit));
+  }
+  // By position, because checking may load the prelude.
+  for (std::size_t i = 0; i < program->units.size(); ++i) {  // NOLINT(modernize-loop-convert)
+    const Unit& unit = program->units[i];
+    if (unit.kind != UnitKind::Standard) check_leftovers(context, unit);
+  }
+  for (const auto& entry : request.settings) {
+    if (!context.used_settings.contains(entry.first))
+      program->unused_settings.push_back(entry.first);
+  }
+  return program;
+}
+
+std::vector<std::string> discovery_patterns(const std::filesystem::path& project_file,
+                                            const Disk& disk) {
+  Diagnostics ignored;
+  std::deque<Unit> units;
+  const Unit* project = Loader(disk, {}, units, ignored).load_file(project_file, UnitKind::Project);
+  return project ? words_of(project->outside, DISCOVER) : std::vector<std::string>{};
+}
+
+}  // namespace tspec

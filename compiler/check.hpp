@@ -1,0 +1,40 @@
+// The checker: from files to typed suites.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/load/disk.hpp"
+#include "compiler/program.hpp"
+#include "grammar/diagnostics.hpp"
+
+namespace tspec {
+
+// All paths are absolute.
+struct CheckRequest {
+  std::filesystem::path root;
+  std::filesystem::path working_folder;
+  std::filesystem::path project_file;  // empty if there is none
+  std::vector<std::filesystem::path> suites;
+  // The suites among which a stem must be unique to name one.
+  std::vector<std::filesystem::path> all_suites;
+  // Where else EXTENDS may look. Called only when one is met.
+  std::function<std::vector<std::filesystem::path>()> neighbours;
+  std::vector<std::string> modules;                          // --use
+  std::map<std::string, std::string, std::less<>> settings;  // --set
+  bool creates_expected_files = false;                       // --update
+};
+
+// The program is fit to run only if no error was reported.
+std::unique_ptr<Program> check(const CheckRequest& request, const Disk& disk,
+                               Diagnostics& diagnostics);
+
+// The DISCOVER patterns of a project file. Its mistakes are left for check() to report.
+std::vector<std::string> discovery_patterns(const std::filesystem::path& project_file,
+                                            const Disk& disk);
+
+}  // namespace tspec

@@ -1,0 +1,23 @@
+// Writes shapes as LLVM IR.
+#pragma once
+
+#include <string>
+
+#include "compiler/codegen/shapes.hpp"
+
+namespace llvm {
+class Module;
+}
+
+namespace tspec {
+
+// The names under which generated code calls the runtime.
+inline std::string symbol_of(Op op) { return "tspec.step." + std::string(name_of(op)); }
+inline std::string symbol_of(Builtin builtin) {
+  return "tspec.lib." + std::string(name_of(builtin));
+}
+
+void emit_procedures(const std::vector<Shape<Procedure>>& shapes, llvm::Module& module);
+void emit_routines(const std::vector<Shape<Routine>>& shapes, llvm::Module& module);
+
+}  // namespace tspec

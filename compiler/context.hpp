@@ -1,0 +1,72 @@
+// The state that all parts of one check share.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/check.hpp"
+#include "compiler/load/loader.hpp"
+#include "grammar/expression.hpp"
+
+namespace tspec {
+
+class Library;
+class Names;
+
+class Context {
+ public:
+  Context(const CheckRequest& wanted, const Disk& files, Program& made, Diagnostics& found);
+  ~Context();
+
+  const CheckRequest& request;
+  const Disk& disk;
+  Program& program;
+  Diagnostics& diagnostics;
+  Loader loader;
+  std::vector<const Unit*> covering;  // the --use modules and the project, farthest first
+  std::unique_ptr<Library> library;
+
+  std::set<const Directive*> checked_definitions;
+  std::set<std::string, std::less<>> used_settings;
+  std::map<const Layer*, const Procedure*> services;  // null while it is being checked
+  bool forgives_unknown_names = false;
+
+  void report(Code code, Span span, std::string message, std::string fix);
+
+  // What the tests of `unit` can see.
+  const Names& names_of(const Unit& unit);
+
+  // The directive's text, parsed once. Null after an error.
+  const Expr* parsed(const Directive& directive, Form form);
+
+  Routine& new_routine(Span span);
+
+  // Accounts for text that VARs produce. False, after an error, when there is too much.
+  bool afford_expansion(std::size_t bytes, Span span);
+
+  // Bounds the checker's own recursion, through expressions and definitions alike.
+  class Descent {
+   public:
+    Descent(Context& context, Span span);
+    Descent(const Descent&) = delete;
+    ~Descent() { --context_.depth_; }
+    explicit operator bool() const { return allowed_; }
+
+   private:
+    Context& context_;
+    bool allowed_;
+  };
+
+ private:
+  std::map<const Unit*, std::unique_ptr<Names>> names_;
+  std::unordered_map<const Directive*, std::optional<Expr>> parsed_;
+  std::size_t expanded_bytes_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace tspec

@@ -1,0 +1,31 @@
+// Makes tests of declarations: one for each table row, item and matrix cell.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/program.hpp"
+#include "runtime/values/situation.hpp"
+
+namespace tspec {
+
+inline constexpr std::size_t kMaxTests = 1'000'000;
+
+// --matrix: for each of these names, the values to keep. A test without the name is kept.
+using Narrowing = std::map<std::string, std::set<std::string>>;
+
+struct Expansion {
+  std::vector<Test> tests;
+  Narrowing unmatched;  // what no test has
+};
+
+// Starts the JIT only if a list of tests depends on an expression. Values go into the program.
+Expansion expand(Program& program, const World& world, const Narrowing& narrowing,
+                 Diagnostics& diagnostics);
+
+// `text` with the root's path written as `stand_in`, so that it is the same in any checkout.
+std::string without_root(std::string_view text, std::string_view root, std::string_view stand_in);
+
+}  // namespace tspec

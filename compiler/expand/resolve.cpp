@@ -1,0 +1,114 @@
+#include "compiler/expand/resolve.hpp"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SHA256.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/expand/expand.hpp"
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/values/evaluator.hpp"
+#include "runtime/values/show.hpp"
+
+namespace tspec {
+namespace {
+
+class Resolver {
+ public:
+  Resolver(const Test& test, const World& world, const MachineCode& code)
+      : evaluator_(world, code, test, outside_, arena_) {}
+
+  // Values of a later stage, and those that fail, stay placeholders.
+  std::string resolve(const Template& text, Stage stage, bool is_portable) {
+    std::string resolved;
+    for (const Piece& piece : text.pieces) {
+      resolved += piece.text;
+      if (!piece.value) continue;
+      std::string value(piece.value->span.text());
+      try {
+        if (piece.value->stage <= stage)
+          value = is_portable ? portable(*piece.value)
+                              : evaluator_.render({"", piece.value, piece.insertion});
+      } catch (const EvaluationError& error) {
+        if (!is_portable) value += fmt::format(" (fails: {})", error.what());
+      }
+      resolved += value;
+    }
+    return resolved;
+  }
+
+ private:
+  // Lists and strings are told apart, but quoting is left out, because it would escape the root.
+  std::string portable(const Formula& formula) {
+    const auto text_of = [&](Slot value, const Type& type) {
+      return without_root(show(evaluator_, value, type), evaluator_.world.root, "{{ROOT}}") + '\0';
+    };
+    const Slot value = evaluator_.evaluate(formula);
+    if (!formula.type->item) return '\0' + text_of(value, *formula.type);
+    std::string items(1, '\0');
+    for (const Slot item : as_list(value)) items += text_of(item, *formula.type->item);
+    return items;
+  }
+
+  Situation outside_;
+  Arena arena_;
+  Evaluator evaluator_;
+};
+
+bool decides_what_runs(Op op) {
+  constexpr std::array kOps = {Op::build,    Op::need,  Op::shell, Op::clean_env,
+                               Op::env,      Op::cwd,   Op::after, Op::program,
+                               Op::terminal, Op::file,  Op::setup, Op::isolate,
+                               Op::before,   Op::input, Op::run,   Op::cleanup};
+  return std::ranges::count(kOps, op) > 0;
+}
+
+}  // namespace
+
+std::string describe_steps(const Test& test, const World& world, const MachineCode& code) {
+  Resolver resolver(test, world, code);
+  std::string text;
+  for (const Step* step : test.procedure->steps) {
+    std::string line = fmt::format("  {:<17}", name_of(step->op));
+    for (const Template& argument : step->arguments) {
+      line += " " + in_quotes(resolver.resolve(argument, kExpanded, false), 2000);
+    }
+    if (step->service) line += " " + step->service->name;
+    if (step->op == Op::stream || step->op == Op::expect_match) {
+      line += std::array{"", " stdout", " stderr", ""}.at(step->number);
+    }
+    if (step->op == Op::file) line += fmt::format(" mode={:o}", step->number);
+    if (step->formula) {
+      line += step->op == Op::expect_true ? " " : " if ";
+      const auto lines = split(step->formula->span.text(), "\n");
+      for (const std::string_view& part : lines)
+        line += (&part == lines.data() ? "" : " ") + visible_line(trim(part));
+    }
+    text.append(trim_end(line)).append("\n");
+  }
+  return text;
+}
+
+std::string hash_of(const Test& test, const World& world, const MachineCode& code) {
+  Resolver resolver(test, world, code);
+  llvm::SHA256 hash;
+  const auto add = [&](std::string_view part) {
+    hash.update(fmt::format("{}:{}", part.size(), part));
+  };
+  const std::string_view suffix =
+      std::string_view(test.identity.id)
+          .substr(test.identity.suite.size() + 1 + test.identity.name.size());
+  add(suffix.substr(0, suffix.rfind(']') + 1));
+  for (const Step* step : test.procedure->steps) {
+    if (!decides_what_runs(step->op)) continue;
+    add(name_of(step->op));
+    add(step->service ? step->service->name : std::to_string(step->number));
+    for (const Template& argument : step->arguments) add(resolver.resolve(argument, kEnding, true));
+  }
+  return llvm::toHex(hash.final(), true).substr(0, 16);
+}
+
+}  // namespace tspec

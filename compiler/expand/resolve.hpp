@@ -1,0 +1,18 @@
+// A test's steps with their values filled in, as far as they are known before it runs.
+#pragma once
+
+#include <string>
+
+#include "runtime/plan/plan.hpp"
+#include "runtime/values/situation.hpp"
+
+namespace tspec {
+
+// A line for each step, as `tspec plan` shows it.
+std::string describe_steps(const Test& test, const World& world, const MachineCode& code);
+
+// Sixteen hexadecimal digits that stand for what the test runs: its commands, their input,
+// environment and folder, and its parameters. They are the same in any checkout.
+std::string hash_of(const Test& test, const World& world, const MachineCode& code);
+
+}  // namespace tspec

@@ -1,0 +1,177 @@
+// Calls: choosing among functions of one name, named arguments, defaults and generics.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/expressions/checker.hpp"
+#include "grammar/strings.hpp"
+#include "grammar/suggest.hpp"
+
+namespace tspec {
+
+struct ExpressionChecker::Candidate {
+  Function function;
+  std::string problem;  // empty if the arguments fit
+  int conversions = 0;
+  TypeBindings bindings;
+  std::vector<const Type*> types;                   // by parameter
+  std::vector<std::optional<std::size_t>> sources;  // which argument, by parameter
+};
+
+Node ExpressionChecker::call(const Expr& expression) {
+  const Expr& callee = expression.children[0];
+  std::vector<Argument> arguments;
+  // `text.split(",")` is `split(text, ",")`.
+  if (callee.is(Expr::Kind::Field)) {
+    arguments.push_back({"", check(callee.children[0]), callee.children[0].span});
+  } else if (!callee.is(Expr::Kind::Name)) {
+    return reject(Code::BadCall, callee.span, "this is not a function", "call a function by name");
+  }
+  for (const Expr& argument : std::span(expression.children).subspan(1)) {
+    const bool is_named = argument.is(Expr::Kind::Named);
+    arguments.push_back({is_named ? argument.text : "",
+                         check(is_named ? argument.children[0] : argument), argument.span});
+  }
+
+  Library& library = *context_.library;
+  if (const Type* type = library.find_type(callee.text, scope_.names)) {
+    return construct(type, std::move(arguments), expression.span);
+  }
+  const auto groups = library.overloads(callee.text, scope_.names);
+  if (groups.empty()) {
+    return reject(Code::UnknownName, callee.span, fmt::format("unknown function `{}`", callee.text),
+                  did_you_mean(callee.text, library.function_names(scope_.names),
+                               "define it with FN, or USE its module"));
+  }
+  if (std::ranges::any_of(arguments, [](auto& each) { return each.value.type == kInvalid; })) {
+    return {};
+  }
+  std::vector<std::string> signatures;
+  std::string problem;
+  for (const auto& group : groups) {
+    std::optional<Candidate> best;
+    for (const Function& function : group) {
+      if (!function.syntax) return {};
+      Candidate candidate = fit(function, arguments);
+      signatures.push_back(function.signature());
+      problem = candidate.problem;
+      if (problem.empty() && (!best || candidate.conversions < best->conversions)) {
+        best = std::move(candidate);
+      }
+    }
+    if (best) return invoke(*best, std::move(arguments), expression.span);
+  }
+  std::vector<std::string> given;
+  given.reserve(arguments.size());
+  for (const Argument& argument : arguments) given.push_back(argument.value.type->name);
+  return reject(Code::BadCall, expression.span,
+                signatures.size() == 1
+                    ? problem
+                    : fmt::format("no `{}` takes ({})", callee.text, join(given, ", ")),
+                "call it as " + join(signatures, "\nor as "));
+}
+
+ExpressionChecker::Candidate ExpressionChecker::fit(const Function& function,
+                                                    const std::vector<Argument>& arguments) {
+  Library& library = *context_.library;
+  const auto parameters = function.parameters();
+  Candidate candidate{function};
+  const auto unfit = [&](std::string problem) { return Candidate{function, std::move(problem)}; };
+
+  candidate.sources.resize(parameters.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string& label = arguments[i].name;
+    const std::size_t position =
+        label.empty() ? i : std::ranges::find(parameters, label, &Expr::text) - parameters.begin();
+    if (position >= parameters.size()) {
+      return unfit(label.empty() ? "there are too many arguments"
+                                 : fmt::format("there is no parameter `{}`", label));
+    }
+    if (candidate.sources[position]) {
+      return unfit(fmt::format("`{}` is given twice", parameters[position].text));
+    }
+    candidate.sources[position] = i;
+  }
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Type* declared = library.resolve(parameters[i].children[0], function, {});
+    if (const auto source = candidate.sources[i]) {
+      types_.infer(declared, arguments[*source].value.type, candidate.bindings);
+    } else if (parameters[i].children[1].is(Expr::Kind::Absent)) {
+      return unfit(fmt::format("the argument `{}` is missing", parameters[i].text));
+    }
+  }
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Type* type = library.resolve(parameters[i].children[0], function, candidate.bindings);
+    const Type* given = candidate.sources[i] ? arguments[*candidate.sources[i]].value.type : type;
+    if (!types_.converts(given, type)) {
+      return unfit(
+          fmt::format("`{}` must be {}, but is {}", parameters[i].text, type->name, given->name));
+    }
+    // JSON may turn out not to be what it is converted to, and is likelier a float than an int.
+    candidate.conversions += given == type ? 0 : (given == kJson && type != kFloat ? 2 : 1);
+    candidate.types.push_back(type);
+  }
+  return candidate;
+}
+
+Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument> arguments,
+                               Span span) {
+  Library& library = *context_.library;
+  const Function& function = candidate.function;
+  const Type* result = library.resolve(function.result(), function, candidate.bindings);
+  Node node;
+  if (function.builtin) {
+    node = call_builtin(*function.builtin, result);
+  } else {
+    const Routine& routine = library.instantiate(function, candidate.bindings, span);
+    routine_.uses.push_back(&routine);
+    node = make_node(Node::Kind::Call, result, routine.formula.id, address(&routine.formula));
+  }
+  for (std::size_t i = 0; i < candidate.types.size(); ++i) {
+    const Expr& parameter = function.parameters()[i];
+    if (!candidate.sources[i]) {
+      node.children.push_back(
+          reference(library.default_of(function, parameter, candidate.types[i]), span));
+      continue;
+    }
+    Argument& argument = arguments[*candidate.sources[i]];
+    Node value = convert(std::move(argument.value), candidate.types[i]);
+    const bool is_regex = function.builtin && parameter.text == "regex";
+    node.children.push_back(is_regex ? pattern(std::move(value), argument.span) : std::move(value));
+  }
+  if (function.builtin && !candidate.bindings.empty()) {
+    node.children.push_back(address(candidate.bindings.begin()->second));
+  }
+  return node;
+}
+
+Node ExpressionChecker::construct(const Type* type, std::vector<Argument> arguments, Span span) {
+  if (type == kInvalid) return {};
+  std::vector<std::string> names;
+  names.reserve(type->fields.size());
+  for (const Type::Field& each : type->fields) names.push_back(each.name + ": " + each.type->name);
+  const auto unfit = [&](Span where, std::string message) {
+    return reject(Code::BadCall, where, std::move(message),
+                  fmt::format("write {}({})", type->name, join(names, ", ")));
+  };
+  if (!type->is(Type::Kind::Record) || arguments.size() != names.size()) {
+    return unfit(span, fmt::format("{} has {} fields", type->name, names.size()));
+  }
+  std::vector<Argument> fields(names.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    Argument& argument = arguments[i];
+    const Type::Field* target =
+        argument.name.empty() ? &type->fields[i] : find_field(type, argument.name);
+    if (!target) return unfit(argument.span, fmt::format("there is no field `{}`", argument.name));
+    Argument& filled = fields[target - type->fields.data()];
+    if (!filled.name.empty())
+      return unfit(argument.span, fmt::format("`{}` is given twice", target->name));
+    filled = {target->name, coerce(std::move(argument.value), target->type, argument.span),
+              argument.span};
+  }
+  Node value = make_record(std::move(fields));
+  value.type = type;
+  return value;
+}
+
+}  // namespace tspec

@@ -1,0 +1,214 @@
+// Logic, arithmetic and comparisons.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/expressions/checker.hpp"
+
+namespace tspec {
+namespace {
+
+using Kind = Node::Kind;
+
+bool is_number(const Type* type) { return type == kInt || type == kFloat; }
+bool is_quantity(const Type* type) { return type == kDuration || type == kSize; }
+bool is_sequence(const Type* type) { return type == kString || type->item; }
+
+Arithmetic arithmetic_of(std::string_view sign) {
+  constexpr std::string_view kSigns = "+-*/%";
+  return static_cast<Arithmetic>(kSigns.find(sign[0]));
+}
+
+Relation relation_of(std::string_view sign) {
+  constexpr auto kSigns = std::to_array<std::string_view>({"==", "!=", "<", "<=", ">", ">="});
+  return static_cast<Relation>(std::ranges::find(kSigns, sign) - kSigns.begin());
+}
+
+Node int_math(std::string_view sign, const Type* type, Node left, Node right) {
+  return make_node(Kind::IntMath, type, arithmetic_of(sign), std::move(left), std::move(right));
+}
+
+Node as_float(Node whole) { return make_node(Kind::IntToFloat, kFloat, 0, std::move(whole)); }
+
+std::string mixing_advice(const Type* left, const Type* right) {
+  if (is_quantity(left) || is_quantity(right)) return "write a unit, as in 200ms or 48MB";
+  if (left == kString || right == kString) return "convert one side with int(), float() or str()";
+  return "give both sides the same type";
+}
+
+}  // namespace
+
+Node ExpressionChecker::unary(const Expr& expression) {
+  const Expr& operand = expression.children[0];
+  if (expression.text == "not") return negation(check(operand, kBool));
+  if (operand.is(Expr::Kind::Number)) {
+    return number({Expr::Kind::Number, expression.span, "-" + operand.text});
+  }
+  Node value = check(operand);
+  if (!is_number(value.type) && !is_quantity(value.type)) {
+    value = coerce(std::move(value), kFloat, operand.span);
+  }
+  const Type* type = value.type;
+  if (type != kFloat) return int_math("-", type, immediate(type, 0), std::move(value));
+  return make_node(Kind::FloatMath, type, Arithmetic::Negate, std::move(value));
+}
+
+Node ExpressionChecker::binary(const Expr& expression) {
+  const std::string& sign = expression.text;
+  if (sign == "and" || sign == "or") {
+    Node first = check(expression.children[0], kBool);
+    Node yes = check(expression.children[1], kBool);
+    Node no = immediate(kBool, sign == "or");
+    if (sign == "or") std::swap(yes, no);
+    return make_node(Kind::Choose, kBool, 0, std::move(first), std::move(yes), std::move(no));
+  }
+  Node left = check(expression.children[0]);
+  Node right = check(expression.children[1]);
+  if (left.type == kInvalid || right.type == kInvalid) return {};
+  // JSON joins text and lists as what they are, and is a float in a sum.
+  for (auto [side, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+    if (side->type != kJson && side->type != kNever && side->type != kVersion) continue;
+    const Type* type = is_sequence(other->type) ? (sign == "+" ? other->type : kInt) : kFloat;
+    if (types_.converts(side->type, type)) *side = convert(std::move(*side), type);
+  }
+  if (is_number(left.type) && is_number(right.type)) {
+    return number_math(sign, std::move(left), std::move(right));
+  }
+  if (auto result = sequence_math(sign, left, right)) return std::move(*result);
+  if (auto result = quantity_math(sign, left, right)) return std::move(*result);
+  return reject(Code::TypeMismatch, expression.span,
+                fmt::format("there is no {} {} {}", left.type->name, sign, right.type->name),
+                mixing_advice(left.type, right.type));
+}
+
+Node ExpressionChecker::number_math(std::string_view sign, Node left, Node right) {
+  if (left.type == kInt && right.type == kInt && sign != "/") {
+    return int_math(sign, kInt, std::move(left), std::move(right));
+  }
+  left = convert(std::move(left), kFloat);
+  right = convert(std::move(right), kFloat);
+  if (sign == "%" || sign == "//") {
+    return call_builtin(sign == "%" ? Builtin::float_modulo : Builtin::float_floor_divide, kFloat,
+                        std::move(left), std::move(right));
+  }
+  return make_node(Kind::FloatMath, kFloat, arithmetic_of(sign), std::move(left), std::move(right));
+}
+
+std::optional<Node> ExpressionChecker::sequence_math(std::string_view sign, Node& left,
+                                                     Node& right) {
+  if (sign == "*" && left.type == kInt && is_sequence(right.type)) std::swap(left, right);
+  if (!is_sequence(left.type)) return std::nullopt;
+  const Type* type = left.type;
+  if (sign == "*" && right.type == kInt) {
+    return call_builtin(type == kString ? Builtin::repeat_string : Builtin::repeat_list, type,
+                        std::move(left), std::move(right));
+  }
+  type = types_.common(left.type, right.type);
+  if (sign != "+" || !type) return std::nullopt;
+  return call_builtin(type == kString ? Builtin::concatenate_strings : Builtin::concatenate_lists,
+                      type, convert(std::move(left), type), convert(std::move(right), type));
+}
+
+std::optional<Node> ExpressionChecker::quantity_math(std::string_view sign, Node& left,
+                                                     Node& right) {
+  if (sign == "*" && is_number(left.type) && is_quantity(right.type)) std::swap(left, right);
+  const Type* type = left.type;
+  const auto whole = [&](const Type* result) {
+    return int_math(sign, result, std::move(left), std::move(right));
+  };
+  if (type == kDate && right.type == kDate && sign == "-") return whole(kInt);
+  if (type == kDate && right.type == kInt && (sign == "+" || sign == "-")) return whole(kDate);
+  if (!is_quantity(type)) return std::nullopt;
+  if (right.type == type && sign == "/") {
+    return number_math(sign, as_float(std::move(left)), as_float(std::move(right)));
+  }
+  if (right.type == type && sign != "*") return whole(sign == "//" ? kInt : type);
+  if (!is_number(right.type) || (sign != "*" && sign != "/")) return std::nullopt;
+  return call_builtin(Builtin::round_amount, type,
+                      number_math(sign, as_float(std::move(left)), std::move(right)));
+}
+
+// In `a < b < c`, b is evaluated once and kept in a local.
+Node ExpressionChecker::comparison(const Expr& expression, std::size_t link, Node left) {
+  const Context::Descent descent(context_, expression.span);
+  if (!descent) return {};
+  const Expr& current = expression.children[link];
+  Node right = check(current.children[0]);
+  if (link + 1 == expression.children.size()) {
+    return relate(current, std::move(left), std::move(right));
+  }
+  const std::size_t middle = routine_.locals++;
+  const Node kept = make_node(Kind::Local, right.type, middle);
+  Node first = relate(current, std::move(left),
+                      make_node(Kind::Bind, kept.type, middle, std::move(right), kept));
+  return make_node(Kind::Choose, kBool, 0, std::move(first), comparison(expression, link + 1, kept),
+                   immediate(kBool, 0));
+}
+
+const Type* ExpressionChecker::compared_as(const Type* left, const Type* right, bool is_ordering) {
+  for (const auto& [one, other] : {std::pair(left, right), std::pair(right, left)}) {
+    if ((one == kVersion || one == kDate) && other == kString) return one;
+    if (one == kJson && !is_ordering) return kJson;
+    if (one == kJson && other == kInt) return kFloat;
+  }
+  if (!is_ordering && left->item && right->item) {
+    const Type* item = compared_as(left->item, right->item, false);
+    return item ? types_.list_of(item) : nullptr;
+  }
+  return types_.common(left, right);
+}
+
+Node ExpressionChecker::relate(const Expr& link, Node left, Node right) {
+  std::string_view sign = link.text;
+  if (left.type == kInvalid || right.type == kInvalid) return {};
+  if (sign.ends_with("in") || sign.ends_with("matches")) {
+    Node holds =
+        sign.ends_with("in")
+            ? membership(link, std::move(left), std::move(right))
+            : call_builtin(
+                  Builtin::matches, kBool, coerce(std::move(left), kString, link.span),
+                  pattern(coerce(std::move(right), kString, link.span), link.children[0].span));
+    return sign.starts_with("not") ? negation(std::move(holds)) : std::move(holds);
+  }
+  const Relation relation = relation_of(sign);
+  const bool is_ordering = relation >= Relation::Less;
+  const Type* type = compared_as(left.type, right.type, is_ordering);
+  if (!type) {
+    return reject(Code::TypeMismatch, link.span,
+                  fmt::format("{} cannot be compared with {}", left.type->name, right.type->name),
+                  mixing_advice(left.type, right.type));
+  }
+  left = convert(std::move(left), type);
+  right = convert(std::move(right), type);
+  if (type->is_integral() || type == kFloat) {
+    return make_node(type == kFloat ? Kind::FloatCompare : Kind::IntCompare, kBool, relation,
+                     std::move(left), std::move(right));
+  }
+  Node outcome = call_builtin(is_ordering ? Builtin::compare : Builtin::equal, kInt,
+                              std::move(left), std::move(right), address(type));
+  return make_node(Kind::IntCompare, kBool, relation, std::move(outcome),
+                   immediate(kInt, is_ordering ? 0 : 1));
+}
+
+Node ExpressionChecker::membership(const Expr& link, Node item, Node container) {
+  if (container.type == kJson) {
+    return call_builtin(Builtin::in_json, kBool, convert(std::move(item), kJson),
+                        std::move(container));
+  }
+  if (types_.converts(container.type, kString) && types_.converts(item.type, kString)) {
+    return call_builtin(Builtin::in_string, kBool, convert(std::move(item), kString),
+                        convert(std::move(container), kString));
+  }
+  const Type* type =
+      container.type->item ? compared_as(item.type, container.type->item, false) : nullptr;
+  if (!type) {
+    return reject(Code::TypeMismatch, link.span,
+                  fmt::format("{} cannot be in {}", item.type->name, container.type->name),
+                  "look for text in text, or for an item in a list of its type");
+  }
+  return call_builtin(Builtin::in_list, kBool, convert(std::move(item), type),
+                      convert(std::move(container), types_.list_of(type)), address(type));
+}
+
+}  // namespace tspec

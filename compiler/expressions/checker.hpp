@@ -1,0 +1,101 @@
+// Gives one expression its types. An error yields a node of the Invalid type, which fits anywhere,
+// so that one mistake is reported once.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/expressions/library.hpp"
+#include "compiler/expressions/scope.hpp"
+
+namespace tspec {
+
+class ExpressionChecker {
+ public:
+  ExpressionChecker(Scope& scope, Routine& routine, Operands operands = Operands::Unobserved);
+
+  void add_parameter(const Expr& parameter, const Type* type);
+  // Each completes the routine. `wanted` may be null.
+  void check_body(const Expr& expression, const Type* wanted);
+  void check_body(const Part& placeholder);
+
+ private:
+  struct Local {
+    std::string name;
+    const Type* type;
+    std::size_t index;
+  };
+  struct Argument {
+    std::string name;  // empty if it is positional
+    Node value;
+    Span span;
+  };
+  struct Candidate;
+
+  // check_expression.cpp
+  Node check(const Expr& expression);
+  Node check(const Expr& expression, const Type* wanted);
+  Node dispatch(const Expr& expression);
+  Node coerce(Node value, const Type* wanted, Span span);
+  Node convert(Node value, const Type* type);
+  Node reject(Code code, Span span, std::string message, std::string fix);
+  Node conditional(const Expr& expression);
+  void complete(Node body);
+
+  // check_literals.cpp
+  Node text(std::string_view value);
+  Node number(const Expr& expression);
+  Node string(const Expr& expression);
+  Node interpolate(const Parts& parts);
+  Node pattern(Node regex, Span span);
+
+  // check_names.cpp
+  Node name(const std::string& spelling, Span span);
+  Node placeholder(const Part& part);
+  Node defined(const Definition& definition, Span span);
+  Node fact(std::string_view spelling, Span span);
+  Node reference(const Routine& routine, Span span);
+  void depend(Stage stage, Needs needs, Span span);
+
+  // check_collections.cpp
+  Node list(const Expr& expression);
+  Node record(const Expr& expression);
+  Node make_record(std::vector<Argument> fields);
+  Node field(Node record, const std::string& spelling, Span span);
+  Node index(const Expr& expression);
+  Node slice(Node container, const Expr& expression);
+  Node comprehension(const Expr& expression);
+  Node clauses(const Expr& expression, std::size_t first, std::size_t result, const Type*& item);
+
+  // check_operators.cpp
+  Node unary(const Expr& expression);
+  Node binary(const Expr& expression);
+  std::optional<Node> sequence_math(std::string_view sign, Node& left, Node& right);
+  std::optional<Node> quantity_math(std::string_view sign, Node& left, Node& right);
+  Node number_math(std::string_view sign, Node left, Node right);
+  Node comparison(const Expr& expression, std::size_t link, Node left);
+  Node relate(const Expr& link, Node left, Node right);
+  Node membership(const Expr& link, Node item, Node container);
+  const Type* compared_as(const Type* left, const Type* right, bool is_ordering);
+
+  // check_calls.cpp
+  Node call(const Expr& expression);
+  Node construct(const Type* type, std::vector<Argument> arguments, Span span);
+  Candidate fit(const Function& function, const std::vector<Argument>& arguments);
+  Node invoke(const Candidate& candidate, std::vector<Argument> arguments, Span span);
+
+  Scope& scope_;
+  Context& context_;
+  TypeTable& types_;
+  Routine& routine_;
+  bool observing_;
+  std::vector<Local> locals_;
+};
+
+inline Node negation(Node condition) {
+  return make_node(Node::Kind::IntCompare, kBool, Relation::Equal, std::move(condition),
+                   immediate(kBool, 0));
+}
+
+}  // namespace tspec

@@ -1,0 +1,85 @@
+// What the files that cover a suite define, and which definition is the nearest.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/context.hpp"
+
+namespace tspec {
+
+struct Definition {
+  enum class Kind { Text, Setting, Let, Parameter, Capture, Service };
+
+  Kind kind;
+  std::string name;
+  Span span;
+  const Directive* directive = nullptr;  // of a Text or a Let
+  std::size_t layer = 0;                 // greater is nearer
+  const Definition* outer = nullptr;     // what it hides
+  const Type* type = nullptr;            // of a Parameter, once that is known
+  std::size_t index = 0;                 // of a Parameter
+  Stage stage = kConstant;
+};
+
+// Variables by name, on top of another such table.
+class Variables {
+ public:
+  Variables(Context& context, const Variables* outer) : context_(context), outer_(outer) {}
+
+  // Returns null, after an error, if the name is taken in its layer or a nearer one.
+  Definition* define(Definition definition);
+  // The layer's VARs and LETs.
+  void define_all(const Layer& layer, std::size_t position);
+
+  const Definition* find(std::string_view name) const;
+  std::vector<std::string_view> names() const;
+  const std::deque<Definition>& own() const { return definitions_; }
+
+ private:
+  Context& context_;
+  const Variables* outer_;
+  std::deque<Definition> definitions_;
+  std::map<std::string_view, const Definition*> nearest_;
+};
+
+class Names {
+ public:
+  // `suites` is a suite, after those that it extends.
+  Names(Context& context, const std::vector<const Unit*>& suites);
+
+  // Both farthest first.
+  const std::vector<const Unit*>& units() const { return units_; }
+  const std::vector<const Layer*>& layers() const { return layers_; }
+  const Variables& variables() const { return variables_; }
+
+  // The nearest unit whose `table` has `name`, or null.
+  template <typename Table>
+  const Unit* owner(Table Unit::* table, std::string_view name) const {
+    for (auto unit = units_.rbegin(); unit != units_.rend(); ++unit) {
+      if (((*unit)->*table).contains(name)) return *unit;
+    }
+    return nullptr;
+  }
+
+  template <typename Table>
+  std::vector<std::string_view> keys(Table Unit::* table) const {
+    std::vector<std::string_view> all;
+    for (const Unit* unit : units_) {
+      for (const auto& entry : unit->*table) all.push_back(entry.first);
+    }
+    return all;
+  }
+
+ private:
+  void add(const Unit& unit, bool with_defaults);
+
+  std::vector<const Unit*> units_;
+  std::vector<const Layer*> layers_;
+  Variables variables_;
+};
+
+}  // namespace tspec

@@ -1,0 +1,174 @@
+#include "compiler/expressions/scope.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/expressions/checker.hpp"
+#include "compiler/expressions/library.hpp"
+#include "grammar/strings.hpp"
+
+namespace tspec {
+namespace {
+
+using Kind = Definition::Kind;
+
+std::string_view first_name(std::string_view dotted) { return dotted.substr(0, dotted.find('.')); }
+
+void append(Parts& parts, const Part& part) {
+  if (!part.is_value && !parts.empty() && !parts.back().is_value) {
+    parts.back().text += part.text;
+  } else {
+    parts.push_back(part);
+  }
+}
+
+std::size_t weight(const Parts& parts) {
+  constexpr std::size_t kPerValue = 1024;  // each becomes a routine
+  std::size_t bytes = 0;
+  for (const Part& part : parts) bytes += part.is_value ? kPerValue : part.text.size();
+  return bytes;
+}
+
+}  // namespace
+
+const Definition* Scope::find(std::string_view name) {
+  if (!active_.empty() && active_.back()->name == name && active_.back()->outer) {
+    return active_.back()->outer;
+  }
+  const Definition* definition = variables.find(name);
+  const bool is_settable =
+      !definition || definition->kind == Kind::Text || definition->kind == Kind::Let;
+  if (!is_settable || !context.request.settings.contains(name)) return definition;
+  context.used_settings.emplace(name);
+  return &settings_.try_emplace(std::string(name), Definition{Kind::Setting, std::string(name)})
+              .first->second;
+}
+
+Parts Scope::expand(const Fragments& fragments) {
+  Parts parts;
+  for (const Fragment& fragment : fragments) {
+    if (fragment.kind != Fragment::Kind::Placeholder) {
+      append(parts, {fragment.text, fragment.span});
+      if (fragment.kind == Fragment::Kind::Literal) continue;
+      const auto name = trim(std::string_view(fragment.text).substr(2, fragment.text.size() - 4));
+      if (find(first_name(name)) || find_fact(first_name(name))) {
+        context.report(Code::NotExpanded, fragment.span, "with blanks inside, this is plain text",
+                       fmt::format("write {{{{{}}}}}", name));
+      }
+      continue;
+    }
+    const Definition* definition = find(first_name(fragment.text));
+    const bool is_text = definition && definition->name == fragment.text &&
+                         (definition->kind == Kind::Text || definition->kind == Kind::Setting);
+    if (!is_text) {
+      parts.push_back({fragment.text, fragment.span, true, definition});
+      continue;
+    }
+    const Parts& text = text_of(*definition, fragment.span);
+    if (!context.afford_expansion(weight(text), fragment.span)) break;
+    for (const Part& part : text) append(parts, part);
+  }
+  return parts;
+}
+
+Parts Scope::expand(const Text& text, bool escaped) {
+  return expand(escaped ? parse_quoted(text, context.diagnostics) : parse_plain(text));
+}
+
+bool Scope::enter(const Definition& definition, Span used_at) {
+  auto link = std::ranges::find(active_, &definition);
+  if (link == active_.end()) {
+    context.checked_definitions.insert(definition.directive);
+    active_.push_back(&definition);
+    return true;
+  }
+  std::string chain;
+  for (; link != active_.end(); ++link) chain += (*link)->name + " -> ";
+  context.report(Code::Cycle, used_at,
+                 fmt::format("`{0}` is defined by itself: {1}{0}", definition.name, chain),
+                 "give one of them a value of its own");
+  return false;
+}
+
+const Parts& Scope::text_of(const Definition& definition, Span used_at) {
+  static const Parts nothing;
+  if (const auto known = texts_.find(&definition); known != texts_.end()) return known->second;
+  if (definition.kind == Kind::Setting) {
+    return texts_[&definition] = {{context.request.settings.at(definition.name), used_at}};
+  }
+  const Context::Descent descent(context, used_at);
+  if (!descent || !enter(definition, used_at)) return nothing;
+  Parts parts = expand(after_name(*definition.directive), definition.directive->escaped);
+  active_.pop_back();
+  return texts_[&definition] = std::move(parts);
+}
+
+const Routine& Scope::value_of(const Definition& let, Span used_at) {
+  if (const auto known = values_.find(&let); known != values_.end()) return *known->second;
+  const Context::Descent descent(context, used_at);
+  const Expr* binding = context.parsed(*let.directive, Form::Binding);
+  if (!descent || !binding || !enter(let, used_at)) return context.new_routine(used_at);
+  const Expr& declared = binding->children[0];
+  const Type* wanted =
+      declared.is(Expr::Kind::Absent) ? nullptr : context.library->resolve(declared, names, {});
+  const Routine& routine = compile(binding->children[1], wanted);
+  active_.pop_back();
+  values_[&let] = &routine;
+  return routine;
+}
+
+const Routine& Scope::compile(const Expr& expression, const Type* wanted, Operands operands) {
+  Routine& routine = context.new_routine(expression.span);
+  ExpressionChecker(*this, routine, operands).check_body(expression, wanted);
+  return routine;
+}
+
+const Routine& Scope::compile(const Part& placeholder) {
+  Routine& routine = context.new_routine(placeholder.span);
+  ExpressionChecker(*this, routine).check_body(placeholder);
+  return routine;
+}
+
+const Routine& Scope::compile_list(const Expr& binding) {
+  const Expr& declared = binding.children[0];
+  const Expr& items = binding.children[1];
+  if (!declared.is(Expr::Kind::Absent)) {
+    return compile(items,
+                   context.program.types.list_of(context.library->resolve(declared, names, {})));
+  }
+  const Routine& routine = compile(items, nullptr);
+  const Type* type = routine.formula.type;
+  if (type == kJson) return compile(items, context.program.types.list_of(kJson));
+  if (type != kInvalid && !type->item) {
+    context.report(Code::TypeMismatch, items.span,
+                   fmt::format("expected a list, but this is {}", type->name),
+                   R"(write it like ["a", "b"], or call glob(), split() or range())");
+  }
+  return routine;
+}
+
+void Scope::require_known(const Formula& formula, Stage stage, std::string_view user) {
+  if (formula.stage <= stage) return;
+  const Span name = context.program.routines[formula.id].latest;
+  const char* fix = "it exists only while a test runs; use it in a command or a check";
+  if (formula.stage >= kFirstResult) {
+    fix = "a result or capture can be used in its command's checks and in later steps";
+  } else if (formula.stage == kBeforeReady) {
+    fix = "it can be used from the command on";
+  } else if (formula.stage == kServicesUp) {
+    fix = "services start after the skips and the BUILD";
+  }
+  context.report(Code::NotKnownYet, name,
+                 fmt::format("`{}` has no value yet when `{}` needs it", name.text(), user), fix);
+}
+
+void Scope::check(const Definition& definition) {
+  if (definition.kind == Kind::Let) value_of(definition, definition.span);
+  if (definition.kind != Kind::Text) return;
+  for (const Part& part : text_of(definition, definition.span)) {
+    if (part.is_value) compile(part);
+  }
+}
+
+}  // namespace tspec

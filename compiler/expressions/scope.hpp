@@ -1,0 +1,71 @@
+// Gives variables their meaning for one test. A default is read anew in each scope, so the
+// nearest definition of a name holds even inside the text of a farther one.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/expressions/names.hpp"
+#include "grammar/fragments.hpp"
+
+namespace tspec {
+
+// Text once its VARs are replaced: literal, or the placeholder of a value.
+struct Part {
+  std::string text;  // for a value, its dotted name
+  Span span;
+  bool is_value = false;
+  const Definition* definition = nullptr;  // null for a built-in or unknown name
+};
+
+using Parts = std::vector<Part>;
+
+enum class Operands { Unobserved, Observed };
+
+class Scope {
+ public:
+  Scope(Context& shared, const Names& visible)
+      : context(shared), names(visible), variables(shared, &visible.variables()) {}
+
+  Context& context;
+  const Names& names;
+  Variables variables;
+
+  // Within a definition, its own name means the definition that it hides.
+  const Definition* find(std::string_view name);
+
+  Parts expand(const Fragments& fragments);
+  // The text of a directive in its plain or escaped form.
+  Parts expand(const Text& text, bool escaped);
+  const Parts& text_of(const Definition& definition, Span used_at);
+
+  // Each gives a routine of the Invalid type after an error. `wanted` may be null.
+  const Routine& value_of(const Definition& let, Span used_at);
+  const Routine& compile(const Expr& expression, const Type* wanted,
+                         Operands operands = Operands::Unobserved);
+  const Routine& compile(const Part& placeholder);
+  // The list of an EACH or MATRIX.
+  const Routine& compile_list(const Expr& binding);
+
+  // Reports a formula that has no value yet when `user`, at `stage`, needs one.
+  void require_known(const Formula& formula, Stage stage, std::string_view user);
+  void require_known(const Formula& formula, Stage stage, const Directive& user) {
+    require_known(formula, stage, user.spec->name);
+  }
+  // For when names were added after some text was read.
+  void forget_texts() { texts_.clear(); }
+
+  // Checks a VAR or LET for its mistakes alone.
+  void check(const Definition& definition);
+
+ private:
+  bool enter(const Definition& definition, Span used_at);
+
+  std::vector<const Definition*> active_;
+  std::map<std::string, Definition, std::less<>> settings_;
+  std::map<const Definition*, Parts> texts_;
+  std::map<const Definition*, const Routine*> values_;
+};
+
+}  // namespace tspec

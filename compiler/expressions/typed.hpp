@@ -1,0 +1,79 @@
+// Checked expressions: a small tree that the code generator translates node by node.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/expressions/types.hpp"
+#include "runtime/plan/plan.hpp"
+
+namespace tspec {
+
+enum class Arithmetic { Add, Subtract, Multiply, Divide, Modulo, Negate };
+enum class Relation { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual };
+
+struct Node {
+  // Each kind with its `number`, then its children.
+  enum class Kind {
+    Constant,      // the value, and once sealed its place in the table
+    Immediate,     // the value, which is part of the shape
+    Local,         // which
+    Bind,          // which local; its value, the result
+    Choose,        // ; condition, result if true, result if false
+    Loop,          // which local; list, body, the result
+    Builtin,       // a Builtin; arguments
+    Call,          // the function's id; its Formula, arguments
+    IntMath,       // an Arithmetic; operands
+    FloatMath,     // an Arithmetic; operands
+    IntCompare,    // a Relation; operands
+    FloatCompare,  // a Relation; operands
+    IntToFloat,    // ; operand
+    MakeList,      // ; items, or a record's fields
+    Field,         // which; record
+    Item,          // ; list, index
+  };
+
+  Kind kind = Kind::Immediate;
+  const Type* type = kInvalid;
+  std::int64_t number = 0;
+  std::vector<Node> children;
+  bool interpolated = false;  // a value inside a string literal, which a regex must escape
+
+  bool is_constant() const { return kind == Kind::Constant; }
+};
+
+// Moves the children in, which a braced list cannot.
+template <typename Number, typename... Children>
+Node make_node(Node::Kind kind, const Type* type, Number number, Children... children) {
+  Node node{kind, type, static_cast<std::int64_t>(number)};
+  (node.children.push_back(std::move(children)), ...);
+  return node;
+}
+
+inline Node constant(const Type* type, Slot value) { return {Node::Kind::Constant, type, value}; }
+inline Node immediate(const Type* type, Slot value) { return {Node::Kind::Immediate, type, value}; }
+inline Node address(const void* pointer) { return constant(kInt, to_slot(pointer)); }
+
+template <typename... Arguments>
+Node call_builtin(Builtin builtin, const Type* type, Arguments... arguments) {
+  return make_node(Node::Kind::Builtin, type, builtin, std::move(arguments)...);
+}
+
+// An expression or a function, ready to be compiled.
+struct Routine {
+  Formula formula;
+  std::string function_name;  // empty for an expression
+  std::size_t parameters = 0;
+  std::size_t locals = 0;  // parameters first
+  Node body;
+  std::vector<Slot> constants;
+  std::vector<const Routine*> uses;
+  Span latest;  // the name that gave the formula its stage
+};
+
+// Sets the body, and moves its constants into the table.
+void seal(Routine& routine, Node body);
+
+}  // namespace tspec

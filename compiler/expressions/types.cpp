@@ -1,0 +1,121 @@
+#include "compiler/expressions/types.hpp"
+
+#include <algorithm>
+
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+
+namespace tspec {
+namespace {
+
+using Kind = Type::Kind;
+constexpr std::size_t kLongestName = 120;
+
+bool is_anonymous_record(const Type* type) {
+  return type->is(Kind::Record) && type->name.starts_with('{');
+}
+
+}  // namespace
+
+const Type::Field* find_field(const Type* record, std::string_view name) {
+  const auto found = std::ranges::find(record->fields, name, &Type::Field::name);
+  return found == record->fields.end() ? nullptr : &*found;
+}
+
+const Type* TypeTable::list_of(const Type* item) {
+  if (item == kInvalid) return kInvalid;
+  const Type*& type = made_[{{"[]", item}}];
+  if (!type) {
+    type = &types_.emplace_back(
+        Type{Kind::List, "list[" + clipped(item->name, kLongestName) + "]", item});
+  }
+  return type;
+}
+
+const Type* TypeTable::record_of(std::vector<Type::Field> fields) {
+  std::vector<std::pair<std::string, const Type*>> key;
+  std::vector<std::string> parts;
+  for (const Type::Field& field : fields) {
+    if (field.type == kInvalid) return kInvalid;
+    key.emplace_back(field.name, field.type);
+    parts.push_back(field.name + ": " + field.type->name);
+  }
+  const Type*& type = made_[key];
+  if (!type) {
+    type = &types_.emplace_back(Type{Kind::Record,
+                                     "{" + clipped(join(parts, ", "), kLongestName) + "}", nullptr,
+                                     std::move(fields)});
+  }
+  return type;
+}
+
+const Type* TypeTable::variable(const std::string& name) {
+  const Type*& type = made_[{{name, nullptr}}];
+  if (!type) type = &types_.emplace_back(Type{Kind::Variable, name});
+  return type;
+}
+
+Type& TypeTable::named_record(std::string name) {
+  return types_.emplace_back(Type{Kind::Record, std::move(name)});
+}
+
+bool TypeTable::converts(const Type* from, const Type* to) {
+  if (from == to || from == kInvalid || to == kInvalid || from == kNever) return true;
+  if (from == kJson) return to != kNever;
+  if (from == kInt) return to == kFloat;
+  if (from == kVersion) return to == kString;
+  if (from->is(Kind::List) && to->is(Kind::List)) return converts(from->item, to->item);
+  if (!is_anonymous_record(from) || !to->is(Kind::Record)) return false;
+  if (!converts_.contains({from, to})) converts_[{from, to}] = fields_convert(from, to);
+  return converts_[{from, to}];
+}
+
+bool TypeTable::fields_convert(const Type* from, const Type* to) {
+  return from->fields.size() == to->fields.size() &&
+         std::ranges::all_of(from->fields, [&](const Type::Field& field) {
+           const Type::Field* target = find_field(to, field.name);
+           return target && converts(field.type, target->type);
+         });
+}
+
+const Type* TypeTable::common(const Type* a, const Type* b) {
+  if (a == kInvalid || b == kInvalid) return kInvalid;
+  if (converts(b, a)) return a;
+  if (converts(a, b)) return b;
+  if (a->is(Kind::List) && b->is(Kind::List)) {
+    const Type* item = common(a->item, b->item);
+    return item ? list_of(item) : nullptr;
+  }
+  if (!is_anonymous_record(a) || !is_anonymous_record(b)) return nullptr;
+  if (!common_.contains({a, b})) common_[{a, b}] = common_fields(a, b);
+  return common_[{a, b}];
+}
+
+const Type* TypeTable::common_fields(const Type* a, const Type* b) {
+  if (a->fields.size() != b->fields.size()) return nullptr;
+  std::vector<Type::Field> fields = a->fields;
+  for (Type::Field& field : fields) {
+    const Type::Field* other = find_field(b, field.name);
+    field.type = other ? common(field.type, other->type) : nullptr;
+    if (!field.type) return nullptr;
+  }
+  return record_of(std::move(fields));
+}
+
+void TypeTable::infer(const Type* parameter, const Type* argument, TypeBindings& bindings) {
+  if (parameter->is(Kind::Variable)) {
+    const Type*& bound = bindings[parameter->name];
+    const Type* both = bound ? common(bound, argument) : argument;
+    if (both) bound = both;
+  } else if (parameter->is(Kind::List) && (argument->is(Kind::List) || argument == kJson)) {
+    infer(parameter->item, argument == kJson ? kJson : argument->item, bindings);
+  } else if (is_anonymous_record(parameter)) {
+    for (const Type::Field& field : parameter->fields) {
+      if (const auto* given = find_field(argument, field.name)) {
+        infer(field.type, given->type, bindings);
+      }
+    }
+  }
+}
+
+}  // namespace tspec

@@ -1,0 +1,32 @@
+// The names of suites, and which suites a suite EXTENDS.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/context.hpp"
+
+namespace tspec {
+
+class SuiteIndex {
+ public:
+  SuiteIndex(Context& context, std::vector<const Unit*> selected);
+
+  std::string name_of(const Unit& unit) const;
+
+  // The suites that `unit` extends, farthest first, then `unit` itself.
+  std::vector<const Unit*> lineage(const Unit& unit);
+
+ private:
+  const Unit* find_base(const Directive& extends, const Unit& heir);
+  std::vector<const Unit*> named(const std::string& name, const Unit& heir) const;
+  void load_neighbours(const std::string& name);
+  std::string path_name(const std::filesystem::path& path) const;
+
+  Context& context_;
+  std::vector<const Unit*> known_;
+  std::map<std::string, int> stem_counts_;
+};
+
+}  // namespace tspec

@@ -1,0 +1,197 @@
+#include "compiler/load/unit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "grammar/fragments.hpp"
+#include "grammar/strings.hpp"
+
+namespace tspec {
+namespace {
+
+bool is_head(const Directive& directive) {
+  return directive.is(Keyword::NAME) || directive.is(Keyword::SUITE) ||
+         directive.is(Keyword::SERVICE);
+}
+
+Diagnostic misplaced(const Directive& directive, Places place) {
+  const DirectiveSpec& spec = *directive.spec;
+  const auto fault = [&](std::string_view where, const char* fix) {
+    return Diagnostic{Code::MisplacedDirective, directive.keyword,
+                      fmt::format("`{}` cannot stand {}", spec.name, where), fix};
+  };
+  if (spec.places == kProject) return fault("in a suite", "move it to project.tspec");
+  if (spec.places == kSuite) return fault("outside a SUITE block", "move it under a SUITE line");
+  if (spec.places == kService) {
+    return fault("outside a SERVICE block", "a test has BEFORE_PORT and BEFORE_PROBE");
+  }
+  switch (place) {
+    case kOutside:
+      return fault("outside a block",
+                   "remove the blank line that cuts it off, or add a NAME or SUITE line");
+    case kStep: return fault("after THEN", "move it above the first THEN: it holds for all steps");
+    case kSuite: return fault("in a SUITE block", "move it into a test");
+    default: return fault("in a SERVICE block", "move it into a test");
+  }
+}
+
+class BlockSorter {
+ public:
+  BlockSorter(Unit& unit, Diagnostics& diagnostics) : unit_(unit), diagnostics_(diagnostics) {}
+
+  void sort(const Block& block) {
+    const auto head = std::ranges::find_if(block.directives, is_head);
+    layer_ = Layer{.head = head == block.directives.end() ? nullptr : &*head};
+    for (const Directive& directive : block.directives) {
+      if (is_head(directive) && &directive != layer_.head) {
+        diagnostics_.add({Code::RepeatedDirective, directive.keyword,
+                          fmt::format("`{}` stands inside another block", directive.spec->name),
+                          "put a blank line above it", layer_.head->span,
+                          "that block starts here"});
+        close();
+        layer_ = Layer{.head = &directive};
+      }
+      if (directive.broken) {
+        layer_.broken = true;
+      } else if (!is_head(directive)) {
+        place(directive);
+      }
+    }
+    close();
+  }
+
+ private:
+  Places here() const {
+    if (!layer_.head) return kOutside;
+    return layer_.steps.empty() ? layer_.head->spec->places : kStep;
+  }
+
+  void place(const Directive& directive) {
+    const Places allowed = directive.spec->places;
+    if (allowed == kFile || (allowed == kProject && unit_.kind == UnitKind::Project)) {
+      add_to_file(directive);
+    } else if ((allowed & here()) == 0) {
+      // A block that lost its head is one mistake, however long it is.
+      if (layer_.head || !layer_.broken) diagnostics_.add(misplaced(directive, here()));
+      layer_.broken = true;
+    } else if (directive.is(Keyword::THEN)) {
+      layer_.steps.push_back({.head = &directive});
+    } else if (!layer_.head) {
+      unit_.outside.add(directive);
+    } else {
+      add_to(layer_.steps.empty() ? layer_ : layer_.steps.back(), directive);
+    }
+  }
+
+  void add_to(Layer& layer, const Directive& directive) {
+    const DirectiveSpec& spec = *directive.spec;
+    const Directive* first = spec.count == Count::Once ? layer.find(spec.keyword) : nullptr;
+    if (!first) {
+      layer.add(directive);
+      return;
+    }
+    diagnostics_.add(
+        {Code::RepeatedDirective, directive.keyword, fmt::format("`{}` is given twice", spec.name),
+         directive.is(Keyword::RUN) ? "write THEN for a further command" : "remove one",
+         first->span, "first given here"});
+  }
+
+  void add_to_file(const Directive& directive) {
+    unit_.outside.add(directive);
+    if (directive.is(Keyword::FN)) unit_.functions.emplace(defined_name(directive), &directive);
+    if (!directive.is(Keyword::TYPE) && !directive.is(Keyword::FEATURE)) return;
+    auto& table = directive.is(Keyword::TYPE) ? unit_.types : unit_.features;
+    const auto [entry, is_new] = table.emplace(defined_name(directive), &directive);
+    if (!is_new) {
+      diagnostics_.add(defined_twice(entry->first, defined_name_span(directive),
+                                     defined_name_span(*entry->second)));
+    }
+  }
+
+  void close() {
+    const Directive* head = layer_.head;
+    if (!head) return;
+    const bool is_named = !head->text.empty();
+    if (head->is(Keyword::SERVICE)) {
+      close_service();
+    } else if (unit_.kind == UnitKind::Project && is_named) {
+      diagnostics_.add({Code::MisplacedDirective, head->span,
+                        "project.tspec holds neither tests nor a named suite",
+                        "move tests to a file of their own; a bare SUITE sets defaults for all"});
+    } else if (head->is(Keyword::NAME)) {
+      unit_.tests.push_back(std::move(layer_));
+    } else if (unit_.defaults.head) {
+      diagnostics_.add({Code::RepeatedDirective, head->keyword, "a file has one SUITE block",
+                        "join the blocks, or start another file", unit_.defaults.head->span,
+                        "the first one"});
+    } else {
+      unit_.defaults = std::move(layer_);
+    }
+  }
+
+  void close_service() {
+    const Text& name = layer_.head->text;
+    if (layer_.head->broken) return;
+    if (!is_identifier(name.value())) {
+      diagnostics_.add({Code::BadArgument, name.span(), "this cannot be the name of a service",
+                        "use letters, digits and _, so that {{name.port}} can be written"});
+    }
+    const auto [entry, is_new] = unit_.services.emplace(name.value(), std::move(layer_));
+    if (!is_new) {
+      diagnostics_.add(defined_twice(entry->first, name.span(), entry->second.head->text.span()));
+    }
+  }
+
+  Unit& unit_;
+  Diagnostics& diagnostics_;
+  Layer layer_;
+};
+
+}  // namespace
+
+void Layer::add(const Directive& directive) {
+  directives.push_back(&directive);
+  keywords.set(static_cast<std::size_t>(directive.spec->keyword));
+}
+
+const Directive* Layer::find(Keyword keyword) const {
+  if (!has(keyword)) return nullptr;
+  return *std::ranges::find_if(directives,
+                               [&](const Directive* each) { return each->is(keyword); });
+}
+
+std::string_view Unit::given_name() const {
+  return defaults.head ? std::string_view(defaults.head->text.value()) : "";
+}
+
+void sort_blocks(Unit& unit, Diagnostics& diagnostics) {
+  BlockSorter sorter(unit, diagnostics);
+  for (const Block& block : unit.tree.blocks) sorter.sort(block);
+}
+
+std::string_view defined_name(const Directive& directive) {
+  const std::string_view text = directive.text.value();
+  if (directive.is(Keyword::FEATURE) || directive.is(Keyword::VAR)) {
+    return text.substr(0, text.find_first_of(kWhitespace));
+  }
+  return {text.begin(),
+          std::ranges::find_if(text, [](unsigned char c) { return !std::isalnum(c) && c != '_'; })};
+}
+
+Span defined_name_span(const Directive& directive) {
+  return directive.text.span(0, defined_name(directive).size());
+}
+
+Text after_name(const Directive& directive) {
+  const Text& text = directive.text;
+  return text.slice(text.value().find_first_not_of(kWhitespace, defined_name(directive).size()));
+}
+
+Diagnostic defined_twice(std::string_view name, Span again, Span first) {
+  return {Code::DuplicateDefinition, again, fmt::format("`{}` is defined twice", name),
+          "rename or remove one",    first, "also defined here"};
+}
+
+}  // namespace tspec

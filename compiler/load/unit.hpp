@@ -1,0 +1,65 @@
+// A parsed file, with its directives sorted into the blocks that they belong to.
+#pragma once
+
+#include <bitset>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grammar/syntax.hpp"
+
+namespace tspec {
+
+using Directives = std::vector<const Directive*>;
+
+// Directives that stand at one distance from a test: in it, in its suite, in the project...
+struct Layer {
+  const Directive* head = nullptr;
+  Directives directives;
+  std::vector<Layer> steps;  // each THEN, with what follows it
+  bool broken = false;       // lost a directive to an error, so nothing is to be missed in it
+  std::bitset<kKeywordCount> keywords;
+
+  void add(const Directive& directive);
+  bool has(Keyword keyword) const { return keywords[static_cast<std::size_t>(keyword)]; }
+  const Directive* find(Keyword keyword) const;
+};
+
+enum class UnitKind { Suite, Project, Standard };
+
+struct Unit {
+  UnitKind kind = UnitKind::Suite;
+  std::filesystem::path path;
+  std::string folder;
+  std::unique_ptr<SourceFile> source;
+  SyntaxTree tree;
+
+  Layer outside;
+  Layer defaults;
+  std::vector<Layer> tests;
+  std::map<std::string_view, Layer> services;
+  std::multimap<std::string_view, const Directive*> functions;
+  std::map<std::string_view, const Directive*> types;
+  std::map<std::string_view, const Directive*> features;
+
+  std::vector<const Unit*> uses;
+
+  // The name in its SUITE block, if it has one.
+  std::string_view given_name() const;
+};
+
+// Fills the unit's layers from its tree, and reports misplaced and repeated directives.
+void sort_blocks(Unit& unit, Diagnostics& diagnostics);
+
+// The name that a VAR, LET, FN, TYPE, EACH or MATRIX defines; for a FEATURE, its first word.
+std::string_view defined_name(const Directive& directive);
+Span defined_name_span(const Directive& directive);
+// What follows that name and the blanks after it.
+Text after_name(const Directive& directive);
+
+Diagnostic defined_twice(std::string_view name, Span again, Span first);
+
+}  // namespace tspec

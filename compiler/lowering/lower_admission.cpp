@@ -1,0 +1,162 @@
+// Whether and when a test runs: locks, skips, builds and services.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/lowering/lowering.hpp"
+#include "grammar/strings.hpp"
+#include "grammar/suggest.hpp"
+
+namespace tspec {
+
+using enum Keyword;
+
+void Lowering::lower_scheduling() {
+  if (const Directive* objective = layers_.nearest(SLO)) emit(Op::serial, objective);
+  if (const Directive* serial = layers_.flag(SERIAL)) {
+    emit(Op::serial, serial, 0, [&](Step& step) {
+      const Expr* options = context_.parsed(*serial, Form::Options);
+      if (!options || options->children.empty()) return;
+      const Expr& first = options->children[0];
+      if (first.is(Expr::Kind::If)) {
+        step.formula = &scope_.compile(first.children[0], kBool).formula;
+      } else {
+        context_.report(Code::BadArgument, first.span, "`SERIAL` has no options",
+                        serial->spec->advice());
+      }
+    });
+  }
+  for (const Directive* lock : layers_.each(LOCK)) {
+    emit(Op::lock, lock, 0, [&](Step& step) {
+      for (WordTemplate& name : templates_.words(templates_.parts(*lock), *lock)) {
+        step.arguments.push_back(std::move(name.word));
+      }
+    });
+  }
+}
+
+void Lowering::lower_host_skips() {
+  for (const Directive* skip : layers_.each(SKIP)) lower_skip(*skip);
+  if (const Directive* arch = layers_.nearest(ARCH)) lower_arch(*arch);
+  emit_text(Op::min_kernel, layers_.nearest(MIN_KERNEL), TextForm::Version);
+  emit_text(Op::max_kernel, layers_.nearest(MAX_KERNEL), TextForm::Version);
+  for (const Directive* skip : layers_.each(SKIP_IF_ENV_HAS)) {
+    emit(Op::skip_if_env, skip, 0, [&](Step& step) { fill_assignments(step, *skip); });
+  }
+}
+
+void Lowering::lower_skip(const Directive& directive) {
+  emit(Op::skip, &directive, 0, [&](Step& step) {
+    const Expr* options = context_.parsed(directive, Form::Options);
+    if (!options) return;
+    for (const Expr& option : options->children) {
+      const Expr& value = option.children[0];
+      if (option.is(Expr::Kind::If)) {
+        step.formula = &scope_.compile(value, kBool).formula;
+      } else if (option.text != "reason" || !step.arguments.empty()) {
+        context_.report(Code::BadArgument, option.span, "`SKIP` has one option, `reason`",
+                        directive.spec->advice());
+      } else if (value.is(Expr::Kind::Name)) {
+        step.arguments.push_back(templates_.plain(scope_.expand({value.text, value.span}, false)));
+      } else {
+        step.arguments.push_back({{{"", &scope_.compile(value, kString).formula}}});
+      }
+    }
+    if (!step.arguments.empty()) return;
+    context_.report(Code::BadArgument, directive.span, "a skip needs a reason",
+                    directive.spec->advice());
+  });
+}
+
+void Lowering::lower_arch(const Directive& directive) {
+  emit(Op::require_arch, &directive, 0, [&](Step& step) {
+    const std::string text = templates_.fixed_text(directive);
+    for (const std::string_view written : split(text, "|")) {
+      const std::string_view name = trim(written);
+      if (!is_identifier(name.substr(name.starts_with('!') ? 1 : 0))) {
+        context_.report(Code::BadArgument, directive.text.span(),
+                        "expected names as `uname -m` prints them, or `le` or `be`",
+                        "write it like `ARCH x86_64|aarch64` or `ARCH !s390x`");
+      }
+      step.arguments.push_back(literal(std::string(name)));
+    }
+  });
+}
+
+void Lowering::lower_requirements(std::span<const Layer* const> layers) {
+  for (const Layer* layer : layers) {
+    if (!layer->has(REQUIRES) && !layer->has(REQUIRES_FEATURE)) continue;
+    for (const Directive* directive : layer->directives) {
+      if (directive->is(REQUIRES)) emit_command(Op::require, *directive);
+      if (directive->is(REQUIRES_FEATURE)) lower_features(*directive);
+    }
+  }
+}
+
+void Lowering::lower_features(const Directive& directive) {
+  emit(Op::require_features, &directive, 0, [&](Step& step) {
+    for (const std::string& written : templates_.fixed_words(directive)) {
+      const auto name = std::string_view(written).substr(written.starts_with('!') ? 1 : 0);
+      const Unit* unit = scope_.names.owner(&Unit::features, name);
+      if (!unit) {
+        context_.report(Code::UnknownName, directive.text.span(),
+                        fmt::format("unknown feature `{}`", name),
+                        did_you_mean(name, scope_.names.keys(&Unit::features),
+                                     fmt::format("declare it with `FEATURE {} command`", name)));
+        continue;
+      }
+      const Directive& feature = *unit->features.at(name);
+      const Text probe = after_name(feature);
+      if (probe.empty()) {
+        context_.report(Code::BadArgument, feature.span, "this feature has no command",
+                        feature.spec->advice());
+      }
+      step.arguments.push_back(literal(written));
+      step.arguments.push_back(templates_.command(scope_.expand(probe, false), feature));
+    }
+  });
+}
+
+// A build has the settings of its own block and those farther out, so that it is the same build
+// for every suite that it covers.
+void Lowering::lower_builds() {
+  if (!layers_.nearest(BUILD)) return;
+  std::vector<const Step*> settings;
+  for (const Layer* layer : layers_.defaults()) {
+    for (const Directive* directive : layer->directives) {
+      if (directive->is(SHELL)) settings.push_back(shell_step(*directive));
+      if (directive->is(ENV)) settings.push_back(env_step(*directive));
+    }
+    for (const Directive* build : layer->directives) {
+      if (!build->is(BUILD)) continue;
+      emit(Op::build, build, 0, [&](Step& step) {
+        step.arguments.push_back(templates_.command(*build));
+        if (const Directive* limit = layers_.nearest(BUILD_TIMEOUT)) {
+          step.arguments.push_back(templates_.plain(*limit, TextForm::Duration));
+        }
+        step.nested = settings;
+      });
+    }
+  }
+}
+
+void Lowering::lower_needs() {
+  for (const Directive* directive : layers_.each(NEEDS)) {
+    std::int64_t position = 0;
+    for (const std::string& name : templates_.fixed_words(*directive)) {
+      const Span span = directive->text.span();
+      const Unit* unit = scope_.names.owner(&Unit::services, name);
+      if (!unit) {
+        context_.report(Code::UnknownName, span, fmt::format("unknown service `{}`", name),
+                        did_you_mean(name, scope_.names.keys(&Unit::services),
+                                     "describe it in a SERVICE block here or in project.tspec"));
+        continue;
+      }
+      emit(Op::need, directive, position++, [&](Step& step) {
+        step.service = tspec::lower_service(context_, *unit, unit->services.at(name), span);
+      });
+    }
+  }
+}
+
+}  // namespace tspec

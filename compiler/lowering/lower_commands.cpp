@@ -1,0 +1,160 @@
+// The commands of a test: in the background, under test, and at the end.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/lowering/lowering.hpp"
+
+namespace tspec {
+namespace {
+
+using enum Keyword;
+
+bool is_before_condition(const Directive& directive) {
+  return directive.is(BEFORE_READY) || directive.is(BEFORE_PORT) || directive.is(BEFORE_PROBE);
+}
+
+bool awaits_line(const Directive& condition) {
+  return condition.is(BEFORE_READY) || condition.is(READY);
+}
+
+}  // namespace
+
+const Directive* Lowering::find_command() {
+  const Layer* layer = layers_.nearest_with(RUN, PROG);
+  if (!layer) {
+    if (layers_.is_broken()) return nullptr;
+    context_.report(Code::MissingDirective, procedure_.span, "nothing is run here",
+                    "add a RUN line, with no blank line above it");
+    return nullptr;
+  }
+  const Directive* run = layer->find(RUN);
+  const Directive* program = layer->find(PROG);
+  if (run && program) conflict(*program, *run, "keep one; a further command is a THEN");
+  return run ? run : program;
+}
+
+const Directive* Lowering::interpreter() const {
+  return command_ && command_->is(PROG) ? layers_.nearest(INTERPRETER) : nullptr;
+}
+
+void Lowering::lower_program() {
+  if (!interpreter()) return;
+  emit(Op::program, command_, 0, [&](Step& step) {
+    step.arguments.push_back(templates_.plain(*command_));
+    for_each_formula(step, [&](const Formula& value) {
+      if (value.type == kInvalid) return;
+      context_.report(
+          Code::UnsafeValue, value.span,
+          "a value cannot be kept as data in another language's program",
+          fmt::format("pass it as `ENV NAME={}`, and read that in the program", value.span.text()));
+    });
+  });
+}
+
+void Lowering::lower_backgrounds() {
+  // A condition belongs to the BEFORE above it, or else to the block's only one.
+  std::vector<std::pair<const Directive*, Directives>> backgrounds;
+  for (const Layer* layer : layers_.all()) {
+    const std::size_t inherited = backgrounds.size();
+    Directives early;
+    for (const Directive* directive : layer->directives) {
+      if (directive->is(BEFORE)) backgrounds.emplace_back(directive, Directives{});
+      if (!is_before_condition(*directive)) continue;
+      (backgrounds.size() > inherited ? backgrounds.back().second : early).push_back(directive);
+    }
+    const bool has_one_owner = backgrounds.size() - inherited == 1 || backgrounds.size() == 1;
+    for (const Directive* condition : early) {
+      if (has_one_owner) {
+        backgrounds.back().second.push_back(condition);
+      } else if (!layers_.is_broken()) {
+        context_.report(Code::MissingDirective, condition->span, "this belongs to no BEFORE",
+                        "put it right under the BEFORE that it waits for");
+      }
+    }
+  }
+  if (const Directive* isolated = layers_.flag(NEW_PIDNS)) {
+    emit(Op::isolate, isolated);
+    if (backgrounds.empty() && !layers_.is_broken()) {
+      context_.report(Code::MissingDirective, isolated->span, "`NEW_PIDNS` needs a BEFORE",
+                      "add one, or write `NEW_PIDNS off` in this test");
+    }
+  }
+  std::int64_t index = 0;
+  for (const auto& [command, conditions] : backgrounds)
+    start_background(*command, conditions, index++);
+  index = 0;
+  for (const auto& [command, conditions] : backgrounds)
+    await_background(*command, conditions, index++);
+}
+
+void Lowering::start_background(const Directive& command, const Directives& conditions,
+                                std::int64_t index) {
+  emit_command(Op::before, command, index);
+  const Directive* first = nullptr;
+  for (const Directive* condition : conditions) {
+    if (!awaits_line(*condition)) continue;
+    if (first) conflict(*condition, *first, "a command is ready at one line; keep the later one");
+    first = condition;
+    emit(Op::watch_line, condition, index, [&](Step& step) {
+      step.arguments.push_back(templates_.regex(templates_.parts(*condition), *condition));
+    });
+  }
+}
+
+void Lowering::await_background(const Directive& command, const Directives& conditions,
+                                std::int64_t index) {
+  for (const Directive* condition : conditions) {
+    if (awaits_line(*condition)) {
+      emit(Op::await_line, condition, index);
+    } else if (condition->is(BEFORE_PORT) || condition->is(READY_PORT)) {
+      emit_text(Op::await_port, condition, TextForm::Port, index);
+    } else {
+      emit_command(Op::await_probe, *condition, index);
+    }
+  }
+  if (!conditions.empty()) return;
+  emit(Op::await_program, &command, index, [&](Step& step) {
+    const auto words = templates_.try_words(templates_.parts(command));
+    if (!command.is(BEFORE) || !words || words->empty()) return;
+    step.arguments = {words->front().word, words->back().word};
+  });
+}
+
+void Lowering::lower_step(const Directive& command, const Layers& step) {
+  if (const Directive* input = step.nearest(STDIN)) {
+    emit(Op::input, input, 0, [&](Step& made) {
+      made.arguments.push_back(templates_.plain(*input));
+      if (!input->escaped && !input->text.empty()) made.arguments[0].pieces.back().text += '\n';
+    });
+  }
+  for (const Keyword keyword : {EXPECT_STDOUT, EXPECT_STDERR}) {
+    const Directive* check = step.nearest(keyword);
+    if (!check) continue;
+    emit(Op::split_streams, check);
+    break;
+  }
+  const Directive* through = &command == command_ ? interpreter() : nullptr;
+  emit_command(Op::run, through ? *through : command);
+  const Step& run = *procedure_.steps.back();
+  if (through && !(needs_of(run) & kNeedsProgram)) {
+    context_.report(Code::BadArgument, through->text.span(), "this never runs the program",
+                    "put {{PROG}} where its text goes, or {{PROG_FILE}} for a file that holds it");
+  }
+  lower_checks(step);
+}
+
+void Lowering::lower_ending() {
+  emit(Op::stop_background);
+  if (layers_.flag(NEW_PIDNS)) emit(Op::end_isolation);
+  // What was set up last is cleaned up first.
+  for (auto layer = layers_.all().rbegin(); layer != layers_.all().rend(); ++layer) {
+    for (const Directive* directive : (*layer)->directives) {
+      if (directive->is(CLEANUP)) emit_command(Op::cleanup, *directive);
+    }
+  }
+  if (layers_.nearest(NEEDS)) emit(Op::confirm_services);
+  emit(Op::check_leaks);
+}
+
+}  // namespace tspec

@@ -1,0 +1,128 @@
+// The order of a procedure's steps.
+#include "compiler/lowering/lowering.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tspec {
+
+using enum Keyword;
+
+Lowering::Lowering(TestScope& test_scope, const Layers& layers, Procedure& procedure)
+    : test_scope_(test_scope),
+      scope_(test_scope.scope),
+      context_(test_scope.scope.context),
+      templates_(test_scope.templates),
+      layers_(layers),
+      procedure_(procedure) {}
+
+void Lowering::lower_test() {
+  command_ = find_command();
+  lower_scheduling();
+  lower_host_skips();
+  lower_settings();
+  // A suite's requirements guard its BUILD; a test's own may ask about what was built.
+  lower_requirements(layers_.defaults());
+  lower_builds();
+  lower_requirements(layers_.all().last(1));
+  lower_needs();
+  const auto settings_end = static_cast<std::ptrdiff_t>(procedure_.steps.size());
+
+  lower_fixtures();
+  for (const Directive* setup : layers_.each(SETUP)) emit_command(Op::setup, *setup);
+  lower_backgrounds();
+  if (command_) lower_step(*command_, layers_);
+  for (const Layer& then : layers_.own().steps) lower_step(*then.head, Layers({}, then));
+  lower_ending();
+  lower_objectives();
+
+  // These depend on what the checks turned out to be, but take effect before them.
+  auto& steps = procedure_.steps;
+  const auto late = static_cast<std::ptrdiff_t>(steps.size());
+  lower_test_settings();
+  std::rotate(steps.begin() + settings_end, steps.begin() + late, steps.end());
+  validate();
+}
+
+void Lowering::lower_service() {
+  command_ = find_command();
+  lower_settings();
+  lower_requirements(layers_.all());
+  lower_needs();
+  lower_fixtures();
+  for (const Directive* setup : layers_.each(SETUP)) emit_command(Op::setup, *setup);
+  Directives conditions;
+  for (const Keyword keyword : {READY, READY_PORT, READY_PROBE}) {
+    if (const Directive* condition = layers_.nearest(keyword)) conditions.push_back(condition);
+  }
+  if (command_) {
+    start_background(*command_, conditions, 0);
+    await_background(*command_, conditions, 0);
+    emit(Op::serve, command_);
+  }
+  lower_ending();
+  validate();
+}
+
+const Step* Lowering::make(Op op, const Directive* directive, std::int64_t number,
+                           const Fill& fill) {
+  const Step*& shared = test_scope_.shared_steps[{directive, op, number}];
+  if (shared) return shared;
+  Step& step = context_.program.steps.emplace_back(
+      Step{.op = op, .span = directive ? directive->span : Span{}, .number = number});
+  shared = &step;
+  if (fill) fill(step);
+  return &step;
+}
+
+void Lowering::emit(Op op, const Directive* directive, std::int64_t number, const Fill& fill) {
+  procedure_.steps.push_back(make(op, directive, number, fill));
+}
+
+void Lowering::emit_command(Op op, const Directive& directive, std::int64_t number) {
+  emit(op, &directive, number,
+       [&](Step& step) { step.arguments.push_back(templates_.command(directive)); });
+}
+
+void Lowering::emit_text(Op op, const Directive* directive, TextForm form, std::int64_t number) {
+  if (!directive) return;
+  emit(op, directive, number,
+       [&](Step& step) { step.arguments.push_back(templates_.plain(*directive, form)); });
+}
+
+void Lowering::conflict(const Directive& one, const Directive& other, std::string fix) {
+  context_.diagnostics.add(
+      {Code::ConflictingDirectives, one.span,
+       fmt::format("`{}` and `{}` cannot both hold", one.spec->name, other.spec->name),
+       std::move(fix), other.span, "the other one"});
+}
+
+Procedure& new_procedure(Context& context, const Unit& unit, const Layer& block) {
+  auto& procedures = context.program.procedures;
+  return procedures.emplace_back(Procedure{.id = procedures.size(),
+                                           .name = block.head->text.value(),
+                                           .folder = unit.folder,
+                                           .span = block.head->span});
+}
+
+const Procedure* lower_service(Context& context, const Unit& unit, const Layer& block,
+                               Span needed_at) {
+  const Context::Descent descent(context, needed_at);
+  if (!descent) return nullptr;
+  const auto [entry, is_new] = context.services.try_emplace(&block);
+  if (!is_new && !entry->second) {
+    context.report(Code::Cycle, needed_at,
+                   fmt::format("the service `{}` needs itself", block.head->text.value()),
+                   "remove one NEEDS of the circle");
+  }
+  if (!is_new) return entry->second;
+  // Tests of any suite share a service, so it takes variables from its file but no defaults.
+  const Layers layers({}, block);
+  TestScope scope(context, context.names_of(unit), layers);
+  Procedure& procedure = new_procedure(context, unit, block);
+  Lowering(scope, layers, procedure).lower_service();
+  return entry->second = &procedure;
+}
+
+}  // namespace tspec

@@ -1,0 +1,86 @@
+// Turns a block and its defaults into the steps of a procedure.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "compiler/lowering/test_scope.hpp"
+
+namespace tspec {
+
+class Lowering {
+ public:
+  Lowering(TestScope& test_scope, const Layers& layers, Procedure& procedure);
+
+  void lower_test();
+  void lower_service();
+
+ private:
+  using Fill = std::function<void(Step&)>;
+
+  // lowering.cpp. A step is made once for each directive, operation and number.
+  const Step* make(Op op, const Directive* directive, std::int64_t number, const Fill& fill);
+  void emit(Op op, const Directive* directive = nullptr, std::int64_t number = 0,
+            const Fill& fill = {});
+  void emit_command(Op op, const Directive& directive, std::int64_t number = 0);
+  void emit_text(Op op, const Directive* directive, TextForm form, std::int64_t number = 0);
+  void conflict(const Directive& one, const Directive& other, std::string fix);
+
+  // lower_admission.cpp
+  void lower_scheduling();
+  void lower_host_skips();
+  void lower_skip(const Directive& directive);
+  void lower_arch(const Directive& directive);
+  void lower_requirements(std::span<const Layer* const> layers);
+  void lower_features(const Directive& directive);
+  void lower_builds();
+  void lower_needs();
+
+  // lower_settings.cpp
+  void lower_settings();
+  void lower_test_settings();
+  const Step* shell_step(const Directive& directive);
+  const Step* env_step(const Directive& directive);
+  void fill_assignments(Step& step, const Directive& directive);
+  void lower_fixtures();
+  void fill_fixture(Step& step, const Directive& directive);
+
+  // lower_commands.cpp
+  const Directive* find_command();
+  const Directive* interpreter() const;
+  void lower_program();
+  void lower_backgrounds();
+  void start_background(const Directive& command, const Directives& conditions, std::int64_t index);
+  void await_background(const Directive& command, const Directives& conditions, std::int64_t index);
+  void lower_step(const Directive& command, const Layers& step);
+  void lower_ending();
+
+  // lower_checks.cpp
+  void lower_checks(const Layers& step);
+  void lower_exit_check(const Layers& step, std::span<const Step* const> other_checks);
+  const Step* check_step(const Directive& directive);
+  const Step* match_step(const Directive& directive, Stream stream);
+  const Step* expected_file_step(Op op, const Directive& directive);
+  void fill_scrub(Step& step, const Directive& directive);
+  void lower_objectives();
+
+  // validate.cpp
+  void validate();
+  void validate_needs(const Step& step, const Formula& formula);
+
+  TestScope& test_scope_;
+  Scope& scope_;
+  Context& context_;
+  TemplateMaker& templates_;
+  const Layers& layers_;
+  Procedure& procedure_;
+  const Directive* command_ = nullptr;  // the RUN or PROG
+};
+
+// Checks a SERVICE block, once. Null after an error that `needed_at` is blamed for.
+const Procedure* lower_service(Context& context, const Unit& unit, const Layer& block,
+                               Span needed_at);
+
+Procedure& new_procedure(Context& context, const Unit& unit, const Layer& block);
+
+}  // namespace tspec

@@ -1,0 +1,122 @@
+#include "compiler/lowering/tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "grammar/fragments.hpp"
+#include "grammar/strings.hpp"
+#include "grammar/suggest.hpp"
+#include "grammar/table.hpp"
+#include "grammar/visible.hpp"
+#include "grammar/words.hpp"
+
+namespace tspec {
+namespace {
+
+Column read_column(Context& context, const Cell& cell) {
+  const std::size_t colon = cell.text.find(':');
+  const std::string_view text = cell.text;
+  Column column{std::string(trim(text.substr(0, colon))), cell.span, kInvalid};
+  if (!is_identifier(column.name)) {
+    context.report(Code::BadTable, cell.span,
+                   fmt::format("{} cannot name a column", in_quotes(column.name, 40)),
+                   "the first row names the columns, with letters, digits and _");
+    return column;
+  }
+  const std::string_view wanted =
+      colon == std::string::npos ? "string" : trim(text.substr(colon + 1));
+  std::vector<std::string_view> known = {"words"};
+  if (wanted == "words") column.type = context.program.types.list_of(kString);
+  for (const Type* type : {kString, kInt, kFloat, kBool, kDuration, kSize, kDate}) {
+    if (type->name == wanted) column.type = type;
+    known.push_back(type->name);
+  }
+  if (column.type == kInvalid) {
+    context.report(
+        Code::BadTable, cell.span, fmt::format("`{}` is not a column type", wanted),
+        did_you_mean(wanted, known, "use string, int, float, bool, duration, size, date or words"));
+  }
+  return column;
+}
+
+std::optional<Slot> read_cell(const std::string& text, const Type* type, Arena& values) {
+  switch (type->kind) {
+    case Type::Kind::Int: return parse_int(text);
+    case Type::Kind::Size: return parse_size(text);
+    case Type::Kind::Date: return parse_date(text);
+    case Type::Kind::Bool:
+      if (text == "true" || text == "false") return text == "true";
+      return std::nullopt;
+    case Type::Kind::Float:
+      if (const auto real = parse_float(text)) return std::bit_cast<Slot>(*real);
+      return std::nullopt;
+    case Type::Kind::Duration:
+      if (const auto time = parse_duration(text)) return time->count();
+      return std::nullopt;
+    case Type::Kind::List: break;
+    default: return values.string(text);
+  }
+  const auto words = split_words(text);
+  if (!words) return std::nullopt;
+  std::vector<Slot> items;
+  for (const Word& word : *words) items.push_back(values.string(word.text));
+  return values.list(items);
+}
+
+void warn_of_placeholders(Context& context, const Cell& cell) {
+  if (!contains(cell.text, "{{")) return;
+  for (const Fragment& fragment : parse_plain(Text(cell.text, cell.span))) {
+    if (fragment.kind != Fragment::Kind::Placeholder) continue;
+    context.report(Code::NotExpanded, cell.span, "a cell is data, so this is not a placeholder",
+                   "put the placeholder in the command, or write ALLOW not-expanded");
+  }
+}
+
+Dimension::Row read_row(Context& context, const Row& row, const std::vector<Column>& columns) {
+  Dimension::Row result{.span = row.span};
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const Cell& cell = row.cells[i];
+    const Column& column = columns[i];
+    const auto value = read_cell(cell.text, column.type, context.program.values);
+    if (!value) {
+      context.report(Code::BadTable, cell.span,
+                     column.type->item
+                         ? "a quote is not closed"
+                         : fmt::format("{} is no {}", in_quotes(cell.text, 40), column.type->name),
+                     fmt::format("mend the cell, or change the type of `{}`", column.name));
+    }
+    warn_of_placeholders(context, cell);
+    result.values.push_back(value.value_or(0));
+    result.label += (i == 0 ? "" : ",") + column.name + "=" + visible_line(cell.text);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<Column> read_table(Context& context, Dimension& dimension) {
+  const Directive& directive = *dimension.directive;
+  const std::vector<Row> rows = parse_table(directive.text);
+  std::vector<Column> columns;
+  if (rows.size() < 2) {
+    context.report(Code::BadTable, directive.span, "this table has no rows",
+                   "indent a header and at least one row under TABLE");
+  }
+  if (rows.empty()) return columns;
+  for (const Cell& cell : rows[0].cells) columns.push_back(read_column(context, cell));
+  for (const Row& row : std::span(rows).subspan(1)) {
+    if (row.cells.size() == columns.size()) {
+      dimension.rows.push_back(read_row(context, row, columns));
+    } else {
+      context.report(Code::BadTable, row.span,
+                     fmt::format("this row has {} cells, but the header has {}", row.cells.size(),
+                                 columns.size()),
+                     "separate cells with |, and write \\| for a bar inside one");
+    }
+  }
+  return columns;
+}
+
+}  // namespace tspec

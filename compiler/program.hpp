@@ -1,0 +1,54 @@
+// What the checker makes of a set of files. Everything later points into it.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "compiler/expressions/typed.hpp"
+#include "compiler/expressions/types.hpp"
+#include "compiler/load/unit.hpp"
+#include "runtime/plan/arena.hpp"
+#include "runtime/plan/plan.hpp"
+
+namespace tspec {
+
+// One TABLE, EACH or MATRIX: the values that some of a test's parameters run through.
+struct Dimension {
+  struct Row {
+    std::vector<Slot> values;
+    std::string label;  // "a=1,b=x"
+    Span span;
+  };
+
+  const Directive* directive = nullptr;
+  std::string name;                // unless it is a table
+  const Formula* items = nullptr;  // unless it is a table
+  std::vector<Row> rows;           // of a table
+};
+
+// A NAME block in one suite, before it is expanded into tests.
+struct Declaration {
+  const Procedure* procedure = nullptr;
+  std::vector<const Dimension*> dimensions;
+  std::vector<const Formula*> exclusions;
+  std::vector<std::string> tags;
+  bool allows_duplicates = false;
+};
+
+struct Program {
+  std::vector<Declaration> declarations;
+  std::vector<std::string> unused_settings;  // names of --set that nothing refers to
+
+  // Storage, with stable addresses. The ids of routines and procedures index theirs.
+  std::deque<Unit> units;
+  std::deque<std::string> suite_names;
+  std::deque<Dimension> dimensions;
+  std::deque<Procedure> procedures;
+  std::deque<Step> steps;
+  std::deque<Routine> routines;
+  TypeTable types;
+  Arena values;
+};
+
+}  // namespace tspec

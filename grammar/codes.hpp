@@ -1,0 +1,65 @@
+// Every kind of diagnostic, with what `tspec explain` says about it.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace tspec {
+
+enum class Code {
+  // Files
+  UnreadableFile,
+  FileTooLarge,
+  NotText,
+  LimitExceeded,
+  // Shape
+  UnknownDirective,
+  BadIndentation,
+  MisplacedDirective,
+  RepeatedDirective,
+  ConflictingDirectives,
+  MissingDirective,
+  BadArgument,
+  NoCheck,
+  DuplicateName,
+  // Names
+  UnknownModule,
+  UnknownName,
+  AmbiguousName,
+  DuplicateDefinition,
+  Cycle,
+  NotKnownYet,
+  // Expressions
+  BadExpression,
+  TypeMismatch,
+  BadCall,
+  EvaluationFailed,
+  // Arguments
+  UnsafeValue,
+  BadRegex,
+  MissingFile,
+  BadFixture,
+  BadTable,
+  NoItems,
+  TooManyTests,
+  // Warnings
+  CannotFail,
+  NotExpanded,
+  AllExcluded,
+};
+
+enum class Severity { Error, Warning };
+
+struct CodeSpec {
+  Code code;
+  std::string_view name;
+  Severity severity;
+  std::string_view explanation;
+  std::string_view wrong;  // a suite that has the fault; empty if none can be printed
+  std::string_view right;  // the same suite without it
+};
+
+std::span<const CodeSpec> all_codes();
+const CodeSpec& describe(Code code);
+
+}  // namespace tspec

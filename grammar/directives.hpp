@@ -1,0 +1,63 @@
+// The table of directives, which feeds the parser, the checker and suggestions.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tspec {
+
+enum class Keyword {
+#define DIRECTIVE(keyword, ...) keyword,
+#include "grammar/directives.def"
+#undef DIRECTIVE
+  End,
+};
+
+inline constexpr auto kKeywordCount = static_cast<std::size_t>(Keyword::End);
+
+// What may follow a keyword. Only Text, OptionalText and Fixture have an escaped form.
+enum class Argument {
+  Flag,  // nothing, or `off`
+  Line,
+  OptionalLine,
+  Words,
+  Text,
+  OptionalText,
+  Code,  // has a grammar of its own
+  OptionalCode,
+  Fixture,  // a line, then a body
+};
+
+// Where a directive may stand.
+using Places = unsigned;
+inline constexpr Places kOutside = 1;  // in a block without a head
+inline constexpr Places kSuite = 2;
+inline constexpr Places kTest = 4;
+inline constexpr Places kStep = 8;  // after a THEN
+inline constexpr Places kService = 16;
+inline constexpr Places kFile = 32;     // anywhere, and it holds for the whole file
+inline constexpr Places kProject = 64;  // the same, in project.tspec alone
+inline constexpr Places kDefault = kSuite | kTest;
+inline constexpr Places kCheck = kDefault | kStep;
+inline constexpr Places kAnyBlock = kDefault | kService;
+
+enum class Count { Once, Many };
+
+struct DirectiveSpec {
+  Keyword keyword;
+  std::string_view name;
+  Argument argument;
+  Places places;
+  Count count;
+  std::string_view example;
+  std::string_view help;
+
+  // "write it like `TIMEOUT 5`"
+  std::string advice() const;
+};
+
+std::span<const DirectiveSpec> all_directives();
+const DirectiveSpec* find_directive(std::string_view name);
+
+}  // namespace tspec

@@ -1,0 +1,60 @@
+// The syntax of expressions, and of the directives that are built from them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grammar/syntax.hpp"
+
+namespace tspec {
+
+struct Expr {
+  // Each kind with its `text`, then its children.
+  enum class Kind {
+    Number,         // digits and unit
+    String,         // the literal with its quotes
+    RawString,      // the literal with r and its quotes
+    Name,           // the name
+    List,           // ; items
+    Record,         // ; Named fields
+    Named,          // name; value
+    Unary,          // operator; operand
+    Binary,         // operator; left, right
+    Comparison,     // ; first operand, then a Named with the operator for each further one
+    Conditional,    // ; value, condition, other value
+    Call,           // ; callee, arguments
+    Field,          // name; record
+    Index,          // ; container, index, and for a slice its end
+    Comprehension,  // ; item, For and If clauses
+    For,            // variable; list
+    If,             // ; condition
+    Absent,         // stands where an optional part was left out
+    Parameter,      // name; type, default
+    Definition,     // name; type, value, and for a function its Parameters
+    Options,        // ; Named options, then perhaps an If
+    Label,          // only while parsing: becomes its parent's text
+  };
+
+  Kind kind;
+  Span span;
+  std::string text;
+  std::vector<Expr> children;
+  int depth = 1;
+
+  bool is(Kind wanted) const { return kind == wanted; }
+};
+
+// The last four give a Definition.
+enum class Form {
+  Expression,
+  Options,    // key="value" ... [if condition]
+  Binding,    // name [: type] = value
+  Iteration,  // name in list
+  TypeName,   // Name = type
+  Function,   // name(parameters) -> type [= body]
+};
+
+std::optional<Expr> parse_expression(Form form, const Text& text, Diagnostics& diagnostics);
+
+}  // namespace tspec

@@ -1,0 +1,76 @@
+// The syntax tree of a file. Its lines hold every byte, so nothing is lost.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grammar/diagnostics.hpp"
+#include "grammar/directives.hpp"
+#include "grammar/source.hpp"
+
+namespace tspec {
+
+// A directive's text, without indentation and line ends, that remembers where it came from.
+class Text {
+ public:
+  Text() = default;
+  // Text that has no place of its own: all of it is blamed on `origin`.
+  Text(std::string value, Span origin) : value_(std::move(value)), origin_(origin) {}
+
+  // Appends source text, after `newlines` line breaks.
+  void append(Span part, std::size_t newlines);
+
+  const std::string& value() const { return value_; }
+  bool empty() const { return value_.empty(); }
+  Span span(std::size_t begin, std::size_t end) const;
+  Span span() const { return span(0, value_.size()); }
+  Text slice(std::size_t begin, std::size_t end = std::string::npos) const;
+
+ private:
+  struct Anchor {
+    std::uint32_t in_value;
+    std::uint32_t in_source;
+  };
+
+  std::uint32_t source_offset(std::size_t offset) const;
+
+  std::string value_;
+  Span origin_;
+  std::vector<Anchor> anchors_;
+};
+
+struct Directive {
+  const DirectiveSpec* spec = nullptr;  // null if the keyword is unknown
+  bool escaped = false;                 // written KEYWORD= "..."
+  bool broken = false;                  // already reported; its text means nothing
+  Span keyword;
+  Span span;  // from the keyword to the end of its text
+  Text text;
+
+  bool is(Keyword wanted) const { return spec && spec->keyword == wanted; }
+  bool is_off() const { return text.value() == "off"; }
+};
+
+struct Block {
+  std::vector<Directive> directives;
+};
+
+enum class LineKind { ByteOrderMark, Blanks, Comment, Directive, Continuation };
+
+// One line with its line end. A run of blank lines counts as one.
+struct Line {
+  LineKind kind;
+  Span span;
+};
+
+struct SyntaxTree {
+  std::vector<Line> lines;
+  std::vector<Block> blocks;
+};
+
+// Reports what it cannot read and goes on.
+SyntaxTree parse(const SourceFile& file, Diagnostics& diagnostics);
+
+}  // namespace tspec

@@ -1,0 +1,184 @@
+// Commands that run beside the one under test: starting them, waiting for them, stopping them.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "grammar/strings.hpp"
+#include "runtime/attempt/steps.hpp"
+#include "runtime/process/ports.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec::steps {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLongestProcessName = 15;
+
+// Where `word` names a program: as a path, on the PATH, or beside the wrapper that is given it.
+std::optional<fs::path> find_program(const Launch& launch, const std::string& word,
+                                     const std::string& wrapper) {
+  std::vector<fs::path> folders = {""};
+  if (!contains(word, "/")) {
+    const std::string path = find_variable(launch.environment, "PATH").value_or("/usr/bin:/bin");
+    const auto listed = split(path, ":");
+    folders.assign(listed.begin(), listed.end());
+    if (contains(wrapper, "/")) folders.push_back(fs::path(wrapper).parent_path());
+  }
+  for (const fs::path& folder : folders) {
+    fs::path candidate = launch.folder / folder / word;
+    std::error_code unreadable;
+    if (fs::is_regular_file(candidate, unreadable) && access(candidate.c_str(), X_OK) == 0)
+      return candidate;
+  }
+  return std::nullopt;
+}
+
+bool is_running(const ProcessInfo& process, const fs::path& program, const Launch& launch) {
+  const std::string name = program.filename();
+  const std::vector<std::string> arguments = process.arguments();
+  // The shell that was asked to start it is not it, even if both are called sh.
+  if (arguments.empty() || arguments == launch.arguments) return false;
+  if (process.name == name.substr(0, kLongestProcessName)) return true;
+  // A script runs under its interpreter's name.
+  std::ifstream file(program);
+  const bool is_script = file.get() == '#' && file.get() == '!';
+  return is_script && std::ranges::any_of(arguments, [&](const std::string& argument) {
+           return fs::path(argument).filename() == name;
+         });
+}
+
+bool report_end(Attempt& attempt, const Background& background, Span span, std::string_view when) {
+  Command& command = *background.command;
+  attempt.processes->drain(command);
+  return attempt.fail(
+      Status::Fail,
+      {"background", span, fmt::format("the command {}{}", command.exit->describe(), when),
+       explain_not_found(attempt, *command.exit, command.streams[0].log("").head)});
+}
+
+bool await(Attempt& attempt, const Step& step, const std::function<bool()>& is_ready,
+           std::string_view awaited, std::vector<Note> advice = {}) {
+  const Background& background = attempt.backgrounds.at(step.number);
+  Command& command = *background.command;
+  const auto limit = attempt.settings.readiness_timeout();
+  const auto has_ended = [&] {
+    return !command.child || (command.exit && command.exit->code != 0);
+  };
+  bool was_ready = false;
+  const auto is_decided = [&] {
+    // Looked at first, so that whatever it did before it ended is seen.
+    const bool is_over = has_ended();
+    if (is_over) attempt.processes->drain(command);
+    was_ready = is_ready();
+    return was_ready || is_over || !attempt.is_passing();
+  };
+  const Waited waited = attempt.processes->wait_until(
+      is_decided, {.deadline = command.started + limit, .polls = step.op != Op::await_line});
+  if (was_ready || !attempt.is_passing()) return was_ready;
+  if (waited == Waited::Cancelled) return attempt.cancelled();
+  if (waited == Waited::Done)
+    return report_end(attempt, background, step.span, " before it was ready");
+  return attempt.fail(
+      Status::Timeout,
+      {"timeout", step.span, fmt::format("not ready after {}: {}", format_duration(limit), awaited),
+       std::move(advice)});
+}
+
+}  // namespace
+
+pid_t main_process(Attempt& attempt, Background& background) {
+  if (background.process != 0) return background.process;
+  attempt.processes->settle(*background.command);
+  // The first that is not the shell, or else the shell.
+  background.process = background.command->pid;
+  for (const ProcessInfo& process : attempt.processes->processes_of(*background.command)) {
+    if (process.state != 'Z' && process.arguments() != background.launch.arguments) {
+      return background.process = process.pid;
+    }
+  }
+  return background.process;
+}
+
+bool before(Attempt& attempt, const Step& step) {
+  Launch launch = attempt.launch_for(step.arguments[0]);
+  attempt.backgrounds.push_back(
+      {&attempt.start_helper(step, launch, true), &step, std::move(launch)});
+  return true;
+}
+
+bool watch_line(Attempt& attempt, const Step& step) {
+  attempt.backgrounds.at(step.number).command->streams[0].watch(line_test(attempt.regex(step)));
+  return true;
+}
+
+bool await_line(Attempt& attempt, const Step& step) {
+  const Command& command = *attempt.backgrounds.at(step.number).command;
+  return await(attempt, step, [&] { return command.is_ready(); }, "no line matches this");
+}
+
+bool await_port(Attempt& attempt, const Step& step) {
+  const auto port = static_cast<int>(*parse_int(attempt.text(step)));
+  return await(
+      attempt, step, [&] { return port_answers(port); },
+      fmt::format("nothing answers on port {}", port));
+}
+
+bool await_probe(Attempt& attempt, const Step& step) {
+  const auto succeeds = [&] {
+    const Command* probe = run_to_end(attempt, step, attempt.launch_for(step.arguments[0]),
+                                      attempt.settings.readiness_timeout());
+    return probe && probe->exit->code == 0;
+  };
+  return await(attempt, step, succeeds, "this probe still fails");
+}
+
+bool await_program(Attempt& attempt, const Step& step) {
+  Background& background = attempt.backgrounds.at(step.number);
+  const Command& command = *background.command;
+  const std::vector<std::string> words = attempt.texts(step);
+  const auto program =
+      words.empty() ? std::nullopt : find_program(background.launch, words[1], words[0]);
+  if (!program) {
+    main_process(attempt, background);
+    if (!command.exit || command.exit->code == 0) return true;
+    return report_end(attempt, background, step.span, "");
+  }
+  const auto has_started = [&] {
+    for (const ProcessInfo& process : attempt.processes->processes_of(command)) {
+      if (!is_running(process, *program, background.launch)) continue;
+      background.process = process.pid;
+      return true;
+    }
+    // It may have done its work faster than it could be seen.
+    return !command.child && command.exit->code == 0;
+  };
+  return await(attempt, step, has_started,
+               fmt::format("it started no process named {}", program->filename().native()),
+               {{"fix", "say when it is ready with BEFORE_READY, BEFORE_PORT or BEFORE_PROBE"}});
+}
+
+bool stop_background(Attempt& attempt, const Step& /*step*/) {
+  std::vector<const Command*> running;
+  for (const Background& background : attempt.backgrounds) {
+    const Command& command = *background.command;
+    if (Clock::now() - command.started < Supervisor::kLinger) attempt.processes->settle(command);
+    // A check that something does not happen would pass, if what provokes it never ran.
+    if (command.exit && !command.exit->is_orderly() && command.exit->fatal_signal() == 0 &&
+        attempt.is_passing()) {
+      report_end(attempt, background, background.step->span, "");
+    }
+    running.push_back(&command);
+  }
+  // After an error even the command under test may still be running.
+  for (const Command& command : attempt.processes->commands()) {
+    if (!command.is_kept && !command.exit) running.push_back(&command);
+  }
+  if (!running.empty()) attempt.processes->stop(running);
+  return true;
+}
+
+}  // namespace tspec::steps

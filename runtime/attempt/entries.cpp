@@ -1,0 +1,81 @@
+// The way into generated code for a test, and from there back to the steps.
+#include <algorithm>
+#include <array>
+#include <exception>
+
+#include "runtime/attempt/steps.hpp"
+#include "runtime/support/log.hpp"
+
+namespace tspec {
+namespace {
+
+const Logger logger("runtime.attempt");
+
+Stage earliest_stage(Op op) {
+  if (phase_of(op) >= Phase::Stop) return kEnding;
+  if (phase_of(op) <= Phase::Prepare) return kStarted;
+  return op < Op::input ? kServicesUp : kBeforeReady;
+}
+
+Finding explain(const Step& step, const EvaluationError& error) {
+  const Span span = error.span.file ? error.span : step.span;
+  Finding finding{"evaluation", span, error.what()};
+  const bool is_within =
+      span.file == step.span.file && span.begin >= step.span.begin && span.end <= step.span.end;
+  if (step.span.file && !is_within) finding.notes.push_back({"used at", step.span.location()});
+  return finding;
+}
+
+// Generated code has no unwind tables, so no exception may pass this.
+template <bool (*Function)(Attempt&, const Step&)>
+bool entry(Attempt* attempt, const Step* step) {
+  logger.debug("{}: {}", attempt->test.identity.id, name_of(step->op));
+  attempt->place.lifeline.beat();
+  attempt->stage = std::max(attempt->stage, earliest_stage(step->op));
+  const Span span = step->span.file ? step->span : attempt->test.identity.span;
+  try {
+    return Function(*attempt, *step);
+  } catch (const EvaluationError& error) {
+    // A capture that is missing because its EXPECT failed is no news.
+    const bool is_sequel = !attempt->is_passing() && phase_of(step->op) == Phase::Check &&
+                           (needs_of(*step) & kNeedsCapture);
+    return !is_sequel && attempt->fail(Status::Error, explain(*step, error));
+  } catch (const RegexGaveUp& error) {
+    return attempt->fail(Status::Error, {"regex-limit", span, error.what()});
+  } catch (const std::exception& error) {
+    return attempt->fail(Status::Error, {"error", span, error.what()});
+  }
+}
+
+constexpr auto kEntries = std::to_array<OperationEntry>({
+#define OPERATION(name, phase) &entry<steps::name>,
+#include "runtime/plan/operations.def"
+#undef OPERATION
+});
+
+}  // namespace
+
+std::span<const OperationEntry> operation_entries() { return kEntries; }
+
+AttemptResult run_attempt(const Workplace& workplace, const Test& test) {
+  const Procedure& procedure = *test.procedure;
+  std::vector<Measurement> samples;
+  std::vector<Update> updates;
+  double seconds = 0;
+  for (;;) {
+    Attempt attempt(workplace, test, samples);
+    workplace.code.procedures[procedure.id](&attempt, procedure.steps.data());
+    AttemptResult result = attempt.conclude();
+    samples.push_back(attempt.measured);
+    seconds += result.seconds;
+    std::ranges::move(result.updates, std::back_inserter(updates));
+    const bool is_sound = result.status == Status::Pass || result.awaits_update;
+    if (is_sound && samples.size() < attempt.settings.samples) continue;
+    if (!is_sound) std::erase_if(updates, [](const Update& update) { return !update.held; });
+    result.seconds = seconds;
+    result.updates = std::move(updates);
+    return result;
+  }
+}
+
+}  // namespace tspec

@@ -1,0 +1,120 @@
+// Fixtures, and the commands that run to their end around the one under test.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/attempt/steps.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec::steps {
+namespace {
+
+bool must_succeed(Attempt& attempt, const Step& step, const char* kind) {
+  const Command* command = run_to_end(attempt, step, attempt.launch_for(step.arguments[0]),
+                                      attempt.settings.helper_timeout());
+  if (!command) return false;
+  const Exit& exit = *command->exit;
+  if (exit.code == 0) return true;
+  return attempt.fail(Status::Fail,
+                      {kind, step.span, "this command " + exit.describe(),
+                       explain_not_found(attempt, exit, command->streams[0].log("").head)});
+}
+
+std::string describe(const ProcessInfo& process) {
+  const std::string line = join(process.arguments(), " ");
+  return fmt::format("{} (pid {})", line.empty() ? process.name : clipped(line, 100), process.pid);
+}
+
+}  // namespace
+
+Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
+                    std::chrono::nanoseconds limit) {
+  const bool yields = step.op != Op::cleanup;
+  if (yields && attempt.place.lifeline.is_cancelled()) {
+    attempt.cancelled();
+    return nullptr;
+  }
+  Supervisor& processes = *attempt.processes;
+  Command& command = attempt.start_helper(step, std::move(launch));
+  const Waited waited =
+      processes.wait_until([&] { return command.exit.has_value(); },
+                           {.deadline = Clock::now() + limit, .yields_to_cancel = yields});
+  if (waited == Waited::Done) {
+    processes.drain(command);
+    return &command;
+  }
+  processes.stop({&command});
+  if (waited == Waited::Cancelled) {
+    attempt.cancelled();
+  } else {
+    attempt.fail(Status::Timeout,
+                 {"timeout", step.span, "still running after " + format_duration(limit)});
+  }
+  return nullptr;
+}
+
+std::vector<Note> explain_not_found(Attempt& attempt, const Exit& exit, std::string_view output) {
+  if (exit.is_orderly() || exit.fatal_signal() != 0) return {};
+  const auto lines = split(trim(last_bytes(output, 4096)), "\n");
+  const auto said = std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
+    return contains(line, "not found") || contains(line, "No such file") ||
+           contains(line, "denied");
+  });
+  if (said == lines.rend()) return {};
+  std::vector<Note> notes = {{"cause", clipped(*said, 200)}};
+  if (contains(*said, " ./") && attempt.working_folder() == attempt.folder()) {
+    notes.push_back({"hint", "this test runs in its own folder; start the path with {{ROOT}}/"});
+  }
+  return notes;
+}
+
+bool require(Attempt& attempt, const Step& step) {
+  Launch launch = attempt.launch_for(step.arguments[0]);
+  const std::string reason = "requires " + clipped(launch.arguments.back(), 100);
+  try {
+    const Command* command =
+        run_to_end(attempt, step, std::move(launch), attempt.settings.helper_timeout());
+    return command && (command->exit->code == 0 || attempt.skip(reason));
+  } catch (const std::system_error& error) {
+    // So that `REQUIRES command -v zsh` can guard `SHELL zsh`.
+    if (error.code() != std::errc::no_such_file_or_directory) throw;
+    return attempt.skip(fmt::format("{} ({})", reason, error.what()));
+  }
+}
+
+bool file(Attempt& attempt, const Step& step) {
+  const std::string path = attempt.text(step);
+  if (auto problem = fixture_path_problem(path)) throw EvaluationError(*problem);
+  create_file(path_from(attempt.folder(), path), attempt.text(step, 1),
+              static_cast<int>(step.number));
+  return true;
+}
+
+bool setup(Attempt& attempt, const Step& step) { return must_succeed(attempt, step, "setup"); }
+
+bool cleanup(Attempt& attempt, const Step& step) { return must_succeed(attempt, step, "cleanup"); }
+
+bool check_leaks(Attempt& attempt, const Step& /*step*/) {
+  constexpr std::size_t kMostNamed = 5;
+  Supervisor& processes = *attempt.processes;
+  const bool is_cancelled = attempt.result.status == Status::Cancelled;
+  const auto leaks = is_cancelled ? std::vector<ProcessInfo>{} : processes.find_leaks();
+  if (leaks.empty() && !has_children()) return true;
+  Finding finding{"process-leak", attempt.test.identity.span,
+                  leaks.size() == 1
+                      ? "process-leak: a process outlived this test"
+                      : fmt::format("process-leak: {} processes outlived this test", leaks.size())};
+  for (std::size_t i = 0; i < std::min(leaks.size(), kMostNamed); ++i) {
+    finding.notes.push_back({"leaked", describe(leaks[i])});
+  }
+  const bool are_gone = processes.stop_everything();
+  if (leaks.empty()) return true;
+  finding.notes.push_back({"fix", are_gone
+                                      ? "wait for it, start it with BEFORE, or stop it in a CLEANUP"
+                                      : "it could not be killed, and is still running"});
+  return attempt.fail(Status::Fail, std::move(finding));
+}
+
+}  // namespace tspec::steps

@@ -1,0 +1,211 @@
+// Runs a command under test: readiness, AFTER, its deadline and its output.
+#include <fmt/core.h>
+
+#include "runtime/attempt/steps.hpp"
+
+namespace tspec::steps {
+namespace {
+
+class CommandRun {
+ public:
+  CommandRun(Attempt& attempt, const Step& step)
+      : attempt_(attempt),
+        settings_(attempt.settings),
+        processes_(*attempt.processes),
+        is_first_(!attempt.finished),
+        span_(is_first_ && settings_.program ? settings_.program->span : step.span) {}
+
+  bool run(const Step& step) {
+    if (attempt_.place.lifeline.is_cancelled()) return attempt_.cancelled();
+    start(step);
+    const bool has_ended = (!is_first_ || await_readiness()) && await_end();
+    if (!has_ended) processes_.stop({command_});
+    collect();
+    if (is_over_limit()) return report_limit();
+    attempt_.output_bytes += output_size_;
+    if (!attempt_.is_passing()) return false;
+    if (is_first_ && settings_.ready && !was_ready_ && !settings_.is_ready_optional)
+      return report_unready();
+    attempt_.has_run = true;
+    return true;
+  }
+
+ private:
+  void start(const Step& step) {
+    Launch launch = attempt_.launch_for(step.arguments[0]);
+    const bool splits = std::exchange(attempt_.splits_next, false) || settings_.keeps_streams;
+    const Wiring wiring{.output = settings_.on_terminal ? Wiring::Output::Terminal
+                                  : splits              ? Wiring::Output::Split
+                                                        : Wiring::Output::Merged,
+                        .input = std::exchange(attempt_.next_input, std::nullopt),
+                        .keeps_all = true,
+                        .is_metered = settings_.measures_memory,
+                        .echo = attempt_.place.options.echo};
+    attempt_.result.command = launch.arguments.back();
+    finished_ = {.span = span_, .folder = launch.folder, .is_split = splits};
+    command_ = &processes_.start(std::move(launch), wiring);
+    if (!is_first_ || !settings_.ready) return;
+    const Capture::LineTest is_ready = line_test(attempt_.regex(*settings_.ready));
+    for (Capture& stream : command_->streams) stream.watch(is_ready);
+  }
+
+  bool is_over_limit() const {
+    return attempt_.output_bytes + std::max(output_size_, command_->output_size()) >
+           settings_.output_limit;
+  }
+
+  Waited wait(const std::function<bool()>& is_done, std::optional<std::chrono::nanoseconds> limit) {
+    const Waited waited = processes_.wait_until(
+        [&] { return is_done() || command_->exit || is_over_limit(); },
+        {.deadline = limit ? Clock::now() + *limit : Clock::time_point::max()});
+    if (waited == Waited::Cancelled) attempt_.cancelled();
+    return waited;
+  }
+
+  bool await_readiness() {
+    if (settings_.ready) {
+      const auto limit = settings_.ready_timeout.value_or(settings_.timeout);
+      const Waited waited =
+          wait([&] { return command_->is_ready(); },
+               attempt_.place.options.is_interactive ? std::nullopt : std::optional(limit));
+      if (waited == Waited::TimedOut) {
+        attempt_.fail(Status::Timeout, {"timeout", settings_.ready->span,
+                                        "no line matched this within " + format_duration(limit)});
+      }
+      if (waited != Waited::Done) return false;
+      if (!command_->is_ready()) return true;
+    }
+    return !settings_.after || before(attempt_, *settings_.after);
+  }
+
+  bool await_end() {
+    const Step* allowance = is_first_ ? settings_.timeout_ok : nullptr;
+    const bool has_deadline = allowance || !attempt_.place.options.is_interactive;
+    const Waited waited =
+        wait([] { return false; }, has_deadline ? std::optional(settings_.timeout) : std::nullopt);
+    if (waited != Waited::TimedOut) return command_->exit && !is_over_limit();
+    finished_.was_stopped = allowance && allowance->number != 0;
+    if (finished_.was_stopped) return false;
+    Finding finding{"timeout", span_, "still running after " + format_duration(settings_.timeout)};
+    if (allowance) {
+      finding.notes.push_back(
+          {"note", "TIMEOUT_OK judges the output alone, and nothing here checks it"});
+    } else if (!settings_.timeout_step) {
+      finding.notes.push_back({"note", "that is the default; TIMEOUT sets another limit"});
+    }
+    return attempt_.fail(Status::Timeout, std::move(finding));
+  }
+
+  // What it left in the background may hold the pipe for ever, so its end is awaited only briefly.
+  void collect() {
+    processes_.wait_until(
+        [&] { return !command_->is_output_open() || is_over_limit(); },
+        {.deadline = Clock::now() + Supervisor::kLinger, .yields_to_cancel = false});
+    processes_.drain(*command_);
+    if (is_over_limit()) processes_.stop({command_});
+    output_size_ = command_->output_size();
+    was_ready_ = command_->is_ready();
+    take_output();
+    finished_.exit = command_->exit.value_or(Exit{});
+    Outcome& outcome = finished_.outcome;
+    outcome.exit_code = finished_.exit.code;
+    outcome.elapsed = finished_.exit.elapsed;
+    outcome.max_rss = finished_.exit.max_rss;
+    attempt_.measured.elapsed += outcome.elapsed;
+    attempt_.measured.max_rss = std::max(attempt_.measured.max_rss, outcome.max_rss);
+    keep_logs();
+    attempt_.evaluator.forget();
+    attempt_.finished = std::move(finished_);
+    ++attempt_.stage;
+  }
+
+  void take_output() {
+    auto& streams = command_->streams;
+    Outcome& outcome = finished_.outcome;
+    auto& cuts = finished_.after_ready;
+    if (!finished_.is_split) {
+      cuts[0] = streams[0].ready_end().value_or(0);
+      outcome.output = streams[0].take_all();
+      return;
+    }
+    for (std::size_t i = 0; i < 2; ++i) cuts[i + 1] = streams[i].ready_end().value_or(0);
+    outcome.out = streams[0].take_all();
+    outcome.err = streams[1].take_all();
+    std::array<std::size_t, 2> taken{};
+    for (const auto [stream, size] : command_->arrivals) {
+      const std::size_t cut = cuts[stream + 1];
+      if (cuts[0] == 0 && cut > taken[stream] && cut <= taken[stream] + size) {
+        cuts[0] = outcome.output.size() + cut - taken[stream];
+      }
+      outcome.output.append(stream == 0 ? outcome.out : outcome.err, taken[stream], size);
+      taken[stream] += size;
+    }
+  }
+
+  void keep_logs() {
+    std::vector<Log>& logs = attempt_.result.logs;
+    const int step = attempt_.stage - kBeforeReady;
+    if (step == 1) {
+      for (Log& first : logs) first.label += " of step 1";
+    }
+    const std::string suffix = step == 0 ? "" : fmt::format(" of step {}", step + 1);
+    const Outcome& outcome = finished_.outcome;
+    const auto keep = [&](const char* label, const std::string& text) {
+      if (!text.empty()) logs.push_back(make_log(label + suffix, text));
+    };
+    if (!finished_.is_split) keep("output", outcome.output);
+    keep("stdout", outcome.out);
+    keep("stderr", outcome.err);
+  }
+
+  bool report_limit() {
+    const auto limit = static_cast<std::int64_t>(settings_.output_limit);
+    return attempt_.fail(
+        Status::Error,
+        {"output-limit",
+         span_,
+         fmt::format("the output passed the limit of {}, so it was not judged", format_size(limit)),
+         {{"fix", "print less, or raise it, as in OUTPUT_LIMIT 256MB"}}});
+  }
+
+  bool report_unready() {
+    const FinishedCommand& ended = *attempt_.finished;
+    return attempt_.fail(
+        Status::Fail,
+        {"ready", settings_.ready->span,
+         fmt::format("the command {} without printing this line", ended.exit.describe()),
+         explain_not_found(attempt_, ended.exit, ended.outcome.output)});
+  }
+
+  Attempt& attempt_;
+  const Settings& settings_;
+  Supervisor& processes_;
+  bool is_first_;
+  Span span_;
+  Command* command_ = nullptr;
+  FinishedCommand finished_;
+  std::size_t output_size_ = 0;
+  bool was_ready_ = false;
+};
+
+}  // namespace
+
+Capture::LineTest line_test(Regex regex) {
+  return [shared = std::make_shared<Regex>(std::move(regex))](std::string_view line) {
+    return shared->search(line).has_value();
+  };
+}
+
+bool input(Attempt& attempt, const Step& step) {
+  attempt.next_input = attempt.text(step);
+  return true;
+}
+
+bool split_streams(Attempt& attempt, const Step& /*step*/) {
+  attempt.splits_next = true;
+  return true;
+}
+
+bool run(Attempt& attempt, const Step& step) { return CommandRun(attempt, step).run(step); }
+
+}  // namespace tspec::steps

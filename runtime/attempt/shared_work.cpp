@@ -1,0 +1,153 @@
+// What many tests need and is done once in a run: feature probes, builds and services.
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "grammar/strings.hpp"
+#include "runtime/attempt/steps.hpp"
+
+namespace tspec::steps {
+namespace {
+
+using Kind = Message::Kind;
+
+// The first test to ask does the work; the others wait for its result.
+AttemptResult once(Attempt& asker, Message claim, const std::function<void(Attempt&)>& work) {
+  claim.kind = Kind::Claim;
+  const auto answer = asker.ask(claim);
+  if (!answer) return {.status = Status::Cancelled};
+  if (answer->kind == Kind::Answer) return answer->result;
+
+  // Its verdict is kept apart from the asker's own, because others will get it too.
+  AttemptResult own = std::exchange(asker.result, {.status = Status::Pass});
+  const std::size_t older = asker.processes->commands().size();
+  try {
+    work(asker);
+  } catch (const std::exception& error) {
+    asker.fail(Status::Error, {"error", {}, error.what()});
+  }
+  if (asker.processes->commands().size() > older) {
+    Command& command = asker.processes->commands().back();
+    // A compiler's daemon is no leak of whichever test came first.
+    asker.processes->stop({&command});
+    if (is_failure(asker.result.status))
+      asker.result.logs.push_back(command.streams[0].log(command.label));
+    command.label.clear();
+  }
+  claim.kind = Kind::Settle;
+  claim.result = std::exchange(asker.result, std::move(own));
+  asker.place.dispatcher.send(claim);
+  return std::move(claim.result);
+}
+
+// Passes if the feature is present, and is a skip if not.
+AttemptResult probe(Attempt& attempt, const Step& step, const Template& script) {
+  Launch launch{Settings{}.command_line(script, attempt.evaluator), inherited_environment(),
+                attempt.place.world.root};
+  return once(attempt, {.key = "FEATURE " + launch.arguments.back()}, [&](Attempt& work) {
+    const Command* command = run_to_end(work, step, std::move(launch), Settings{}.timeout);
+    if (command && command->exit->code != 0) work.skip("");
+  });
+}
+
+bool ask_for_service(Attempt& attempt, const Step& need, ServiceAddress& address, bool wants_log) {
+  const bool is_first = attempt.stage < kServicesUp;
+  auto answer = attempt.ask({.kind = Kind::Need, .service = need.service}, is_first);
+  if (!answer) return attempt.cancelled();
+  address = answer->address;
+  AttemptResult& state = answer->result;
+  if (state.status == Status::Pass && !wants_log) state.logs.clear();
+  state.command.clear();
+  for (Finding& finding : state.findings) {
+    finding.kind = "service";
+    finding.notes.push_back(
+        {"service", fmt::format("{}, needed at {}", need.service->name, need.span.location())});
+  }
+  return attempt.adopt(std::move(state));
+}
+
+}  // namespace
+
+bool require_features(Attempt& attempt, const Step& step) {
+  for (std::size_t i = 0; i < step.arguments.size(); i += 2) {
+    const std::string name = attempt.text(step, i);
+    const bool is_wanted = !name.starts_with('!');
+    AttemptResult found = probe(attempt, step, step.arguments[i + 1]);
+    if (found.status != Status::Pass && found.status != Status::Skip)
+      return attempt.adopt(std::move(found));
+    if ((found.status == Status::Pass) == is_wanted) continue;
+    return attempt.skip(is_wanted ? fmt::format("the feature {} is missing", name)
+                                  : fmt::format("the feature {} is present", name.substr(1)));
+  }
+  return true;
+}
+
+bool build(Attempt& attempt, const Step& step) {
+  if (!attempt.place.options.builds) return true;
+  Settings settings;
+  for (const Step* setting : step.nested) {
+    if (setting->op == Op::env) settings.env.push_back(setting);
+    if (setting->op == Op::shell) settings.shell = attempt.texts(*setting);
+  }
+  std::vector<std::string> additions;
+  settings.apply_env(additions, attempt.evaluator, kExpanded, kNeedsTest);
+  Launch launch{settings.command_line(step.arguments[0], attempt.evaluator),
+                inherited_environment(), attempt.place.world.root};
+  settings.apply_env(launch.environment, attempt.evaluator, kExpanded, kNeedsTest);
+  const std::chrono::nanoseconds limit =
+      step.arguments.size() > 1 ? *parse_duration(attempt.text(step, 1)) : std::chrono::minutes(30);
+
+  constexpr std::string_view kSeparator("\0", 1);
+  // Builds take turns, because two of them in one tree would race.
+  const Message claim{.number = 1,
+                      .key = join(launch.arguments, kSeparator) + join(additions, kSeparator)};
+  return attempt.adopt(once(attempt, claim, [&](Attempt& work) {
+    const Command* command = run_to_end(work, step, std::move(launch), limit);
+    if (!command || command->exit->code == 0) return;
+    work.fail(Status::Error, {"build", step.span, "the build " + command->exit->describe()});
+  }));
+}
+
+bool need(Attempt& attempt, const Step& step) {
+  for (const auto& known : attempt.services) {
+    if (known.first->service == step.service) return true;
+  }
+  ServiceAddress address;
+  if (!ask_for_service(attempt, step, address, false)) return false;
+  attempt.services.emplace_back(&step, std::move(address));
+  return true;
+}
+
+// A test that passed beside a dead service has proved nothing.
+bool confirm_services(Attempt& attempt, const Step& /*step*/) {
+  if (attempt.result.status == Status::Cancelled) return true;
+  const bool wants_logs = !attempt.is_passing() || attempt.place.options.keeps_passing_logs;
+  for (auto& [step, address] : attempt.services)
+    ask_for_service(attempt, *step, address, wants_logs);
+  return true;
+}
+
+bool serve(Attempt& attempt, const Step& step) {
+  Channel& dispatcher = attempt.place.dispatcher;
+  const Command& command = *attempt.backgrounds.front().command;
+  // A daemon's starter ends with 0 and leaves the service behind.
+  const auto has_died = [&] { return !command.child || (command.exit && command.exit->code != 0); };
+  std::optional<Message> order = Message{.kind = Kind::Ping};
+  attempt.has_run = true;
+  while (order && order->kind == Kind::Ping) {
+    attempt.processes->settle(command);
+    if (has_died()) break;
+    dispatcher.send({.kind = Kind::Alive,
+                     .result = {.status = Status::Pass, .logs = attempt.helper_logs()},
+                     .address = {attempt.port(), attempt.folder()}});
+    // Tests may need it for their CLEANUP, so it outlasts a cancellation until it is told to stop.
+    attempt.processes->wait_until(
+        [&] { return (order = dispatcher.receive()) || dispatcher.is_closed() || has_died(); },
+        {.yields_to_cancel = false, .also_readable = dispatcher.fd()});
+  }
+  if (!has_died()) return true;
+  return attempt.fail(
+      Status::Fail, {"service", step.span, "the service has died: it " + command.exit->describe()});
+}
+
+}  // namespace tspec::steps

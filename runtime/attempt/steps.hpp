@@ -1,0 +1,26 @@
+// The runtime's side of the steps in operations.def. Each returns whether the attempt may go on,
+// and has told the attempt why if not. An exception is an error of the attempt.
+#pragma once
+
+#include "runtime/attempt/attempt.hpp"
+
+namespace tspec::steps {
+
+#define OPERATION(name, phase) bool name(Attempt& attempt, const Step& step);
+#include "runtime/plan/operations.def"
+#undef OPERATION
+
+// If a command was not found: the line of its output that names it, with advice.
+std::vector<Note> explain_not_found(Attempt& attempt, const Exit& exit, std::string_view output);
+
+// Runs a command other than the one under test to its end, and stops it at `limit`.
+// Returns null, having failed the attempt, if it timed out or was cancelled.
+Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
+                    std::chrono::nanoseconds limit);
+
+Capture::LineTest line_test(Regex regex);
+
+// The process that a background command was started for.
+pid_t main_process(Attempt& attempt, Background& background);
+
+}  // namespace tspec::steps

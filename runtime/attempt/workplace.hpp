@@ -1,0 +1,42 @@
+// What a worker gives its attempts, and how it runs one.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "runtime/attempt/channel.hpp"
+#include "runtime/plan/plan.hpp"
+#include "runtime/process/supervisor.hpp"
+
+namespace tspec {
+
+struct AttemptOptions {
+  bool builds = true;
+  bool keeps_passing_logs = false;
+  bool keeps_failed_folders = false;
+  bool updates_snapshots = false;
+  bool updates_thresholds = false;
+  // Under --no-capture, where a command's output is shown as it comes.
+  int echo = -1;
+  // Somebody may be sitting at a debugger, so the command has no deadline.
+  bool is_interactive = false;
+};
+
+struct Workplace {
+  const World& world;
+  const MachineCode& code;
+  const AttemptOptions& options;
+  std::string scratch;  // the run's temporary folder
+  std::size_t slot = 0;
+  std::size_t slots = 1;
+  Lifeline lifeline;
+  Channel& dispatcher;
+};
+
+// Runs a test, as often as its SLOs ask, or a service until it is told to stop. Afterwards the
+// process has no children, unless one could not be killed.
+AttemptResult run_attempt(const Workplace& workplace, const Test& test);
+
+std::span<const OperationEntry> operation_entries();
+
+}  // namespace tspec

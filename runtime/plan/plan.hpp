@@ -1,0 +1,131 @@
+// The execution plan: what the compiler hands to the runtime.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grammar/source.hpp"
+#include "runtime/plan/abi.hpp"
+#include "runtime/plan/identity.hpp"
+#include "runtime/plan/quantity.hpp"
+#include "runtime/plan/type.hpp"
+
+namespace tspec {
+
+// Moments in a test's life, in order. A value can be used from its stage on.
+using Stage = int;
+inline constexpr Stage kConstant = 0;
+inline constexpr Stage kTestKnown = 1;
+inline constexpr Stage kFirstDimension = 2;  // and one more for each TABLE, EACH and MATRIX
+inline constexpr Stage kExpanded = kFirstDimension + kMaxNesting;
+inline constexpr Stage kStarted = kExpanded + 1;
+inline constexpr Stage kServicesUp = kStarted + 1;
+inline constexpr Stage kBeforeReady = kServicesUp + 1;
+inline constexpr Stage kFirstResult = kBeforeReady + 1;  // and one more for each THEN
+inline constexpr Stage kEnding = 1 << 30;
+
+// What a value asks of the test that uses it.
+using Needs = unsigned;
+inline constexpr Needs kNeedsBefore = 1;
+inline constexpr Needs kNeedsProgram = 2;
+inline constexpr Needs kNeedsStreams = 4;
+inline constexpr Needs kNeedsExitCode = 8;
+inline constexpr Needs kNeedsMemory = 16;
+inline constexpr Needs kNeedsCapture = 32;
+inline constexpr Needs kNeedsTest = 64;
+
+// An expression. Those of one shape share their code and differ in their constants.
+struct Formula {
+  const Slot* constants = nullptr;  // first: generated code reads it here
+  std::size_t id = 0;
+  const Type* type = nullptr;
+  Span span;
+  Stage stage = kConstant;
+  Needs needs = 0;
+};
+
+// How a value is written so that it stays data.
+enum class Insertion {
+  Plain,
+  ShellWord,
+  InSingleQuotes,
+  InDoubleQuotes,
+  RegexAtom,
+};
+
+// Text, then perhaps a value.
+struct Piece {
+  std::string text;
+  const Formula* value = nullptr;
+  Insertion insertion = Insertion::Plain;
+};
+
+struct Template {
+  std::vector<Piece> pieces;
+  TextForm form = TextForm::Any;
+
+  Stage stage() const;
+  Needs needs() const;
+  // The text with values as {{name}}.
+  std::string outline() const;
+};
+
+enum class Stream { Both, Out, Err, Chosen };
+
+struct Procedure;
+
+struct Step {
+  Op op;
+  Span span;  // its directive; without a file if it is implied
+  std::vector<Template> arguments;
+  const Formula* formula = nullptr;
+  std::int64_t number = 0;
+  std::vector<const Step*> nested;
+  const Procedure* service = nullptr;
+
+  // The directive's keyword, as written.
+  std::string_view keyword() const;
+};
+
+// Calls `visit` for each formula that the step or its nested steps evaluate.
+void for_each_formula(const Step& step, const std::function<void(const Formula&)>& visit);
+
+Needs needs_of(const Step& step);
+
+// What one NAME or SERVICE block does, with all its defaults.
+struct Procedure {
+  std::size_t id = 0;
+  std::string name;
+  std::string_view suite;
+  const SourceFile* suite_file = nullptr;  // not that of `span` under EXTENDS
+  std::string_view folder;                 // HERE
+  Span span;
+  std::vector<const Step*> steps;  // by phase
+};
+
+// Also those that the services need in turn, each once.
+std::vector<const Procedure*> services_needed_by(std::vector<const Procedure*> procedures);
+
+// A procedure with the values of one table row or matrix cell.
+struct Test {
+  TestIdentity identity;
+  const Procedure* procedure = nullptr;
+  std::vector<Slot> parameters;
+};
+
+// Machine code by id; null for what was not selected.
+struct MachineCode {
+  std::vector<ProcedureCode> procedures;
+  std::vector<FormulaCode> formulas;
+};
+
+struct Plan {
+  std::vector<const Test*> tests;
+  MachineCode code;
+};
+
+}  // namespace tspec

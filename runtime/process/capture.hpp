@@ -1,0 +1,57 @@
+// Collects what a command writes to one stream, in bounded memory.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/results/result.hpp"
+#include "runtime/support/descriptor.hpp"
+
+namespace tspec {
+
+// Both ends of `text`, with the middle left out if it is long.
+Log make_log(std::string label, std::string_view text);
+
+class Capture {
+ public:
+  using LineTest = std::function<bool(std::string_view line)>;
+
+  Capture() = default;
+  // Unless `keeps_all`, only the two ends stay. What arrives is also written to `echo`.
+  Capture(Descriptor source, bool keeps_all, int echo = -1);
+
+  int fd() const { return source_.get(); }
+  bool is_open() const { return static_cast<bool>(source_); }
+  // Reads once, without waiting. Returns how many bytes came.
+  std::size_t read_some();
+  std::size_t size() const { return dropped_ + text_.size(); }
+
+  // Tries each whole line until one passes. An exception from `test` ends the watch.
+  void watch(LineTest test) { test_ = std::move(test); }
+  // The offset just past that line.
+  std::optional<std::size_t> ready_end() const { return ready_end_; }
+
+  // Hands over everything so far; from then on only the ends are kept.
+  std::string take_all();
+  Log log(std::string label) const;
+
+ private:
+  void scan_lines();
+  void drop_middle();
+
+  Descriptor source_;
+  bool keeps_all_ = false;
+  int echo_ = -1;
+  std::string head_;  // set once something is dropped
+  std::size_t dropped_ = 0;
+  std::string text_;
+  LineTest test_;
+  std::size_t line_start_ = 0;
+  std::size_t scanned_ = 0;
+  std::optional<std::size_t> ready_end_;
+};
+
+}  // namespace tspec

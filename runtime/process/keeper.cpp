@@ -1,0 +1,57 @@
+#include "runtime/process/keeper.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+
+#include "runtime/process/meter.hpp"
+#include "runtime/process/tree.hpp"
+
+namespace tspec {
+namespace {
+
+struct StartReport {
+  pid_t pid = -1;
+  std::array<char, 1024> problem{};
+};
+
+[[noreturn]] void keep(const Launch& launch, int report) {
+  StartReport started;
+  try {
+    adopt_orphans();
+    started.pid = spawn(launch);
+  } catch (const std::exception& error) {
+    std::strncpy(started.problem.data(), error.what(), started.problem.size() - 1);
+  }
+  // Holding the worker's descriptors would hide its death, and the end of the command's output.
+  close_range(0, report - 1, 0);
+  close_range(report + 1, ~0U, 0);
+  bool is_heard = write(report, &started, sizeof started) > 0;
+  ExitReport ended;
+  for (pid_t pid = 0; (pid = wait(&ended.status)) > 0 || errno == EINTR;) {
+    if (pid == started.pid && is_heard) is_heard = write(report, &ended, sizeof ended) > 0;
+  }
+  _exit(0);
+}
+
+}  // namespace
+
+Kept start_kept(const Launch& launch) {
+  Pipe pipe = make_pipe();
+  const pid_t pid = checked(fork(), "cannot start a background command");
+  if (pid == 0) keep(launch, pipe.write.get());
+  Child keeper(pid);
+  pipe.write.close();
+  StartReport started;
+  if (TEMP_FAILURE_RETRY(read(pipe.read.get(), &started, sizeof started)) <= 0 || started.pid < 0) {
+    keeper.kill_and_reap();
+    throw std::runtime_error(started.problem.data());
+  }
+  return {std::move(keeper), started.pid, std::move(pipe.read)};
+}
+
+}  // namespace tspec

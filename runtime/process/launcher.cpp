@@ -1,0 +1,139 @@
+#include "runtime/process/launcher.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "runtime/process/meter.hpp"
+#include "runtime/support/descriptor.hpp"
+#include "runtime/support/log.hpp"
+
+namespace tspec {
+namespace {
+
+const Logger logger("runtime.process");
+
+class SpawnSettings {
+ public:
+  explicit SpawnSettings(const Launch& launch) {
+    posix_spawnattr_init(&attributes);
+    posix_spawn_file_actions_init(&actions);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    // sigfillset omits the C library's own two signals, which the child would then ignore.
+    std::memset(&signals, 0xff, sizeof signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                              (launch.shares_session ? 0 : POSIX_SPAWN_SETSID));
+
+    const bool is_metered = launch.meter_report >= 0;
+    const std::array streams = {launch.input, launch.output, launch.error};
+    for (int fd = 0; fd < 3; ++fd) {
+      if (!launch.terminal.empty()) {
+        posix_spawn_file_actions_addopen(&actions, fd, launch.terminal.c_str(),
+                                         O_RDWR | (is_metered ? O_NOCTTY : 0), 0);
+      } else if (streams[fd] < 0) {
+        posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+      } else {
+        posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+      }
+    }
+    if (is_metered) posix_spawn_file_actions_adddup2(&actions, launch.meter_report, kMeterReport);
+    posix_spawn_file_actions_addclosefrom_np(&actions, is_metered ? kMeterReport + 1 : 3);
+    posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+  }
+  SpawnSettings(const SpawnSettings&) = delete;
+  ~SpawnSettings() {
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+  }
+
+  posix_spawnattr_t attributes{};
+  posix_spawn_file_actions_t actions{};
+};
+
+std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 2);
+  for (const std::string& text : strings) {
+    if (text.find('\0') != std::string::npos) {
+      throw std::system_error(std::make_error_code(std::errc::invalid_argument),
+                              "a command and its environment cannot hold a NUL byte");
+    }
+    pointers.push_back(const_cast<char*>(text.c_str()));
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+pid_t spawn(const Launch& launch) {
+  const SpawnSettings settings(launch);
+  std::vector<char*> arguments = pointers_to(launch.arguments);
+  const char* program = arguments[0];
+  if (launch.meter_report >= 0) {
+    program = "/proc/self/exe";
+    arguments.insert(arguments.begin(), const_cast<char*>(meter_name()));
+  }
+  pid_t pid = 0;
+  const int error = posix_spawnp(&pid, program, &settings.actions, &settings.attributes,
+                                 arguments.data(), pointers_to(launch.environment).data());
+  if (error != 0) {
+    const bool has_folder = access((launch.folder + "/").c_str(), X_OK) == 0;
+    throw std::system_error(error, std::generic_category(),
+                            has_folder ? "cannot start " + launch.arguments[0]
+                                       : "cannot enter the folder " + launch.folder);
+  }
+  logger.debug("started {} in {}: {}", pid, launch.folder, launch.arguments.back());
+  return pid;
+}
+
+std::vector<std::string> inherited_environment() {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry; ++entry) entries.emplace_back(*entry);
+  return entries;
+}
+
+std::optional<std::string> output_of(std::vector<std::string> arguments,
+                                     const std::string& folder) {
+  using namespace std::chrono;
+  const auto deadline = steady_clock::now() + seconds(20);
+  Pipe pipe = make_pipe();
+  std::optional<Child> child;
+  try {
+    child =
+        Child::start({std::move(arguments), inherited_environment(), folder, -1, pipe.write.get()});
+  } catch (const std::system_error& error) {
+    logger.info("{}", error.what());
+    return std::nullopt;
+  }
+  pipe.write.close();
+  std::string text;
+  std::array<char, 65536> buffer;
+  while (steady_clock::now() < deadline) {
+    if (!pipe.read) {
+      if (const auto status = child->try_reap())
+        return status == 0 ? std::optional(text) : std::nullopt;
+      usleep(100);
+      continue;
+    }
+    pollfd readable{pipe.read.get(), POLLIN, 0};
+    if (poll(&readable, 1, 100) <= 0) continue;
+    const ssize_t count = read(readable.fd, buffer.data(), buffer.size());
+    if (count > 0) text.append(buffer.data(), count);
+    if (count == 0) pipe.read.close();
+  }
+  child->kill_and_reap();
+  return std::nullopt;
+}
+
+}  // namespace tspec

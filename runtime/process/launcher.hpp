@@ -1,0 +1,53 @@
+// The one place where a child starts.
+#pragma once
+
+#include <sys/types.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tspec {
+
+struct Launch {
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;
+  std::string folder;
+  int input = -1;  // -1 is /dev/null
+  int output = -1;
+  int error = -1;
+  std::string terminal;  // becomes its controlling terminal and all three streams
+  bool shares_session = false;
+  int meter_report = -1;  // if set, the command runs under the meter, which reports here
+};
+
+// The child has default signal handling and descriptors 0 to 2 only. Throws std::system_error.
+pid_t spawn(const Launch& launch);
+
+// A child's Boost.Process handle. Dropping it neither waits nor kills.
+class Child {
+ public:
+  explicit Child(pid_t pid);
+  Child(Child&&) noexcept;
+  Child& operator=(Child&&) noexcept;
+  ~Child();
+
+  static Child start(const Launch& launch) { return Child(spawn(launch)); }
+
+  pid_t id() const;
+  // The wait status, if it has ended. It can be had only once.
+  std::optional<int> try_reap();
+  void kill_and_reap();
+
+ private:
+  struct Handle;
+  std::unique_ptr<Handle> handle_;
+};
+
+std::vector<std::string> inherited_environment();
+
+// The standard output of a helper such as git, or nothing if it fails or takes too long.
+std::optional<std::string> output_of(std::vector<std::string> arguments, const std::string& folder);
+
+}  // namespace tspec

@@ -1,0 +1,56 @@
+#include "runtime/process/pid_namespace.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/mount.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <exception>
+
+#include "runtime/support/descriptor.hpp"
+
+namespace tspec {
+namespace {
+
+constexpr std::string_view kWhat = "cannot make a pid namespace";
+
+void write_own(const char* path, const std::string& text) {
+  const Descriptor file(checked(open(path, O_WRONLY | O_CLOEXEC), kWhat));
+  write_all(file.get(), text, kWhat);
+}
+
+void unshare_namespaces() {
+  if (unshare(CLONE_NEWPID | CLONE_NEWNS) == 0) return;
+  const uid_t user = geteuid();
+  const gid_t group = getegid();
+  checked(unshare(CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS), kWhat);
+  write_own("/proc/self/setgroups", "deny");
+  write_own("/proc/self/uid_map", fmt::format("{0} {0} 1", user));
+  write_own("/proc/self/gid_map", fmt::format("{0} {0} 1", group));
+}
+
+}  // namespace
+
+pid_t fork_into_pid_namespace(const std::function<void(const std::string&)>& failed) {
+  // Unsharing cannot be undone, so a process in between does it.
+  if (const pid_t outer = checked(fork(), kWhat)) return outer;
+  try {
+    unshare_namespaces();
+    if (const pid_t first = checked(fork(), kWhat)) {
+      close_range(0, ~0U, 0);
+      TEMP_FAILURE_RETRY(waitpid(first, nullptr, 0));
+      _exit(0);
+    }
+    // Otherwise the new /proc could show up outside.
+    checked(mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr), kWhat);
+    checked(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr), kWhat);
+    return 0;
+  } catch (const std::exception& error) {
+    failed(error.what());
+    _exit(1);
+  }
+}
+
+}  // namespace tspec

@@ -1,0 +1,16 @@
+// Forks into a new pid namespace that has its own /proc.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+
+namespace tspec {
+
+// Like fork(): returns 0 in the first process of the namespace. The caller gets a child that ends
+// when the namespace has. Without root it adds a user namespace in which the user keeps their ids.
+// If that cannot be done, `failed` is called in a child, which then ends.
+pid_t fork_into_pid_namespace(const std::function<void(const std::string& why)>& failed);
+
+}  // namespace tspec

@@ -1,0 +1,206 @@
+#include "runtime/process/supervisor.hpp"
+
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace tspec {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kLongestSleep = 1s;
+constexpr auto kFirstPoll = 500us;
+constexpr auto kSlowestPoll = 25ms;
+constexpr auto kSettling = 100ms;
+constexpr auto kKillPatience = 3s;
+
+}  // namespace
+
+void Lifeline::beat() const {
+  if (heartbeat) heartbeat->fetch_add(1, std::memory_order_relaxed);
+}
+
+bool Lifeline::is_cancelled() const {
+  pollfd readable{cancel, POLLIN, 0};
+  return poll(&readable, 1, 0) > 0;
+}
+
+Descriptor open_child_events() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+  return Descriptor(
+      checked(signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC), "cannot watch children"));
+}
+
+Command& Supervisor::start(Launch launch, const Wiring& wiring) {
+  std::set<pid_t> older;
+  if (!commands_.empty() && !wiring.in_background && has_children()) {
+    for (const ProcessInfo& process : descendants(getpid())) older.insert(process.session);
+  }
+  Command& command = commands_.emplace_back(std::move(launch), wiring);
+  // A command on the user's terminal runs in tspec's session, as keepers do.
+  older.erase(getsid(0));
+  command.older_sessions = std::move(older);
+  return command;
+}
+
+Waited Supervisor::wait_until(const std::function<bool()>& condition, const Waiting& waiting) {
+  std::chrono::nanoseconds interval = waiting.polls ? kFirstPoll : kLongestSleep;
+  while (!condition()) {
+    const auto now = Clock::now();
+    if (now >= waiting.deadline) return Waited::TimedOut;
+    if (!pump(std::min(interval, waiting.deadline - now), waiting)) return Waited::Cancelled;
+    if (interval < kSlowestPoll) interval += interval / 2;
+  }
+  return Waited::Done;
+}
+
+// One round: each stream gets one read, so that a flood cannot hold off a deadline.
+bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
+  if (waiting.shows_life) lifeline_.beat();
+  std::vector<pollfd> watched = {{waiting.yields_to_cancel ? lifeline_.cancel : -1, POLLIN, 0},
+                                 {lifeline_.child_events, POLLIN, 0},
+                                 {waiting.also_readable, POLLIN, 0}};
+  std::vector<Command*> active;
+  for (Command& command : commands_) {
+    if (!command.is_output_open() && !command.report) continue;
+    active.push_back(&command);
+    const auto events = static_cast<short>(command.untyped.empty() ? POLLIN : POLLIN | POLLOUT);
+    watched.insert(watched.end(), {{command.streams[0].fd(), events, 0},
+                                   {command.streams[1].fd(), POLLIN, 0},
+                                   {command.report.get(), POLLIN, 0}});
+  }
+  const timespec timeout{limit / 1s, (limit % 1s).count()};
+  if (ppoll(watched.data(), watched.size(), &timeout, nullptr) <= 0) return true;
+
+  const pollfd* events = &watched[3];
+  for (Command* command : active) {
+    if (events[0].revents & POLLOUT) command->type_input();
+    if (events[0].revents & ~POLLOUT) command->read_stream(0);
+    if (events[1].revents) command->read_stream(1);
+    if (events[2].revents) command->read_report();
+    events += 3;
+  }
+  if (watched[1].revents) reap();
+  return watched[0].revents == 0;
+}
+
+void Supervisor::reap() {
+  signalfd_siginfo event{};
+  if (read(lifeline_.child_events, &event, sizeof event) < 0) return;
+  for (;;) {
+    siginfo_t ended{};
+    if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || ended.si_pid == 0)
+      return;
+    const auto owner =
+        std::find_if(commands_.rbegin(), commands_.rend(), [&](const Command& command) {
+          return command.child && command.child->id() == ended.si_pid;
+        });
+    if (owner == commands_.rend()) {
+      waitpid(ended.si_pid, nullptr, __WALL);
+    } else if (const auto status = owner->child->try_reap()) {
+      owner->reaped(*status);
+      last_end_ = Clock::now();
+    }
+  }
+}
+
+void Supervisor::settle(const Command& command) {
+  const auto is_at_rest = [&] {
+    if (!command.child) return true;
+    const std::vector<ProcessInfo> processes = processes_of(command);
+    const auto is_asleep = [](const ProcessInfo& process) { return process.state == 'S'; };
+    const auto is_shell = [&](const ProcessInfo& process) { return process.pid == command.pid; };
+    return !processes.empty() && std::ranges::all_of(processes, is_asleep) &&
+           (command.exit || std::ranges::any_of(processes, is_shell));
+  };
+  wait_until(is_at_rest,
+             {.deadline = Clock::now() + kSettling, .polls = true, .yields_to_cancel = false});
+}
+
+void Supervisor::drain(Command& command) {
+  constexpr int kMostReads = 32;  // more than a pipe holds, yet an end to a flood
+  for (int i = 0; i < kMostReads; ++i) {
+    const std::size_t before = command.output_size();
+    command.read_stream(0);
+    command.read_stream(1);
+    if (command.output_size() == before) return;
+  }
+}
+
+std::vector<ProcessInfo> Supervisor::processes_of(const Command& command) const {
+  if (command.is_kept)
+    return command.child ? descendants(command.child->id()) : std::vector<ProcessInfo>{};
+  return descendants(getpid(), [&](const ProcessInfo& process) {
+    return command.older_sessions.contains(process.session) ||
+           std::ranges::any_of(commands_, [&](const Command& other) {
+             return other.is_kept && other.child && other.child->id() == process.pid;
+           });
+  });
+}
+
+void Supervisor::stop(const std::vector<const Command*>& commands) {
+  terminate([&] {
+    std::vector<ProcessInfo> all;
+    for (const Command* command : commands) {
+      std::ranges::move(processes_of(*command), std::back_inserter(all));
+    }
+    return all;
+  });
+  const auto is_reaped = [](const Command* command) { return !command->child; };
+  wait_until([&] { return std::ranges::all_of(commands, is_reaped); },
+             {.deadline = Clock::now() + kLinger, .yields_to_cancel = false});
+}
+
+void Supervisor::terminate(const std::function<std::vector<ProcessInfo>()>& remaining) {
+  const std::vector<ProcessInfo> first = remaining();
+  signal_all(first, SIGTERM);
+  signal_all(first, SIGCONT);
+  const auto within = [](auto time) {
+    return Waiting{.deadline = Clock::now() + time, .polls = true, .yields_to_cancel = false};
+  };
+  if (wait_until([&] { return remaining().empty(); }, within(kStopGrace)) == Waited::Done) return;
+  const auto kill_rest = [&] {
+    const std::vector<ProcessInfo> rest = remaining();
+    signal_all(rest, SIGKILL);
+    return rest.empty();
+  };
+  wait_until(kill_rest, within(kKillPatience));
+}
+
+std::vector<ProcessInfo> Supervisor::find_leaks() {
+  const auto is_alone = [] { return !has_children(); };
+  if (wait_until(is_alone, {.deadline = last_end_ + kLinger, .yields_to_cancel = false}) ==
+      Waited::Done) {
+    return {};
+  }
+  // A listing can miss a process that forks and exits; only the kernel's "no children" is sure.
+  std::vector<ProcessInfo> leaks;
+  const auto is_known = [&] {
+    leaks = descendants(getpid());
+    std::erase_if(leaks, [](const ProcessInfo& process) { return process.state == 'Z'; });
+    return !leaks.empty() || is_alone();
+  };
+  const Waiting briefly{
+      .deadline = Clock::now() + kLinger, .polls = true, .yields_to_cancel = false};
+  if (wait_until(is_known, briefly) != Waited::Done)
+    leaks.push_back({.name = "a process that hides"});
+  return leaks;
+}
+
+bool Supervisor::stop_everything() {
+  const auto deadline = Clock::now() + kKillPatience;
+  while (has_children() && Clock::now() < deadline) {
+    terminate([] { return descendants(getpid()); });
+  }
+  return !has_children();
+}
+
+}  // namespace tspec

@@ -1,0 +1,76 @@
+// Runs the commands of one attempt. Its process runs one attempt at a time and adopts orphans, so
+// everything below that process belongs to the attempt, however it was started.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "runtime/process/command.hpp"
+#include "runtime/process/tree.hpp"
+
+namespace tspec {
+
+// How a worker hears of the outside, and shows that it is alive.
+struct Lifeline {
+  int cancel = -1;        // readable once the run is cancelled
+  int child_events = -1;  // from open_child_events()
+  std::atomic<unsigned>* heartbeat = nullptr;
+
+  void beat() const;
+  bool is_cancelled() const;
+};
+
+// A descriptor that is readable when a child has ended. Blocks SIGCHLD.
+Descriptor open_child_events();
+
+struct Waiting {
+  Clock::time_point deadline = Clock::time_point::max();
+  bool polls = false;  // the condition can come true without any output or exit
+  bool yields_to_cancel = true;
+  int also_readable = -1;
+  bool shows_life = true;  // false while a fork of this process does
+};
+
+enum class Waited { Done, TimedOut, Cancelled };
+
+class Supervisor {
+ public:
+  // From TERM to KILL.
+  static constexpr std::chrono::milliseconds kStopGrace{1000};
+  // How long something may outlive the command that started it.
+  static constexpr std::chrono::milliseconds kLinger{500};
+
+  explicit Supervisor(Lifeline lifeline) : lifeline_(lifeline) {}
+
+  Command& start(Launch launch, const Wiring& wiring);
+  std::deque<Command>& commands() { return commands_; }
+
+  // Reads all output and reaps all children meanwhile.
+  Waited wait_until(const std::function<bool()>& condition, const Waiting& waiting);
+  // Gives a background command that has just started, or is just ending, a moment to do so.
+  void settle(const Command& command);
+  // Reads what has been written already.
+  void drain(Command& command);
+
+  std::vector<ProcessInfo> processes_of(const Command& command) const;
+
+  // TERM, a grace, then KILL, for all that the commands started.
+  void stop(const std::vector<const Command*>& commands);
+  // Waits a moment for the last processes to end, and returns those that did not.
+  std::vector<ProcessInfo> find_leaks();
+  // Returns false if something could not be ended.
+  bool stop_everything();
+
+ private:
+  bool pump(std::chrono::nanoseconds limit, const Waiting& waiting);
+  void reap();
+  void terminate(const std::function<std::vector<ProcessInfo>()>& remaining);
+
+  Lifeline lifeline_;
+  std::deque<Command> commands_;
+  Clock::time_point last_end_;
+};
+
+}  // namespace tspec

@@ -1,0 +1,108 @@
+#include "runtime/process/tree.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+
+#include "grammar/strings.hpp"
+#include "runtime/support/descriptor.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/support/log.hpp"
+
+namespace tspec {
+namespace {
+
+const Logger logger("runtime.process");
+
+// Empty if the process has gone meanwhile.
+std::string read_proc(const std::string& path) {
+  try {
+    return read_file(path, std::size_t{16} << 20);
+  } catch (const std::system_error&) {
+    return {};
+  }
+}
+
+std::optional<ProcessInfo> inspect(pid_t pid) {
+  const std::string stat = read_proc(fmt::format("/proc/{}/stat", pid));
+  const std::size_t open = stat.find('(');
+  const std::size_t close = stat.rfind(')');
+  if (close == std::string::npos) return std::nullopt;
+  ProcessInfo info{.pid = pid, .name = stat.substr(open + 1, close - open - 1)};
+  std::istringstream(stat.substr(close + 1)) >> info.state >> info.parent >> info.group >>
+      info.session;
+  return info;
+}
+
+std::vector<pid_t> children_of(pid_t pid) {
+  std::vector<pid_t> children;
+  std::error_code gone;
+  std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", pid), gone);
+  for (; !gone && thread != std::filesystem::directory_iterator(); thread.increment(gone)) {
+    std::istringstream listed(read_proc(thread->path() / "children"));
+    for (pid_t child = 0; listed >> child;) children.push_back(child);
+  }
+  return children;
+}
+
+}  // namespace
+
+std::vector<std::string> ProcessInfo::arguments() const {
+  const std::string line = read_proc(fmt::format("/proc/{}/cmdline", pid));
+  const auto words = split(line, {"\0", 1});
+  return {words.begin(), words.end() - (words.back().empty() ? 1 : 0)};
+}
+
+void adopt_orphans() {
+  // The path exists only if /proc belongs to this pid namespace; else its numbers name strangers.
+  if (access(fmt::format("/proc/self/task/{}/children", getpid()).c_str(), R_OK) != 0) {
+    throw std::runtime_error(
+        "cannot follow child processes: /proc must be mounted for this pid namespace, "
+        "by a kernel with CONFIG_PROC_CHILDREN");
+  }
+  checked(prctl(PR_SET_CHILD_SUBREAPER, 1), "cannot adopt orphaned processes");
+}
+
+bool has_children() {
+  siginfo_t info{};
+  return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
+}
+
+std::vector<ProcessInfo> descendants(pid_t ancestor, const ProcessFilter& spared) {
+  std::vector<ProcessInfo> found;
+  for (std::size_t visited = 0; visited <= found.size(); ++visited) {
+    const pid_t parent = visited == 0 ? ancestor : found[visited - 1].pid;
+    for (const pid_t child : children_of(parent)) {
+      auto info = inspect(child);
+      // With another parent it was adopted just now, or its number has gone to a stranger.
+      const bool is_ours = info && (info->parent == parent || info->parent == ancestor);
+      if (is_ours && !(spared && spared(*info))) found.push_back(std::move(*info));
+    }
+  }
+  return found;
+}
+
+void signal_all(const std::vector<ProcessInfo>& processes, int signal) {
+  const pid_t own_session = getsid(0);
+  std::set<pid_t> targets;
+  for (const ProcessInfo& process : processes) {
+    // A group in tspec's own session may hold tspec, or the user's pager.
+    const bool by_group = process.session != own_session && process.group > 1;
+    targets.insert(by_group ? -process.group : process.pid);
+  }
+  for (const pid_t target : targets) {
+    logger.debug("signal {} to {}", signal, target);
+    kill(target, signal);
+  }
+}
+
+}  // namespace tspec

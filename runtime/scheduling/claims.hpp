@@ -1,0 +1,37 @@
+// Lets one worker do each piece of once-in-a-run work, and passes its result to the others.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/scheduling/pool.hpp"
+
+namespace tspec {
+
+class Claims {
+ public:
+  explicit Claims(Pool& pool) : pool_(pool) {}
+
+  void claim(WorkerId worker, const std::string& key, bool runs_alone);
+  void settle(const std::string& key, AttemptResult result);
+  // What that worker was doing for others has failed.
+  void abandon(WorkerId worker, const AttemptResult& why);
+
+ private:
+  struct Work {
+    std::optional<WorkerId> owner;
+    std::vector<WorkerId> waiting;
+    std::optional<AttemptResult> result;
+  };
+
+  void grant(const std::string& key);
+
+  Pool& pool_;
+  std::map<std::string, Work> work_;
+  std::deque<std::string> alone_;  // the first is being done
+};
+
+}  // namespace tspec

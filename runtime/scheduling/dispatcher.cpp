@@ -1,0 +1,221 @@
+#include "runtime/scheduling/dispatcher.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "runtime/scheduling/claims.hpp"
+#include "runtime/scheduling/interrupts.hpp"
+#include "runtime/scheduling/queue.hpp"
+#include "runtime/scheduling/services.hpp"
+#include "runtime/values/evaluator.hpp"
+
+namespace tspec {
+namespace {
+
+using Kind = Message::Kind;
+
+constexpr std::chrono::milliseconds kTick{100};
+
+AttemptResult error_at(Span span, std::string kind, std::string message) {
+  return {.status = Status::Error, .findings = {{std::move(kind), span, std::move(message)}}};
+}
+
+Admission admit(const Plan& plan, const World& world, const Test& test) {
+  Situation outside;
+  Arena arena;
+  Evaluator evaluator(world, plan.code, test, outside, arena);
+  Admission admission;
+  for (const Step* step : test.procedure->steps) {
+    if (phase_of(step->op) != Phase::Admit) break;
+    if (step->op == Op::serial)
+      admission.is_serial |= !step->formula || evaluator.holds(*step->formula);
+    for (const Template& name : step->arguments) admission.locks.push_back(evaluator.render(name));
+  }
+  return admission;
+}
+
+// Each worker takes two of the dispatcher's descriptors.
+std::size_t affordable_jobs(const Plan& plan, std::size_t wanted) {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  return std::max<std::size_t>(
+      std::min<std::size_t>({wanted, plan.tests.size(), files.rlim_cur / 3}), 1);
+}
+
+class Dispatcher {
+ public:
+  Dispatcher(const Plan& plan, const World& world, const RunOptions& options, Observer& observer)
+      : plan_(plan),
+        options_(options),
+        observer_(observer),
+        jobs_(affordable_jobs(plan, options.jobs)),
+        queue_(admit_all(world), jobs_),
+        pool_(plan, world, options.attempt, jobs_ + Services::count_in(plan)) {
+    run_.tests.reserve(plan.tests.size());
+    for (const Test* test : plan.tests) run_.tests.push_back({&test->identity});
+  }
+
+  RunResult run() {
+    const auto start = Clock::now();
+    auto next_tick = start + kTick;
+    observer_.run_started(plan_.tests.size(), jobs_);
+    for (dispatch(); !running_.empty() || !services_.hosts().empty(); dispatch()) {
+      if (running_.empty()) services_.wind_down();
+      for (Pool::Event& event : pool_.wait(kTick)) handle(std::move(event));
+      if (interrupt_count() > 0) pool_.cancel();
+      if (interrupt_count() > 1) abandon_everything();
+      if (Clock::now() < next_tick) continue;
+      next_tick = Clock::now() + kTick;
+      observer_.tick();
+      watch_for_stalls();
+    }
+    run_.signal = interrupting_signal();
+    run_.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    return std::move(run_);
+  }
+
+ private:
+  std::vector<Admission> admit_all(const World& world) {
+    std::vector<Admission> admissions(plan_.tests.size());
+    for (std::size_t i = 0; i < admissions.size() && interrupting_signal() == 0; ++i) {
+      try {
+        admissions[i] = admit(plan_, world, *plan_.tests[i]);
+      } catch (const EvaluationError& error) {
+        refused_[i] = error_at(error.span, "evaluation", error.what());
+      }
+    }
+    return admissions;
+  }
+
+  void dispatch() {
+    while (running_.size() < jobs_ && !is_stopping_ && interrupting_signal() == 0) {
+      const auto test = queue_.next();
+      if (!test) return;
+      const TestIdentity& identity = plan_.tests[*test]->identity;
+      observer_.test_started(identity);
+      if (const auto refusal = refused_.find(*test); refusal != refused_.end()) {
+        finish(*test, refusal->second);
+        continue;
+      }
+      try {
+        if (idle_.empty()) idle_.push_back(pool_.hire());
+      } catch (const std::system_error& error) {
+        finish(*test, error_at(identity.span, "error", error.what()));
+        continue;
+      }
+      running_[idle_.back()] = *test;
+      pool_.send(idle_.back(), {.kind = Kind::RunTest, .number = *test});
+      idle_.pop_back();
+    }
+  }
+
+  void handle(Pool::Event event) {
+    const WorkerId worker = event.from;
+    if (!event.message) {
+      lose(worker, "the process that was running this was killed, so it has no verdict");
+      return;
+    }
+    Message& message = *event.message;
+    switch (message.kind) {
+      case Kind::Claim: claims_.claim(worker, message.key, message.number != 0); break;
+      case Kind::Settle: claims_.settle(message.key, std::move(message.result)); break;
+      case Kind::Need: services_.need(worker, message.service); break;
+      case Kind::Alive: services_.alive(worker, std::move(message)); break;
+      default:
+        const bool is_reusable = message.number == 0 && running_.contains(worker);
+        conclude(worker, std::move(message.result));
+        is_reusable ? idle_.push_back(worker) : pool_.dismiss(worker);
+    }
+  }
+
+  std::vector<WorkerId> busy_workers() const {
+    std::vector<WorkerId> busy = services_.hosts();
+    for (const auto& entry : running_) busy.push_back(entry.first);
+    return busy;
+  }
+
+  void conclude(WorkerId worker, AttemptResult result) {
+    quiet_ticks_.erase(worker);
+    if (const auto held = running_.extract(worker)) {
+      finish(held.mapped(), std::move(result));
+    } else if (const Procedure* service = services_.ended(worker, result)) {
+      const auto identity = std::make_shared<TestIdentity>(
+          TestIdentity{"service." + service->name, "service", service->name, service->span});
+      run_.services.push_back(identity);
+      run_.tests.push_back({identity.get(), result.status, {std::move(result)}});
+      observer_.test_started(*identity);
+      observer_.test_finished(run_.tests.back());
+    }
+  }
+
+  void finish(std::size_t test, AttemptResult attempt) {
+    if (options_.fails_fast && is_failure(attempt.status) && !attempt.awaits_update) {
+      is_stopping_ = true;
+      pool_.cancel();
+    }
+    TestResult& result = run_.tests[test];
+    result.status = attempt.status;
+    result.attempts.push_back(std::move(attempt));
+    queue_.finished(test);
+    observer_.test_finished(result);
+  }
+
+  void lose(WorkerId worker, const std::string& why) {
+    const bool was_busy = std::ranges::count(busy_workers(), worker) > 0;
+    if (!was_busy && std::erase(idle_, worker) == 0) return;
+    pool_.dismiss(worker);
+    if (!was_busy) return;
+    const auto held = running_.find(worker);
+    const AttemptResult result = error_at(
+        held == running_.end() ? Span{} : plan_.tests[held->second]->identity.span, "error", why);
+    claims_.abandon(worker, result);
+    conclude(worker, result);
+  }
+
+  // A second Ctrl-C does not wait for clean-ups.
+  void abandon_everything() {
+    for (const WorkerId worker : busy_workers()) {
+      pool_.dismiss(worker);
+      conclude(worker, {.status = Status::Cancelled});
+    }
+  }
+
+  // Counted in ticks, so that time during which tspec itself was suspended does not count.
+  void watch_for_stalls() {
+    if (options_.attempt.echo >= 0) return;  // it may be waiting for the user's terminal
+    for (const WorkerId worker : busy_workers()) {
+      int& quiet = quiet_ticks_[worker];
+      quiet = pool_.has_stirred(worker) ? 0 : quiet + 1;
+      if (quiet * kTick <= options_.stall_limit) continue;
+      lose(worker, fmt::format("the process that was running this was stuck for {}",
+                               format_duration(options_.stall_limit)));
+    }
+  }
+
+  const Plan& plan_;
+  const RunOptions& options_;
+  Observer& observer_;
+  std::size_t jobs_;
+  std::map<std::size_t, AttemptResult> refused_;  // whose SERIAL or LOCK had no value
+  Queue queue_;
+  Pool pool_;
+  Claims claims_{pool_};
+  Services services_{pool_};
+  RunResult run_;
+  std::map<WorkerId, std::size_t> running_;
+  std::vector<WorkerId> idle_;
+  std::map<WorkerId, int> quiet_ticks_;
+  bool is_stopping_ = false;
+};
+
+}  // namespace
+
+RunResult run_plan(const Plan& plan, const World& world, const RunOptions& options,
+                   Observer& observer) {
+  return Dispatcher(plan, world, options, observer).run();
+}
+
+}  // namespace tspec

@@ -1,0 +1,176 @@
+#include "runtime/scheduling/pool.hpp"
+
+#include <poll.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+
+#include "runtime/scheduling/interrupts.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/support/log.hpp"
+
+namespace tspec {
+namespace {
+
+const Logger logger("runtime.scheduling");
+
+std::atomic<unsigned>* map_heartbeats(std::size_t slots) {
+  void* memory = mmap(nullptr, slots * sizeof(std::atomic<unsigned>), PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  checked(memory == MAP_FAILED ? -1 : 0, "cannot share memory with workers");
+  return static_cast<std::atomic<unsigned>*>(memory);
+}
+
+std::string make_scratch() {
+  const char* named = std::getenv("TMPDIR");
+  return std::filesystem::canonical(
+      make_unique_folder(path_from(named && *named ? named : "/tmp", "tspec-")));
+}
+
+}  // namespace
+
+Pool::Pool(const Plan& plan, const World& world, const AttemptOptions& options, std::size_t slots)
+    : plan_(plan),
+      world_(world),
+      options_(options),
+      slots_(slots),
+      heartbeats_(map_heartbeats(slots)) {
+  adopt_orphans();
+  // After `server & exec tspec`, the server is a child of this process, but none of its business.
+  if (has_children()) {
+    for (const ProcessInfo& process : descendants(getpid()))
+      inherited_children_.insert(process.pid);
+  }
+  for (std::size_t slot = 0; slot < slots; ++slot) free_slots_.insert(slot);
+  scratch_ = make_scratch();
+}
+
+Pool::~Pool() {
+  try {
+    for (auto& entry : workers_) kill(entry.second.process.id(), SIGKILL);
+    while (!workers_.empty()) dismiss(workers_.begin()->first);
+    if (rmdir(scratch_.c_str()) != 0 && !options_.keeps_failed_folders) remove_tree(scratch_);
+  } catch (const std::exception& error) {
+    logger.info("{}", error.what());  // the attempt whose folder it is has reported it
+  }
+  munmap(heartbeats_, slots_ * sizeof *heartbeats_);
+}
+
+WorkerId Pool::hire() {
+  auto [near, far] = Channel::make_pair();
+  const std::size_t slot = *free_slots_.begin();
+  const pid_t pid = checked(fork(), "cannot start a worker");
+  if (pid == 0) {
+    near.close();
+    work(std::move(far), slot);
+  }
+  logger.debug("worker {} is process {}", next_id_, pid);
+  workers_.emplace(next_id_, Worker{Child(pid), std::move(near), slot});
+  free_slots_.erase(slot);
+  return next_id_++;
+}
+
+void Pool::work(Channel channel, std::size_t slot) try {
+  // With these closed, the dispatcher's death cancels the attempt and ends the loop.
+  cancel_.write.close();
+  for (auto& entry : workers_) entry.second.channel.close();
+  ignore_interrupts();
+  // Out of reach of whatever is sent to tspec's group, SIGKILL included.
+  if (options_.echo < 0) setsid();
+  adopt_orphans();
+  const Descriptor child_events = open_child_events();
+  const Workplace place{world_,
+                        plan_.code,
+                        options_,
+                        scratch_,
+                        slot,
+                        slots_,
+                        {cancel_.read.get(), child_events.get(), &heartbeats_[slot]},
+                        channel};
+  while (const auto order = channel.receive(true)) {
+    const Procedure* service = order->kind == Message::Kind::RunService ? order->service : nullptr;
+    if (!service && order->kind != Message::Kind::RunTest) continue;
+    Message report{.kind = Message::Kind::Finished};
+    try {
+      report.result =
+          run_attempt(place, service ? Test{{.id = service->name, .span = service->span}, service}
+                                     : *plan_.tests[order->number]);
+    } catch (const std::exception& error) {
+      report.result.findings.push_back({"error", {}, error.what()});
+    }
+    report.number = has_children() ? 1 : 0;
+    channel.send(report);
+  }
+  rmdir(scratch_.c_str());
+  _exit(0);
+} catch (...) {
+  _exit(1);
+}
+
+void Pool::dismiss(WorkerId id) {
+  Worker& worker = workers_.at(id);
+  worker.process.kill_and_reap();
+  free_slots_.insert(worker.slot);
+  workers_.erase(id);
+  kill_orphans();
+}
+
+void Pool::kill_orphans() {
+  const auto is_not_orphan = [&](const ProcessInfo& process) {
+    return process.session == getsid(0) || inherited_children_.contains(process.pid) ||
+           std::ranges::any_of(workers_, [&](const auto& entry) {
+             return entry.second.process.id() == process.pid;
+           });
+  };
+  const auto deadline = Clock::now() + Supervisor::kStopGrace;
+  while (has_children() && Clock::now() < deadline) {
+    const std::vector<ProcessInfo> orphans = descendants(getpid(), is_not_orphan);
+    if (orphans.empty()) return;
+    signal_all(orphans, SIGKILL);
+    usleep(1000);
+    for (const ProcessInfo& orphan : orphans) waitpid(orphan.pid, nullptr, WNOHANG);
+  }
+}
+
+void Pool::send(WorkerId id, const Message& message) {
+  if (const auto found = workers_.find(id); found != workers_.end())
+    found->second.channel.send(message);
+}
+
+std::vector<Pool::Event> Pool::wait(std::chrono::milliseconds limit) {
+  std::vector<pollfd> watched;
+  watched.reserve(workers_.size());
+  for (const auto& entry : workers_) watched.push_back({entry.second.channel.fd(), POLLIN, 0});
+  std::vector<Event> events;
+  if (poll(watched.data(), watched.size(), static_cast<int>(limit.count())) <= 0) return events;
+  auto state = watched.begin();
+  for (auto& [id, worker] : workers_) {
+    if (state++->revents == 0) continue;
+    while (auto message = worker.channel.receive()) events.push_back({id, std::move(message)});
+    if (worker.channel.is_closed()) events.push_back({id, std::nullopt});
+  }
+  return events;
+}
+
+bool Pool::has_stirred(WorkerId id) { return heartbeats_[workers_.at(id).slot].exchange(0) != 0; }
+
+std::size_t usable_cores() {
+  cpu_set_t allowed;
+  std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                          ? CPU_COUNT(&allowed)
+                          : sysconf(_SC_NPROCESSORS_ONLN);
+  std::size_t quota = 0;
+  std::size_t period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    cores = std::min(cores, (quota + period - 1) / period);
+  }
+  return std::max<std::size_t>(cores, 1);
+}
+
+}  // namespace tspec

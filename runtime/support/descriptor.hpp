@@ -1,0 +1,44 @@
+// An owned file descriptor, and the system calls around it that must not fail silently.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tspec {
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int fd) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+  explicit operator bool() const { return fd_ >= 0; }
+  void close() { *this = Descriptor(); }
+
+ private:
+  int fd_ = -1;
+};
+
+struct Pipe {
+  Descriptor read;
+  Descriptor write;
+};
+
+// Throws std::system_error with errno if `result` is negative.
+int checked(int result, std::string_view what);
+
+// Like every descriptor here, its ends are closed on exec.
+Pipe make_pipe();
+void set_nonblocking(int fd);
+void write_all(int fd, std::string_view bytes, std::string_view what);
+// A file without a name that holds `bytes`, to be read from its start.
+Descriptor memory_file(std::string_view bytes);
+
+}  // namespace tspec

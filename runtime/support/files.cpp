@@ -1,0 +1,121 @@
+#include "runtime/support/files.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+#include "runtime/support/descriptor.hpp"
+
+namespace tspec {
+namespace {
+
+[[noreturn]] void refuse(std::errc error, const std::string& what) {
+  throw std::system_error(std::make_error_code(error), what);
+}
+
+void make_parent_folders(const std::filesystem::path& path, const std::string& what) {
+  std::error_code error;
+  std::filesystem::create_directories(path.parent_path(), error);
+  if (error) throw std::system_error(error, what);
+}
+
+void remove_entry(int parent, const char* name, const std::string& what) {
+  if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) return;
+  struct statx status{};
+  checked(statx(parent, name, AT_SYMLINK_NOFOLLOW, STATX_TYPE, &status), what);
+  if (!S_ISDIR(status.stx_mode) || (status.stx_attributes & STATX_ATTR_MOUNT_ROOT)) {
+    refuse(std::errc::device_or_resource_busy, what);
+  }
+  fchmodat(parent, name, S_IRWXU, 0);
+  const int folder = checked(openat(parent, name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), what);
+  const std::unique_ptr<DIR, int (*)(DIR*)> entries(fdopendir(folder), closedir);
+  while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
+    const std::string_view child = entry->d_name;
+    if (child != "." && child != "..") remove_entry(folder, entry->d_name, what);
+  }
+  checked(unlinkat(parent, name, AT_REMOVEDIR), what);
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, std::size_t limit) {
+  const std::string what = "cannot read " + path;
+  if (path.find('\0') != std::string::npos) refuse(std::errc::invalid_argument, what);
+  const Descriptor file(checked(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), what));
+  struct stat status{};
+  checked(fstat(file.get(), &status), what);
+  if (S_ISDIR(status.st_mode)) refuse(std::errc::is_a_directory, what);
+  if (!S_ISREG(status.st_mode)) refuse(std::errc::not_supported, what + ", a pipe or device");
+  if (static_cast<std::size_t>(status.st_size) > limit) refuse(std::errc::file_too_large, what);
+  std::string bytes;
+  bytes.reserve(status.st_size);
+  std::array<char, 65536> buffer;
+  while (const int count =
+             checked(static_cast<int>(read(file.get(), buffer.data(), buffer.size())), what)) {
+    bytes.append(buffer.data(), count);
+    if (bytes.size() > limit) refuse(std::errc::file_too_large, what);
+  }
+  return bytes;
+}
+
+void create_file(const std::string& path, std::string_view bytes, int mode) {
+  const std::string what = "cannot write " + path;
+  make_parent_folders(path, what);
+  const Descriptor file(
+      checked(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), what));
+  write_all(file.get(), bytes, what);
+  checked(fchmod(file.get(), mode), what);
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+  const std::string what = "cannot write " + path;
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {
+    const Descriptor stream(checked(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC), what));
+    fcntl(stream.get(), F_SETFL, 0);
+    write_all(stream.get(), bytes, what);
+    return;
+  }
+  const auto target = exists ? std::filesystem::canonical(path) : std::filesystem::absolute(path);
+  make_parent_folders(target, what);
+  std::string draft = target.parent_path() / ".tspec-XXXXXX";
+  const Descriptor file(checked(mkostemp(draft.data(), O_CLOEXEC), what));
+  try {
+    const mode_t mask = umask(0);
+    umask(mask);
+    write_all(file.get(), bytes, what);
+    checked(fchmod(file.get(), exists ? old.st_mode & 07777 : 0666 & ~mask), what);
+    checked(fsync(file.get()), what);
+    checked(std::rename(draft.c_str(), target.c_str()), what);
+  } catch (const std::system_error&) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+std::string make_unique_folder(const std::string& prefix) {
+  std::string path = prefix + "XXXXXX";
+  checked(mkdtemp(path.data()) ? 0 : -1, "cannot make the temporary folder " + prefix + "*");
+  return path;
+}
+
+void remove_tree(const std::string& path) {
+  if (rmdir(path.c_str()) != 0) remove_entry(AT_FDCWD, path.c_str(), "cannot remove " + path);
+}
+
+std::string path_from(std::string_view folder, std::string_view path) {
+  return path.starts_with('/') ? std::string(path) : fmt::format("{}/{}", folder, path);
+}
+
+}  // namespace tspec

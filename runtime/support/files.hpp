@@ -1,0 +1,31 @@
+// Reading, writing and removing files without hanging, tearing or reaching too far.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tspec {
+
+// All throw std::system_error with the path in the message.
+
+// Refuses pipes and devices, which could block, and anything over `limit` bytes.
+std::string read_file(const std::string& path, std::size_t limit);
+
+// Makes its folders. The file must not exist yet.
+void create_file(const std::string& path, std::string_view bytes, int mode);
+
+// Readers see the old file or the new one, whole. Keeps its mode, and writes through a link.
+// A pipe or a device is written as it is.
+void replace_file(const std::string& path, std::string_view bytes);
+
+// A new folder that only this user can enter, named `prefix` and six random characters.
+std::string make_unique_folder(const std::string& prefix);
+
+// Removes read-only folders too, but follows no link and enters no mount.
+void remove_tree(const std::string& path);
+
+// `path` if it is absolute, else the same from `folder`.
+std::string path_from(std::string_view folder, std::string_view path);
+
+}  // namespace tspec

@@ -1,0 +1,157 @@
+#include "runtime/values/evaluator.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "grammar/strings.hpp"
+#include "runtime/regex/regex.hpp"
+#include "runtime/values/library.hpp"
+#include "runtime/values/show.hpp"
+
+namespace tspec {
+namespace {
+
+std::ptrdiff_t stack_allowance() {
+  constexpr rlim_t kMost = 8 << 20;
+  rlimit limit{kMost, kMost};
+  getrlimit(RLIMIT_STACK, &limit);
+  return static_cast<std::ptrdiff_t>(std::min(limit.rlim_cur, kMost) / 2);
+}
+
+// Generated code has no unwind tables, so an exception must stop here. Its frames hold nothing to
+// destroy, so it is safe to jump over them.
+template <Slot (*Function)(library::Call)>
+Slot entry(Evaluator* evaluator, const Slot* arguments) {
+  try {
+    evaluator->check_limits();
+    return Function({*evaluator, arguments});
+  } catch (...) {
+    evaluator->set_fault(std::current_exception());
+  }
+  evaluator->unwind();
+}
+
+constexpr auto kEntries = std::to_array<LibraryEntry>({
+#define FACT(symbol, ...) &entry<library::symbol>,
+#define FUNCTION(symbol, ...) &entry<library::symbol>,
+#define INTERNAL(symbol) &entry<library::symbol>,
+#include "runtime/plan/library.def"
+#undef FACT
+#undef FUNCTION
+#undef INTERNAL
+});
+
+std::string shell_words(Evaluator& evaluator, Slot value, const Type& type) {
+  if (!type.item) return quote_for_shell(show(evaluator, value, type));
+  std::vector<std::string> words;
+  for (const Slot item : as_list(value)) {
+    words.push_back(quote_for_shell(show(evaluator, item, *type.item)));
+  }
+  return join(words, " ");
+}
+
+}  // namespace
+
+void Situation::unknown(std::string_view what) {
+  throw EvaluationError(fmt::format("`{}` has no value at this point", what));
+}
+
+std::span<const LibraryEntry> library_entries() { return kEntries; }
+
+// Always quoted: even a plain word could be a keyword, an assignment or a descriptor's number.
+std::string quote_for_shell(std::string_view text) {
+  return "'" + replace_all(text, "'", "'\\''") + "'";
+}
+
+Evaluator::Evaluator(const World& run, const MachineCode& code, const Test& current, Situation& now,
+                     Arena& values)
+    : world(run), test(current), situation(now), arena(values), code_(code) {}
+
+bool Evaluator::call(const Formula& formula, Slot& result) {
+  std::jmp_buf landing;
+  landing_ = &landing;
+  if (setjmp(landing) != 0) return false;
+  result = code_.formulas[formula.id](this, formula.constants);
+  return true;
+}
+
+void Evaluator::unwind() { std::longjmp(*landing_, 1); }
+
+Slot Evaluator::evaluate(const Formula& formula) {
+  std::jmp_buf* const outer = landing_;
+  if (!outer) {
+    stack_start_ = static_cast<const char*>(__builtin_frame_address(0));
+    deadline_ = std::chrono::steady_clock::now() + kTimeLimit;
+  }
+  Slot result = 0;
+  const bool has_value = call(formula, result);
+  landing_ = outer;
+  if (has_value) return result;
+  try {
+    std::rethrow_exception(std::exchange(fault_, nullptr));
+  } catch (EvaluationError& error) {
+    if (!error.span.file) error.span = formula.span;
+    throw;
+  } catch (const std::exception& other) {
+    EvaluationError error(other.what());
+    error.span = formula.span;
+    throw error;
+  }
+}
+
+Slot Evaluator::remembered(const Formula& formula) {
+  const std::pair key(formula.stage, formula.id);
+  if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
+  const Slot value = evaluate(formula);
+  return memory_[key] = value;
+}
+
+void Evaluator::forget(Stage from) { memory_.erase(memory_.lower_bound({from, 0}), memory_.end()); }
+
+void Evaluator::check_limits() {
+  static const std::ptrdiff_t allowance = stack_allowance();
+  constexpr unsigned kTicksPerLook = 16;
+  if (stack_start_ - static_cast<const char*>(__builtin_frame_address(0)) > allowance) {
+    throw EvaluationError("the recursion is too deep");
+  }
+  if (++ticks_ % kTicksPerLook == 0 && std::chrono::steady_clock::now() > deadline_) {
+    throw EvaluationError(fmt::format("this took more than {} s to evaluate", kTimeLimit.count()));
+  }
+}
+
+std::string Evaluator::render(const Piece& piece) {
+  if (!piece.value) return piece.text;
+  const Type& type = *piece.value->type;
+  const Slot value = evaluate(*piece.value);
+  switch (piece.insertion) {
+    case Insertion::ShellWord: return piece.text + shell_words(*this, value, type);
+    case Insertion::InSingleQuotes: return piece.text + "'" + shell_words(*this, value, type) + "'";
+    case Insertion::InDoubleQuotes: return piece.text + '"' + shell_words(*this, value, type) + '"';
+    case Insertion::RegexAtom:
+      return piece.text + "(?:" + escape_regex(show_plain(*this, value, type)) + ")";
+    case Insertion::Plain: break;
+  }
+  return piece.text + show_plain(*this, value, type);
+}
+
+std::string Evaluator::render(const Template& text) {
+  std::string rendered;
+  for (const Piece& piece : text.pieces) {
+    rendered += render(piece);
+    arena.require_room(rendered.size());
+  }
+  if (auto problem = form_problem(text.form, rendered)) throw EvaluationError(*problem);
+  return rendered;
+}
+
+std::string Evaluator::render_plain(const Template& text) {
+  Template plain = text;
+  for (Piece& piece : plain.pieces) piece.insertion = Insertion::Plain;
+  return render(plain);
+}
+
+}  // namespace tspec

@@ -1,0 +1,102 @@
+// What expressions know of the host, the test and the attempt.
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "grammar/strings.hpp"
+#include "runtime/process/launcher.hpp"
+#include "runtime/values/host.hpp"
+#include "runtime/values/library.hpp"
+
+namespace tspec {
+
+std::string host_arch() {
+  utsname host{};
+  uname(&host);
+  return host.machine;
+}
+
+std::string host_kernel() {
+  utsname host{};
+  uname(&host);
+  return host.release;
+}
+
+namespace library {
+
+Slot root(Call call) { return call.string(call.evaluator.world.root); }
+Slot arguments(Call call) { return call.strings(call.evaluator.world.arguments); }
+Slot arch(Call call) { return call.string(host_arch()); }
+Slot kernel(Call call) { return call.string(host_kernel()); }
+
+Slot today(Call /*call*/) {
+  using namespace std::chrono;
+  return std::chrono::floor<days>(system_clock::now()).time_since_epoch().count();
+}
+
+Slot env(Call call) {
+  const char* value = std::getenv(std::string(call.text(0)).c_str());
+  return value ? call.string(value) : call[1];
+}
+
+Slot commit_message(Call call) {
+  static const std::string message =
+      output_of({"git", "log", "-1", "--no-show-signature", "--format=%B"},
+                call.evaluator.world.root)
+          .value_or("");
+  return call.string(trim_end(message));
+}
+
+Slot here(Call call) { return call.string(call.evaluator.test.procedure->folder); }
+
+Slot test(Call call) {
+  const Procedure& procedure = *call.evaluator.test.procedure;
+  constexpr std::array kRunners = {Op::require, Op::setup, Op::before, Op::await_probe,
+                                   Op::program, Op::after, Op::run,    Op::cleanup};
+  std::vector<std::string> commands;
+  std::vector<std::string_view> checks;
+  for (const Step* step : procedure.steps) {
+    if (std::ranges::count(kRunners, step->op) > 0 && step->keyword() != "INTERPRETER") {
+      commands.push_back(step->arguments[0].outline());
+    }
+    const bool is_check = phase_of(step->op) == Phase::Check || step->op == Op::judge_slo;
+    if (is_check && step->span.file) checks.push_back(step->keyword());
+  }
+  return call.arena().list(std::array{call.string(procedure.name), call.string(procedure.suite),
+                                      call.strings(commands), call.strings(checks)});
+}
+
+Slot folder(Call call) { return call.string(call.situation().folder()); }
+Slot port(Call call) { return call.situation().port(); }
+Slot before_pid(Call call) { return call.situation().before_pid(); }
+Slot program(Call call) { return call.string(call.situation().program()); }
+Slot program_file(Call call) { return call.string(call.situation().program_file()); }
+Slot output(Call call) { return call.arena().borrowed_string(call.situation().outcome().output); }
+Slot standard_output(Call call) {
+  return call.arena().borrowed_string(call.situation().outcome().out);
+}
+Slot standard_error(Call call) {
+  return call.arena().borrowed_string(call.situation().outcome().err);
+}
+Slot exit_code(Call call) { return call.situation().outcome().exit_code; }
+Slot elapsed(Call call) { return call.situation().outcome().elapsed.count(); }
+Slot max_rss(Call call) { return call.situation().outcome().max_rss; }
+Slot capture(Call call) { return call.string(call.situation().capture(call.text(0))); }
+
+Slot service(Call call) {
+  const ServiceAddress address = call.situation().service(call.text(0));
+  return call.arena().list(std::array<Slot, 2>{address.port, call.string(address.folder)});
+}
+
+Slot parameter(Call call) { return call.evaluator.test.parameters.at(call[0]); }
+Slot value(Call call) { return call.evaluator.remembered(pointee<Formula>(call[0])); }
+
+Slot observe(Call call) {
+  call.evaluator.observations.push_back({call.text(1), call[0], &call.type(2)});
+  return call[0];
+}
+
+}  // namespace library
+}  // namespace tspec

@@ -1,0 +1,246 @@
+#include "runtime/values/json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "grammar/strings.hpp"
+#include "grammar/suggest.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/values/library.hpp"
+#include "runtime/values/show.hpp"
+
+namespace tspec {
+namespace {
+
+using Json = nlohmann::json;
+using Kind = Type::Kind;
+
+// What a parsed document takes in memory, at most, for each byte of its text.
+constexpr std::size_t kBytesPerByte = 8;
+
+const Json& as_json(Slot value) { return pointee<Json>(value); }
+
+std::string dump(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+[[noreturn]] void refuse(const Json& value, std::string_view wanted) {
+  throw EvaluationError(
+      fmt::format("expected {}, but the JSON is {}", wanted, clipped(dump(value), 80)));
+}
+
+// Everything else here recurses, so depth is limited where values are made.
+void check_depth(int depth) {
+  if (depth > kMaxNesting) {
+    throw EvaluationError(fmt::format("the JSON is nested more than {} deep", kMaxNesting));
+  }
+}
+
+void check_depth(const Json& value, int depth) {
+  if (!value.is_structured()) return;
+  check_depth(depth + 1);
+  for (const Json& item : value) check_depth(item, depth + 1);
+}
+
+// Exact for every 64-bit integer, signed or not.
+long double number_of(const Json& value) {
+  if (value.is_number_unsigned()) return value.get<std::uint64_t>();
+  if (value.is_number_integer()) return value.get<std::int64_t>();
+  return value.get<double>();
+}
+
+std::partial_ordering order(const Json& a, const Json& b) {
+  if (a.is_number() && b.is_number()) return number_of(a) <=> number_of(b);
+  if (a.type() != b.type()) return std::partial_ordering::unordered;
+  if (a.is_string()) return a.get_ref<const std::string&>() <=> b.get_ref<const std::string&>();
+  if (!a.is_structured())
+    return a == b ? std::partial_ordering::equivalent : std::partial_ordering::unordered;
+  for (auto i = a.begin(), j = b.begin(); i != a.end() && j != b.end(); ++i, ++j) {
+    if (a.is_object() && i.key() != j.key()) return i.key() <=> j.key();
+    if (const auto result = order(*i, *j); result != 0) return result;
+  }
+  return a.size() <=> b.size();
+}
+
+Json build(Evaluator& evaluator, Slot value, const Type& type, int depth, std::size_t& weight) {
+  evaluator.check_limits();
+  evaluator.arena.require_room(weight += 2 * sizeof(Json));
+  switch (type.kind) {
+    case Kind::Bool: return value != 0;
+    case Kind::Int: return value;
+    case Kind::Float: return std::bit_cast<double>(value);
+    case Kind::Json:
+      check_depth(as_json(value), depth);
+      weight += dump(as_json(value)).size() * kBytesPerByte;
+      return as_json(value);
+    case Kind::List:
+    case Kind::Record: break;
+    default: {
+      std::string text = show(evaluator, value, type);
+      weight += text.size();
+      return text;
+    }
+  }
+  check_depth(++depth);
+  Json made = type.item ? Json::array() : Json::object();
+  const auto items = as_list(value);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    Json& place = type.item ? made[i] : made[type.fields[i].name];
+    place =
+        build(evaluator, items[i], type.item ? *type.item : *type.fields[i].type, depth, weight);
+  }
+  return made;
+}
+
+const Json& member(const Json& object, const std::string& key) {
+  if (!object.is_object()) refuse(object, fmt::format("an object with {}", in_quotes(key)));
+  if (const auto found = object.find(key); found != object.end()) return *found;
+  std::vector<std::string_view> keys;
+  for (auto entry = object.begin(); entry != object.end(); ++entry) keys.push_back(entry.key());
+  throw EvaluationError(fmt::format("the JSON has no key {}; {}", in_quotes(key),
+                                    did_you_mean(key, keys, "it is " + clipped(dump(object), 80))));
+}
+
+Slot parse_string_as(const Json& value, const Type& type) {
+  const std::string text = value.is_string() ? value.get<std::string>() : "";
+  std::optional<Slot> parsed;
+  if (type.is(Kind::Date)) parsed = parse_date(text);
+  if (type.is(Kind::Size)) parsed = parse_size(text);
+  if (const auto time = parse_duration(text); time && type.is(Kind::Duration))
+    parsed = time->count();
+  if (!parsed) refuse(value, type.name);
+  return *parsed;
+}
+
+}  // namespace
+
+std::string dump_json(Slot value) { return dump(as_json(value)); }
+
+std::string json_as_text(Slot value) {
+  return as_json(value).is_string() ? as_json(value).get<std::string>() : dump_json(value);
+}
+
+std::partial_ordering order_json(Slot a, Slot b) { return order(as_json(a), as_json(b)); }
+
+Slot value_to_json(Evaluator& evaluator, Slot value, const Type& type) {
+  std::size_t weight = 0;
+  Json made = build(evaluator, value, type, 0, weight);
+  return to_slot(evaluator.arena.keep(std::move(made), weight));
+}
+
+Slot value_from_json(Evaluator& evaluator, Slot value, const Type& type) {
+  const Json& json = as_json(value);
+  const auto require = [&](bool fits) {
+    if (!fits) refuse(json, type.name);
+  };
+  std::vector<Slot> items;
+  switch (type.kind) {
+    case Kind::Json: return value;
+    case Kind::Bool: require(json.is_boolean()); return json.get<bool>();
+    case Kind::Float: require(json.is_number()); return library::from_real(json.get<double>());
+    case Kind::Int: {
+      require(json.is_number());
+      const long double number = number_of(json);
+      require(number == std::trunc(number) && number >= -0x1p63L && number < 0x1p63L);
+      return static_cast<Slot>(number);
+    }
+    case Kind::String:
+    case Kind::Version:
+      require(json.is_string());
+      return evaluator.arena.borrowed_string(json.get_ref<const std::string&>());
+    case Kind::List:
+      require(json.is_array());
+      for (const Json& item : json)
+        items.push_back(value_from_json(evaluator, to_slot(&item), *type.item));
+      return evaluator.arena.list(items);
+    case Kind::Record:
+      for (const Type::Field& field : type.fields) {
+        items.push_back(
+            value_from_json(evaluator, to_slot(&member(json, field.name)), *field.type));
+      }
+      return evaluator.arena.list(items);
+    default: return parse_string_as(json, type);
+  }
+}
+
+namespace library {
+
+Slot json(Call call) {
+  const std::string_view text = call.text(0);
+  // The parser would take it for the end.
+  if (contains(text, {"\0", 1})) throw EvaluationError("this is not JSON: it holds a NUL byte");
+  call.arena().require_room(text.size(), kBytesPerByte);
+  try {
+    const Json* parsed = call.arena().keep(Json::parse(text), text.size() * kBytesPerByte);
+    check_depth(*parsed, 0);
+    return to_slot(parsed);
+  } catch (const Json::exception& error) {
+    const std::string_view reason = error.what();
+    throw EvaluationError("this is not JSON:" + clipped(reason.substr(reason.find(']') + 1), 200));
+  }
+}
+
+Slot to_json(Call call) { return value_to_json(call.evaluator, call[0], call.type(1)); }
+
+Slot json_null(Call /*call*/) {
+  static const Json null;
+  return to_slot(&null);
+}
+
+Slot int_of_json(Call call) {
+  const Json& value = as_json(call[0]);
+  const Slot inner =
+      value.is_string()
+          ? call.string(value.get<std::string>())
+          : value_from_json(call.evaluator, call[0],
+                            *basic_type(value.is_number_float() ? Kind::Float : Kind::Int));
+  if (value.is_string()) return int_of_string({call.evaluator, &inner});
+  return value.is_number_float() ? int_of_float({call.evaluator, &inner}) : inner;
+}
+
+Slot json_length(Call call) {
+  const Json& value = as_json(call[0]);
+  if (value.is_string())
+    return static_cast<Slot>(count_characters(value.get_ref<const std::string&>()));
+  if (!value.is_structured()) refuse(value, "an array, an object or a string");
+  return static_cast<Slot>(value.size());
+}
+
+Slot keys(Call call) {
+  const Json& value = as_json(call[0]);
+  if (!value.is_object()) refuse(value, "an object");
+  std::vector<std::string_view> names;
+  for (auto entry = value.begin(); entry != value.end(); ++entry) names.push_back(entry.key());
+  return call.strings(names);
+}
+
+Slot kind(Call call) { return call.string(as_json(call[0]).type_name()); }
+
+Slot json_field(Call call) { return to_slot(&member(as_json(call[0]), std::string(call.text(1)))); }
+
+Slot json_item(Call call) {
+  const Json& value = as_json(call[0]);
+  if (!value.is_array()) refuse(value, "an array");
+  return to_slot(&value[checked_index(call[1], value.size())]);
+}
+
+Slot in_json(Call call) {
+  const Json& item = as_json(call[0]);
+  const Json& container = as_json(call[1]);
+  if (container.is_array()) {
+    return std::any_of(container.begin(), container.end(),
+                       [&](const Json& other) { return order(item, other) == 0; });
+  }
+  if (!item.is_string()) refuse(container, "an array");
+  const auto& text = item.get_ref<const std::string&>();
+  if (container.is_string())
+    return find_text(container.get_ref<const std::string&>(), text) != text.npos;
+  if (!container.is_object()) refuse(container, "an array, an object or a string");
+  return container.contains(text);
+}
+
+}  // namespace library
+}  // namespace tspec

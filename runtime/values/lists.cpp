@@ -1,0 +1,176 @@
+// Lists, and comparing and converting values of any type.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <compare>
+#include <set>
+
+#include "runtime/values/json.hpp"
+#include "runtime/values/library.hpp"
+#include "runtime/values/show.hpp"
+
+namespace tspec::library {
+namespace {
+
+using Kind = Type::Kind;
+
+std::partial_ordering order(Evaluator& evaluator, Slot a, Slot b, const Type& type) {
+  if (type.is_integral()) return a <=> b;
+  evaluator.check_limits();
+  if (type.is(Kind::Float)) return std::bit_cast<double>(a) <=> std::bit_cast<double>(b);
+  if (type.is(Kind::String)) return as_string(a) <=> as_string(b);
+  if (type.is(Kind::Version)) return compare_versions(as_string(a), as_string(b)) <=> 0;
+  if (type.is(Kind::Json)) return order_json(a, b);
+  const auto left = as_list(a);
+  const auto right = as_list(b);
+  for (std::size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
+    const auto result =
+        order(evaluator, left[i], right[i], type.item ? *type.item : *type.fields[i].type);
+    if (result != 0) return result;
+  }
+  return left.size() <=> right.size();
+}
+
+Slot strict_order(Evaluator& evaluator, Slot a, Slot b, const Type& type) {
+  const auto result = order(evaluator, a, b, type);
+  if (result == std::partial_ordering::unordered) {
+    throw EvaluationError(fmt::format("{} and {} have no order",
+                                      show_quoted(evaluator, a, type, 60),
+                                      show_quoted(evaluator, b, type, 60)));
+  }
+  return result < 0 ? -1 : static_cast<Slot>(result > 0);
+}
+
+Slot converted(Evaluator& evaluator, Slot value, const Type& from, const Type& to) {
+  evaluator.check_limits();
+  if (&from == &to || (from.is(Kind::Version) && to.is(Kind::String))) return value;
+  if (from.is(Kind::Json)) return value_from_json(evaluator, value, to);
+  if (to.is(Kind::Json)) return value_to_json(evaluator, value, from);
+  if (from.is(Kind::Int)) return from_real(static_cast<double>(value));
+  if (from.is(Kind::String)) return (to.is(Kind::Date) ? date : version)({evaluator, &value});
+  const auto items = as_list(value);
+  ListValue* made = evaluator.arena.unfilled_list(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (to.item) {
+      made->items[i] = converted(evaluator, items[i], *from.item, *to.item);
+    } else {
+      const auto source = std::ranges::find(from.fields, to.fields[i].name, &Type::Field::name);
+      made->items[i] = converted(evaluator, items[source - from.fields.begin()], *source->type,
+                                 *to.fields[i].type);
+    }
+  }
+  return to_slot(made);
+}
+
+}  // namespace
+
+std::size_t slice_bound(Slot bound, std::size_t size) {
+  const auto length = static_cast<Slot>(size);
+  return std::clamp<Slot>(bound < 0 ? bound + length : bound, 0, length);
+}
+
+std::size_t checked_index(Slot index, std::size_t size) {
+  const auto length = static_cast<Slot>(size);
+  if (index < -length || index >= length) {
+    throw EvaluationError(fmt::format("index {} is out of range: the length is {}", index, size));
+  }
+  return index < 0 ? index + length : index;
+}
+
+Slot equal(Call call) { return order(call.evaluator, call[0], call[1], call.type(2)) == 0; }
+Slot compare(Call call) { return strict_order(call.evaluator, call[0], call[1], call.type(2)); }
+Slot convert(Call call) { return converted(call.evaluator, call[0], call.type(1), call.type(2)); }
+
+Slot in_list(Call call) {
+  return std::ranges::any_of(call.list(1), [&](Slot item) {
+    return order(call.evaluator, call[0], item, call.type(2)) == 0;
+  });
+}
+
+Slot new_list(Call call) { return call.arena().list({}); }
+
+// Only a comprehension appends, to a list that nothing else has seen yet. That list is full
+// whenever its size is a power of two.
+Slot append(Call call) {
+  auto& list = const_cast<ListValue&>(pointee<ListValue>(call[0]));
+  const auto count = static_cast<std::size_t>(list.size);
+  if ((count & (count - 1)) == 0) {
+    Slot* larger = call.arena().unfilled_list(std::max<std::size_t>(2 * count, 1))->items;
+    std::ranges::copy(list.view(), larger);
+    list.items = larger;
+  }
+  list.items[list.size++] = call[1];
+  return call[0];
+}
+
+Slot list_length(Call call) { return static_cast<Slot>(call.list(0).size()); }
+
+Slot concatenate_lists(Call call) {
+  ListValue* made = call.arena().unfilled_list(call.list(0).size() + call.list(1).size());
+  std::ranges::copy(call.list(1), std::ranges::copy(call.list(0), made->items).out);
+  return to_slot(made);
+}
+
+Slot repeat_list(Call call) {
+  const auto items = call.list(0);
+  const std::size_t times = items.empty() ? 0 : std::max<Slot>(call[1], 0);
+  call.arena().require_room(times, items.size_bytes());
+  ListValue* made = call.arena().unfilled_list(times * items.size());
+  for (std::size_t i = 0; i < times; ++i) std::ranges::copy(items, made->items + i * items.size());
+  return to_slot(made);
+}
+
+Slot slice_list(Call call) {
+  const auto items = call.list(0);
+  const std::size_t from = slice_bound(call[1], items.size());
+  return call.arena().list(
+      items.subspan(from, std::max(slice_bound(call[2], items.size()), from) - from));
+}
+
+Slot range(Call call) {
+  const Slot step = call[2];
+  if (step == 0) throw EvaluationError("the step of a range cannot be 0");
+  // Unsigned, because the distance may not fit otherwise.
+  const auto start = static_cast<std::uint64_t>(call[0]);
+  const auto stop = static_cast<std::uint64_t>(call[1]);
+  const auto stride = static_cast<std::uint64_t>(step);
+  std::size_t count = 0;
+  if (step > 0 && call[0] < call[1]) count = (stop - start - 1) / stride + 1;
+  if (step < 0 && call[0] > call[1]) count = (start - stop - 1) / -stride + 1;
+  ListValue* made = call.arena().unfilled_list(count);
+  for (std::size_t i = 0; i < count; ++i) made->items[i] = static_cast<Slot>(start + i * stride);
+  return to_slot(made);
+}
+
+// A tree, unlike std::sort, keeps equal items in order and is safe if the order is not total.
+Slot sorted(Call call) {
+  const auto is_less = [&](Slot a, Slot b) {
+    return strict_order(call.evaluator, a, b, call.type(1)) < 0;
+  };
+  std::multiset<Slot, decltype(is_less)> items(is_less);
+  for (const Slot item : call.list(0)) {
+    call.evaluator.check_limits();
+    items.insert(items.end(), item);
+  }
+  ListValue* made = call.arena().unfilled_list(items.size());
+  std::ranges::copy(items, made->items);
+  return to_slot(made);
+}
+
+Slot unique(Call call) {
+  const Type& type = call.type(1);
+  const auto is_less = [&](Slot a, Slot b) {
+    const auto result = order(call.evaluator, a, b, type);
+    if (result != std::partial_ordering::unordered) return result < 0;
+    return show_quoted(call.evaluator, a, type) < show_quoted(call.evaluator, b, type);
+  };
+  std::set<Slot, decltype(is_less)> seen(is_less);
+  std::vector<Slot> kept;
+  for (const Slot item : call.list(0)) {
+    call.evaluator.check_limits();
+    if (seen.insert(item).second) kept.push_back(item);
+  }
+  return call.arena().list(kept);
+}
+
+}  // namespace tspec::library

@@ -1,0 +1,87 @@
+// Files, as expressions see them. A relative path starts at the root.
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/support/glob.hpp"
+#include "runtime/values/library.hpp"
+
+namespace tspec::library {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The folder of a command that ran elsewhere than in the root, if `path` might be meant from there.
+std::string other_start(Call call) {
+  const std::string folder = call.text(0).starts_with('/') ? "" : call.situation().command_folder();
+  return folder == call.evaluator.world.root ? "" : folder;
+}
+
+// Otherwise `not exists("out.txt")` would pass while the file lies in the test's folder.
+[[noreturn]] void refuse_ambiguous(std::string_view path) {
+  throw EvaluationError(fmt::format(
+      R"({0} is in the test's folder, but paths start at the root: write TMP + "/{1}" or ROOT + "/{1}")",
+      in_quotes(path), path));
+}
+
+std::string resolve(Call call) {
+  const std::string_view path = call.text(0);
+  if (path.empty() || contains(path, {"\0", 1})) {
+    throw EvaluationError(fmt::format("{} is not a path", in_quotes(path)));
+  }
+  const std::string other = other_start(call);
+  std::error_code unreadable;
+  if (!other.empty() && fs::exists(path_from(other, path), unreadable)) refuse_ambiguous(path);
+  return path_from(call.evaluator.world.root, path);
+}
+
+fs::file_status existing(const std::string& path) {
+  const fs::file_status status = fs::status(path);
+  if (!fs::exists(status)) throw EvaluationError(fmt::format("there is no file {}", path));
+  return status;
+}
+
+}  // namespace
+
+Slot read(Call call) { return call.string(read_file(resolve(call), Arena::kLimit / 4)); }
+
+Slot path_kind(Call call) {
+  const fs::file_status status = fs::status(resolve(call));
+  if (!fs::exists(status)) return call.string("missing");
+  return call.string(fs::is_directory(status)      ? "folder"
+                     : fs::is_regular_file(status) ? "file"
+                                                   : "other");
+}
+
+Slot file_size(Call call) {
+  const std::string path = resolve(call);
+  existing(path);
+  return static_cast<Slot>(fs::file_size(path));
+}
+
+Slot file_mode(Call call) {
+  return call.string(
+      fmt::format("{:03o}", static_cast<unsigned>(existing(resolve(call)).permissions())));
+}
+
+Slot glob(Call call) {
+  const std::string_view pattern = call.text(0);
+  const std::string& root = call.evaluator.world.root;
+  if (const std::string other = other_start(call);
+      !other.empty() && !find_glob(other, pattern).empty()) {
+    refuse_ambiguous(pattern);
+  }
+  // HERE and ROOT are names, even if a folder of the checkout has [ or * in its own.
+  for (const std::string& known : {std::string(call.evaluator.test.procedure->folder), root}) {
+    if (!pattern.starts_with(known + "/")) continue;
+    std::vector<std::string> found = find_glob(known, pattern.substr(known.size() + 1));
+    for (std::string& path : found) path = path_from(known, path);
+    return call.strings(found);
+  }
+  return call.strings(find_glob(root, pattern));
+}
+
+}  // namespace tspec::library

@@ -1,0 +1,267 @@
+// Strings and regexes. Lengths and positions count characters.
+#include <fmt/core.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <clocale>
+#include <cstring>
+#include <cwctype>
+#include <optional>
+
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/regex/regex.hpp"
+#include "runtime/values/library.hpp"
+
+namespace tspec::library {
+namespace {
+
+// Collects parts of a string as a list that shares its bytes.
+class Parts {
+ public:
+  explicit Parts(Call call) : arena_(call.arena()) {}
+  void add(std::string_view part) { items_.push_back(arena_.borrowed_string(part)); }
+  Slot list() const { return arena_.list(items_); }
+
+ private:
+  Arena& arena_;
+  std::vector<Slot> items_;
+};
+
+// The bytes that `count` characters take. A stray byte stays with the character before it.
+std::size_t bytes_of(std::string_view text, std::size_t count) {
+  std::size_t at = 0;
+  for (; count > 0 && at < text.size(); --count) {
+    for (++at; at < text.size() && (text[at] & 0xC0) == 0x80;) ++at;
+  }
+  return at;
+}
+
+Slot map_case(Call call, wint_t (*map)(wint_t, locale_t)) {
+  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (!unicode) throw EvaluationError("the locale C.UTF-8 is not installed");
+  const std::string_view text = call.text(0);
+  std::string mapped;
+  for (const auto* at = text.begin(); at != text.end();) {
+    const auto* const valid_end = utf8::find_invalid(at, text.end());
+    while (at != valid_end)
+      utf8::append(map(utf8::unchecked::next(at), unicode), std::back_inserter(mapped));
+    if (at != text.end()) mapped += *at++;
+  }
+  return call.string(mapped);
+}
+
+Regex compile(std::string_view pattern) {
+  try {
+    return Regex(pattern);
+  } catch (const RegexSyntaxError& error) {
+    throw EvaluationError(fmt::format("bad regex {}: {}", in_quotes(pattern, 80), error.what()));
+  }
+}
+
+// A comprehension uses the same pattern again and again.
+const Regex& regex_for(std::string_view pattern) {
+  static std::optional<std::pair<std::string, Regex>> latest;
+  if (!latest || latest->first != pattern) latest.emplace(pattern, compile(pattern));
+  return latest->second;
+}
+
+std::string_view group(const RegexMatch& match, std::size_t number, std::string_view text) {
+  return match.groups[number] ? match.groups[number]->in(text) : std::string_view();
+}
+
+void append_replacement(std::string& out, std::string_view replacement, const RegexMatch& match,
+                        std::string_view text) {
+  for (std::size_t i = 0; i < replacement.size(); ++i) {
+    const char next =
+        replacement[i] == '\\' && i + 1 < replacement.size() ? replacement[i + 1] : '\0';
+    if (next >= '1' && next <= '9') {
+      const std::size_t number = replacement[++i] - '0';
+      if (number >= match.groups.size())
+        throw EvaluationError(fmt::format("the regex has no group {}", number));
+      out += group(match, number, text);
+    } else {
+      out += replacement[next == '\\' ? ++i : i];
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t find_text(std::string_view text, std::string_view part, std::size_t from) {
+  if (part.empty()) return from;
+  const void* found = memmem(text.data() + from, text.size() - from, part.data(), part.size());
+  return found ? static_cast<const char*>(found) - text.data() : std::string_view::npos;
+}
+
+Slot string_length(Call call) { return static_cast<Slot>(count_characters(call.text(0))); }
+Slot lower(Call call) { return map_case(call, towlower_l); }
+Slot upper(Call call) { return map_case(call, towupper_l); }
+Slot in_string(Call call) {
+  return find_text(call.text(1), call.text(0)) != std::string_view::npos;
+}
+
+Slot find(Call call) {
+  const std::size_t at = find_text(call.text(0), call.text(1));
+  return at == std::string_view::npos
+             ? -1
+             : static_cast<Slot>(count_characters(call.text(0).substr(0, at)));
+}
+
+Slot concatenate_strings(Call call) {
+  call.arena().require_room(call.text(0).size() + call.text(1).size());
+  return call.string(std::string(call.text(0)).append(call.text(1)));
+}
+
+Slot repeat_string(Call call) {
+  const std::size_t times = call.text(0).empty() ? 0 : std::max<Slot>(call[1], 0);
+  call.arena().require_room(times, call.text(0).size());
+  std::string repeated;
+  for (std::size_t i = 0; i < times; ++i) repeated += call.text(0);
+  return call.string(repeated);
+}
+
+Slot slice_string(Call call) {
+  const std::size_t length = count_characters(call.text(0));
+  const std::size_t from = slice_bound(call[1], length);
+  const std::size_t to = std::max(slice_bound(call[2], length), from);
+  const std::string_view rest = call.text(0).substr(bytes_of(call.text(0), from));
+  return call.arena().borrowed_string(to == length ? rest
+                                                   : rest.substr(0, bytes_of(rest, to - from)));
+}
+
+Slot character_at(Call call) {
+  const std::string_view text = call.text(0);
+  const std::string_view rest =
+      text.substr(bytes_of(text, checked_index(call[1], count_characters(text))));
+  return call.arena().borrowed_string(rest.substr(0, bytes_of(rest, 1)));
+}
+
+Slot lstrip(Call call) {
+  std::string_view text = call.text(0);
+  while (!text.empty() && contains(call.text(1), text.substr(0, bytes_of(text, 1)))) {
+    text.remove_prefix(bytes_of(text, 1));
+  }
+  return call.arena().borrowed_string(text);
+}
+
+Slot rstrip(Call call) {
+  std::string_view text = call.text(0);
+  while (!text.empty()) {
+    std::size_t last = text.size() - 1;
+    while (last > 0 && (text[last] & 0xC0) == 0x80) --last;
+    if (!contains(call.text(1), text.substr(last))) break;
+    text = text.substr(0, last);
+  }
+  return call.arena().borrowed_string(text);
+}
+
+Slot split(Call call) {
+  const std::string_view text = call.text(0);
+  if (call.text(1).empty()) throw EvaluationError("the text to look for is empty");
+  Parts parts(call);
+  for (std::size_t start = 0;;) {
+    const std::size_t end = find_text(text, call.text(1), start);
+    parts.add(text.substr(start, end - start));
+    if (end == std::string_view::npos) return parts.list();
+    start = end + call.text(1).size();
+  }
+}
+
+Slot words(Call call) {
+  const std::string_view text = call.text(0);
+  Parts parts(call);
+  for (std::size_t start = text.find_first_not_of(kWhitespace); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(kWhitespace, start);
+    parts.add(text.substr(start, end - start));
+    start = text.find_first_not_of(kWhitespace, end);
+  }
+  return parts.list();
+}
+
+Slot lines(Call call) {
+  Parts parts(call);
+  for (std::string_view rest = call.text(0); !rest.empty();) {
+    std::string_view line = rest.substr(0, rest.find('\n'));
+    const bool is_ended = line.size() < rest.size();
+    rest.remove_prefix(line.size() + (is_ended ? 1 : 0));
+    if (is_ended && line.ends_with('\r')) line.remove_suffix(1);
+    parts.add(line);
+  }
+  return parts.list();
+}
+
+Slot chars(Call call) {
+  Parts parts(call);
+  for (std::string_view rest = call.text(0); !rest.empty(); rest.remove_prefix(bytes_of(rest, 1))) {
+    parts.add(rest.substr(0, bytes_of(rest, 1)));
+  }
+  return parts.list();
+}
+
+Slot join(Call call) {
+  std::string joined;
+  for (const Slot& item : call.list(0)) {
+    if (&item != call.list(0).data()) joined += call.text(1);
+    joined += as_string(item);
+    call.arena().require_room(joined.size());
+  }
+  return call.string(joined);
+}
+
+Slot ord(Call call) {
+  const std::string_view text = call.text(0);
+  if (count_characters(text) != 1 || !utf8::is_valid(text.begin(), text.end())) {
+    throw EvaluationError(fmt::format("{} is not one character", in_quotes(text, 80)));
+  }
+  return utf8::peek_next(text.begin(), text.end());
+}
+
+Slot chr(Call call) {
+  constexpr Slot kLastCharacter = 0x10FFFF;
+  if (call[0] < 0 || call[0] > kLastCharacter || (call[0] >= 0xD800 && call[0] <= 0xDFFF)) {
+    throw EvaluationError(fmt::format("{} is not the code of a character", call[0]));
+  }
+  std::string text;
+  utf8::append(static_cast<char32_t>(call[0]), std::back_inserter(text));
+  return call.string(text);
+}
+
+Slot escape(Call call) { return call.string(escape_regex(call.text(0))); }
+Slot matches(Call call) { return regex_for(call.text(1)).search(call.text(0)).has_value(); }
+
+Slot search(Call call) {
+  Parts parts(call);
+  if (const auto match = regex_for(call.text(1)).search(call.text(0))) {
+    for (std::size_t i = 0; i < match->groups.size(); ++i)
+      parts.add(group(*match, i, call.text(0)));
+  }
+  return parts.list();
+}
+
+Slot findall(Call call) {
+  const Regex& regex = regex_for(call.text(1));
+  if (regex.group_count() > 1) {
+    throw EvaluationError("findall takes a regex with at most one group; write others as (?:...)");
+  }
+  Parts parts(call);
+  regex.for_each_match(call.text(0), [&](const RegexMatch& match) {
+    parts.add(group(match, regex.group_count(), call.text(0)));
+  });
+  return parts.list();
+}
+
+Slot sub(Call call) {
+  const std::string_view text = call.text(0);
+  std::string result;
+  std::size_t done = 0;
+  regex_for(call.text(1)).for_each_match(text, [&](const RegexMatch& match) {
+    result += text.substr(done, match.begin - done);
+    append_replacement(result, call.text(2), match, text);
+    call.arena().require_room(result.size());
+    done = match.end;
+  });
+  return call.string(result.append(text.substr(done)));
+}
+
+}  // namespace tspec::library
