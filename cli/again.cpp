@@ -7,6 +7,11 @@
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec {
+namespace {
+
+std::string as_path(const std::string& name) { return name.starts_with('-') ? "./" + name : name; }
+
+}  // namespace
 
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](char c) {
@@ -27,7 +32,7 @@ std::string again_command(const Options& options, const TestIdentity& test) {
   // A suite that is named by its path has that name only beside the one that shares its stem.
   const bool needs_one_file =
       options.paths.size() > 1 && test.suite_file && !contains(test.suite, "/");
-  add(" ", needs_one_file ? std::vector{test.suite_file->name()} : options.paths);
+  add(" ", needs_one_file ? std::vector{as_path(test.suite_file->name())} : options.paths);
   if (!options.arguments.empty()) line += " --";
   add(" ", options.arguments);
   return line;

@@ -68,6 +68,12 @@ bool ReportFiles::takes_stdout() const {
   return std::ranges::count(reports_, "-", &Report::path) > 0;
 }
 
+void ReportFiles::keep_existing_files_only() {
+  std::erase_if(reports_, [](const Report& report) {
+    return report.path == "-" || !fs::is_regular_file(report.path);
+  });
+}
+
 bool ReportFiles::write(const RunResult& run, const AgainCommand& again) const {
   bool are_written = true;
   for (const Report& report : reports_) {

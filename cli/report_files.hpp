@@ -15,6 +15,8 @@ class ReportFiles {
   explicit ReportFiles(const Options& options);
 
   bool takes_stdout() const;
+  // From now on `write` replaces earlier reports, and makes no new one.
+  void keep_existing_files_only();
   // False, after saying why, if any could not be written.
   bool write(const RunResult& run, const AgainCommand& again) const;
 

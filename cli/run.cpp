@@ -35,14 +35,17 @@ int exit_code(const RunResult& run, const Options& options) {
 }  // namespace
 
 int run_command(const Options& options) {
-  const ReportFiles reports(options);
+  ReportFiles reports(options);
   const AgainCommand again = [&](const TestIdentity& test) { return again_command(options, test); };
-  Workspace workspace(options, Workspace::Warnings::Show);
+  std::optional<Workspace> workspace;
   Plan plan;
   try {
-    plan = workspace.compile(workspace.select());
-  } catch (const Refusal&) {
+    workspace.emplace(options, Workspace::Warnings::Show);
+    plan = workspace->compile(workspace->select());
+  } catch (const std::exception& error) {
     // So that the report of an earlier run is not taken for this one's.
+    const auto* refusal = dynamic_cast<const Refusal*>(&error);
+    if (!refusal || refusal->code != kNothingSelected) reports.keep_existing_files_only();
     reports.write({}, again);
     throw;
   }
@@ -59,7 +62,7 @@ int run_command(const Options& options) {
   UpdatingObserver observer(console);
   const RunOptions how = run_options(options, screen);
   catch_interrupts(how.attempt.is_interactive);
-  RunResult run = run_plan(plan, workspace.world(), how, observer);
+  RunResult run = run_plan(plan, workspace->world(), how, observer);
   observer.apply_updates(run);
   const bool are_written = reports.write(run, again);
   observer.run_finished(run);

@@ -19,6 +19,12 @@ bool is_held_back(const TestResult& result) {
   return !result.attempts.empty() && result.attempts.back().awaits_update;
 }
 
+FileStamp stamp_of(const std::string& path) {
+  std::error_code missing;
+  return {std::filesystem::last_write_time(path, missing),
+          std::filesystem::file_size(path, missing)};
+}
+
 // One snapshot or threshold, and what the tests that share it want it to be.
 struct Target {
   const Update* wanted = nullptr;
@@ -45,12 +51,14 @@ class Targets {
     return files_[std::filesystem::weakly_canonical(update.path)];
   }
 
-  void write(bool is_complete) {
+  void write(bool is_complete, const FileStamps& stamps) {
     for (auto& [path, target] : files_) {
       if (!is_writable(target, is_complete)) continue;
       try {
+        if (stamp_of(path) != stamps.at(target.wanted->path))
+          throw std::runtime_error(path + " was changed during the run");
         replace_file(path, target.wanted->text[0]);
-      } catch (const std::system_error& error) {
+      } catch (const std::runtime_error& error) {
         target.obstacle = error.what();
       }
     }
@@ -131,6 +139,11 @@ void settle(TestResult& result, Targets& targets) {
 }  // namespace
 
 void UpdatingObserver::test_finished(const TestResult& result) {
+  for (const AttemptResult& attempt : result.attempts) {
+    for (const Update& update : attempt.updates) {
+      if (update.kind == Kind::File) stamps_.try_emplace(update.path, stamp_of(update.path));
+    }
+  }
   if (!is_held_back(result)) inner_.test_finished(result);
 }
 
@@ -142,7 +155,7 @@ void UpdatingObserver::apply_updates(RunResult& run) {
     }
   }
   // A test that did not run might have disagreed.
-  targets.write(tally(run).cancelled == 0);
+  targets.write(tally(run).cancelled == 0, stamps_);
   for (TestResult& result : run.tests) {
     if (!is_held_back(result)) continue;
     settle(result, targets);

@@ -61,6 +61,7 @@ AttemptResult run_attempt(const Workplace& workplace, const Test& test) {
   const Procedure& procedure = *test.procedure;
   std::vector<Measurement> samples;
   std::vector<Update> updates;
+  std::vector<Finding> unmended;
   double seconds = 0;
   for (;;) {
     Attempt attempt(workplace, test, samples);
@@ -70,7 +71,20 @@ AttemptResult run_attempt(const Workplace& workplace, const Test& test) {
     seconds += result.seconds;
     std::ranges::move(result.updates, std::back_inserter(updates));
     const bool is_sound = result.status == Status::Pass || result.awaits_update;
+    for (const Finding& finding : result.findings) {
+      const auto is_same = [&](const Finding& known) {
+        return known.span.file == finding.span.file && known.span.begin == finding.span.begin;
+      };
+      if (result.awaits_update && std::ranges::none_of(unmended, is_same))
+        unmended.push_back(finding);
+    }
     if (is_sound && samples.size() < attempt.settings.samples) continue;
+    // A last sample that matches its snapshot does not excuse an earlier one.
+    if (is_sound && !unmended.empty()) {
+      result.status = Status::Fail;
+      result.awaits_update = true;
+      result.findings = std::move(unmended);
+    }
     if (!is_sound) std::erase_if(updates, [](const Update& update) { return !update.held; });
     result.seconds = seconds;
     result.updates = std::move(updates);

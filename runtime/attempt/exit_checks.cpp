@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <csignal>
 
 #include "runtime/attempt/steps.hpp"
+#include "runtime/attempt/threshold.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -20,21 +20,6 @@ bool judge_exit(Attempt& attempt, const Step& step, bool is_right, std::string_v
                       {"exit-code", step.span.file ? step.span : ended.span,
                        fmt::format("the command {}{}", ended.exit.describe(), expectation),
                        explain_not_found(attempt, ended.exit, ended.outcome.output)});
-}
-
-std::string format_amount(Metric metric, std::int64_t amount, int digits) {
-  return metric == Metric::Time ? format_duration(std::chrono::nanoseconds(amount), digits)
-                                : format_size(amount, digits);
-}
-
-// The measurement plus a margin for noise, to three digits.
-Update raised_threshold(const Step& step, const Objective& objective, std::int64_t median) {
-  const double margin = objective.metric == Metric::Time ? 1.02 : 1.05;
-  const auto amount = static_cast<std::int64_t>(std::ceil(static_cast<double>(median) * margin));
-  return {.kind = Update::Kind::Threshold,
-          .span = step.span,
-          .text = {format_amount(objective.metric, amount, 3)},
-          .amount = amount};
 }
 
 }  // namespace
@@ -75,9 +60,7 @@ bool judge_slo(Attempt& attempt, const Step& step) {
   for (const Measurement& sample : attempt.earlier_samples) amounts.push_back(amount_of(sample));
   std::ranges::sort(amounts);
   const std::int64_t median = (amounts[amounts.size() / 2] + amounts[(amounts.size() - 1) / 2]) / 2;
-  const auto shown = [&](std::int64_t amount) {
-    return format_amount(objective.metric, amount, 3);
-  };
+  const auto shown = [&](std::int64_t amount) { return format_amount(objective.metric, amount); };
   if (median < objective.threshold || (objective.inclusive && median == objective.threshold)) {
     attempt.result.logs.push_back({std::string(step.span.text()), "median " + shown(median)});
     return true;
@@ -89,7 +72,7 @@ bool judge_slo(Attempt& attempt, const Step& step) {
       {{"range", fmt::format("{} to {}", shown(amounts.front()), shown(amounts.back()))}}};
   if (!attempt.place.options.updates_thresholds)
     return attempt.fail(Status::Fail, std::move(finding));
-  attempt.result.updates.push_back(raised_threshold(step, objective, median));
+  attempt.result.updates.push_back(raised_threshold(step.span, objective.metric, median));
   attempt.pending_updates.push_back(std::move(finding));
   return true;
 }

@@ -118,6 +118,9 @@ bool judge_against_file(Attempt& attempt, const Step& step) {
   }
   std::string_view obstacle;
   if (attempt.settings.localize) obstacle = "that would lose the fields of LOCALIZE_TIMESTAMPS";
+  if (verdict &&
+      std::filesystem::weakly_canonical(path).native().starts_with(attempt.place.scratch + "/"))
+    obstacle = "the file is in a temporary folder, so it is no snapshot";
   if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
   return judge_snapshot(attempt, step, std::move(verdict),
                         {.kind = Update::Kind::File, .path = path}, actual, obstacle);

@@ -73,9 +73,10 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
     if (!command.is_output_open() && !command.report) continue;
     active.push_back(&command);
     const auto events = static_cast<short>(command.untyped.empty() ? POLLIN : POLLIN | POLLOUT);
+    // A meter's report is read once it is reaped; any sooner and it would look like a leak.
     watched.insert(watched.end(), {{command.streams[0].fd(), events, 0},
                                    {command.streams[1].fd(), POLLIN, 0},
-                                   {command.report.get(), POLLIN, 0}});
+                                   {command.is_kept ? command.report.get() : -1, POLLIN, 0}});
   }
   const timespec timeout{limit / 1s, (limit % 1s).count()};
   if (ppoll(watched.data(), watched.size(), &timeout, nullptr) <= 0) return true;

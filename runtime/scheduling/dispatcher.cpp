@@ -72,6 +72,7 @@ class Dispatcher {
       observer_.tick();
       watch_for_stalls();
     }
+    report_failed_services();
     run_.signal = interrupting_signal();
     run_.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     return std::move(run_);
@@ -141,7 +142,13 @@ class Dispatcher {
     quiet_ticks_.erase(worker);
     if (const auto held = running_.extract(worker)) {
       finish(held.mapped(), std::move(result));
-    } else if (const Procedure* service = services_.ended(worker, result)) {
+    } else {
+      services_.ended(worker, std::move(result));
+    }
+  }
+
+  void report_failed_services() {
+    for (auto& [service, result] : services_.unheard_failures()) {
       const auto identity = std::make_shared<TestIdentity>(
           TestIdentity{"service." + service->name, "service", service->name, service->span});
       run_.services.push_back(identity);

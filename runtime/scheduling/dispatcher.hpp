@@ -17,7 +17,7 @@ struct RunOptions {
 };
 
 // Tells `observer` of all but the end, which the caller announces once it has applied updates.
-// A service that fails while it is being stopped is added to the results as a test of its own.
+// A service that fails after its last test has ended is added to the results as a test of its own.
 RunResult run_plan(const Plan& plan, const World& world, const RunOptions& options,
                    Observer& observer);
 

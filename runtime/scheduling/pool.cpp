@@ -122,8 +122,11 @@ void Pool::dismiss(WorkerId id) {
 }
 
 void Pool::kill_orphans() {
+  // Under --no-capture, tests run in this session too.
+  const bool has_strangers = !inherited_children_.empty();
   const auto is_not_orphan = [&](const ProcessInfo& process) {
-    return process.session == getsid(0) || inherited_children_.contains(process.pid) ||
+    return (has_strangers && process.session == getsid(0)) ||
+           inherited_children_.contains(process.pid) ||
            std::ranges::any_of(workers_, [&](const auto& entry) {
              return entry.second.process.id() == process.pid;
            });

@@ -27,6 +27,7 @@ void Services::need(WorkerId asker, const Procedure* service) {
     }
   }
   if (known.state == State::Ended) {
+    known.is_result_heard = true;
     pool_.send(asker, {.kind = Kind::Answer, .service = service, .result = known.result});
     return;
   }
@@ -58,14 +59,22 @@ void Services::alive(WorkerId host, Message news) {
   ping(service);
 }
 
-const Procedure* Services::ended(WorkerId host, const AttemptResult& result) {
+void Services::ended(WorkerId host, AttemptResult result) {
   auto& [procedure, service] = hosted_by(host);
-  const bool was_stopping = service.state == State::Stopping;
   service.state = State::Ended;
-  service.result = result;
+  service.result = std::move(result);
   for (const WorkerId asker : service.pinged_for) need(asker, procedure);
   for (const WorkerId asker : service.waiting) need(asker, procedure);
-  return was_stopping && is_failure(result.status) ? procedure : nullptr;
+}
+
+std::vector<std::pair<const Procedure*, AttemptResult>> Services::unheard_failures() const {
+  std::vector<std::pair<const Procedure*, AttemptResult>> failures;
+  for (const Procedure* procedure : up_order_) {
+    const Service& service = services_.at(procedure);
+    if (is_failure(service.result.status) && !service.is_result_heard)
+      failures.emplace_back(procedure, service.result);
+  }
+  return failures;
 }
 
 std::vector<WorkerId> Services::hosts() const {

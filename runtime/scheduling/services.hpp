@@ -19,8 +19,9 @@ class Services {
   // Answers `asker` once the service has shown, after this call, that it is up; or has ended.
   void need(WorkerId asker, const Procedure* service);
   void alive(WorkerId host, Message news);
-  // Returns the service if it failed and no test has been told.
-  const Procedure* ended(WorkerId host, const AttemptResult& result);
+  void ended(WorkerId host, AttemptResult result);
+  // Those that failed without any test being told.
+  std::vector<std::pair<const Procedure*, AttemptResult>> unheard_failures() const;
 
   std::vector<WorkerId> hosts() const;
   // Stops the next one, after those that need it. Call until no host is left.
@@ -34,6 +35,7 @@ class Services {
     std::vector<WorkerId> pinged_for;
     std::vector<WorkerId> waiting;
     AttemptResult result;
+    bool is_result_heard = false;
   };
 
   std::pair<const Procedure* const, Service>& hosted_by(WorkerId host);

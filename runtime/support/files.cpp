@@ -13,6 +13,7 @@
 #include <filesystem>
 #include <memory>
 #include <system_error>
+#include <tuple>
 
 #include "runtime/support/descriptor.hpp"
 
@@ -29,21 +30,57 @@ void make_parent_folders(const std::filesystem::path& path, const std::string& w
   if (error) throw std::system_error(error, what);
 }
 
-void remove_entry(int parent, const char* name, const std::string& what) {
+// Each level holds a descriptor, so what lies deeper than this is moved to the top for later.
+constexpr int kDeepestRemoval = 16;
+
+struct Removal {
+  std::string what;
+  int top = -1;
+  bool has_moved = false;
+};
+
+void remove_entry(int parent, const char* name, int depth, Removal& removal) {
+  const std::string& what = removal.what;
   if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) return;
   struct statx status{};
-  checked(statx(parent, name, AT_SYMLINK_NOFOLLOW, STATX_TYPE, &status), what);
+  checked(statx(parent, name, AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_INO, &status), what);
   if (!S_ISDIR(status.stx_mode) || (status.stx_attributes & STATX_ATTR_MOUNT_ROOT)) {
     refuse(std::errc::device_or_resource_busy, what);
   }
   fchmodat(parent, name, S_IRWXU, 0);
+  if (depth == kDeepestRemoval) {
+    const std::string moved = fmt::format(".tspec-deep-{}", status.stx_ino);
+    checked(renameat(parent, name, removal.top, moved.c_str()), what);
+    removal.has_moved = true;
+    return;
+  }
   const int folder = checked(openat(parent, name, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), what);
   const std::unique_ptr<DIR, int (*)(DIR*)> entries(fdopendir(folder), closedir);
-  while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
-    const std::string_view child = entry->d_name;
-    if (child != "." && child != "..") remove_entry(folder, entry->d_name, what);
-  }
+  if (!entries) refuse(std::errc::not_enough_memory, what);
+  if (depth == 0) removal.top = folder;
+  do {
+    rewinddir(entries.get());
+    while (const dirent* entry = readdir(entries.get())) {
+      const std::string_view child = entry->d_name;
+      if (child != "." && child != "..") remove_entry(folder, entry->d_name, depth + 1, removal);
+    }
+  } while (depth == 0 && std::exchange(removal.has_moved, false));
   checked(unlinkat(parent, name, AT_REMOVEDIR), what);
+}
+
+bool names_descriptor(std::string_view path) {
+  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
+}
+
+// The file that writing to `path` would reach, which need not exist yet.
+std::filesystem::path end_of_links(std::filesystem::path path, const std::string& what) {
+  constexpr int kMostLinks = 40;
+  for (int links = 0; std::filesystem::is_symlink(path); ++links) {
+    if (links == kMostLinks) refuse(std::errc::too_many_symbolic_link_levels, what);
+    path = path.parent_path() / std::filesystem::read_symlink(path);
+  }
+  return path;
 }
 
 }  // namespace
@@ -81,13 +118,13 @@ void replace_file(const std::string& path, std::string_view bytes) {
   const std::string what = "cannot write " + path;
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
+  if (exists && (!S_ISREG(old.st_mode) || names_descriptor(path))) {
     const Descriptor stream(checked(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC), what));
-    fcntl(stream.get(), F_SETFL, 0);
+    fcntl(stream.get(), F_SETFL, O_APPEND);
     write_all(stream.get(), bytes, what);
     return;
   }
-  const auto target = exists ? std::filesystem::canonical(path) : std::filesystem::absolute(path);
+  const auto target = end_of_links(std::filesystem::absolute(path), what);
   make_parent_folders(target, what);
   std::string draft = target.parent_path() / ".tspec-XXXXXX";
   const Descriptor file(checked(mkostemp(draft.data(), O_CLOEXEC), what));
@@ -95,6 +132,9 @@ void replace_file(const std::string& path, std::string_view bytes) {
     const mode_t mask = umask(0);
     umask(mask);
     write_all(file.get(), bytes, what);
+    // Only root may give a file away; anybody else can at most keep its group.
+    if (exists && fchown(file.get(), old.st_uid, old.st_gid) != 0)
+      std::ignore = fchown(file.get(), -1, old.st_gid);
     checked(fchmod(file.get(), exists ? old.st_mode & 07777 : 0666 & ~mask), what);
     checked(fsync(file.get()), what);
     checked(std::rename(draft.c_str(), target.c_str()), what);
@@ -111,7 +151,9 @@ std::string make_unique_folder(const std::string& prefix) {
 }
 
 void remove_tree(const std::string& path) {
-  if (rmdir(path.c_str()) != 0) remove_entry(AT_FDCWD, path.c_str(), "cannot remove " + path);
+  if (rmdir(path.c_str()) == 0) return;
+  Removal removal{"cannot remove " + path};
+  remove_entry(AT_FDCWD, path.c_str(), 0, removal);
 }
 
 std::string path_from(std::string_view folder, std::string_view path) {

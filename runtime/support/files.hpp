@@ -15,8 +15,8 @@ std::string read_file(const std::string& path, std::size_t limit);
 // Makes its folders. The file must not exist yet.
 void create_file(const std::string& path, std::string_view bytes, int mode);
 
-// Readers see the old file or the new one, whole. Keeps its mode, and writes through a link.
-// A pipe or a device is written as it is.
+// Readers see the old file or the new one, whole. Keeps its mode and owner, and writes through a
+// link. A pipe, a device or an open descriptor is appended to.
 void replace_file(const std::string& path, std::string_view bytes);
 
 // A new folder that only this user can enter, named `prefix` and six random characters.
