@@ -5,8 +5,8 @@ tspec_library(tspec_checker
           expressions/check_calls.cpp expressions/check_collections.cpp
           expressions/check_expression.cpp expressions/check_literals.cpp
           expressions/check_names.cpp expressions/check_operators.cpp expressions/library.cpp
-          expressions/names.cpp expressions/resolve_types.cpp expressions/scope.cpp
-          expressions/typed.cpp expressions/types.cpp
+          expressions/names.cpp expressions/regex_places.cpp expressions/resolve_types.cpp
+          expressions/scope.cpp expressions/typed.cpp expressions/types.cpp
           lowering/layers.cpp lowering/lower_admission.cpp lowering/lower_checks.cpp
           lowering/lower_commands.cpp lowering/lower_settings.cpp lowering/lowering.cpp
           lowering/shell_places.cpp lowering/tables.cpp lowering/templates.cpp

@@ -52,6 +52,7 @@ std::set<Code> allowances(Context& context, const Names& names) {
 
 std::vector<std::string> tags_of(TestScope& scope, const Layers& layers) {
   std::vector<std::string> tags;
+  std::set<std::string> seen;
   for (const Directive* directive : layers.each(TAGS)) {
     for (std::string& tag : scope.templates.fixed_words(*directive)) {
       if (tag.find_first_of(" ,()") != std::string::npos) {
@@ -59,7 +60,7 @@ std::vector<std::string> tags_of(TestScope& scope, const Layers& layers) {
                                    "a tag cannot hold blanks, commas or brackets",
                                    directive->spec->advice());
       }
-      if (std::ranges::count(tags, tag) == 0) tags.push_back(std::move(tag));
+      if (seen.insert(tag).second) tags.push_back(std::move(tag));
     }
   }
   return tags;

@@ -9,6 +9,7 @@ namespace tspec {
 namespace {
 
 constexpr std::size_t kMaxExpandedBytes = std::size_t{256} << 20;
+constexpr int kMaxSuggestions = 100;
 // A chain of definitions takes two levels for each link.
 constexpr int kMaxDepth = 2 * kMaxNesting + 4;
 
@@ -27,6 +28,10 @@ Context::~Context() = default;
 void Context::report(Code code, Span span, std::string message, std::string fix) {
   if (code == Code::UnknownName && forgives_unknown_names) return;
   diagnostics.add({code, span, std::move(message), std::move(fix)});
+}
+
+bool Context::afford_suggestion() {
+  return !forgives_unknown_names && suggestions_++ < kMaxSuggestions;
 }
 
 const Names& Context::names_of(const Unit& unit) {

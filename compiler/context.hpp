@@ -38,6 +38,9 @@ class Context {
 
   void report(Code code, Span span, std::string message, std::string fix);
 
+  // Whether to look for a name like an unknown one. That reads all names, so it is rationed.
+  bool afford_suggestion();
+
   // What the tests of `unit` can see.
   const Names& names_of(const Unit& unit);
 
@@ -66,6 +69,7 @@ class Context {
   std::map<const Unit*, std::unique_ptr<Names>> names_;
   std::unordered_map<const Directive*, std::optional<Expr>> parsed_;
   std::size_t expanded_bytes_ = 0;
+  int suggestions_ = 0;
   int depth_ = 0;
 };
 

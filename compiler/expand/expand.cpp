@@ -59,7 +59,8 @@ class Combinations {
     if (rows->empty()) empty = dimensions_[first];
     for_each_row(first, *rows, [&] {
       for_each(visit, first + 1);
-      return true;
+      // Rows that lead to nothing were not counted, so there may be any number of them.
+      return empty == nullptr;
     });
   }
 
@@ -91,9 +92,11 @@ class Combinations {
     if (fixed_[index]) return fixed_[index];
     auto rows = std::make_shared<Rows>();
     const auto items = as_list(evaluator_.evaluate(*dimension.items));
+    std::size_t label_bytes = 0;
     for (const Slot item : items.first(std::min(items.size(), kMaxTests + 1))) {
       // An id must not depend on where the checkout is.
       const std::string text = show(evaluator_, item, *dimension.items->type->item);
+      evaluator_.arena.require_room(label_bytes += text.size());
       const std::string label =
           replace_all(without_root(text, evaluator_.world.root, "{{ROOT}}"), "{{ROOT}}/", "");
       rows->push_back(
@@ -131,9 +134,12 @@ class Expander {
     }
     compile();
     std::size_t total = 0;
+    std::vector<const Declaration*> counted;
     for (const Declaration& declaration : program_.declarations) {
-      guarded(declaration,
-              [&](Combinations& combinations) { total += combinations.count(kMaxTests - total); });
+      guarded(declaration, [&](Combinations& combinations) {
+        total += combinations.count(kMaxTests - total);
+        counted.push_back(&declaration);
+      });
       if (total <= kMaxTests) continue;
       diagnostics_.add({Code::TooManyTests, declaration.procedure->span,
                         "with this, the run has more than a million tests",
@@ -143,8 +149,8 @@ class Expander {
     // Ids are looked up where they lie, so the tests must not move.
     result_.tests.reserve(total);
     places_.reserve(total);
-    for (const Declaration& declaration : program_.declarations) {
-      guarded(declaration, [&](Combinations& combinations) { build(declaration, combinations); });
+    for (const Declaration* declaration : counted) {
+      guarded(*declaration, [&](Combinations& combinations) { build(*declaration, combinations); });
     }
     std::erase_if(result_.unmatched, [](const auto& entry) { return entry.second.empty(); });
     return std::move(result_);
@@ -176,7 +182,8 @@ class Expander {
       Combinations combinations(declaration, program_, world_, jit_ ? jit_->code() : none);
       work(combinations);
     } catch (const EvaluationError& error) {
-      diagnostics_.add({Code::EvaluationFailed, error.span, error.what(),
+      diagnostics_.add({Code::EvaluationFailed,
+                        error.span.file ? error.span : declaration.procedure->span, error.what(),
                         "mend the expression, or what it reads"});
     }
   }

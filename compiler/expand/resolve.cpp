@@ -49,7 +49,10 @@ class Resolver {
     const Slot value = evaluator_.evaluate(formula);
     if (!formula.type->item) return '\0' + text_of(value, *formula.type);
     std::string items(1, '\0');
-    for (const Slot item : as_list(value)) items += text_of(item, *formula.type->item);
+    for (const Slot item : as_list(value)) {
+      items += text_of(item, *formula.type->item);
+      arena_.require_room(items.size());
+    }
     return items;
   }
 

@@ -39,9 +39,10 @@ Node ExpressionChecker::call(const Expr& expression) {
   }
   const auto groups = library.overloads(callee.text, scope_.names);
   if (groups.empty()) {
+    std::vector<std::string_view> known;
+    if (context_.afford_suggestion()) known = library.function_names(scope_.names);
     return reject(Code::UnknownName, callee.span, fmt::format("unknown function `{}`", callee.text),
-                  did_you_mean(callee.text, library.function_names(scope_.names),
-                               "define it with FN, or USE its module"));
+                  did_you_mean(callee.text, known, "define it with FN, or USE its module"));
   }
   if (std::ranges::any_of(arguments, [](auto& each) { return each.value.type == kInvalid; })) {
     return {};
@@ -136,8 +137,12 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
     }
     Argument& argument = arguments[*candidate.sources[i]];
     Node value = convert(std::move(argument.value), candidate.types[i]);
-    const bool is_regex = function.builtin && parameter.text == "regex";
-    node.children.push_back(is_regex ? pattern(std::move(value), argument.span) : std::move(value));
+    if (function.builtin && parameter.text == "regex") {
+      value = pattern(std::move(value), argument.span);
+    } else if (function.builtin && parameter.text == "replacement") {
+      value = replacement(std::move(value));
+    }
+    node.children.push_back(std::move(value));
   }
   if (function.builtin && !candidate.bindings.empty()) {
     node.children.push_back(address(candidate.bindings.begin()->second));

@@ -1,24 +1,48 @@
 // Numbers, strings with their placeholders, and strings that serve as regexes.
 #include <fmt/core.h>
 
+#include <functional>
+
 #include "compiler/expressions/checker.hpp"
+#include "compiler/expressions/regex_places.hpp"
 #include "grammar/strings.hpp"
-#include "runtime/regex/regex.hpp"
 
 namespace tspec {
 namespace {
 
-void escape_interpolated(Node& node) {
-  if (node.interpolated) {
-    node = call_builtin(Builtin::escape, kString, std::move(node));
-    return;
+bool is_call_of(const Node& node, Builtin builtin) {
+  return node.kind == Node::Kind::Builtin && node.number == static_cast<std::int64_t>(builtin);
+}
+
+bool is_plain_join(const Node& node) {
+  return is_call_of(node, Builtin::join) && node.children[0].kind == Node::Kind::MakeList &&
+         node.children[1].is_constant() && node.children[1].type == kString &&
+         as_string(node.children[1].number).empty();
+}
+
+// The strings that `node` puts end to end.
+void collect_parts(Node& node, std::vector<Node*>& parts) {
+  if (is_call_of(node, Builtin::observe)) {
+    collect_parts(node.children[0], parts);
+  } else if (is_call_of(node, Builtin::concatenate_strings)) {
+    for (Node& child : node.children) collect_parts(child, parts);
+  } else if (is_plain_join(node)) {
+    for (Node& child : node.children[0].children) collect_parts(child, parts);
+  } else {
+    parts.push_back(&node);
   }
-  const auto is_call_of = [&](Builtin builtin) {
-    return node.kind == Node::Kind::Builtin && node.number == static_cast<std::int64_t>(builtin);
-  };
-  if (is_call_of(Builtin::observe) || is_call_of(Builtin::concatenate_strings) ||
-      is_call_of(Builtin::join) || node.kind == Node::Kind::MakeList) {
-    for (Node& child : node.children) escape_interpolated(child);
+}
+
+// Visits the placeholders whose text reaches the value of `node` unchanged.
+void for_each_interpolated(Node& node, const std::function<void(Node&)>& visit) {
+  if (node.interpolated) {
+    visit(node);
+  } else if (node.kind == Node::Kind::Choose) {
+    for (Node& branch : std::span(node.children).subspan(1)) for_each_interpolated(branch, visit);
+  } else if (node.kind == Node::Kind::MakeList || is_call_of(node, Builtin::observe) ||
+             is_call_of(node, Builtin::concatenate_strings) || is_call_of(node, Builtin::join) ||
+             is_call_of(node, Builtin::repeat_string)) {
+    for (Node& child : node.children) for_each_interpolated(child, visit);
   }
 }
 
@@ -69,15 +93,47 @@ Node ExpressionChecker::interpolate(const Parts& parts) {
 }
 
 Node ExpressionChecker::pattern(Node regex, Span span) {
-  escape_interpolated(regex);
-  if (!regex.is_constant() || regex.type != kString) return regex;
-  try {
-    const Regex checked(as_string(regex.number));
-  } catch (const RegexSyntaxError& error) {
-    reject(Code::BadRegex, span, fmt::format("bad regex: {}", error.what()),
-           error.fix.empty() ? "to look for plain text, use `in`" : error.fix);
+  if (regex.type != kString) return regex;
+  std::vector<Node*> parts;
+  collect_parts(regex, parts);
+  std::vector<RegexHole> holes;
+  std::vector<Node*> values;
+  std::string written;
+  bool is_all_known = true;
+  for (Node* part : parts) {
+    if (part->interpolated) {
+      holes.push_back({std::exchange(written, ""), part->children[0].type == kInt, span});
+      values.push_back(part);
+    } else if (part->is_constant() && part->type == kString) {
+      written += as_string(part->number);
+    } else {
+      is_all_known = false;
+    }
   }
+  try {
+    check_regex_holes(context_, holes, written);
+  } catch (const RegexSyntaxError& error) {
+    if (is_all_known) {
+      reject(Code::BadRegex, span, fmt::format("bad regex: {}", error.what()),
+             error.fix.empty() ? "to look for plain text, use `in`" : error.fix);
+    }
+  }
+  for (std::size_t i = 0; i < holes.size(); ++i) values[i]->interpolated = !holes[i].is_count;
+  // In a group, so that a quantifier after it repeats all of it.
+  for_each_interpolated(regex, [&](Node& value) {
+    Node escaped = call_builtin(Builtin::escape, kString, std::move(value));
+    value = call_builtin(
+        Builtin::concatenate_strings, kString, text("(?:"),
+        call_builtin(Builtin::concatenate_strings, kString, std::move(escaped), text(")")));
+  });
   return regex;
+}
+
+Node ExpressionChecker::replacement(Node written) {
+  for_each_interpolated(written, [&](Node& value) {
+    value = call_builtin(Builtin::sub, kString, std::move(value), text(R"(\\)"), text(R"(\\\\)"));
+  });
+  return written;
 }
 
 }  // namespace tspec

@@ -76,7 +76,8 @@ Node ExpressionChecker::fact(std::string_view spelling, Span span) {
   }
   std::string fix = fmt::format("add `NEEDS {}` to the test", spelling);
   if (!scope_.names.owner(&Unit::services, spelling)) {
-    std::vector<std::string_view> known = scope_.variables.names();
+    std::vector<std::string_view> known;
+    if (context_.afford_suggestion()) known = scope_.variables.names();
     for (const Local& local : locals_) known.push_back(local.name);
     for (const FactSpec& spec : all_facts()) known.push_back(spec.name);
     known.insert(known.end(), {"true", "false"});

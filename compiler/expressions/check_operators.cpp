@@ -149,8 +149,8 @@ Node ExpressionChecker::comparison(const Expr& expression, std::size_t link, Nod
 const Type* ExpressionChecker::compared_as(const Type* left, const Type* right, bool is_ordering) {
   for (const auto& [one, other] : {std::pair(left, right), std::pair(right, left)}) {
     if ((one == kVersion || one == kDate) && other == kString) return one;
-    if (one == kJson && !is_ordering) return kJson;
-    if (one == kJson && other == kInt) return kFloat;
+    // JSON's own order is exact for integers that a float would round.
+    if (one == kJson && (!is_ordering || other == kInt)) return kJson;
   }
   if (!is_ordering && left->item && right->item) {
     const Type* item = compared_as(left->item, right->item, false);

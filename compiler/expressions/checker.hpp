@@ -49,6 +49,7 @@ class ExpressionChecker {
   Node string(const Expr& expression);
   Node interpolate(const Parts& parts);
   Node pattern(Node regex, Span span);
+  Node replacement(Node written);
 
   // check_names.cpp
   Node name(const std::string& spelling, Span span);

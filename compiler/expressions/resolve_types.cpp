@@ -41,7 +41,9 @@ const Type* Library::resolve_name(const Expr& syntax, const Names& names,
   if (bindings && name.size() == 1 && std::isupper(name[0])) {
     return bindings->contains(name) ? bindings->at(name) : context_.program.types.variable(name);
   }
-  for (const std::string_view own : names.keys(&Unit::types)) known.push_back(own);
+  if (context_.afford_suggestion()) {
+    for (const std::string_view own : names.keys(&Unit::types)) known.push_back(own);
+  }
   context_.report(Code::UnknownName, syntax.span, fmt::format("unknown type `{}`", name),
                   did_you_mean(name, known, "use bool, int, float, string, list[...] or a TYPE"));
   return kInvalid;

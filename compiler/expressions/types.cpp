@@ -1,6 +1,8 @@
 #include "compiler/expressions/types.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <set>
 
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
@@ -103,19 +105,24 @@ const Type* TypeTable::common_fields(const Type* a, const Type* b) {
 }
 
 void TypeTable::infer(const Type* parameter, const Type* argument, TypeBindings& bindings) {
-  if (parameter->is(Kind::Variable)) {
-    const Type*& bound = bindings[parameter->name];
-    const Type* both = bound ? common(bound, argument) : argument;
-    if (both) bound = both;
-  } else if (parameter->is(Kind::List) && (argument->is(Kind::List) || argument == kJson)) {
-    infer(parameter->item, argument == kJson ? kJson : argument->item, bindings);
-  } else if (is_anonymous_record(parameter)) {
-    for (const Type::Field& field : parameter->fields) {
-      if (const auto* given = find_field(argument, field.name)) {
-        infer(field.type, given->type, bindings);
+  // Types share their parts, so each pair is looked at once.
+  std::set<Pair> seen;
+  const std::function<void(const Type*, const Type*)> match = [&](const Type* wanted,
+                                                                  const Type* given) {
+    if (!seen.emplace(wanted, given).second) return;
+    if (wanted->is(Kind::Variable)) {
+      const Type*& bound = bindings[wanted->name];
+      const Type* both = bound ? common(bound, given) : given;
+      if (both) bound = both;
+    } else if (wanted->is(Kind::List) && (given->is(Kind::List) || given == kJson)) {
+      match(wanted->item, given == kJson ? kJson : given->item);
+    } else if (is_anonymous_record(wanted)) {
+      for (const Type::Field& field : wanted->fields) {
+        if (const auto* other = find_field(given, field.name)) match(field.type, other->type);
       }
     }
-  }
+  };
+  match(parameter, argument);
 }
 
 }  // namespace tspec

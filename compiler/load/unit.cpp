@@ -76,6 +76,8 @@ class BlockSorter {
       // A block that lost its head is one mistake, however long it is.
       if (layer_.head || !layer_.broken) diagnostics_.add(misplaced(directive, here()));
       layer_.broken = true;
+      // What the test above lacks is probably here.
+      if (!layer_.head && follows_test_) unit_.tests.back().broken = true;
     } else if (directive.is(Keyword::THEN)) {
       layer_.steps.push_back({.head = &directive});
     } else if (!layer_.head) {
@@ -86,6 +88,7 @@ class BlockSorter {
   }
 
   void add_to(Layer& layer, const Directive& directive) {
+    if (diagnostics_.is_full(unit_.source.get())) return;
     const DirectiveSpec& spec = *directive.spec;
     const Directive* first = spec.count == Count::Once ? layer.find(spec.keyword) : nullptr;
     if (!first) {
@@ -112,6 +115,7 @@ class BlockSorter {
 
   void close() {
     const Directive* head = layer_.head;
+    follows_test_ = false;
     if (!head) return;
     const bool is_named = !head->text.empty();
     if (head->is(Keyword::SERVICE)) {
@@ -122,6 +126,7 @@ class BlockSorter {
                         "move tests to a file of their own; a bare SUITE sets defaults for all"});
     } else if (head->is(Keyword::NAME)) {
       unit_.tests.push_back(std::move(layer_));
+      follows_test_ = true;
     } else if (unit_.defaults.head) {
       diagnostics_.add({Code::RepeatedDirective, head->keyword, "a file has one SUITE block",
                         "join the blocks, or start another file", unit_.defaults.head->span,
@@ -147,6 +152,7 @@ class BlockSorter {
   Unit& unit_;
   Diagnostics& diagnostics_;
   Layer layer_;
+  bool follows_test_ = false;
 };
 
 }  // namespace

@@ -20,8 +20,12 @@ struct ShellPlace {
   };
 
   Kind kind;
-  std::string_view where;  // for the last two: "in backticks"
+  std::string_view where;       // for the last two: "in backticks"
+  bool takes_one_word = false;  // in an assignment or a redirection, where a second would be run
 };
+
+// Whether an unquoted `c` ends a word.
+bool is_shell_break(char c);
 
 // One place for each kHole. Where dash and bash might read the command differently, it gives up
 // on the rest rather than guess.

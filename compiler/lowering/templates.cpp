@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/expressions/regex_places.hpp"
 #include "compiler/lowering/shell_places.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/words.hpp"
@@ -19,31 +20,6 @@ std::string flatten(const Parts& parts, std::string_view hole) {
 
 std::string with_holes(const Parts& parts) { return flatten(parts, {&kHole, 1}); }
 
-// Whether the end of a regex is inside [...] or (?#...), where a group is no group.
-class RegexReader {
- public:
-  void read(std::string_view text) {
-    for (std::size_t i = 0; i < text.size(); ++i) {
-      const std::string_view rest = text.substr(i);
-      if (rest[0] == '\\') {
-        ++i;
-      } else if (closer_ != 0) {
-        if (rest[0] == closer_) closer_ = 0;
-      } else if (rest.starts_with("(?#")) {
-        closer_ = ')';
-      } else if (rest[0] == '[') {
-        closer_ = ']';
-        i += rest.starts_with("[^]") ? 2 : static_cast<std::size_t>(rest.starts_with("[]"));
-      }
-    }
-  }
-
-  bool is_enclosed() const { return closer_ != 0; }
-
- private:
-  char closer_ = 0;
-};
-
 // A list gives one word per item, so an empty one must not leave its quotes behind as a word.
 void unwrap_lone_list(Piece& piece, Piece& next) {
   const char quote = piece.insertion == Insertion::InSingleQuotes ? '\'' : '"';
@@ -55,6 +31,14 @@ void unwrap_lone_list(Piece& piece, Piece& next) {
   piece.text.pop_back();
   next.text.erase(0, 1);
   piece.insertion = Insertion::ShellWord;
+}
+
+// An empty list must not let its neighbours touch: `$a` and `b`, `<` and `<`, a blank and `#`.
+void fence_list(Piece& next) {
+  std::string_view after = next.text;
+  while (after.starts_with("\\\n")) after.remove_prefix(2);
+  if (after.empty() || contains(" \t\n", after.substr(0, 1))) return;
+  next.text.insert(0, is_shell_break(after[0]) ? " " : "''");
 }
 
 }  // namespace
@@ -93,20 +77,32 @@ Template TemplateMaker::plain(const Directive& directive, TextForm form) {
 
 Template TemplateMaker::command(const Parts& parts, const Directive& directive) {
   Template text = plain(parts);
-  if (refuse_nul(parts, directive) || !has_values(text)) return text;
+  if (refuse_nul(parts, directive)) return text;
+  const bool is_under_test = directive.is(Keyword::RUN) || directive.is(Keyword::THEN);
+  if (is_under_test && trim(with_holes(parts)).empty() && !context_.diagnostics.has_errors()) {
+    context_.report(Code::BadArgument, directive.text.span(),
+                    "this command is empty, so it would succeed without running anything",
+                    "give its variables some text");
+  }
+  if (!has_values(text)) return text;
   const std::vector<ShellPlace> places = find_shell_places(with_holes(parts));
   for (std::size_t i = 0; i < places.size(); ++i) {
     using enum ShellPlace::Kind;
     Piece& piece = text.pieces.at(i);
     const Type* type = piece.value->type;
-    const auto [kind, where] = places[i];
+    const auto [kind, where, takes_one_word] = places[i];
     if (kind == Comment) {
       piece.text += std::exchange(piece.value, nullptr)->span.text();
+    } else if (kind < Comment && type->item && takes_one_word) {
+      context_.report(Code::UnsafeValue, piece.value->span,
+                      "a list gives several words, but an assignment or redirection takes one",
+                      "make one string of it with `LET text = join(list)`");
     } else if (kind < Comment) {
       piece.insertion = kind == Word           ? Insertion::ShellWord
                         : kind == SingleQuotes ? Insertion::InSingleQuotes
                                                : Insertion::InDoubleQuotes;
       if (type->item) unwrap_lone_list(piece, text.pieces[i + 1]);
+      if (type->item && piece.insertion == Insertion::ShellWord) fence_list(text.pieces[i + 1]);
     } else if (type != kInvalid && (kind == Nowhere || type != kInt)) {
       context_.report(
           Code::UnsafeValue, piece.value->span,
@@ -120,28 +116,19 @@ Template TemplateMaker::command(const Parts& parts, const Directive& directive) 
 Template TemplateMaker::regex(const Parts& parts, const Directive& directive,
                               std::optional<Regex>* compiled) {
   Template text = plain(parts);
-  RegexReader reader;
-  std::string sample;
-  for (Piece& piece : text.pieces) {
-    sample += piece.text;
-    if (!piece.value) continue;
-    reader.read(piece.text);
-    const bool is_count =
-        piece.value->type == kInt && (piece.text.ends_with('{') || piece.text.ends_with(','));
-    if (!is_count) piece.insertion = Insertion::RegexAtom;
-    // Any count after it is at least 0, and the second of {n,m} must not be below the first.
-    sample += !is_count ? "(?:x)" : piece.text.ends_with('{') ? "0" : "9999";
-    if (reader.is_enclosed()) {
-      context_.report(Code::UnsafeValue, piece.value->span,
-                      "a value cannot be kept as data in a class or comment of a regex",
-                      "move it out of the brackets, or define the text with VAR");
-    }
+  std::vector<RegexHole> holes;
+  for (const Piece& piece : text.pieces) {
+    if (piece.value) holes.push_back({piece.text, piece.value->type == kInt, piece.value->span});
   }
+  const std::string& end = text.pieces.back().text;
   try {
-    Regex checked(sample);
+    Regex checked = check_regex_holes(context_, holes, end);
+    for (std::size_t i = 0; i < holes.size(); ++i) {
+      if (!holes[i].is_count) text.pieces[i].insertion = Insertion::RegexAtom;
+    }
     if (compiled && !has_values(text)) compiled->emplace(std::move(checked));
   } catch (const RegexSyntaxError& error) {
-    const bool is_as_written = std::string_view(directive.text.value()).starts_with(sample);
+    const bool is_as_written = holes.empty() && directive.text.value().starts_with(end);
     context_.report(
         Code::BadRegex,
         is_as_written ? directive.text.span(error.offset, error.offset + 1) : directive.text.span(),

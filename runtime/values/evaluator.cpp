@@ -47,11 +47,13 @@ constexpr auto kEntries = std::to_array<LibraryEntry>({
 
 std::string shell_words(Evaluator& evaluator, Slot value, const Type& type) {
   if (!type.item) return quote_for_shell(show(evaluator, value, type));
-  std::vector<std::string> words;
+  std::string words;
   for (const Slot item : as_list(value)) {
-    words.push_back(quote_for_shell(show(evaluator, item, *type.item)));
+    if (!words.empty()) words += ' ';
+    words += quote_for_shell(show(evaluator, item, *type.item));
+    evaluator.arena.require_room(words.size());
   }
-  return join(words, " ");
+  return words;
 }
 
 }  // namespace

@@ -14,6 +14,8 @@ namespace {
 
 using Kind = Type::Kind;
 
+constexpr std::size_t kBytesPerTreeNode = 48;
+
 std::partial_ordering order(Evaluator& evaluator, Slot a, Slot b, const Type& type) {
   if (type.is_integral()) return a <=> b;
   evaluator.check_limits();
@@ -147,6 +149,7 @@ Slot sorted(Call call) {
   const auto is_less = [&](Slot a, Slot b) {
     return strict_order(call.evaluator, a, b, call.type(1)) < 0;
   };
+  call.arena().require_room(call.list(0).size(), kBytesPerTreeNode);
   std::multiset<Slot, decltype(is_less)> items(is_less);
   for (const Slot item : call.list(0)) {
     call.evaluator.check_limits();
@@ -169,6 +172,7 @@ Slot unique(Call call) {
   for (const Slot item : call.list(0)) {
     call.evaluator.check_limits();
     if (seen.insert(item).second) kept.push_back(item);
+    call.arena().require_room(kept.size(), kBytesPerTreeNode);
   }
   return call.arena().list(kept);
 }

@@ -28,13 +28,36 @@ class Parts {
   std::vector<Slot> items_;
 };
 
-// The bytes that `count` characters take. A stray byte stays with the character before it.
+// The bytes that `count` characters take. A byte that is not UTF-8 is a character of its own.
 std::size_t bytes_of(std::string_view text, std::size_t count) {
+  constexpr std::size_t kLongestCharacter = 4;
   std::size_t at = 0;
   for (; count > 0 && at < text.size(); --count) {
-    for (++at; at < text.size() && (text[at] & 0xC0) == 0x80;) ++at;
+    const std::string_view next = text.substr(at, kLongestCharacter);
+    const auto* end = next.begin();
+    const bool is_wide =
+        (next[0] & 0x80) != 0 && utf8::find_invalid(next.begin(), next.end()) != next.begin();
+    if (is_wide) utf8::unchecked::next(end);
+    at += is_wide ? end - next.begin() : 1;
   }
   return at;
+}
+
+std::size_t length_of(std::string_view text) {
+  std::size_t length = 0;
+  while (true) {
+    const std::string_view valid(text.begin(), utf8::find_invalid(text.begin(), text.end()));
+    length += count_characters(valid);
+    if (valid.size() == text.size()) return length;
+    text.remove_prefix(valid.size() + 1);
+    ++length;
+  }
+}
+
+// Where a slice's bound lies. Only one from the end needs the whole text to be read.
+std::size_t offset_of(std::string_view text, Slot bound) {
+  if (bound >= static_cast<Slot>(text.size())) return text.size();
+  return bytes_of(text, bound < 0 ? slice_bound(bound, length_of(text)) : bound);
 }
 
 Slot map_case(Call call, wint_t (*map)(wint_t, locale_t)) {
@@ -94,7 +117,7 @@ std::size_t find_text(std::string_view text, std::string_view part, std::size_t 
   return found ? static_cast<const char*>(found) - text.data() : std::string_view::npos;
 }
 
-Slot string_length(Call call) { return static_cast<Slot>(count_characters(call.text(0))); }
+Slot string_length(Call call) { return static_cast<Slot>(length_of(call.text(0))); }
 Slot lower(Call call) { return map_case(call, towlower_l); }
 Slot upper(Call call) { return map_case(call, towupper_l); }
 Slot in_string(Call call) {
@@ -103,9 +126,8 @@ Slot in_string(Call call) {
 
 Slot find(Call call) {
   const std::size_t at = find_text(call.text(0), call.text(1));
-  return at == std::string_view::npos
-             ? -1
-             : static_cast<Slot>(count_characters(call.text(0).substr(0, at)));
+  return at == std::string_view::npos ? -1
+                                      : static_cast<Slot>(length_of(call.text(0).substr(0, at)));
 }
 
 Slot concatenate_strings(Call call) {
@@ -122,18 +144,15 @@ Slot repeat_string(Call call) {
 }
 
 Slot slice_string(Call call) {
-  const std::size_t length = count_characters(call.text(0));
-  const std::size_t from = slice_bound(call[1], length);
-  const std::size_t to = std::max(slice_bound(call[2], length), from);
-  const std::string_view rest = call.text(0).substr(bytes_of(call.text(0), from));
-  return call.arena().borrowed_string(to == length ? rest
-                                                   : rest.substr(0, bytes_of(rest, to - from)));
+  const std::size_t from = offset_of(call.text(0), call[1]);
+  const std::size_t to = std::max(offset_of(call.text(0), call[2]), from);
+  return call.arena().borrowed_string(call.text(0).substr(from, to - from));
 }
 
 Slot character_at(Call call) {
   const std::string_view text = call.text(0);
-  const std::string_view rest =
-      text.substr(bytes_of(text, checked_index(call[1], count_characters(text))));
+  const std::string_view rest = text.substr(offset_of(text, call[1]));
+  if (call[1] < 0 || rest.empty()) checked_index(call[1], length_of(text));
   return call.arena().borrowed_string(rest.substr(0, bytes_of(rest, 1)));
 }
 
@@ -149,7 +168,8 @@ Slot rstrip(Call call) {
   std::string_view text = call.text(0);
   while (!text.empty()) {
     std::size_t last = text.size() - 1;
-    while (last > 0 && (text[last] & 0xC0) == 0x80) --last;
+    while (last > 0 && text.size() - last < 4 && (text[last] & 0xC0) == 0x80) --last;
+    if (last + bytes_of(text.substr(last), 1) != text.size()) last = text.size() - 1;
     if (!contains(call.text(1), text.substr(last))) break;
     text = text.substr(0, last);
   }
