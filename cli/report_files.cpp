@@ -41,7 +41,7 @@ std::string checked_path(const std::string& written, std::string_view option) {
   }
   fs::path existing = fs::absolute(written).lexically_normal();
   std::string path = existing;
-  if (fs::is_regular_file(existing)) existing = existing.parent_path();
+  if (fs::is_regular_file(existing) && !names_descriptor(path)) existing = existing.parent_path();
   while (!fs::exists(existing)) existing = existing.parent_path();
   if (access((existing == path ? existing : existing / "").c_str(), W_OK) != 0) {
     throw Refusal(fmt::format("cannot write {}: {}", written, std::strerror(errno)));

@@ -68,11 +68,6 @@ void remove_entry(int parent, const char* name, int depth, Removal& removal) {
   checked(unlinkat(parent, name, AT_REMOVEDIR), what);
 }
 
-bool names_descriptor(std::string_view path) {
-  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/");
-}
-
 // The file that writing to `path` would reach, which need not exist yet.
 std::filesystem::path end_of_links(std::filesystem::path path, const std::string& what) {
   constexpr int kMostLinks = 40;
@@ -112,6 +107,11 @@ void create_file(const std::string& path, std::string_view bytes, int mode) {
       checked(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), what));
   write_all(file.get(), bytes, what);
   checked(fchmod(file.get(), mode), what);
+}
+
+bool names_descriptor(std::string_view path) {
+  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
 }
 
 void replace_file(const std::string& path, std::string_view bytes) {

@@ -15,6 +15,9 @@ std::string read_file(const std::string& path, std::size_t limit);
 // Makes its folders. The file must not exist yet.
 void create_file(const std::string& path, std::string_view bytes, int mode);
 
+// Such as /dev/stderr.
+bool names_descriptor(std::string_view path);
+
 // Readers see the old file or the new one, whole. Keeps its mode and owner, and writes through a
 // link. A pipe, a device or an open descriptor is appended to.
 void replace_file(const std::string& path, std::string_view bytes);
