@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,8 +60,8 @@ class Names {
   // The nearest unit whose `table` has `name`, or null.
   template <typename Table>
   const Unit* owner(Table Unit::* table, std::string_view name) const {
-    for (auto unit = units_.rbegin(); unit != units_.rend(); ++unit) {
-      if (((*unit)->*table).contains(name)) return *unit;
+    for (const Unit* unit : std::views::reverse(units_)) {
+      if ((unit->*table).contains(name)) return unit;
     }
     return nullptr;
   }

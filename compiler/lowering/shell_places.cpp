@@ -115,7 +115,7 @@ class Lexer {
     for (const char& c : skipped) {
       if (c != kHole) continue;
       const bool joins_name =
-          expands && place.kind == Kind::IntegersOnly && ends_in_parameter({command_.data(), &c});
+          expands && place.kind == Kind::IntegersOnly && ends_in_parameter({command_.begin(), &c});
       if (place.kind < Kind::Comment) own_places_.push_back(places_.size());
       places_.push_back(joins_name ? ShellPlace{Kind::Nowhere, "right after $ or $name"} : place);
     }
@@ -353,7 +353,7 @@ class Lexer {
       if (line == document.delimiter) break;
       joined = !document.quoted && line.ends_with('\\');
     }
-    if (!document.quoted) Lexer({start, rest_.data()}, depth_).require_closed_expansions();
+    if (!document.quoted) Lexer({start, rest_.begin()}, depth_).require_closed_expansions();
   }
 
   // dash reads on past the delimiter to the end of a substitution; bash does not.
