@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <ranges>
 
 #include "compiler/expressions/checker.hpp"
 
@@ -93,8 +94,8 @@ std::vector<Function> Library::functions_in(const Unit& unit, std::string_view n
 
 std::vector<std::vector<Function>> Library::overloads(std::string_view name, const Names& names) {
   std::vector<std::vector<Function>> groups;
-  for (auto unit = names.units().rbegin(); unit != names.units().rend(); ++unit) {
-    if (*unit != &prelude()) groups.push_back(functions_in(**unit, name));
+  for (const Unit* unit : std::views::reverse(names.units())) {
+    if (unit != &prelude()) groups.push_back(functions_in(*unit, name));
   }
   groups.push_back(functions_in(prelude(), name));
   for (const BuiltinSpec& spec : kBuiltins) {

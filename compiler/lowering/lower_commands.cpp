@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "compiler/lowering/lowering.hpp"
 
@@ -148,8 +149,8 @@ void Lowering::lower_ending() {
   emit(Op::stop_background);
   if (layers_.flag(NEW_PIDNS)) emit(Op::end_isolation);
   // What was set up last is cleaned up first.
-  for (auto layer = layers_.all().rbegin(); layer != layers_.all().rend(); ++layer) {
-    for (const Directive* directive : (*layer)->directives) {
+  for (const Layer* layer : std::views::reverse(layers_.all())) {
+    for (const Directive* directive : layer->directives) {
       if (directive->is(CLEANUP)) emit_command(Op::cleanup, *directive);
     }
   }
