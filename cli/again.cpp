@@ -20,13 +20,15 @@ std::string shell_word(const std::string& text) {
   return !text.empty() && std::ranges::all_of(text, is_plain) ? text : quote_for_shell(text);
 }
 
-std::string again_command(const Options& options, const TestIdentity& test) {
+std::string again_command(const Options& options, const TestIdentity& test,
+                          const std::string& more) {
   std::string line = "tspec run";
   const auto add = [&](const char* option, const std::vector<std::string>& values) {
     for (const std::string& value : values) line += option + shell_word(value);
   };
   // A service that failed to stop is no test, so all of the run is repeated.
   if (test.suite_file) line += " --id " + quote_for_shell(test.id);
+  if (!more.empty()) line += " " + more;
   add(" --use ", options.modules);
   add(" --set ", options.settings);
   // A suite that is named by its path has that name only beside the one that shares its stem.

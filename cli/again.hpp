@@ -8,7 +8,8 @@
 
 namespace tspec {
 
-std::string again_command(const Options& options, const TestIdentity& test);
+std::string again_command(const Options& options, const TestIdentity& test,
+                          const std::string& more = {});
 
 // Quoted only if a shell would otherwise change it.
 std::string shell_word(const std::string& text);

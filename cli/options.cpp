@@ -36,6 +36,12 @@ void add_selection(CLI::App& command, Options& options) {
                  "Only this value of a MATRIX or EACH");
 }
 
+void add_seed(CLI::App& command, Options& options) {
+  command.add_option("--seed", options.seed, "Where random numbers start")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+}
+
 void add_run_options(CLI::App& run, Options& options) {
   add_selection(run, options);
   run.add_option("-j,--jobs", options.jobs, "Tests at once (default: the usable cores)")
@@ -48,8 +54,7 @@ void add_run_options(CLI::App& run, Options& options) {
   run.add_flag("--no-build", options.no_build, "Do not run BUILD commands");
   run.add_flag("--no-capture", options.no_capture, "One test at a time, on this terminal");
   run.add_flag("--keep-tmp", options.keep_tmp, "Keep the folders of failed tests");
-  run.add_flag("--update", options.update, "Rewrite snapshots that no longer match");
-  run.add_flag("--update-slo", options.update_slo, "Raise breached SLO thresholds");
+  add_seed(run, options);
   run.add_option("--json", options.json, "Write a JSON report; - is stdout")->type_name("FILE");
   run.add_option("--junit", options.junit, "Write a JUnit report; - is stdout")->type_name("FILE");
   run.add_flag("--tap", options.tap, "Write a TAP report to stdout");
@@ -65,7 +70,30 @@ void describe(CLI::App& app, Options& options) {
   };
   app.set_version_flag("--version", "tspec " TSPEC_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
-  add_run_options(add("run", "Run tests", run_command), options);
+  CLI::App& run = add("run", "Run tests", run_command);
+  add_run_options(run, options);
+  run.add_flag("--update", options.update, "Rewrite snapshots that no longer match");
+  run.add_flag("--update-slo", options.update_slo, "Raise breached SLO thresholds");
+  run.add_option("--profile", options.profile, "How hard to try properties: dev, ci, deep")
+      ->type_name("NAME");
+  run.add_option("--replay", options.replay, "Try just this counterexample")->type_name("WORD");
+
+  CLI::App& fuzz = add("fuzz", "Search for counterexamples on all cores", run_command);
+  add_run_options(fuzz, options);
+  fuzz.add_option("--for", options.fuzz_time, "How long, such as 10m")
+      ->type_name("TIME")
+      ->required();
+
+  CLI::App& sample = add("sample", "Print generated values as JSON", sample_command);
+  sample.add_option("expression", options.subject, "A generator, such as 'list(int(0, 9))'")
+      ->type_name("")
+      ->required();
+  add_inputs(sample, options);
+  sample.get_option("paths")->description("Suites whose GENs it may call");
+  sample.add_option("-n", options.count, "How many (default: 10)")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+  add_seed(sample, options);
 
   CLI::App& list = add("list", "Print the ids of tests", list_command);
   add_selection(list, options);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -51,9 +52,15 @@ struct Options {
   std::optional<std::string> json;
   std::optional<std::string> junit;
 
+  std::optional<std::string> profile;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::string> replay;
+  std::optional<std::string> fuzz_time;
+  std::uint64_t count = 10;  // sample
+
   bool hash = false;           // list
   std::string emit = "steps";  // plan
-  std::string subject;         // explain's code, init's file
+  std::string subject;         // explain's code, init's file, sample's expression
 };
 
 // Without a `command` if it has answered --help or --version. Throws Refusal.
@@ -63,6 +70,7 @@ int run_command(const Options& options);
 int list_command(const Options& options);
 int check_command(const Options& options);
 int plan_command(const Options& options);
+int sample_command(const Options& options);
 int init_command(const Options& options);
 int explain_command(const Options& options);
 

@@ -116,7 +116,7 @@ std::pair<std::string, std::string> split_assignment(const std::string& text,
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-CheckRequest locate(const Options& options) {
+CheckRequest request_in_working_folder(const Options& options) {
   const fs::path here = fs::current_path();
   CheckRequest request{.root = here,
                        .working_folder = here,
@@ -129,6 +129,12 @@ CheckRequest locate(const Options& options) {
     request.settings[name] = std::move(text);
   }
 
+  return request;
+}
+
+CheckRequest locate(const Options& options) {
+  CheckRequest request = request_in_working_folder(options);
+  const fs::path here = request.working_folder;
   Finder finder(here);
   Paths paths(options.paths.size());
   std::ranges::transform(options.paths, paths.begin(), absolute_path);

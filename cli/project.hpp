@@ -8,7 +8,8 @@ namespace tspec {
 
 const Disk& real_disk();
 
-// Throws Refusal.
+// Both throw Refusal. The first has no suites yet, and no project.
+CheckRequest request_in_working_folder(const Options& options);
 CheckRequest locate(const Options& options);
 
 // Splits NAME=VALUE, or refuses it on behalf of `option`.

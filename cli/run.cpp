@@ -1,8 +1,10 @@
-// tspec run
+// tspec run and tspec fuzz
 #include <unistd.h>
 
 #include "cli/again.hpp"
+#include "cli/fuzz.hpp"
 #include "cli/report_files.hpp"
+#include "cli/search_profile.hpp"
 #include "cli/stream.hpp"
 #include "cli/updates.hpp"
 #include "cli/workspace.hpp"
@@ -37,11 +39,16 @@ int exit_code(const RunResult& run, const Options& options) {
 int run_command(const Options& options) {
   ReportFiles reports(options);
   const AgainCommand again = [&](const TestIdentity& test) { return again_command(options, test); };
+  if (const auto problem = form_problem(TextForm::Duration, options.fuzz_time.value_or("1")))
+    throw Refusal("--for: " + *problem);
   std::optional<Workspace> workspace;
   Plan plan;
+  SearchProfile search;
   try {
     workspace.emplace(options, Workspace::Warnings::Show);
-    plan = workspace->compile(workspace->select());
+    const auto tests = options.fuzz_time ? fuzzable(workspace->select()) : workspace->select();
+    search = search_profile(options, *workspace, tests);
+    plan = workspace->compile(tests, options.fuzz_time || is_worth_optimising(tests, search));
   } catch (const std::exception& error) {
     // So that the report of an earlier run is not taken for this one's.
     const auto* refusal = dynamic_cast<const Refusal*>(&error);
@@ -60,9 +67,12 @@ int run_command(const Options& options) {
                    .columns = [&] { return screen.columns(); },
                    .again = again});
   UpdatingObserver observer(console);
-  const RunOptions how = run_options(options, screen);
+  RunOptions how = run_options(options, screen);
+  how.attempt.search = std::move(search);
   catch_interrupts(how.attempt.is_interactive);
-  RunResult run = run_plan(plan, workspace->world(), how, observer);
+  RunResult run = options.fuzz_time ? fuzz_plan(plan, workspace->world(), how,
+                                                *parse_duration(*options.fuzz_time), observer)
+                                    : run_plan(plan, workspace->world(), how, observer);
   observer.apply_updates(run);
   const bool are_written = reports.write(run, again);
   observer.run_finished(run);

@@ -32,9 +32,13 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 Workspace::Workspace(const Options& options, Warnings warnings)
-    : options_(options), request_(locate(options)), world_{request_.root, options.arguments} {
+    : Workspace(options, warnings, locate(options), real_disk()) {}
+
+Workspace::Workspace(const Options& options, Warnings warnings, CheckRequest request,
+                     const Disk& disk)
+    : options_(options), request_(std::move(request)), world_{request_.root, options.arguments} {
   Diagnostics diagnostics;
-  program_ = check(request_, real_disk(), diagnostics);
+  program_ = check(request_, disk, diagnostics);
   Expansion expansion = expand(*program_, world_, read_narrowing(options), diagnostics);
   tests_ = std::move(expansion.tests);
 
@@ -94,8 +98,9 @@ Shapes Workspace::shapes_of(const std::vector<const Test*>& tests) const {
   return find_shapes(*program_, std::move(roots));
 }
 
-Plan Workspace::compile(std::vector<const Test*> tests) {
-  jit_.emplace(*program_, shapes_of(tests), RuntimeEntries{operation_entries(), library_entries()});
+Plan Workspace::compile(std::vector<const Test*> tests, bool optimises) {
+  jit_.emplace(*program_, shapes_of(tests), RuntimeEntries{operation_entries(), library_entries()},
+               optimises);
   return {std::move(tests), jit_->code()};
 }
 

@@ -18,17 +18,19 @@ class Workspace {
 
   // Prints the diagnostics, and throws Refusal if any is an error.
   Workspace(const Options& options, Warnings warnings);
+  Workspace(const Options& options, Warnings warnings, CheckRequest request, const Disk& disk);
 
   const World& world() const { return world_; }
   const CheckRequest& request() const { return request_; }
   const std::vector<Test>& all_tests() const { return tests_; }
+  const std::map<std::string, Profile>& profiles() const { return program_->profiles; }
   std::size_t warning_count() const { return warning_count_; }
 
   // Throws Refusal if nothing is selected.
   std::vector<const Test*> select() const;
   Shapes shapes_of(const std::vector<const Test*>& tests) const;
   // The plan works as long as the workspace exists.
-  Plan compile(std::vector<const Test*> tests);
+  Plan compile(std::vector<const Test*> tests, bool optimises = false);
 
  private:
   const Options& options_;

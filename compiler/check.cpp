@@ -8,6 +8,7 @@
 #include "compiler/expressions/library.hpp"
 #include "compiler/load/suite_index.hpp"
 #include "compiler/lowering/lowering.hpp"
+#include "compiler/lowering/profiles.hpp"
 #include "grammar/suggest.hpp"
 #include "grammar/words.hpp"
 
@@ -111,6 +112,7 @@ void check_leftovers(Context& context, const Unit& unit) {
   }
   context.forgives_unknown_names = false;
   for (const auto& entry : unit.services) lower_service(context, unit, entry.second, {});
+  for (const auto& entry : unit.subjects) lower_subject(context, unit, entry.second);
 }
 
 }  // namespace
@@ -126,6 +128,9 @@ std::unique_ptr<Program> check(const CheckRequest& request, const Disk& disk,
     context.covering.push_back(context.loader.load_file(request.project_file, UnitKind::Project));
   }
   std::erase(context.covering, nullptr);
+  const bool has_project =
+      !context.covering.empty() && context.covering.back()->kind == UnitKind::Project;
+  program->profiles = read_profiles(context, has_project ? context.covering.back() : nullptr);
 
   std::vector<const Unit*> suites;
   std::set<const Unit*> seen = {nullptr};

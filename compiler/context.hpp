@@ -17,6 +17,7 @@ namespace tspec {
 
 class Library;
 class Names;
+struct Subject;
 
 class Context {
  public:
@@ -34,6 +35,8 @@ class Context {
   std::set<const Directive*> checked_definitions;
   std::set<std::string, std::less<>> used_settings;
   std::map<const Layer*, const Procedure*> services;  // null while it is being checked
+  std::map<const Layer*, std::shared_ptr<Subject>> subjects;
+  std::int64_t generator_count = 0;
   bool forgives_unknown_names = false;
 
   void report(Code code, Span span, std::string message, std::string fix);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,7 +38,13 @@ struct Declaration {
   bool allows_duplicates = false;
 };
 
+struct Profile {
+  std::uint64_t examples = 0;
+  std::optional<std::uint64_t> seed;  // none is a new one for each run
+};
+
 struct Program {
+  std::map<std::string, Profile> profiles;
   std::vector<Declaration> declarations;
   std::vector<std::string> unused_settings;  // names of --set that nothing refers to
 

@@ -103,6 +103,11 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
     {BadCall, "bad-call", Error, "The arguments do not fit the function's parameters.",
      "FN twice(n: int) -> int = 2 * n\nLET four = twice(m: 2)\n",
      "FN twice(n: int) -> int = 2 * n\nLET four = twice(n: 2)\n"},
+    {MisplacedDraw, "misplaced-draw", Error,
+     "Generators are called in a FORALL or a GEN, where each draw is recorded for\n"
+     "shrinking. Everywhere else an expression has one value.",
+     "PROPERTY p\nFORALL a = int(0, 9)\nASSERT a + int(0, 9) >= a\n",
+     "PROPERTY p\nFORALL a = int(0, 9)\nFORALL b = int(0, 9)\nASSERT a + b >= a\n"},
     {EvaluationFailed, "evaluation-failed", Error,
      "An EACH, MATRIX or EXCLUDE expression failed, so the list of tests is unknown.",
      "NAME t\nEACH n in [1 // 0]\nRUN true\nRETURN_CODE 0\n",

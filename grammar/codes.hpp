@@ -33,6 +33,7 @@ enum class Code {
   BadExpression,
   TypeMismatch,
   BadCall,
+  MisplacedDraw,
   EvaluationFailed,
   // Arguments
   UnsafeValue,

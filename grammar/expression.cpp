@@ -115,10 +115,31 @@ struct Binding
     : Node<K::Definition, NeededLabel, sor<seq<Sign<':'>, NeededType>, Absent>, Equals, Value> {};
 struct Iteration : Node<K::Definition, NeededLabel, Absent, Need<"`in`", In>, Value> {};
 struct TypeName : Node<K::Definition, NeededLabel, Equals, NeededType, Absent> {};
-struct Function
-    : Node<K::Definition, NeededLabel, Need<"`(`", Sign<'('>>, Items<Parameter>,
-           Need<"a parameter or `)`", Sign<')'>>, Need<"`->` and a type", Sign<'-', '>'>>,
-           NeededType, sor<seq<Sign<'='>, Value>, Absent>> {};
+template <typename Body>
+struct Callable : Node<K::Definition, NeededLabel, Need<"`(`", Sign<'('>>, Items<Parameter>,
+                       Need<"a parameter or `)`", Sign<')'>>,
+                       Need<"`->` and a type", Sign<'-', '>'>>, NeededType, Body> {};
+struct Function : Callable<sor<seq<Sign<'='>, Value>, Absent>> {};
+
+struct When : Key<'w', 'h', 'e', 'n'> {};
+struct Weight : seq<at<plus<digit>, Gap, sor<one<':'>, When>>, Number,
+                    sor<seq<When, Need<"a condition", Disjunction>>, Absent>, Colon> {};
+struct StatementEnd : Need<"`;`", Sign<';'>> {};
+struct Draw : Node<K::Named, sor<Key<'d', 'r', 'a', 'w'>, Key<'l', 'e', 't'>>, Label<Identifier>,
+                   Equals, Value, StatementEnd> {};
+struct Assume : Node<K::If, Key<'a', 's', 's', 'u', 'm', 'e'>, Value, StatementEnd> {};
+template <typename Head>
+struct Alternative : Node<K::Alternative, Head, star<sor<Draw, Assume>>, Value> {};
+struct Generator
+    : Callable<seq<Equals, Node<K::Alternatives, sor<plus<Alternative<Weight>>,
+                                                     Alternative<seq<Absent, Absent>>>>>> {};
+
+struct LabelValue : seq<Need<"a value", Disjunction>,
+                        opt<Suffix<K::Conditional, If, Need<"a condition", Disjunction>,
+                                   sor<seq<Else, Value>, Absent>>>> {};
+struct Assignments
+    : Node<K::Record, list<Node<K::Named, NeededLabel, Need<"`=`", NameSign>, Value>, Sign<','>>> {
+};
 
 template <typename Rule>
 struct Whole : seq<Gap, Rule, Need<"an operator or the end", eof>> {};
@@ -139,10 +160,14 @@ Expr build(Form form, const Text& text) {
     case Form::Binding: return build<rules::Binding>(text);
     case Form::Iteration: return build<rules::Iteration>(text);
     case Form::TypeName: return build<rules::TypeName>(text);
-    case Form::Function: break;
+    case Form::Label: return build<rules::LabelValue>(text);
+    case Form::Assignments: return build<rules::Assignments>(text);
+    case Form::Function:
+    case Form::Generator: break;
   }
   // Type and value come first, as in every other Definition.
-  Expr function = build<rules::Function>(text);
+  Expr function =
+      form == Form::Function ? build<rules::Function>(text) : build<rules::Generator>(text);
   std::rotate(function.children.begin(), function.children.end() - 2, function.children.end());
   return function;
 }

@@ -32,6 +32,8 @@ struct Expr {
     Absent,         // stands where an optional part was left out
     Parameter,      // name; type, default
     Definition,     // name; type, value, and for a function its Parameters
+    Alternatives,   // ; each Alternative of a GEN
+    Alternative,    // ; weight, condition, a Named for each draw and an If for each assume, value
     Options,        // ; Named options, then perhaps an If
     Label,          // only while parsing: becomes its parent's text
   };
@@ -45,14 +47,17 @@ struct Expr {
   bool is(Kind wanted) const { return kind == wanted; }
 };
 
-// The last four give a Definition.
+// Those from Binding on give a Definition.
 enum class Form {
   Expression,
-  Options,    // key="value" ... [if condition]
-  Binding,    // name [: type] = value
-  Iteration,  // name in list
-  TypeName,   // Name = type
-  Function,   // name(parameters) -> type [= body]
+  Options,      // key="value" ... [if condition]
+  Label,        // value [if condition]
+  Assignments,  // name = value, ...: a Record
+  Binding,      // name [: type] = value
+  Iteration,    // name in list
+  TypeName,     // Name = type
+  Function,     // name(parameters) -> type [= body]
+  Generator,    // name(parameters) -> type = alternatives
 };
 
 std::optional<Expr> parse_expression(Form form, const Text& text, Diagnostics& diagnostics);

@@ -47,7 +47,11 @@ class RoutineEmitter {
         return value(node.children[1]);
       case Kind::Choose: return choose(node);
       case Kind::Loop: return loop(node);
-      case Kind::MakeList: return make_list(node);
+      case Kind::While: return repeat_while(node);
+      case Kind::Switch: return select(node);
+      case Kind::Retry: return retry(node);
+      case Kind::Restart: return restart(node);
+      case Kind::Foreign: return call_foreign(node);
       default: break;
     }
     std::vector<Value*> operands;
@@ -63,6 +67,8 @@ class RoutineEmitter {
         return builder_.CreateBitCast(builder_.CreateSIToFP(operands[0], builder_.getDoubleTy()),
                                       slot_);
       case Kind::Field: return load(items_of(operands[0]), number(node.number));
+      case Kind::MakeList: return make_list(operands);
+      case Kind::Length: return size_of(operands[0]);
       case Kind::Item: return item(operands[0], operands[1]);
       default: return builder_.CreateZExt(compare(node, operands[0], operands[1]), slot_);
     }
@@ -106,13 +112,11 @@ class RoutineEmitter {
     builder_.SetInsertPoint(sound);
   }
 
-  Value* choose(const Node& node) {
-    Value* condition = builder_.CreateIsNotNull(value(node.children[0]));
-    const std::array branches = {new_block("yes"), new_block("no")};
+  // Each child after the first gives the result in its own block.
+  Value* join_branches(const Node& node, const std::vector<BasicBlock*>& branches) {
     BasicBlock* joined = new_block("joined");
-    builder_.CreateCondBr(condition, branches[0], branches[1]);
-    llvm::PHINode* result = llvm::PHINode::Create(slot_, 2, "chosen", joined);
-    for (std::size_t i = 0; i < 2; ++i) {
+    llvm::PHINode* result = llvm::PHINode::Create(slot_, branches.size(), "chosen", joined);
+    for (std::size_t i = 0; i < branches.size(); ++i) {
       builder_.SetInsertPoint(branches[i]);
       Value* chosen = value(node.children[i + 1]);
       result->addIncoming(chosen, builder_.GetInsertBlock());
@@ -120,6 +124,82 @@ class RoutineEmitter {
     }
     builder_.SetInsertPoint(joined);
     return result;
+  }
+
+  Value* choose(const Node& node) {
+    Value* condition = builder_.CreateIsNotNull(value(node.children[0]));
+    const std::vector branches = {new_block("yes"), new_block("no")};
+    builder_.CreateCondBr(condition, branches[0], branches[1]);
+    return join_branches(node, branches);
+  }
+
+  Value* select(const Node& node) {
+    Value* which = value(node.children[0]);
+    std::vector<BasicBlock*> branches(node.children.size() - 1);
+    for (BasicBlock*& branch : branches) branch = new_block("alternative");
+    llvm::SwitchInst* jump = builder_.CreateSwitch(which, branches[0]);
+    for (std::size_t i = 1; i < branches.size(); ++i)
+      jump->addCase(builder_.getInt64(i), branches[i]);
+    return join_branches(node, branches);
+  }
+
+  Value* retry(const Node& node) {
+    BasicBlock* outer = std::exchange(retry_, new_block("try"));
+    builder_.CreateBr(retry_);
+    builder_.SetInsertPoint(retry_);
+    Value* result = value(node.children[0]);
+    retry_ = outer;
+    return result;
+  }
+
+  Value* restart(const Node& node) {
+    value(node.children[0]);
+    builder_.CreateBr(retry_);
+    builder_.SetInsertPoint(new_block("never"));
+    return number(0);
+  }
+
+  Value* repeat_while(const Node& node) {
+    BasicBlock* head = new_block("while");
+    BasicBlock* body = new_block("again");
+    BasicBlock* done = new_block("done");
+    builder_.CreateBr(head);
+    builder_.SetInsertPoint(head);
+    builder_.CreateCondBr(builder_.CreateIsNotNull(value(node.children[0])), body, done);
+    builder_.SetInsertPoint(body);
+    value(node.children[1]);
+    builder_.CreateBr(head);
+    builder_.SetInsertPoint(done);
+    return value(node.children[2]);
+  }
+
+  llvm::Type* in_c(const Node& type) {
+    switch (static_cast<CType>(type.number)) {
+      case CType::Int: return builder_.getInt32Ty();
+      case CType::Double: return builder_.getDoubleTy();
+      case CType::Bool: return builder_.getInt8Ty();
+      default: return slot_;
+    }
+  }
+
+  // In place of constants it is given the function's address, then the arguments.
+  Value* call_foreign(const Node& node) {
+    std::vector<llvm::Type*> types;
+    std::vector<Value*> arguments;
+    for (std::size_t i = 1; i < node.children.size(); ++i) {
+      // A bool goes as an int, which is how C compilers expect to find it in a register.
+      types.push_back(node.children[i].number == static_cast<int>(CType::Bool)
+                          ? builder_.getInt32Ty()
+                          : in_c(node.children[i]));
+      arguments.push_back(builder_.CreateTruncOrBitCast(
+          load(function_.getArg(1), builder_.getInt64(i)), types.back()));
+    }
+    Value* result =
+        builder_.CreateCall(llvm::FunctionType::get(in_c(node.children[0]), types, false),
+                            pointer(load(function_.getArg(1), number(0))), arguments);
+    if (result->getType()->isIntegerTy(8))
+      return builder_.CreateZExt(builder_.CreateIsNotNull(result), slot_);
+    return builder_.CreateSExtOrBitCast(result, slot_);
   }
 
   Value* loop(const Node& node) {
@@ -144,9 +224,12 @@ class RoutineEmitter {
     return value(node.children[2]);
   }
 
-  Value* make_list(const Node& node) {
-    Value* list = builtin(Builtin::new_list, {});
-    for (const Node& child : node.children) builtin(Builtin::append, {list, value(child)});
+  Value* make_list(const std::vector<Value*>& values) {
+    Value* list = builtin(Builtin::unfilled_list, {builder_.getInt64(values.size())});
+    Value* items = items_of(list);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      builder_.CreateStore(values[i], builder_.CreateConstGEP1_64(slot_, items, i));
+    }
     return list;
   }
 
@@ -214,6 +297,7 @@ class RoutineEmitter {
   llvm::IRBuilder<> builder_;
   llvm::Type* slot_;
   Value* arguments_ = nullptr;
+  BasicBlock* retry_ = nullptr;
   std::vector<Value*> locals_;
 };
 

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "compiler/codegen/emit.hpp"
+#include "compiler/codegen/optimise.hpp"
 #include "runtime/support/log.hpp"
 
 namespace tspec {
@@ -39,12 +40,12 @@ std::unique_ptr<llvm::Module> emit_module(const Shapes& shapes, llvm::LLVMContex
   return module;
 }
 
-// Tests spend their time in processes, so nothing here is worth optimising.
-std::unique_ptr<orc::LLJIT> make_engine() {
+std::unique_ptr<orc::LLJIT> make_engine(bool optimises) {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   orc::JITTargetMachineBuilder machine{llvm::Triple(llvm::sys::getProcessTriple())};
-  machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
+  machine.setCodeGenOptLevel(optimises ? llvm::CodeGenOptLevel::Default
+                                       : llvm::CodeGenOptLevel::None);
   return take(orc::LLJITBuilder()
                   .setJITTargetMachineBuilder(std::move(machine))
                   .setLinkProcessSymbolsByDefault(false)
@@ -69,12 +70,15 @@ struct Jit::Engine {
   std::unique_ptr<orc::LLJIT> jit;
 };
 
-Jit::Jit(const Program& program, const Shapes& shapes, const RuntimeEntries& runtime)
-    : engine_(std::make_unique<Engine>(Engine{make_engine()})) {
+Jit::Jit(const Program& program, const Shapes& shapes, const RuntimeEntries& runtime,
+         bool optimises)
+    : engine_(std::make_unique<Engine>(Engine{make_engine(optimises)})) {
   orc::LLJIT& jit = *engine_->jit;
   auto context = std::make_unique<llvm::LLVMContext>();
   context->setDiscardValueNames(true);
   auto module = emit_module(shapes, *context);
+  module->setDataLayout(jit.getDataLayout());
+  if (optimises) optimise(*module);
   orc::SymbolMap symbols;
   add_symbols<Op>(symbols, jit, *module, runtime.operations);
   add_symbols<Builtin>(symbols, jit, *module, runtime.library);

@@ -11,7 +11,8 @@ namespace tspec {
 // The code lives as long as this does. Throws std::runtime_error.
 class Jit {
  public:
-  Jit(const Program& program, const Shapes& shapes, const RuntimeEntries& runtime);
+  Jit(const Program& program, const Shapes& shapes, const RuntimeEntries& runtime,
+      bool optimises = false);
   ~Jit();
 
   const MachineCode& code() const { return code_; }

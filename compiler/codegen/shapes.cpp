@@ -62,6 +62,13 @@ class Grouping {
 Shapes find_shapes(const Program& program, Roots roots) {
   for (const Procedure* service : services_needed_by(roots.procedures))
     roots.procedures.push_back(service);
+  for (std::size_t i = 0; i < roots.procedures.size(); ++i) {
+    const bool is_repeat = i > 0 && roots.procedures[i] == roots.procedures[i - 1];
+    for (const Step* step :
+         is_repeat ? std::span<const Step* const>{} : roots.procedures[i]->steps) {
+      if (step->example) roots.procedures.push_back(step->example);
+    }
+  }
   Grouping<Procedure> procedures(program.procedures.size());
   for (const Procedure* procedure : roots.procedures) {
     if (!procedures.add(*procedure, procedure->id, "test")) continue;

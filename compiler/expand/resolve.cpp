@@ -74,7 +74,7 @@ bool decides_what_runs(Op op) {
 std::string describe_steps(const Test& test, const World& world, const MachineCode& code) {
   Resolver resolver(test, world, code);
   std::string text;
-  for (const Step* step : test.procedure->steps) {
+  for (const Step* step : all_steps(*test.procedure)) {
     std::string line = fmt::format("  {:<17}", name_of(step->op));
     for (const Template& argument : step->arguments) {
       line += " " + in_quotes(resolver.resolve(argument, kExpanded, false), 2000);
@@ -85,7 +85,7 @@ std::string describe_steps(const Test& test, const World& world, const MachineCo
     }
     if (step->op == Op::file) line += fmt::format(" mode={:o}", step->number);
     if (step->formula) {
-      line += step->op == Op::expect_true ? " " : " if ";
+      line += step->op == Op::skip || step->op == Op::serial ? " if " : " ";
       const auto lines = split(step->formula->span.text(), "\n");
       for (const std::string_view& part : lines)
         line += (&part == lines.data() ? "" : " ") + visible_line(trim(part));
@@ -105,7 +105,8 @@ std::string hash_of(const Test& test, const World& world, const MachineCode& cod
       std::string_view(test.identity.id)
           .substr(test.identity.suite.size() + 1 + test.identity.name.size());
   add(suffix.substr(0, suffix.rfind(']') + 1));
-  for (const Step* step : test.procedure->steps) {
+  for (const Step* step : all_steps(*test.procedure)) {
+    if (step->op == Op::draw) add(step->formula->span.text());
     if (!decides_what_runs(step->op)) continue;
     add(name_of(step->op));
     add(step->service ? step->service->name : std::to_string(step->number));

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compiler/expressions/checker.hpp"
+#include "compiler/lowering/subjects.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/suggest.hpp"
 
@@ -18,12 +19,75 @@ struct ExpressionChecker::Candidate {
   std::vector<std::optional<std::size_t>> sources;  // which argument, by parameter
 };
 
+namespace {
+
+// A name that starts with _ is its own file's; `module.name` is that module's.
+bool is_visible(const Function& function, const Expr& callee, std::string_view module) {
+  const SourceFile& source = *function.unit->source;
+  if (callee.text.starts_with('_')) return &source == callee.span.file;
+  return module.empty() || std::filesystem::path(source.name()).stem() == module;
+}
+
+}  // namespace
+
+// In `shell.command()`, the name before the dot, unless a variable has that name.
+std::string_view ExpressionChecker::module_of(const Expr& callee) {
+  if (!callee.is(Expr::Kind::Field) || !callee.children[0].is(Expr::Kind::Name)) return {};
+  const std::string& name = callee.children[0].text;
+  if (scope_.find(name) || find_fact(name) || std::ranges::count(locals_, name, &Local::name) > 0)
+    return {};
+  const auto is_named = [&](const Unit* unit) {
+    return std::filesystem::path(unit->source->name()).stem() == name;
+  };
+  return std::ranges::any_of(scope_.names.units(), is_named) ? std::string_view(name) : "";
+}
+
+Node ExpressionChecker::call_subject(const Unit& unit, const Expr& expression,
+                                     std::vector<Argument> arguments) {
+  const std::string& name = expression.children[0].text;
+  const Subject& subject = lower_subject(context_, unit, unit.subjects.at(name));
+  // Before the subject is looked at, so that one whose command calls it is refused too.
+  depend(kServicesUp,
+         subject.step && subject.step->op == Op::subject_native ? kNeedsNative : kNeedsProcess,
+         expression.span);
+  if (subject.result == kInvalid) return immediate(kInvalid, 0);
+  const bool is_native = subject.step->op == Op::subject_native;
+  const std::size_t most = is_native                             ? subject.parameters.size()
+                           : subject.step->op == Op::subject_run ? 1
+                                                                 : arguments.size();
+  const auto is_named = [](const Argument& argument) { return !argument.name.empty(); };
+  if (arguments.size() > most || (is_native && arguments.size() < most) ||
+      std::ranges::any_of(arguments, is_named)) {
+    return reject(
+        Code::BadCall, expression.span,
+        fmt::format("`{}` takes {} arguments, without names", name, most),
+        "a RUN subject takes one value, for its stdin; a NATIVE one those that it declares");
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    arguments[i].name = std::to_string(i);
+    if (is_native)
+      arguments[i].value =
+          coerce(std::move(arguments[i].value), subject.parameters[i].type, arguments[i].span);
+  }
+  std::ranges::copy(subject.uses, std::back_inserter(routine_.uses));
+  Node values = make_record(std::move(arguments));
+  const Type* types = values.type;
+  return call_builtin(Builtin::call_subject, subject.result, address(subject.step),
+                      std::move(values), address(types), address(subject.result));
+}
+
 Node ExpressionChecker::call(const Expr& expression) {
   const Expr& callee = expression.children[0];
+  if (callee.is(Expr::Kind::Name) && !scope_.names.owner(&Unit::functions, callee.text)) {
+    if (callee.text == "list") return drawn_list(expression);
+    if (callee.text == "one_of") return one_of(expression);
+  }
+  const std::string_view module = module_of(callee);
   std::vector<Argument> arguments;
   // `text.split(",")` is `split(text, ",")`.
   if (callee.is(Expr::Kind::Field)) {
-    arguments.push_back({"", check(callee.children[0]), callee.children[0].span});
+    if (module.empty())
+      arguments.push_back({"", check(callee.children[0]), callee.children[0].span});
   } else if (!callee.is(Expr::Kind::Name)) {
     return reject(Code::BadCall, callee.span, "this is not a function", "call a function by name");
   }
@@ -37,7 +101,11 @@ Node ExpressionChecker::call(const Expr& expression) {
   if (const Type* type = library.find_type(callee.text, scope_.names)) {
     return construct(type, std::move(arguments), expression.span);
   }
-  const auto groups = library.overloads(callee.text, scope_.names);
+  if (const Unit* unit = scope_.names.owner(&Unit::subjects, callee.text); unit && module.empty()) {
+    return call_subject(*unit, expression, std::move(arguments));
+  }
+  auto groups = library.overloads(callee.text, scope_.names);
+  std::erase_if(groups, [&](const auto& group) { return !is_visible(group[0], callee, module); });
   if (groups.empty()) {
     std::vector<std::string_view> known;
     if (context_.afford_suggestion()) known = library.function_names(scope_.names);
@@ -120,12 +188,20 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
   Library& library = *context_.library;
   const Function& function = candidate.function;
   const Type* result = library.resolve(function.result(), function, candidate.bindings);
+  if (function.draws() && !require_drawing(function.syntax->text, span)) return {};
+  if (function.builtin == Builtin::list_length) {
+    return make_node(Node::Kind::Length, kInt, 0,
+                     convert(std::move(arguments[0].value), candidate.types[0]));
+  }
   Node node;
   if (function.builtin) {
     node = call_builtin(*function.builtin, result);
   } else {
     const Routine& routine = library.instantiate(function, candidate.bindings, span);
     routine_.uses.push_back(&routine);
+    // A body that has no type yet is still being checked, so this call is part of a circle.
+    routine_.is_recursive |=
+        function.draws() && (routine.is_recursive || routine.body.type == kInvalid);
     node = make_node(Node::Kind::Call, result, routine.formula.id, address(&routine.formula));
   }
   for (std::size_t i = 0; i < candidate.types.size(); ++i) {

@@ -8,19 +8,16 @@
 #include "grammar/suggest.hpp"
 
 namespace tspec {
-namespace {
 
 // A list of constants is one constant, so its length is no part of the shape.
-Node gather(const Type* type, std::vector<Node> items, Arena& values) {
+Node ExpressionChecker::gather(const Type* type, std::vector<Node> items) {
   if (!std::ranges::all_of(items, &Node::is_constant)) {
     return {Node::Kind::MakeList, type, 0, std::move(items)};
   }
   std::vector<Slot> slots(items.size());
   std::ranges::transform(items, slots.begin(), &Node::number);
-  return constant(type, values.list(slots));
+  return constant(type, context_.program.values.list(slots));
 }
-
-}  // namespace
 
 Node ExpressionChecker::list(const Expr& expression) {
   std::vector<Node> items;
@@ -37,7 +34,7 @@ Node ExpressionChecker::list(const Expr& expression) {
     type = both;
   }
   for (Node& item : items) item = convert(std::move(item), type);
-  return gather(types_.list_of(type), std::move(items), context_.program.values);
+  return gather(types_.list_of(type), std::move(items));
 }
 
 Node ExpressionChecker::record(const Expr& expression) {
@@ -61,7 +58,7 @@ Node ExpressionChecker::make_record(std::vector<Argument> fields) {
     shape.push_back({each.name, each.value.type});
     values.push_back(std::move(each.value));
   }
-  return gather(types_.record_of(std::move(shape)), std::move(values), context_.program.values);
+  return gather(types_.record_of(std::move(shape)), std::move(values));
 }
 
 Node ExpressionChecker::field(Node record_value, const std::string& spelling, Span span) {

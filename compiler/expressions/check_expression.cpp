@@ -41,7 +41,8 @@ ExpressionChecker::ExpressionChecker(Scope& scope, Routine& routine, Operands op
       context_(scope.context),
       types_(scope.context.program.types),
       routine_(routine),
-      observing_(operands == Operands::Observed) {}
+      observing_(operands == Operands::Observed),
+      may_draw_(operands == Operands::Drawn) {}
 
 void ExpressionChecker::add_parameter(const Expr& parameter, const Type* type) {
   for (const Local& other : locals_) {
@@ -110,7 +111,11 @@ Node ExpressionChecker::dispatch(const Expr& expression) {
 Node ExpressionChecker::conditional(const Expr& expression) {
   Node condition = check(expression.children[1], kBool);
   Node yes = check(expression.children[0]);
-  Node no = check(expression.children[2]);
+  // Only a LABEL may leave out its `else`; it then gives no label.
+  const Expr& otherwise = expression.children[2];
+  Node no = !otherwise.is(Expr::Kind::Absent) ? check(otherwise)
+            : yes.type->item                  ? gather(yes.type, {})
+                                              : text("");
   const Type* type = types_.common(yes.type, no.type);
   if (!type) {
     return reject(Code::TypeMismatch, expression.span,

@@ -58,15 +58,18 @@ Node ExpressionChecker::defined(const Definition& definition, Span span) {
       depend(kServicesUp, 0, span);
       return call_builtin(Builtin::service, types_.record_of({{"port", kInt}, {"tmp", kString}}),
                           text(definition.name));
+    case Drawn:
     case Parameter: break;
   }
   if (!definition.type) {
     return reject(Code::NotKnownYet, span, fmt::format("`{}` has no value yet", definition.name),
-                  "an EACH or MATRIX can use only those above it");
+                  "an EACH, MATRIX or FORALL can use only those above it");
   }
   depend(definition.stage, 0, span);
-  return call_builtin(Builtin::parameter, definition.type,
-                      constant(kInt, static_cast<Slot>(definition.index)));
+  if (definition.kind == Drawn)
+    routine_.formula.draws = std::max(routine_.formula.draws, definition.index + 1);
+  return call_builtin(definition.kind == Drawn ? Builtin::drawn : Builtin::parameter,
+                      definition.type, constant(kInt, static_cast<Slot>(definition.index)));
 }
 
 Node ExpressionChecker::fact(std::string_view spelling, Span span) {
@@ -94,6 +97,7 @@ Node ExpressionChecker::reference(const Routine& routine, Span span) {
   // A constant stays one, so that a regex or a path made of it can be checked now.
   if (routine.body.is_constant()) return constant(formula.type, routine.constants[0]);
   depend(formula.stage, formula.needs, span);
+  routine_.formula.draws = std::max(routine_.formula.draws, formula.draws);
   routine_.uses.push_back(&routine);
   return call_builtin(Builtin::value, formula.type, address(&formula));
 }

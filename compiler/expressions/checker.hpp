@@ -19,6 +19,7 @@ class ExpressionChecker {
   // Each completes the routine. `wanted` may be null.
   void check_body(const Expr& expression, const Type* wanted);
   void check_body(const Part& placeholder);
+  void check_generator(const Expr& alternatives, const Type* type);
 
  private:
   struct Local {
@@ -32,6 +33,11 @@ class ExpressionChecker {
     Span span;
   };
   struct Candidate;
+  struct Alternative {
+    Node weight;
+    Node value;
+    bool is_recursive;
+  };
 
   // check_expression.cpp
   Node check(const Expr& expression);
@@ -60,6 +66,7 @@ class ExpressionChecker {
   void depend(Stage stage, Needs needs, Span span);
 
   // check_collections.cpp
+  Node gather(const Type* type, std::vector<Node> items);
   Node list(const Expr& expression);
   Node record(const Expr& expression);
   Node make_record(std::vector<Argument> fields);
@@ -82,15 +89,25 @@ class ExpressionChecker {
 
   // check_calls.cpp
   Node call(const Expr& expression);
+  std::string_view module_of(const Expr& callee);
+  Node call_subject(const Unit& unit, const Expr& expression, std::vector<Argument> arguments);
   Node construct(const Type* type, std::vector<Argument> arguments, Span span);
   Candidate fit(const Function& function, const std::vector<Argument>& arguments);
   Node invoke(const Candidate& candidate, std::vector<Argument> arguments, Span span);
+
+  // check_generators.cpp
+  bool require_drawing(std::string_view generator, Span span);
+  Node statements(const Expr& alternative, std::size_t first, const Type* type);
+  Node choose_among(std::vector<Alternative> alternatives, const Type* type);
+  Node one_of(const Expr& expression);
+  Node drawn_list(const Expr& expression);
 
   Scope& scope_;
   Context& context_;
   TypeTable& types_;
   Routine& routine_;
   bool observing_;
+  bool may_draw_;
   std::vector<Local> locals_;
 };
 

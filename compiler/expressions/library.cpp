@@ -36,6 +36,10 @@ constexpr auto kBuiltins = std::to_array<BuiltinSpec>({
 #undef FUNCTION
 #undef INTERNAL
 
+Form form_of(const Directive& directive) {
+  return directive.is(Keyword::GEN) ? Form::Generator : Form::Function;
+}
+
 // Ends a generic function that calls itself with ever new types.
 constexpr int kMaxInstances = 256;
 
@@ -87,7 +91,7 @@ const Type* Library::type_of(const FactSpec& fact) {
 std::vector<Function> Library::functions_in(const Unit& unit, std::string_view name) {
   std::vector<Function> functions;
   for (auto [entry, end] = unit.functions.equal_range(name); entry != end; ++entry) {
-    functions.push_back({context_.parsed(*entry->second, Form::Function), &unit});
+    functions.push_back({context_.parsed(*entry->second, form_of(*entry->second)), &unit});
   }
   return functions;
 }
@@ -147,7 +151,11 @@ const Routine& Library::instantiate(const Function& function, const TypeBindings
   for (const Expr& parameter : function.parameters()) {
     checker.add_parameter(parameter, resolve(parameter.children[0], function, bindings));
   }
-  checker.check_body(function.body(), routine.formula.type);
+  if (function.draws()) {
+    checker.check_generator(function.body(), routine.formula.type);
+  } else {
+    checker.check_body(function.body(), routine.formula.type);
+  }
   require_constant(routine);
   if (!bindings.empty() && context_.diagnostics.errors_seen() != errors) {
     context_.report(Code::BadCall, call,
@@ -174,7 +182,7 @@ void Library::check_definitions(const Unit& unit) {
   for (const auto& entry : unit.types) find_type(entry.first, context_.names_of(unit));
   std::map<std::pair<std::string_view, std::vector<const Type*>>, Span> seen;
   for (const auto& [name, directive] : unit.functions) {
-    const Function function{context_.parsed(*directive, Form::Function), &unit};
+    const Function function{context_.parsed(*directive, form_of(*directive)), &unit};
     if (!function.syntax) continue;
     std::vector<const Type*> types;
     TypeBindings variables;

@@ -34,6 +34,9 @@ struct Function {
   const Expr& result() const { return syntax->children[0]; }
   const Expr& body() const { return syntax->children[1]; }
   std::string signature() const;
+  bool draws() const {
+    return builtin ? is_generator(*builtin) : body().is(Expr::Kind::Alternatives);
+  }
 };
 
 class Library {

@@ -13,7 +13,7 @@
 namespace tspec {
 
 struct Definition {
-  enum class Kind { Text, Setting, Let, Parameter, Capture, Service };
+  enum class Kind { Text, Setting, Let, Parameter, Drawn, Capture, Service };
 
   Kind kind;
   std::string name;
@@ -21,7 +21,7 @@ struct Definition {
   const Directive* directive = nullptr;  // of a Text or a Let
   std::size_t layer = 0;                 // greater is nearer
   const Definition* outer = nullptr;     // what it hides
-  const Type* type = nullptr;            // of a Parameter, once that is known
+  const Type* type = nullptr;            // of a Parameter or Drawn, once that is known
   std::size_t index = 0;                 // of a Parameter
   Stage stage = kConstant;
 };

@@ -109,10 +109,7 @@ const Routine& Scope::value_of(const Definition& let, Span used_at) {
   const Context::Descent descent(context, used_at);
   const Expr* binding = context.parsed(*let.directive, Form::Binding);
   if (!descent || !binding || !enter(let, used_at)) return context.new_routine(used_at);
-  const Expr& declared = binding->children[0];
-  const Type* wanted =
-      declared.is(Expr::Kind::Absent) ? nullptr : context.library->resolve(declared, names, {});
-  const Routine& routine = compile(binding->children[1], wanted);
+  const Routine& routine = compile_binding(*binding);
   active_.pop_back();
   values_[&let] = &routine;
   return routine;
@@ -128,6 +125,13 @@ const Routine& Scope::compile(const Part& placeholder) {
   Routine& routine = context.new_routine(placeholder.span);
   ExpressionChecker(*this, routine).check_body(placeholder);
   return routine;
+}
+
+const Routine& Scope::compile_binding(const Expr& binding, Operands operands) {
+  const Expr& declared = binding.children[0];
+  const Type* wanted =
+      declared.is(Expr::Kind::Absent) ? nullptr : context.library->resolve(declared, names, {});
+  return compile(binding.children[1], wanted, operands);
 }
 
 const Routine& Scope::compile_list(const Expr& binding) {

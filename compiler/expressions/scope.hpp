@@ -21,7 +21,8 @@ struct Part {
 
 using Parts = std::vector<Part>;
 
-enum class Operands { Unobserved, Observed };
+// An ASSERT shows its operands; a FORALL may call generators.
+enum class Operands { Unobserved, Observed, Drawn };
 
 class Scope {
  public:
@@ -45,6 +46,8 @@ class Scope {
   const Routine& compile(const Expr& expression, const Type* wanted,
                          Operands operands = Operands::Unobserved);
   const Routine& compile(const Part& placeholder);
+  // `name [: type] = value`
+  const Routine& compile_binding(const Expr& binding, Operands operands = Operands::Unobserved);
   // The list of an EACH or MATRIX.
   const Routine& compile_list(const Expr& binding);
 

@@ -33,6 +33,12 @@ struct Node {
     MakeList,      // ; items, or a record's fields
     Field,         // which; record
     Item,          // ; list, index
+    Length,        // ; list
+    While,         // ; condition, body, the result
+    Switch,        // ; which, from 0; each result
+    Retry,         // ; the result, which a Restart inside it starts again
+    Restart,       // ; what to do first
+    Foreign,       // ; an Immediate for each CType. Calls a C function
   };
 
   Kind kind = Kind::Immediate;
@@ -65,6 +71,7 @@ Node call_builtin(Builtin builtin, const Type* type, Arguments... arguments) {
 struct Routine {
   Formula formula;
   std::string function_name;  // empty for an expression
+  bool is_recursive = false;  // a GEN that may lead to itself, or to one that does
   std::size_t parameters = 0;
   std::size_t locals = 0;  // parameters first
   Node body;

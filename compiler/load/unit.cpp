@@ -13,7 +13,8 @@ namespace {
 
 bool is_head(const Directive& directive) {
   return directive.is(Keyword::NAME) || directive.is(Keyword::SUITE) ||
-         directive.is(Keyword::SERVICE);
+         directive.is(Keyword::SERVICE) || directive.is(Keyword::PROPERTY) ||
+         directive.is(Keyword::SUBJECT);
 }
 
 Diagnostic misplaced(const Directive& directive, Places place) {
@@ -27,7 +28,14 @@ Diagnostic misplaced(const Directive& directive, Places place) {
   if (spec.places == kService) {
     return fault("outside a SERVICE block", "a test has BEFORE_PORT and BEFORE_PROBE");
   }
+  if ((spec.places & kProperty) && place != kOutside && place != kStep) {
+    return fault("outside a PROPERTY block", "start the block with PROPERTY instead of NAME");
+  }
+  if (spec.places == kSubject)
+    return fault("outside a SUBJECT block", "move it under a SUBJECT line");
   switch (place) {
+    case kSubject:
+      return fault("in a SUBJECT block", "move it into the test or property that calls it");
     case kOutside:
       return fault("outside a block",
                    "remove the blank line that cuts it off, or add a NAME or SUITE line");
@@ -103,7 +111,8 @@ class BlockSorter {
 
   void add_to_file(const Directive& directive) {
     unit_.outside.add(directive);
-    if (directive.is(Keyword::FN)) unit_.functions.emplace(defined_name(directive), &directive);
+    if (directive.is(Keyword::FN) || directive.is(Keyword::GEN))
+      unit_.functions.emplace(defined_name(directive), &directive);
     if (!directive.is(Keyword::TYPE) && !directive.is(Keyword::FEATURE)) return;
     auto& table = directive.is(Keyword::TYPE) ? unit_.types : unit_.features;
     const auto [entry, is_new] = table.emplace(defined_name(directive), &directive);
@@ -118,13 +127,13 @@ class BlockSorter {
     follows_test_ = false;
     if (!head) return;
     const bool is_named = !head->text.empty();
-    if (head->is(Keyword::SERVICE)) {
-      close_service();
+    if (head->is(Keyword::SERVICE) || head->is(Keyword::SUBJECT)) {
+      close_named(head->is(Keyword::SERVICE) ? unit_.services : unit_.subjects);
     } else if (unit_.kind == UnitKind::Project && is_named) {
       diagnostics_.add({Code::MisplacedDirective, head->span,
                         "project.tspec holds neither tests nor a named suite",
                         "move tests to a file of their own; a bare SUITE sets defaults for all"});
-    } else if (head->is(Keyword::NAME)) {
+    } else if (!head->is(Keyword::SUITE)) {
       unit_.tests.push_back(std::move(layer_));
       follows_test_ = true;
     } else if (unit_.defaults.head) {
@@ -136,14 +145,14 @@ class BlockSorter {
     }
   }
 
-  void close_service() {
+  void close_named(std::map<std::string_view, Layer>& table) {
     const Text& name = layer_.head->text;
     if (layer_.head->broken) return;
     if (!is_identifier(name.value())) {
-      diagnostics_.add({Code::BadArgument, name.span(), "this cannot be the name of a service",
-                        "use letters, digits and _, so that {{name.port}} can be written"});
+      diagnostics_.add({Code::BadArgument, name.span(), "expressions could not use this name",
+                        "use letters, digits and _"});
     }
-    const auto [entry, is_new] = unit_.services.emplace(name.value(), std::move(layer_));
+    const auto [entry, is_new] = table.emplace(name.value(), std::move(layer_));
     if (!is_new) {
       diagnostics_.add(defined_twice(entry->first, name.span(), entry->second.head->text.span()));
     }

@@ -41,6 +41,7 @@ struct Unit {
   Layer defaults;
   std::vector<Layer> tests;
   std::map<std::string_view, Layer> services;
+  std::map<std::string_view, Layer> subjects;
   std::multimap<std::string_view, const Directive*> functions;
   std::map<std::string_view, const Directive*> types;
   std::map<std::string_view, const Directive*> features;

@@ -24,7 +24,7 @@ bool awaits_line(const Directive& condition) {
 const Directive* Lowering::find_command() {
   const Layer* layer = layers_.nearest_with(RUN, PROG);
   if (!layer) {
-    if (layers_.is_broken()) return nullptr;
+    if (layers_.is_broken() || (is_property() && layers_.own().steps.empty())) return nullptr;
     context_.report(Code::MissingDirective, procedure_.span, "nothing is run here",
                     "add a RUN line, with no blank line above it");
     return nullptr;
@@ -147,11 +147,12 @@ void Lowering::lower_step(const Directive& command, const Layers& step) {
 
 void Lowering::lower_ending() {
   emit(Op::stop_background);
+  if (needs_of_steps(procedure_.steps) & (kNeedsProcess | kNeedsNative)) emit(Op::stop_subjects);
   if (layers_.flag(NEW_PIDNS)) emit(Op::end_isolation);
   // What was set up last is cleaned up first.
   for (const Layer* layer : std::views::reverse(layers_.all())) {
     for (const Directive* directive : layer->directives) {
-      if (directive->is(CLEANUP)) emit_command(Op::cleanup, *directive);
+      if (directive->is(CLEANUP) && command_) emit_command(Op::cleanup, *directive);
     }
   }
   if (layers_.nearest(NEEDS)) emit(Op::confirm_services);

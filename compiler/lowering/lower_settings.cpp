@@ -63,8 +63,7 @@ void Lowering::lower_test_settings() {
                              : std::ranges::find(first_run + 1, steps.end(), Op::run, &Step::op);
   const bool judges_output =
       std::any_of(first_run, first_end, [](const Step* step) { return reads_output(*step); });
-  Needs needs = 0;
-  for (const Step* step : steps) needs |= needs_of(*step);
+  const Needs needs = needs_of_steps(steps);
 
   if (const Directive* allowed = layers_.flag(TIMEOUT_OK))
     emit(Op::timeout_ok, allowed, judges_output);

@@ -27,13 +27,11 @@ void Lowering::lower_test() {
   lower_builds();
   lower_requirements(layers_.all().last(1));
   lower_needs();
+  if (is_property()) lower_property_settings();
   const auto settings_end = static_cast<std::ptrdiff_t>(procedure_.steps.size());
 
-  lower_fixtures();
-  for (const Directive* setup : layers_.each(SETUP)) emit_command(Op::setup, *setup);
-  lower_backgrounds();
-  if (command_) lower_step(*command_, layers_);
-  for (const Layer& then : layers_.own().steps) lower_step(*then.head, Layers({}, then));
+  if (is_property()) lower_draws();
+  lower_body();
   lower_ending();
   lower_objectives();
 
@@ -43,6 +41,19 @@ void Lowering::lower_test() {
   lower_test_settings();
   std::rotate(steps.begin() + settings_end, steps.begin() + late, steps.end());
   validate();
+  if (is_property()) split_off_example();
+}
+
+void Lowering::lower_body() {
+  lower_fixtures();
+  if (is_property() && !command_) {
+    lower_assertions();
+    return;
+  }
+  for (const Directive* setup : layers_.each(SETUP)) emit_command(Op::setup, *setup);
+  lower_backgrounds();
+  if (command_) lower_step(*command_, layers_);
+  for (const Layer& then : layers_.own().steps) lower_step(*then.head, Layers({}, then));
 }
 
 void Lowering::lower_service() {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "compiler/lowering/subjects.hpp"
 #include "compiler/lowering/test_scope.hpp"
 
 namespace tspec {
@@ -14,6 +15,7 @@ class Lowering {
 
   void lower_test();
   void lower_service();
+  void lower_subject(Subject& subject);
 
  private:
   using Fill = std::function<void(Step&)>;
@@ -53,6 +55,7 @@ class Lowering {
   void start_background(const Directive& command, const Directives& conditions, std::int64_t index);
   void await_background(const Directive& command, const Directives& conditions, std::int64_t index);
   void lower_step(const Directive& command, const Layers& step);
+  void lower_body();
   void lower_ending();
 
   // lower_checks.cpp
@@ -63,6 +66,16 @@ class Lowering {
   const Step* expected_file_step(Op op, const Directive& directive);
   void fill_scrub(Step& step, const Directive& directive);
   void lower_objectives();
+
+  // lower_properties.cpp
+  bool is_property() const;
+  void lower_property_settings();
+  void lower_draws();
+  void lower_assertions();
+  void split_off_example();
+
+  // lower_subjects.cpp
+  void fill_native(Step& step, const Directive& directive, Subject& subject);
 
   // validate.cpp
   void validate();

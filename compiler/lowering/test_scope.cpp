@@ -26,7 +26,7 @@ bool TestScope::adds_names(const Layer& test) {
            (directive->escaped || contains(text, "(?P<") || contains(text, "{{"));
   };
   return std::ranges::any_of(
-             std::array{VAR, LET, TABLE, EACH, MATRIX, EXCLUDE, NEEDS, EXPECT_STYLE},
+             std::array{VAR, LET, TABLE, EACH, MATRIX, EXCLUDE, NEEDS, EXPECT_STYLE, FORALL},
              [&](Keyword keyword) { return test.has(keyword); }) ||
          std::ranges::any_of(test.directives, might_name_groups) ||
          std::ranges::any_of(test.steps, adds_names);
@@ -40,6 +40,7 @@ TestScope::TestScope(Context& context, const Names& names, const Layers& layers)
   // All names are declared before any text is read, so that their order does not matter.
   scope.variables.define_all(layers.own(), own_layer_);
   const std::vector<Axis> axes = declare_dimensions(layers);
+  const std::vector<Definition*> drawn = declare_draws(layers);
   declare_services(layers);
   read_expect_style(layers);
   for (const Layer* layer : layers.all()) declare_captures(*layer, kFirstResult);
@@ -48,6 +49,7 @@ TestScope::TestScope(Context& context, const Names& names, const Layers& layers)
   scope.forget_texts();
 
   for (const Axis& axis : axes) check_items(axis);
+  check_draws(drawn);
   for (const Directive* directive : layers.each(EXCLUDE)) {
     const Expr* condition = context.parsed(*directive, Form::Expression);
     if (!condition) continue;
@@ -136,6 +138,30 @@ void TestScope::check_items(const Axis& axis) {
     if (items.type->item) item = items.type->item;
   }
   if (axis.parameter) axis.parameter->type = item;
+}
+
+std::vector<Definition*> TestScope::declare_draws(const Layers& layers) {
+  std::vector<Definition*> variables;
+  for (const Directive* directive : layers.each(FORALL)) {
+    variables.push_back(scope.variables.define({.kind = Definition::Kind::Drawn,
+                                                .name = std::string(defined_name(*directive)),
+                                                .span = defined_name_span(*directive),
+                                                .layer = own_layer_,
+                                                .index = draws.size(),
+                                                .stage = kServicesUp}));
+    draws.emplace_back(directive, nullptr);
+  }
+  return variables;
+}
+
+void TestScope::check_draws(const std::vector<Definition*>& variables) {
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    auto& [directive, formula] = draws[i];
+    if (const Expr* binding = context_.parsed(*directive, Form::Binding)) {
+      formula = &scope.compile_binding(*binding, Operands::Drawn).formula;
+    }
+    if (variables[i]) variables[i]->type = formula ? formula->type : kInvalid;
+  }
 }
 
 void TestScope::declare_services(const Layers& layers) {

@@ -23,6 +23,8 @@ class TestScope {
   TemplateMaker templates;
   std::vector<const Dimension*> dimensions;
   std::vector<const Formula*> exclusions;
+  // Each FORALL, with its formula unless that has an error.
+  std::vector<std::pair<const Directive*, const Formula*>> draws;
   bool reads_expect_as_line = false;
   std::map<std::tuple<const Directive*, Op, std::int64_t>, const Step*> shared_steps;
 
@@ -39,6 +41,8 @@ class TestScope {
   void declare_services(const Layers& layers);
   void declare_captures(const Layer& layer, Stage stage);
   void check_items(const Axis& axis);
+  std::vector<Definition*> declare_draws(const Layers& layers);
+  void check_draws(const std::vector<Definition*>& variables);
 
   Context& context_;
   std::size_t own_layer_;

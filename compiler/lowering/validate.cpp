@@ -20,6 +20,11 @@ Stage stage_of(Op op, int commands_run, int commands) {
     case Op::build: return kExpanded;
     // A variable is left out of the commands that run before it has a value.
     case Op::env: return kBeforeReady + commands;
+    case Op::label:
+    case Op::distinct_by:
+    case Op::draw:
+    case Op::assume:
+    case Op::exclude_known:
     case Op::cwd: return kServicesUp;
     case Op::ready:
     case Op::after:
@@ -87,9 +92,11 @@ void Lowering::validate() {
     commands_run += static_cast<int>(op == Op::run);
     has_check |= (phase_of(op) == Phase::Check && step->span.file) || op == Op::judge_slo;
   }
-  if (has_check || !command_ || layers_.is_broken() || !layers_.own().head->is(NAME)) return;
-  context_.report(Code::NoCheck, procedure_.span, "this test checks nothing",
-                  "add an EXPECT, or `RETURN_CODE 0` if success is enough");
+  const bool is_test = is_property() || (command_ && layers_.own().head->is(NAME));
+  if (has_check || !is_test || layers_.is_broken()) return;
+  context_.report(
+      Code::NoCheck, procedure_.span, "this test checks nothing",
+      !command_ ? "add an ASSERT" : "add an EXPECT, or `RETURN_CODE 0` if success is enough");
 }
 
 void Lowering::validate_needs(const Step& step, const Formula& formula) {

@@ -42,6 +42,19 @@ bool Attempt::skip(std::string reason) {
 
 bool Attempt::cancelled() { return adopt({.status = Status::Cancelled}); }
 
+bool Attempt::reject(const Step& step, std::string why) {
+  result.status = Status::Skip;
+  example->rejected_by = &step;
+  example->rejection = std::move(why);
+  return false;
+}
+
+std::string Attempt::folder() {
+  if (!example) return folder_;
+  if (example->folder.empty()) example->folder = make_unique_folder(place.scratch + "/");
+  return example->folder;
+}
+
 bool Attempt::adopt(AttemptResult other) {
   if (is_passing()) {
     result.status = other.status;
@@ -69,13 +82,13 @@ Regex Attempt::regex(const Step& step) { return Regex(text(step)); }
 
 std::string Attempt::working_folder() {
   if (!settings.cwd) return place.world.root;
-  return settings.cwd->arguments.empty() ? folder_
+  return settings.cwd->arguments.empty() ? folder()
                                          : path_from(place.world.root, text(*settings.cwd));
 }
 
 std::vector<std::string> Attempt::environment() {
   std::vector<std::string> variables = settings.starting_environment();
-  set_variable(variables, "TMPDIR", folder_);
+  set_variable(variables, "TMPDIR", folder());
   settings.apply_env(variables, evaluator, stage);
   return variables;
 }
@@ -145,7 +158,8 @@ AttemptResult Attempt::conclude() {
 }
 
 void Attempt::remove_folder() {
-  if (place.options.keeps_failed_folders && is_failure(result.status) && !result.awaits_update) {
+  if (place.options.keeps_failed_folders && is_failure(result.status) && !result.awaits_update &&
+      !result.property) {
     result.findings.back().notes.push_back({"kept", folder_});
     return;
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/attempt/property.hpp"
 #include "runtime/attempt/settings.hpp"
 #include "runtime/attempt/workplace.hpp"
 #include "runtime/regex/regex.hpp"
@@ -40,6 +41,12 @@ struct Measurement {
   std::int64_t max_rss = 0;
 };
 
+// Leaves an expression after the attempt has been told what went wrong.
+class AlreadyReported : public EvaluationError {
+ public:
+  AlreadyReported() : EvaluationError("the subject failed") {}
+};
+
 class Attempt : public Situation {
  public:
   Attempt(const Workplace& workplace, const Test& tested, const std::vector<Measurement>& earlier);
@@ -67,10 +74,16 @@ class Attempt : public Situation {
   std::optional<Channel> to_outside;     // set inside a pid namespace
   bool has_run = false;                  // a command under test was judged, or a service served
 
+  PropertySettings property;
+  std::optional<ExampleState> example;
+  std::map<const Step*, Command*> subjects;  // those that are running
+  bool calls_in_place = false;  // this process may crash, and calls NATIVE subjects itself
+
   // Each records why the attempt will not pass, and returns false. The first status stays.
   bool fail(Status status, Finding finding);
   bool skip(std::string reason);
   bool cancelled();
+  bool reject(const Step& step, std::string why);
   // Takes over what became of shared work, or of the part in a pid namespace. True if it passed.
   bool adopt(AttemptResult other);
   bool is_passing() const { return result.status == Status::Pass; }
@@ -93,7 +106,8 @@ class Attempt : public Situation {
   // Call once, after the generated code has returned.
   AttemptResult conclude();
 
-  std::string folder() override { return folder_; }
+  std::string folder() override;
+  Slot call(const Step& subject, Slot arguments, const Type& types, const Type& returned) override;
   int port() override;
   int before_pid() override;
   std::string program() override;

@@ -6,6 +6,8 @@
 #include <array>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/chrono.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
@@ -29,9 +31,14 @@ void serialize(auto& archive, Update& update) {
   archive(update.kind, update.span, update.path, update.held, update.text, update.amount);
 }
 
+void serialize(auto& archive, PropertyResult& property) {
+  archive(property.examples, property.rejected, property.seed, property.labels,
+          property.counterexamples, property.unreadable);
+}
+
 void serialize(auto& archive, AttemptResult& result) {
   archive(result.status, result.seconds, result.command, result.skip_reason, result.findings,
-          result.logs, result.updates, result.awaits_update);
+          result.logs, result.property, result.updates, result.awaits_update);
 }
 
 void serialize(auto& archive, Message& message) {

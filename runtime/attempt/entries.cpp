@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "runtime/attempt/steps.hpp"
+#include "runtime/properties/choices.hpp"
 #include "runtime/support/log.hpp"
 
 namespace tspec {
@@ -35,6 +36,10 @@ bool entry(Attempt* attempt, const Step* step) {
   const Span span = step->span.file ? step->span : attempt->test.identity.span;
   try {
     return Function(*attempt, *step);
+  } catch (const AlreadyReported&) {
+    return false;
+  } catch (const Rejection& rejection) {
+    return attempt->reject(*step, rejection.what());
   } catch (const EvaluationError& error) {
     // A capture that is missing because its EXPECT failed is no news.
     const bool is_sequel = !attempt->is_passing() && phase_of(step->op) == Phase::Check &&

@@ -101,7 +101,7 @@ bool check_leaks(Attempt& attempt, const Step& /*step*/) {
   Supervisor& processes = *attempt.processes;
   const bool is_cancelled = attempt.result.status == Status::Cancelled;
   const auto leaks = is_cancelled ? std::vector<ProcessInfo>{} : processes.find_leaks();
-  if (leaks.empty() && !has_children()) return true;
+  if (leaks.empty() && !processes.has_strays()) return true;
   Finding finding{"process-leak", attempt.test.identity.span,
                   leaks.size() == 1
                       ? "process-leak: a process outlived this test"

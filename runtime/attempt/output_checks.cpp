@@ -76,7 +76,8 @@ std::string localized(Attempt& attempt, std::string text) {
 // Under --update a mismatch does not stop the test, and fails it only if it is not written.
 bool judge_snapshot(Attempt& attempt, const Step& step, Verdict verdict, Update update,
                     std::string_view actual, std::string_view obstacle = {}) {
-  if (!attempt.place.options.updates_snapshots) return judge(attempt, step, std::move(verdict));
+  if (!attempt.place.options.updates_snapshots || attempt.example)
+    return judge(attempt, step, std::move(verdict));
   update.span = step.span;
   update.held = !verdict;
   if (verdict) {

@@ -131,13 +131,14 @@ class CommandRun {
     for (std::size_t i = 0; i < 2; ++i) cuts[i + 1] = streams[i].ready_end().value_or(0);
     outcome.out = streams[0].take_all();
     outcome.err = streams[1].take_all();
+    outcome.output = command_->interleave(outcome.out, outcome.err);
     std::array<std::size_t, 2> taken{};
     for (const auto [stream, size] : command_->arrivals) {
       const std::size_t cut = cuts[stream + 1];
       if (cuts[0] == 0 && cut > taken[stream] && cut <= taken[stream] + size) {
-        cuts[0] = outcome.output.size() + cut - taken[stream];
+        cuts[0] = taken[1 - stream] + cut;
       }
-      outcome.output.append(stream == 0 ? outcome.out : outcome.err, taken[stream], size);
+
       taken[stream] += size;
     }
   }

@@ -10,7 +10,24 @@
 
 namespace tspec {
 
+// One core's part of `tspec fuzz` for one property.
+struct FuzzShare {
+  std::uint64_t stream;
+  Clock::time_point deadline;
+};
+
+struct SearchProfile {
+  std::string name;
+  std::uint64_t seed = 0;
+  std::uint64_t examples = 1;
+  std::optional<std::vector<std::uint64_t>> replay;
+  std::function<FuzzShare(const Test&)> share_of;
+  // The command line that runs this test with one more option.
+  std::function<std::string(const TestIdentity&, const std::string& option)> again;
+};
+
 struct AttemptOptions {
+  SearchProfile search;
   bool builds = true;
   bool keeps_passing_logs = false;
   bool keeps_failed_folders = false;

@@ -50,6 +50,14 @@ enum class Builtin {
 // What generated code detects by itself.
 enum class Fault { Overflow, DivisionByZero, BadIndex };
 
+inline bool is_generator(Builtin builtin) {
+  return builtin >= Builtin::any_bool && builtin <= Builtin::permutation;
+}
+
+// The types of a NATIVE function, written as a string: the result's, then each parameter's.
+enum class CType : char { Int = 'i', Long = 'l', Double = 'd', Bool = 'b', String = 's' };
+inline constexpr std::size_t kMostNativeParameters = 16;
+
 std::string_view name_of(Op op);
 std::string_view name_of(Builtin builtin);
 Phase phase_of(Op op);

@@ -4,37 +4,28 @@
 
 namespace tspec {
 
-void Arena::require_room(std::size_t count, std::size_t size) const {
-  if (size != 0 && count > (kLimit - used_) / size) {
-    throw EvaluationError("the values need more than 1 GB of memory");
-  }
+void Arena::refuse() { throw EvaluationError("the values need more than 1 GB of memory"); }
+
+void Arena::add_block(std::size_t least) {
+  constexpr std::size_t kUsualBlock = std::size_t{32} << 10;
+  const std::size_t size = std::max(least, kUsualBlock);
+  if (size > kLimit - used_) refuse();
+  used_ += size;
+  free_ = {blocks_.emplace_back(std::make_unique_for_overwrite<char[]>(size)).get(), size};
+  if (blocks_.size() == 1) first_block_ = free_;
 }
 
-void Arena::charge(std::size_t bytes) {
-  require_room(bytes);
-  used_ += bytes;
-}
-
-void* Arena::allocate(std::size_t bytes) {
-  charge(bytes);
-  return memory_.allocate(std::max<std::size_t>(bytes, 1), alignof(Slot));
+void Arena::clear() {
+  objects_.clear();
+  if (blocks_.size() > 1) blocks_.resize(1);
+  free_ = first_block_;
+  used_ = first_block_.size();
 }
 
 Slot Arena::string(std::string_view text) {
-  char* bytes = static_cast<char*>(allocate(text.size()));
-  std::ranges::copy(text, bytes);
-  return borrowed_string({bytes, text.size()});
-}
-
-Slot Arena::borrowed_string(std::string_view text) {
-  return to_slot(new (allocate(sizeof(StringValue)))
-                     StringValue{static_cast<std::int64_t>(text.size()), text.data()});
-}
-
-ListValue* Arena::unfilled_list(std::size_t size) {
-  require_room(size, sizeof(Slot));
-  auto* items = static_cast<Slot*>(allocate(size * sizeof(Slot)));
-  return new (allocate(sizeof(ListValue))) ListValue{static_cast<std::int64_t>(size), items};
+  char* copy = bytes(text.size());
+  std::ranges::copy(text, copy);
+  return borrowed_string({copy, text.size()});
 }
 
 Slot Arena::list(std::span<const Slot> items) {

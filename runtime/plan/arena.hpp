@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "grammar/source.hpp"
@@ -28,26 +28,50 @@ class Arena {
 
   Slot string(std::string_view text);
   // The text must outlive the value.
-  Slot borrowed_string(std::string_view text);
+  Slot borrowed_string(std::string_view text) {
+    return to_slot(new (bytes(sizeof(StringValue)))
+                       StringValue{static_cast<std::int64_t>(text.size()), text.data()});
+  }
   Slot list(std::span<const Slot> items);
-  ListValue* unfilled_list(std::size_t size);
+  ListValue* unfilled_list(std::size_t size) {
+    require_room(size, sizeof(Slot));
+    char* memory = bytes(sizeof(ListValue) + size * sizeof(Slot));
+    return new (memory) ListValue{static_cast<std::int64_t>(size),
+                                  reinterpret_cast<Slot*>(memory + sizeof(ListValue))};
+  }
+
+  char* bytes(std::size_t count) {
+    count = (count + alignof(Slot)) & ~(alignof(Slot) - 1);
+    if (count > free_.size()) add_block(count);
+    return std::exchange(free_, free_.subspan(count)).data();
+  }
 
   template <typename Object>
   const Object* keep(Object object, std::size_t weight) {
-    charge(weight);
+    require_room(weight + free_.size());
+    used_ += weight;
     auto owner = std::make_shared<Object>(std::move(object));
     objects_.push_back(owner);
     return owner.get();
   }
 
   // Throws EvaluationError unless `count` things of `size` bytes would still fit.
-  void require_room(std::size_t count, std::size_t size = 1) const;
+  void require_room(std::size_t count, std::size_t size = 1) const {
+    std::size_t total = 0;
+    if (__builtin_mul_overflow(count, size, &total) || total > kLimit - used_ + free_.size())
+      refuse();
+  }
+
+  // Frees all values, and keeps a little memory for the next.
+  void clear();
 
  private:
-  void charge(std::size_t bytes);
-  void* allocate(std::size_t bytes);
+  void add_block(std::size_t least);
+  [[noreturn]] static void refuse();
 
-  std::pmr::monotonic_buffer_resource memory_;
+  std::vector<std::unique_ptr<char[]>> blocks_;
+  std::span<char> first_block_;
+  std::span<char> free_;
   std::vector<std::shared_ptr<const void>> objects_;
   std::size_t used_ = 0;
 };

@@ -63,4 +63,20 @@ std::vector<const Procedure*> services_needed_by(std::vector<const Procedure*> p
   return services;
 }
 
+Needs needs_of_steps(const std::vector<const Step*>& steps) {
+  Needs needs = 0;
+  for (const Step* step : steps) needs |= needs_of(*step);
+  return needs;
+}
+
+std::vector<const Step*> all_steps(const Procedure& procedure) {
+  std::vector<const Step*> steps;
+  for (const Step* step : procedure.steps) {
+    steps.push_back(step);
+    if (step->example)
+      steps.insert(steps.end(), step->example->steps.begin(), step->example->steps.end());
+  }
+  return steps;
+}
+
 }  // namespace tspec

@@ -37,6 +37,8 @@ inline constexpr Needs kNeedsExitCode = 8;
 inline constexpr Needs kNeedsMemory = 16;
 inline constexpr Needs kNeedsCapture = 32;
 inline constexpr Needs kNeedsTest = 64;
+inline constexpr Needs kNeedsProcess = 128;  // a RUN or SERVE subject
+inline constexpr Needs kNeedsNative = 256;
 
 // An expression. Those of one shape share their code and differ in their constants.
 struct Formula {
@@ -46,6 +48,7 @@ struct Formula {
   Span span;
   Stage stage = kConstant;
   Needs needs = 0;
+  std::size_t draws = 0;  // how many of a property's variables must have been drawn
 };
 
 // How a value is written so that it stays data.
@@ -86,6 +89,7 @@ struct Step {
   std::int64_t number = 0;
   std::vector<const Step*> nested;
   const Procedure* service = nullptr;
+  const Procedure* example = nullptr;
 
   // The directive's keyword, as written.
   std::string_view keyword() const;
@@ -95,6 +99,7 @@ struct Step {
 void for_each_formula(const Step& step, const std::function<void(const Formula&)>& visit);
 
 Needs needs_of(const Step& step);
+Needs needs_of_steps(const std::vector<const Step*>& steps);
 
 // What one NAME or SERVICE block does, with all its defaults.
 struct Procedure {
@@ -106,6 +111,9 @@ struct Procedure {
   Span span;
   std::vector<const Step*> steps;  // by phase
 };
+
+// With the steps of its example, if it is a property, in the order in which they run.
+std::vector<const Step*> all_steps(const Procedure& procedure);
 
 // Also those that the services need in turn, each once.
 std::vector<const Procedure*> services_needed_by(std::vector<const Procedure*> procedures);

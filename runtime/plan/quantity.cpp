@@ -91,6 +91,7 @@ std::string_view wanted_instead(TextForm form, std::string_view text) {
     case TextForm::ExitCode: return unless(is_between(text, 0, 255), "an exit code from 0 to 255");
     case TextForm::Port: return unless(is_between(text, 1, 65535), "a port from 1 to 65535");
     case TextForm::Count: return unless(is_between(text, 1, 10'000), "a count from 1 to 10000");
+    case TextForm::Examples: return unless(is_between(text, 1, 1LL << 40), "a count of 1 or more");
     case TextForm::Timestamp: return unless(is_between(text, 0, 1LL << 37), "a Unix time");
     case TextForm::Version: return unless(is_version(text), "a version such as 5.10");
     case TextForm::Objective:

@@ -42,7 +42,18 @@ struct Objective {
 std::optional<Objective> parse_objective(std::string_view text);
 
 // The forms that a directive's text may have to take.
-enum class TextForm { Any, Duration, Size, ExitCode, Port, Count, Timestamp, Version, Objective };
+enum class TextForm {
+  Any,
+  Duration,
+  Size,
+  ExitCode,
+  Port,
+  Count,
+  Examples,
+  Timestamp,
+  Version,
+  Objective
+};
 
 // What is wrong with `text` as that form, if anything.
 std::optional<std::string> form_problem(TextForm form, std::string_view text);

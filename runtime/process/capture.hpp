@@ -34,6 +34,8 @@ class Capture {
   // The offset just past that line.
   std::optional<std::size_t> ready_end() const { return ready_end_; }
 
+  void keep_all() { keeps_all_ = true; }
+  std::string_view text() const { return text_; }
   // Hands over everything so far; from then on only the ends are kept.
   std::string take_all();
   Log log(std::string label) const;

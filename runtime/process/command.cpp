@@ -79,6 +79,11 @@ Command::Command(Launch launch, const Wiring& wiring) : is_kept(wiring.in_backgr
   }
   if (is_on_terminal) {
     untyped = keystrokes_for(wiring.input.value_or(""));
+  } else if (wiring.converses) {
+    Pipe pipe = make_pipe();
+    conversation = std::move(pipe.write);
+    set_nonblocking(conversation.get());
+    launch.input = lend(std::move(pipe.read));
   } else if (wiring.input) {
     launch.input = lend(memory_file(*wiring.input));
   } else if (is_shown) {
@@ -106,16 +111,27 @@ Command::Command(Launch launch, const Wiring& wiring) : is_kept(wiring.in_backgr
 
 void Command::read_stream(std::size_t stream) {
   const std::size_t size = streams[stream].read_some();
-  if (size == 0 || !label.empty()) return;
+  if (size == 0 || !label.empty() || conversation) return;
   if (arrivals.empty() || arrivals.back().stream != stream) arrivals.push_back({stream, 0});
   arrivals.back().size += size;
 }
 
 void Command::type_input() {
   constexpr std::size_t kAtOnce = 1024;
-  const ssize_t count = write(streams[0].fd(), untyped.data(), std::min(untyped.size(), kAtOnce));
+  const ssize_t count = write(typing_fd(), untyped.data(),
+                              conversation ? untyped.size() : std::min(untyped.size(), kAtOnce));
   if (count >= 0) untyped.erase(0, count);
   if (count < 0 && errno != EAGAIN) untyped.clear();
+}
+
+std::string Command::interleave(std::string_view out, std::string_view err) const {
+  std::string both;
+  std::array rest = {out, err};
+  for (const auto [stream, size] : arrivals) {
+    both += rest[stream].substr(0, size);
+    rest[stream].remove_prefix(size);
+  }
+  return both;
 }
 
 void Command::read_report() {

@@ -41,6 +41,7 @@ struct Wiring {
   bool keeps_all = false;
   bool in_background = false;
   bool is_metered = false;
+  bool converses = false;  // its input is a pipe that stays open
   // With a descriptor here, it shares tspec's terminal and input, and its output is shown there.
   int echo = -1;
 };
@@ -56,6 +57,9 @@ struct Command {
 
   void read_stream(std::size_t stream);
   void type_input();
+  int typing_fd() const { return conversation ? conversation.get() : streams[0].fd(); }
+  // Split streams as one, in the order in which they were read.
+  std::string interleave(std::string_view out, std::string_view err) const;
   void read_report();
   void reaped(int status);
 
@@ -68,11 +72,13 @@ struct Command {
   // The shell, or its keeper or meter. Empty once that is reaped.
   std::optional<Child> child;
   bool is_kept = false;
+  bool is_resident = false;  // a subject that is meant to outlive an example
   Clock::time_point started;
   std::optional<Exit> exit;
   std::array<Capture, 2> streams;  // the second is stderr, if it is split off
   std::vector<Chunk> arrivals;     // of split streams, in the order of reading
-  std::string untyped;             // for its terminal
+  std::string untyped;             // for its terminal or conversation
+  Descriptor conversation;
   Descriptor report;               // from its keeper or meter
   std::set<pid_t> older_sessions;  // what was already running, and so is not its own
 };

@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <system_error>
 
@@ -74,9 +75,32 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+[[noreturn]] void run_body(const Launch& launch) try {
+  setsid();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) std::signal(signal, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  const std::array streams = {launch.input, launch.output, launch.error};
+  for (int fd = 0; fd < 3; ++fd)
+    dup2(streams[fd] < 0 ? open("/dev/null", O_RDWR) : streams[fd], fd);
+  close_range(3, ~0U, 0);
+  checked(chdir(launch.folder.c_str()), "cannot enter the folder");
+  launch.body();
+  _exit(0);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  _exit(1);
+}
+
 }  // namespace
 
 pid_t spawn(const Launch& launch) {
+  if (launch.body) {
+    const pid_t pid = checked(fork(), "cannot start a process");
+    if (pid == 0) run_body(launch);
+    return pid;
+  }
   const SpawnSettings settings(launch);
   std::vector<char*> arguments = pointers_to(launch.arguments);
   const char* program = arguments[0];

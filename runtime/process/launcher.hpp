@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,8 @@ struct Launch {
   int error = -1;
   std::string terminal;  // becomes its controlling terminal and all three streams
   bool shares_session = false;
+  // If set, a fork of this process runs it in place of a program.
+  std::function<void()> body;
   int meter_report = -1;  // if set, the command runs under the meter, which reports here
 };
 

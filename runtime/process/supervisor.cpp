@@ -72,22 +72,23 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
   for (Command& command : commands_) {
     if (!command.is_output_open() && !command.report) continue;
     active.push_back(&command);
-    const auto events = static_cast<short>(command.untyped.empty() ? POLLIN : POLLIN | POLLOUT);
     // A meter's report is read once it is reaped; any sooner and it would look like a leak.
-    watched.insert(watched.end(), {{command.streams[0].fd(), events, 0},
-                                   {command.streams[1].fd(), POLLIN, 0},
-                                   {command.is_kept ? command.report.get() : -1, POLLIN, 0}});
+    watched.insert(watched.end(),
+                   {{command.streams[0].fd(), POLLIN, 0},
+                    {command.streams[1].fd(), POLLIN, 0},
+                    {command.is_kept ? command.report.get() : -1, POLLIN, 0},
+                    {command.untyped.empty() ? -1 : command.typing_fd(), POLLOUT, 0}});
   }
   const timespec timeout{limit / 1s, (limit % 1s).count()};
   if (ppoll(watched.data(), watched.size(), &timeout, nullptr) <= 0) return true;
 
   const pollfd* events = &watched[3];
   for (Command* command : active) {
-    if (events[0].revents & POLLOUT) command->type_input();
-    if (events[0].revents & ~POLLOUT) command->read_stream(0);
+    if (events[3].revents) command->type_input();
+    if (events[0].revents) command->read_stream(0);
     if (events[1].revents) command->read_stream(1);
     if (events[2].revents) command->read_report();
-    events += 3;
+    events += 4;
   }
   if (watched[1].revents) reap();
   return watched[0].revents == 0;
@@ -176,8 +177,28 @@ void Supervisor::terminate(const std::function<std::vector<ProcessInfo>()>& rema
   wait_until(kill_rest, within(kKillPatience));
 }
 
+void Supervisor::forget_ended(std::size_t kept) {
+  for (auto command = std::next(commands_.begin(), static_cast<std::ptrdiff_t>(kept));
+       command != commands_.end();) {
+    command =
+        command->child || command->is_resident ? std::next(command) : commands_.erase(command);
+  }
+}
+
+std::vector<ProcessInfo> Supervisor::strays() const {
+  return descendants(getpid(), [&](const ProcessInfo& process) {
+    return std::ranges::any_of(commands_, [&](const Command& command) {
+      return command.is_resident && command.child && command.child->id() == process.pid;
+    });
+  });
+}
+
+bool Supervisor::has_strays() const {
+  return std::ranges::any_of(commands_, &Command::is_resident) ? !strays().empty() : has_children();
+}
+
 std::vector<ProcessInfo> Supervisor::find_leaks() {
-  const auto is_alone = [] { return !has_children(); };
+  const auto is_alone = [&] { return !has_strays(); };
   if (wait_until(is_alone, {.deadline = last_end_ + kLinger, .yields_to_cancel = false}) ==
       Waited::Done) {
     return {};
@@ -185,7 +206,7 @@ std::vector<ProcessInfo> Supervisor::find_leaks() {
   // A listing can miss a process that forks and exits; only the kernel's "no children" is sure.
   std::vector<ProcessInfo> leaks;
   const auto is_known = [&] {
-    leaks = descendants(getpid());
+    leaks = strays();
     std::erase_if(leaks, [](const ProcessInfo& process) { return process.state == 'Z'; });
     return !leaks.empty() || is_alone();
   };
@@ -198,10 +219,10 @@ std::vector<ProcessInfo> Supervisor::find_leaks() {
 
 bool Supervisor::stop_everything() {
   const auto deadline = Clock::now() + kKillPatience;
-  while (has_children() && Clock::now() < deadline) {
-    terminate([] { return descendants(getpid()); });
+  while (has_strays() && Clock::now() < deadline) {
+    terminate([&] { return strays(); });
   }
-  return !has_children();
+  return !has_strays();
 }
 
 }  // namespace tspec

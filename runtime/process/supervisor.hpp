@@ -3,8 +3,8 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <functional>
+#include <list>
 #include <vector>
 
 #include "runtime/process/command.hpp"
@@ -45,7 +45,10 @@ class Supervisor {
   explicit Supervisor(Lifeline lifeline) : lifeline_(lifeline) {}
 
   Command& start(Launch launch, const Wiring& wiring);
-  std::deque<Command>& commands() { return commands_; }
+  std::list<Command>& commands() { return commands_; }
+
+  // Drops the commands that are over, but for the first `kept`.
+  void forget_ended(std::size_t kept);
 
   // Reads all output and reaps all children meanwhile.
   Waited wait_until(const std::function<bool()>& condition, const Waiting& waiting);
@@ -58,6 +61,8 @@ class Supervisor {
 
   // TERM, a grace, then KILL, for all that the commands started.
   void stop(const std::vector<const Command*>& commands);
+  // Whether anything is running but resident subjects, which the next two leave alone.
+  bool has_strays() const;
   // Waits a moment for the last processes to end, and returns those that did not.
   std::vector<ProcessInfo> find_leaks();
   // Returns false if something could not be ended.
@@ -66,10 +71,11 @@ class Supervisor {
  private:
   bool pump(std::chrono::nanoseconds limit, const Waiting& waiting);
   void reap();
+  std::vector<ProcessInfo> strays() const;
   void terminate(const std::function<std::vector<ProcessInfo>()>& remaining);
 
   Lifeline lifeline_;
-  std::deque<Command> commands_;
+  std::list<Command> commands_;
   Clock::time_point last_end_;
 };
 

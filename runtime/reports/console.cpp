@@ -54,12 +54,14 @@ std::string Console::describe(const TestResult& result) const {
 }
 
 std::string Console::describe_verdict(const TestResult& result) const {
-  if (result.status == Status::Pass && shows_progress_ && !options_.verbose) return "";
   const reports::TextStyle style{options_.palette, options_.verbose};
   if (is_failure(result.status))
     return reports::render_failure(result, options_.again, style) + "\n";
 
-  std::string details = reports::render_findings(result, style);
+  std::string details =
+      reports::render_findings(result, style) + reports::render_property(result, style);
+  if (result.status == Status::Pass && shows_progress_ && !options_.verbose && details.empty())
+    return "";
   if (options_.verbose) {
     details +=
         reports::render_commands(result, nullptr, style) + reports::render_logs(result, style);

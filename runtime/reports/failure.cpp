@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <vector>
 
 #include "grammar/strings.hpp"
@@ -81,7 +82,14 @@ std::string render_heading(const TestResult& result, Palette palette) {
   const std::string start =
       status_word(result.status, palette) + " " + visible_line(result.test->id);
   if (result.status == Status::Skip) return fmt::format("{}: {}\n", start, main_reason(result));
-  return fmt::format("{} ({})\n", start, duration_text(total_seconds(result)));
+  std::string figures = duration_text(total_seconds(result));
+  if (const auto& property = last_attempt(result).property) {
+    figures +=
+        fmt::format(", {} example{}", property->examples, property->examples == 1 ? "" : "s");
+    if (result.status != Status::Pass) figures += " passed";
+    if (property->seed != 0) figures += fmt::format(", seed {}", property->seed);
+  }
+  return fmt::format("{} ({})\n", start, figures);
 }
 
 std::string render_findings(const TestResult& result, TextStyle style) {
@@ -89,6 +97,25 @@ std::string render_findings(const TestResult& result, TextStyle style) {
   for (const Finding& finding : last_attempt(result).findings)
     text += render_finding(finding, style);
   return text;
+}
+
+std::string render_property(const TestResult& result, TextStyle style) {
+  const auto& property = last_attempt(result).property;
+  if (!property) return "";
+  std::multimap<std::uint64_t, std::string_view, std::greater<>> by_count;
+  for (const auto& [label, count] : property->labels) by_count.emplace(count, label);
+  std::vector<Note> notes;
+  for (const auto& [count, label] : by_count) {
+    const double share = static_cast<double>(count) / static_cast<double>(property->examples);
+    notes.push_back({"label", fmt::format("{:5.1f}% {}", 100 * share, visible_line(label))});
+  }
+  for (const std::string& values : property->counterexamples) {
+    if (result.status == Status::Pass) notes.push_back(quoted({"falsified by", values}, style));
+  }
+  for (const std::string& path : property->unreadable) {
+    notes.push_back({"not tried", visible_line(path) + " is damaged, or from a later tspec"});
+  }
+  return render_frame({}, "", notes, style.palette);
 }
 
 std::string render_commands(const TestResult& result, const AgainCommand& again, TextStyle style) {
@@ -118,7 +145,8 @@ std::string render_logs(const TestResult& result, TextStyle style) {
 
 std::string render_failure(const TestResult& result, const AgainCommand& again, TextStyle style) {
   return render_heading(result, style.palette) + render_findings(result, style) +
-         render_commands(result, again, style) + render_logs(result, style);
+         render_property(result, style) + render_commands(result, again, style) +
+         render_logs(result, style);
 }
 
 }  // namespace tspec::reports

@@ -24,11 +24,13 @@ struct TextStyle {
 std::string render_heading(const TestResult& result, Palette palette);
 // A frame for each finding, and its diff.
 std::string render_findings(const TestResult& result, TextStyle style);
+// Label statistics, and what a property has to tell even if it passed.
+std::string render_property(const TestResult& result, TextStyle style);
 // The notes "command" and "again".
 std::string render_commands(const TestResult& result, const AgainCommand& again, TextStyle style);
 std::string render_logs(const TestResult& result, TextStyle style);
 
-// All four, in that order.
+// All five, in that order.
 std::string render_failure(const TestResult& result, const AgainCommand& again, TextStyle style);
 
 }  // namespace reports

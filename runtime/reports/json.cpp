@@ -56,6 +56,17 @@ Json attempt_json(const AttemptResult& attempt, Status test_status) {
   return object;
 }
 
+void add_property(Json& object, const PropertyResult& property) {
+  object["examples"] = property.examples;
+  object["rejected"] = property.rejected;
+  object["seed"] = property.seed;
+  object["labels"] = Json::object();
+  for (const auto& [label, count] : property.labels) object["labels"][visible(label)] = count;
+  object["counterexamples"] = Json::array();
+  for (const std::string& values : property.counterexamples)
+    object["counterexamples"].push_back(Json::parse(values));
+}
+
 Json test_json(const TestResult& result, const AgainCommand& again) {
   const TestIdentity& test = *result.test;
   Json object = {{"id", visible(test.id)},
@@ -71,6 +82,8 @@ Json test_json(const TestResult& result, const AgainCommand& again) {
   for (const AttemptResult& attempt : result.attempts) {
     object["attempts"].push_back(attempt_json(attempt, result.status));
   }
+  if (const auto& property = reports::last_attempt(result).property)
+    add_property(object, *property);
   object["tags"] = Json::object();
   for (const std::string& tag : test.tags) object["tags"][visible(tag)] = true;
   return object;

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,6 +54,15 @@ struct Update {
   std::int64_t amount = 0;        // of a Threshold
 };
 
+struct PropertyResult {
+  std::uint64_t examples = 0;  // that passed
+  std::uint64_t rejected = 0;
+  std::uint64_t seed = 0;
+  std::map<std::string, std::uint64_t> labels;
+  std::vector<std::string> counterexamples;  // each a JSON object of the variables
+  std::vector<std::string> unreadable;       // stored examples that could not be tried
+};
+
 struct AttemptResult {
   Status status = Status::Error;
   double seconds = 0;
@@ -59,6 +70,7 @@ struct AttemptResult {
   std::string skip_reason;
   std::vector<Finding> findings;
   std::vector<Log> logs;  // of failures, and of passes under -v
+  std::optional<PropertyResult> property;
   std::vector<Update> updates;
   bool awaits_update = false;        // it failed, but would pass with its updates
   std::vector<std::string> updated;  // the places that were then rewritten

@@ -85,10 +85,7 @@ void Evaluator::unwind() { std::longjmp(*landing_, 1); }
 
 Slot Evaluator::evaluate(const Formula& formula) {
   std::jmp_buf* const outer = landing_;
-  if (!outer) {
-    stack_start_ = static_cast<const char*>(__builtin_frame_address(0));
-    deadline_ = std::chrono::steady_clock::now() + kTimeLimit;
-  }
+  if (!outer) restart_limits();
   Slot result = 0;
   const bool has_value = call(formula, result);
   landing_ = outer;
@@ -108,21 +105,48 @@ Slot Evaluator::evaluate(const Formula& formula) {
 Slot Evaluator::remembered(const Formula& formula) {
   const std::pair key(formula.stage, formula.id);
   if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
-  const Slot value = evaluate(formula);
-  return memory_[key] = value;
+  if (!runs_examples_ || is_lasting_ || formula.stage >= kStarted)
+    return memory_[key] = evaluate(formula);
+  const auto change_places = [](Evaluator* self) {
+    std::swap(self->arena, self->lasting_);
+    self->is_lasting_ = !self->is_lasting_;
+  };
+  change_places(this);
+  const std::unique_ptr<Evaluator, decltype(change_places)> change_back(this, change_places);
+  return memory_[key] = evaluate(formula);
 }
 
-void Evaluator::forget(Stage from) { memory_.erase(memory_.lower_bound({from, 0}), memory_.end()); }
+void Evaluator::forget(Stage from) {
+  if (runs_examples_) from = std::max(from, kStarted);
+  memory_.erase(memory_.lower_bound({from, 0}), memory_.end());
+}
 
-void Evaluator::check_limits() {
+void Evaluator::start_examples() {
+  memory_.clear();
+  runs_examples_ = true;
+}
+
+void Evaluator::next_example() {
+  forget(kStarted);
+  arena.clear();
+  drawn.clear();
+  observations.clear();
+}
+
+void Evaluator::restart_limits() {
   static const std::ptrdiff_t allowance = stack_allowance();
-  constexpr unsigned kTicksPerLook = 16;
-  if (stack_start_ - static_cast<const char*>(__builtin_frame_address(0)) > allowance) {
+  stack_end_ = static_cast<const char*>(__builtin_frame_address(0)) - allowance;
+  deadline_.reset();
+  ticks_ = 0;
+}
+
+void Evaluator::look_at_limits() {
+  if (static_cast<const char*>(__builtin_frame_address(0)) < stack_end_)
     throw EvaluationError("the recursion is too deep");
-  }
-  if (++ticks_ % kTicksPerLook == 0 && std::chrono::steady_clock::now() > deadline_) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!deadline_) deadline_ = now + kTimeLimit;
+  if (now > deadline_)
     throw EvaluationError(fmt::format("this took more than {} s to evaluate", kTimeLimit.count()));
-  }
 }
 
 std::string Evaluator::render(const Piece& piece) {

@@ -5,6 +5,7 @@
 #include <csetjmp>
 #include <exception>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@
 #include "runtime/values/situation.hpp"
 
 namespace tspec {
+
+class Choices;
 
 // One operand of an ASSERT, as it was evaluated.
 struct Observation {
@@ -34,6 +37,8 @@ class Evaluator {
   Situation& situation;
   Arena& arena;
   std::vector<Observation> observations;
+  Choices* choices = nullptr;  // what generators draw from
+  std::vector<Slot> drawn;     // a property's variables so far
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);
@@ -47,21 +52,42 @@ class Evaluator {
   Slot remembered(const Formula& formula);
   void forget(Stage from = kConstant);
 
+  // From now on, values last for one example, but for those that are the same in all of them.
+  void start_examples();
+  void next_example();
+
+  // For walking a value outside any evaluation.
+  void restart_limits();
+  // For time that a subject took.
+  void allow_more_time(std::chrono::nanoseconds time) {
+    if (deadline_) *deadline_ += time;
+  }
   // For the library: throws if the stack or the time is used up.
-  void check_limits();
+  void check_limits() {
+    if (static_cast<const char*>(__builtin_frame_address(0)) < stack_end_ ||
+        ++ticks_ % kTicksPerLook == 0)
+      look_at_limits();
+  }
   // For the library: leaves the generated code, so that evaluate() throws `error`.
   void set_fault(std::exception_ptr error) { fault_ = std::move(error); }
   [[noreturn]] void unwind();
 
  private:
+  static constexpr unsigned kTicksPerLook = 32;
+
   bool call(const Formula& formula, Slot& result);
+  void look_at_limits();
 
   const MachineCode& code_;
   std::map<std::pair<Stage, std::size_t>, Slot> memory_;
   std::jmp_buf* landing_ = nullptr;
   std::exception_ptr fault_;
-  const char* stack_start_ = nullptr;
-  std::chrono::steady_clock::time_point deadline_;
+  Arena lasting_;
+  bool runs_examples_ = false;
+  bool is_lasting_ = false;  // the two arenas have changed places
+  const char* stack_end_ = nullptr;
+  // Set when the clock is first looked at, which most evaluations are too short for.
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
   unsigned ticks_ = 0;
 };
 

@@ -57,7 +57,7 @@ Slot test(Call call) {
                                    Op::program, Op::after, Op::run,    Op::cleanup};
   std::vector<std::string> commands;
   std::vector<std::string_view> checks;
-  for (const Step* step : procedure.steps) {
+  for (const Step* step : all_steps(procedure)) {
     if (std::ranges::count(kRunners, step->op) > 0 && step->keyword() != "INTERPRETER") {
       commands.push_back(step->arguments[0].outline());
     }

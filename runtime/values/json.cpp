@@ -71,7 +71,10 @@ Json build(Evaluator& evaluator, Slot value, const Type& type, int depth, std::s
   switch (type.kind) {
     case Kind::Bool: return value != 0;
     case Kind::Int: return value;
-    case Kind::Float: return std::bit_cast<double>(value);
+    case Kind::Float:
+      // JSON has no such numbers, and null would hide which it was.
+      if (!std::isfinite(std::bit_cast<double>(value))) return show(evaluator, value, type);
+      return std::bit_cast<double>(value);
     case Kind::Json:
       check_depth(as_json(value), depth);
       weight += dump(as_json(value)).size() * kBytesPerByte;
@@ -116,6 +119,20 @@ Slot parse_string_as(const Json& value, const Type& type) {
 }
 
 }  // namespace
+
+Slot parse_json(Arena& arena, std::string_view text) {
+  // The parser would take it for the end.
+  if (contains(text, {"\0", 1})) throw EvaluationError("this is not JSON: it holds a NUL byte");
+  arena.require_room(text.size(), kBytesPerByte);
+  try {
+    const Json* parsed = arena.keep(Json::parse(text), text.size() * kBytesPerByte);
+    check_depth(*parsed, 0);
+    return to_slot(parsed);
+  } catch (const Json::exception& error) {
+    const std::string_view reason = error.what();
+    throw EvaluationError("this is not JSON:" + clipped(reason.substr(reason.find(']') + 1), 200));
+  }
+}
 
 std::string dump_json(Slot value) { return dump(as_json(value)); }
 
@@ -168,19 +185,20 @@ Slot value_from_json(Evaluator& evaluator, Slot value, const Type& type) {
 
 namespace library {
 
-Slot json(Call call) {
-  const std::string_view text = call.text(0);
-  // The parser would take it for the end.
-  if (contains(text, {"\0", 1})) throw EvaluationError("this is not JSON: it holds a NUL byte");
-  call.arena().require_room(text.size(), kBytesPerByte);
-  try {
-    const Json* parsed = call.arena().keep(Json::parse(text), text.size() * kBytesPerByte);
-    check_depth(*parsed, 0);
-    return to_slot(parsed);
-  } catch (const Json::exception& error) {
-    const std::string_view reason = error.what();
-    throw EvaluationError("this is not JSON:" + clipped(reason.substr(reason.find(']') + 1), 200));
+Slot json(Call call) { return parse_json(call.arena(), call.text(0)); }
+
+Slot json_object(Call call) {
+  const auto names = call.list(0);
+  if (names.size() != call.list(1).size())
+    throw EvaluationError("an object needs as many values as keys");
+  Json object = Json::object();
+  std::size_t weight = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    weight += as_string(names[i]).size();
+    object[as_string(names[i])] =
+        build(call.evaluator, call.list(1)[i], *basic_type(Kind::Json), 1, weight);
   }
+  return to_slot(call.arena().keep(std::move(object), weight));
 }
 
 Slot to_json(Call call) { return value_to_json(call.evaluator, call[0], call.type(1)); }

@@ -8,6 +8,8 @@
 
 namespace tspec {
 
+// Throws EvaluationError.
+Slot parse_json(Arena& arena, std::string_view text);
 std::string dump_json(Slot value);
 // A JSON string without its quotes; anything else as JSON.
 std::string json_as_text(Slot value);

@@ -89,6 +89,7 @@ Slot in_list(Call call) {
   });
 }
 
+Slot unfilled_list(Call call) { return to_slot(call.arena().unfilled_list(call[0])); }
 Slot new_list(Call call) { return call.arena().list({}); }
 
 // Only a comprehension appends, to a list that nothing else has seen yet. That list is full
@@ -108,6 +109,7 @@ Slot append(Call call) {
 Slot list_length(Call call) { return static_cast<Slot>(call.list(0).size()); }
 
 Slot concatenate_lists(Call call) {
+  if (call.list(0).empty() || call.list(1).empty()) return call[call.list(0).empty() ? 1 : 0];
   ListValue* made = call.arena().unfilled_list(call.list(0).size() + call.list(1).size());
   std::ranges::copy(call.list(1), std::ranges::copy(call.list(0), made->items).out);
   return to_slot(made);

@@ -44,6 +44,10 @@ class Situation {
   virtual const Outcome& outcome() { unknown("the command's result"); }
   virtual std::string capture(std::string_view name) { unknown(name); }
   virtual ServiceAddress service(std::string_view name) { unknown(name); }
+  virtual Slot call(const Step& /*subject*/, Slot /*arguments*/, const Type& /*types*/,
+                    const Type& /*returned*/) {
+    unknown("a subject");
+  }
   // The folder in which the latest command ran; empty if none has.
   virtual std::string command_folder() { return {}; }
 

@@ -60,6 +60,19 @@ std::size_t offset_of(std::string_view text, Slot bound) {
   return bytes_of(text, bound < 0 ? slice_bound(bound, length_of(text)) : bound);
 }
 
+Slot joined(Arena& arena, std::span<const Slot> parts, std::string_view separator) {
+  std::size_t size = parts.empty() ? 0 : (parts.size() - 1) * separator.size();
+  for (const Slot part : parts) size += as_string(part).size();
+  arena.require_room(size);
+  char* const start = arena.bytes(size);
+  char* end = start;
+  for (const Slot& part : parts) {
+    if (&part != parts.data()) end = std::ranges::copy(separator, end).out;
+    end = std::ranges::copy(as_string(part), end).out;
+  }
+  return arena.borrowed_string({start, size});
+}
+
 Slot map_case(Call call, wint_t (*map)(wint_t, locale_t)) {
   static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   if (!unicode) throw EvaluationError("the locale C.UTF-8 is not installed");
@@ -130,10 +143,7 @@ Slot find(Call call) {
                                       : static_cast<Slot>(length_of(call.text(0).substr(0, at)));
 }
 
-Slot concatenate_strings(Call call) {
-  call.arena().require_room(call.text(0).size() + call.text(1).size());
-  return call.string(std::string(call.text(0)).append(call.text(1)));
-}
+Slot concatenate_strings(Call call) { return joined(call.arena(), {call.slots, 2}, ""); }
 
 Slot repeat_string(Call call) {
   const std::size_t times = call.text(0).empty() ? 0 : std::max<Slot>(call[1], 0);
@@ -219,15 +229,7 @@ Slot chars(Call call) {
   return parts.list();
 }
 
-Slot join(Call call) {
-  std::string joined;
-  for (const Slot& item : call.list(0)) {
-    if (&item != call.list(0).data()) joined += call.text(1);
-    joined += as_string(item);
-    call.arena().require_room(joined.size());
-  }
-  return call.string(joined);
-}
+Slot join(Call call) { return joined(call.arena(), call.list(0), call.text(1)); }
 
 Slot ord(Call call) {
   const std::string_view text = call.text(0);

@@ -1,0 +1,124 @@
+#include "cli/fuzz.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "cli/search_profile.hpp"
+
+namespace tspec {
+namespace {
+
+// A failure outranks a cancellation, which outranks a pass.
+int weight(Status status) {
+  return is_failure(status) ? 2 : static_cast<int>(status == Status::Cancelled);
+}
+
+void merge(AttemptResult& all, AttemptResult share) {
+  if (weight(share.status) > weight(all.status)) std::swap(all, share);
+  all.seconds = std::max(all.seconds, share.seconds);
+  if (!share.property) return;
+  if (!all.property) all.property.emplace().seed = share.property->seed;
+  all.property->examples += share.property->examples;
+  all.property->rejected += share.property->rejected;
+  for (const auto& [label, count] : share.property->labels) all.property->labels[label] += count;
+
+  auto& known = all.property->counterexamples;
+  const auto is_new = [&](const std::string& found) {
+    return std::ranges::count(known, found) == 0;
+  };
+  if (std::ranges::none_of(share.property->counterexamples, is_new)) return;
+  std::ranges::copy_if(share.property->counterexamples, std::back_inserter(known), is_new);
+  std::ranges::move(share.findings, std::back_inserter(all.findings));
+  std::ranges::move(share.logs, std::back_inserter(all.logs));
+}
+
+// Shows the shares of a property as one test.
+class MergingObserver : public Observer {
+ public:
+  MergingObserver(const Plan& plan, std::size_t shares, Observer& inner)
+      : shares_(shares), inner_(inner) {
+    for (const Test* test : plan.tests) {
+      positions_[test->identity.id] = merged.size();
+      merged.push_back({&test->identity});
+    }
+    started_.resize(merged.size());
+    finished_.resize(merged.size());
+  }
+
+  std::vector<TestResult> merged;
+
+  void run_started(std::size_t /*tests*/, std::size_t jobs) override {
+    inner_.run_started(merged.size(), jobs);
+  }
+  void tick() override { inner_.tick(); }
+  void run_finished(const RunResult& run) override { inner_.run_finished(run); }
+
+  void test_started(const TestIdentity& test) override {
+    const auto position = positions_.find(test.id);
+    if (position == positions_.end()) return inner_.test_started(test);
+    if (started_[position->second]++ == 0) inner_.test_started(*merged[position->second].test);
+  }
+
+  void test_finished(const TestResult& share) override {
+    const auto position = positions_.find(share.test->id);
+    if (position == positions_.end()) return inner_.test_finished(share);
+    TestResult& result = merged[position->second];
+    result.attempts.empty() ? result.attempts.push_back(share.attempts.back())
+                            : merge(result.attempts[0], share.attempts.back());
+    result.status = result.attempts[0].status;
+    if (++finished_[position->second] == shares_) inner_.test_finished(result);
+  }
+
+  // For those of which some shares never started.
+  void finish_the_rest() {
+    for (std::size_t i = 0; i < merged.size(); ++i) {
+      if (finished_[i] > 0 && finished_[i] < shares_) inner_.test_finished(merged[i]);
+    }
+  }
+
+ private:
+  std::size_t shares_;
+  Observer& inner_;
+  std::map<std::string_view, std::size_t> positions_;
+  std::vector<std::size_t> started_;
+  std::vector<std::size_t> finished_;
+};
+
+}  // namespace
+
+std::vector<const Test*> fuzzable(std::vector<const Test*> tests) {
+  std::erase_if(tests, [](const Test* test) {
+    return !is_property(*test) ||
+           std::ranges::count(test->procedure->steps, Op::falsified, &Step::op) > 0;
+  });
+  if (tests.empty())
+    throw Refusal("no PROPERTY is selected that is meant to hold", kNothingSelected);
+  return tests;
+}
+
+RunResult fuzz_plan(const Plan& plan, const World& world, RunOptions options,
+                    std::chrono::nanoseconds time, Observer& observer) {
+  const std::size_t shares = options.jobs;
+  std::vector<Test> copies;
+  for (const Test* test : plan.tests) copies.insert(copies.end(), shares, *test);
+  Plan shared{.code = plan.code};
+  for (const Test& copy : copies) shared.tests.push_back(&copy);
+
+  // Deadlines count from the start, so a core that a failure frees goes to the next property.
+  const auto start = Clock::now();
+  options.attempt.search.share_of = [&](const Test& copy) {
+    const auto index = static_cast<std::size_t>(&copy - copies.data());
+    const auto round = static_cast<std::int64_t>(index / shares + 1);
+    return FuzzShare{index % shares,
+                     start + time / static_cast<std::int64_t>(plan.tests.size()) * round};
+  };
+  MergingObserver merging(plan, shares, observer);
+  RunResult run = run_plan(shared, world, options, merging);
+  merging.finish_the_rest();
+  run.tests.erase(run.tests.begin(),
+                  run.tests.begin() + static_cast<std::ptrdiff_t>(copies.size()));
+  run.tests.insert(run.tests.begin(), merging.merged.begin(), merging.merged.end());
+  return run;
+}
+
+}  // namespace tspec

@@ -1,0 +1,130 @@
+// A property is lowered like a test whose body starts by drawing values. That body then becomes a
+// procedure of its own, which the search calls once for each example.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/expressions/checker.hpp"
+#include "compiler/lowering/lowering.hpp"
+
+namespace tspec {
+
+using enum Keyword;
+
+bool Lowering::is_property() const { return layers_.own().head->is(PROPERTY); }
+
+void Lowering::lower_property_settings() {
+  for (const Keyword keyword : {SLO, NEW_PIDNS}) {
+    const Directive* directive = keyword == SLO ? layers_.nearest(SLO) : layers_.flag(NEW_PIDNS);
+    if (directive) conflict(*directive, *layers_.own().head, "keep it to tests that have a NAME");
+  }
+  emit_text(Op::examples, layers_.nearest(EXAMPLES), TextForm::Examples);
+  emit_text(Op::budget, layers_.nearest(BUDGET), TextForm::Duration);
+  if (const Directive* falsified = layers_.flag(FALSIFIED)) emit(Op::falsified, falsified);
+  const auto with_formula = [&](Op op, const Directive& directive, Form form) {
+    emit(op, &directive, 0, [&](Step& step) {
+      if (const Expr* value = context_.parsed(directive, form))
+        step.formula = &scope_.compile(*value, nullptr).formula;
+    });
+  };
+  for (const Directive* label : layers_.each(LABEL)) with_formula(Op::label, *label, Form::Label);
+  if (const Directive* distinct = layers_.nearest(DISTINCT_BY))
+    with_formula(Op::distinct_by, *distinct, Form::Expression);
+
+  std::vector<Type::Field> variables;
+  for (const auto& [directive, formula] : test_scope_.draws) {
+    variables.push_back(
+        {std::string(defined_name(*directive)), formula ? formula->type : kInvalid});
+  }
+  for (const Directive* example : layers_.each(EXAMPLE)) {
+    emit(Op::pin, example, 0, [&](Step& step) {
+      const Expr* values = context_.parsed(*example, Form::Assignments);
+      if (values)
+        step.formula =
+            &scope_.compile(*values, context_.program.types.record_of(variables)).formula;
+    });
+  }
+}
+
+void Lowering::lower_draws() {
+  std::int64_t index = 0;
+  for (const Directive* directive : layers_.own().directives) {
+    if (directive->is(FORALL)) {
+      emit(Op::draw, directive, index, [&](Step& step) {
+        step.formula = test_scope_.draws.at(index).second;
+        step.arguments.push_back(literal(std::string(defined_name(*directive))));
+      });
+      ++index;
+    } else if (directive->is(ASSUME)) {
+      emit(Op::assume, directive, 0, [&](Step& step) {
+        const Expr* condition = context_.parsed(*directive, Form::Expression);
+        if (condition) step.formula = &scope_.compile(*condition, kBool).formula;
+      });
+    }
+  }
+  // An assumption comes as early as it is written, but never before the values that it is about.
+  auto& steps = procedure_.steps;
+  const auto first = std::ranges::find_if(
+      steps, [](const Step* step) { return step->op == Op::draw || step->op == Op::assume; });
+  std::multimap<std::size_t, const Step*> in_order;
+  std::size_t drawn = 0;
+  for (const Step* step : std::span(first, steps.end())) {
+    drawn += static_cast<std::size_t>(step->op == Op::draw);
+    const std::size_t needed =
+        step->op == Op::assume && step->formula ? std::max(step->formula->draws, drawn) : drawn;
+    in_order.emplace(2 * needed + static_cast<std::size_t>(step->op == Op::assume), step);
+  }
+  std::ranges::transform(in_order, first, [](const auto& entry) { return entry.second; });
+
+  if (const auto distinct = std::ranges::find(steps, Op::distinct_by, &Step::op);
+      distinct != steps.end()) {
+    const Formula* items = (*distinct)->formula;
+    emit(Op::exclude_known, layers_.nearest(DISTINCT_BY), 0,
+         [&](Step& step) { step.formula = items; });
+  }
+  if (index == 0 && !layers_.is_broken()) {
+    context_.report(Code::MissingDirective, procedure_.span, "this property draws nothing",
+                    "add a line like `FORALL n = int(0, 100)`, or make it a test with NAME");
+  }
+}
+
+// Without a command, the defaults about commands do not concern it.
+void Lowering::lower_assertions() {
+  for (const Directive* directive : layers_.own().directives) {
+    const bool is_about_command = directive->spec->places == kCheck || directive->is(SETUP) ||
+                                  directive->is(CLEANUP) || directive->is(BEFORE) ||
+                                  directive->is(AFTER);
+    if (directive->is(ASSERT)) {
+      procedure_.steps.push_back(check_step(*directive));
+    } else if (is_about_command && !layers_.is_broken()) {
+      context_.report(
+          Code::MissingDirective, directive->keyword,
+          fmt::format("`{}` needs a command, and this property has none", directive->spec->name),
+          "add a RUN, or use ASSERT");
+    }
+  }
+}
+
+void Lowering::split_off_example() {
+  auto& steps = procedure_.steps;
+  auto& procedures = context_.program.procedures;
+  Procedure& example = procedures.emplace_back(procedure_);
+  example.id = procedures.size() - 1;
+  const auto first = std::ranges::find_if(
+      steps, [](const Step* step) { return step->op == Op::draw || step->op == Op::assume; });
+  example.steps.assign(first, steps.end());
+  steps.erase(first, steps.end());
+
+  // What a pure example cannot leave behind, it need not look for.
+  const bool starts_processes = command_ || (needs_of_steps(example.steps) & kNeedsProcess);
+  std::erase_if(example.steps, [&](const Step* step) {
+    return step->op == Op::stop_subjects || step->op == Op::confirm_services ||
+           (!starts_processes && phase_of(step->op) >= Phase::Stop);
+  });
+  emit(Op::search, layers_.own().head, 0, [&](Step& step) { step.example = &example; });
+  emit(Op::stop_subjects);
+  if (layers_.nearest(NEEDS)) emit(Op::confirm_services);
+  emit(Op::check_leaks);
+}
+
+}  // namespace tspec

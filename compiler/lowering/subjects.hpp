@@ -1,0 +1,20 @@
+// Checks a SUBJECT block, which expressions call like a function.
+#pragma once
+
+#include <vector>
+
+#include "compiler/context.hpp"
+
+namespace tspec {
+
+struct Subject {
+  const Step* step = nullptr;  // null after an error
+  const Type* result = kInvalid;
+  std::vector<Type::Field> parameters;  // of a NATIVE; the others take what they are given
+  std::vector<const Routine*> uses;
+};
+
+// Once for each block.
+const Subject& lower_subject(Context& context, const Unit& unit, const Layer& block);
+
+}  // namespace tspec

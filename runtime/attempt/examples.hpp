@@ -1,0 +1,39 @@
+// Runs a property's examples, one after the other, on the attempt of that property.
+#pragma once
+
+#include "runtime/attempt/attempt.hpp"
+#include "runtime/properties/search.hpp"
+
+namespace tspec {
+
+class AttemptExamples : public Examples {
+ public:
+  AttemptExamples(Attempt& attempt, const Step& search);
+  AttemptExamples(const AttemptExamples&) = delete;
+  ~AttemptExamples() override;
+
+  Ending run(std::optional<std::size_t> pinned) override;
+  bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) override;
+  void restart_subjects() override;
+  void count_labels(Progress& progress) override;
+  std::string failure_signature() override;
+  std::optional<std::vector<std::string>> distinct_items() override;
+  Finding rejection() override;
+  Failure failure() override;
+
+  // Runs the example again, and gives its folder, which then stays. Empty if it has none.
+  std::string keep_folder_of(const std::vector<Choice>& example);
+
+ private:
+  void clear_example();
+
+  Attempt& attempt_;
+  const Step& search_;
+  const Procedure& example_;
+  bool runs_commands_;
+  bool can_call_in_place_;  // its only subjects are NATIVE
+  std::size_t older_commands_;
+  unsigned runs_ = 0;
+};
+
+}  // namespace tspec

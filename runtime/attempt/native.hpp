@@ -1,0 +1,22 @@
+// Calls into a NATIVE subject's library. Only a process that may crash does that.
+#pragma once
+
+#include <string>
+
+#include "runtime/attempt/attempt.hpp"
+
+namespace tspec {
+
+// Loads the library into this process, once, and calls the function. Throws EvaluationError.
+Slot call_native(Attempt& attempt, const Step& subject, Slot arguments, const Type& types,
+                 const Type& result);
+
+// A record of simple values as one line of text, and back.
+std::string encode_line(std::span<const Slot> values, const Type& types);
+Slot decode_line(Arena& arena, std::string_view line, const Type& types);
+
+// The body of the process that answers calls, a line for a line. A reply that starts with ! is an
+// error.
+void serve_native(Attempt& attempt, const Step& subject, const Type& types, const Type& result);
+
+}  // namespace tspec

@@ -1,0 +1,160 @@
+// A property as a whole: its settings, its search, and its verdict.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "runtime/attempt/examples.hpp"
+#include "runtime/attempt/steps.hpp"
+#include "runtime/properties/store.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec::steps {
+namespace {
+
+SearchOptions options_for(const Attempt& attempt, std::vector<std::vector<Choice>> stored) {
+  const SearchProfile& profile = attempt.place.options.search;
+  const PropertySettings& property = attempt.property;
+  if (profile.replay) return {.stored = {*profile.replay}};
+  SearchOptions options{.seed = mix(profile.seed, attempt.test.identity.id),
+                        .examples = property.examples.value_or(profile.examples),
+                        .pinned = property.pinned.size(),
+                        .stored = std::move(stored)};
+  if (property.budget) options.deadline = Clock::now() + *property.budget;
+  if (profile.share_of) {
+    const FuzzShare share = profile.share_of(attempt.test);
+    options.seed = mix(options.seed, share.stream);
+    options.examples = std::numeric_limits<std::uint64_t>::max();
+    options.deadline = share.deadline;
+  }
+  return options;
+}
+
+PropertyResult summarise(const SearchResult& found, std::uint64_t seed) {
+  PropertyResult summary{
+      .examples = found.examples, .rejected = found.progress.rejected, .seed = seed};
+  for (const Progress::Count& count :
+       std::span(found.progress.labels).first(found.progress.label_count)) {
+    summary.labels[count.label.data()] = count.examples;
+  }
+  for (const Counterexample& each : found.counterexamples)
+    summary.counterexamples.push_back(each.failure.json);
+  return summary;
+}
+
+Finding introduce(const Attempt& attempt, const Counterexample& found) {
+  Finding finding{"counterexample", attempt.test.identity.span, "this is false for",
+                  found.failure.values};
+  if (!found.choices) {
+    finding.message = "this is false for its EXAMPLE";
+    return finding;
+  }
+  if (!found.reproduces) {
+    finding.kind = "unreproducible";
+    finding.message = "this example failed, but does not reproduce";
+    finding.notes.push_back(
+        {"cause", "the result depends on earlier examples, on chance or on timing"});
+  } else if (!found.is_minimal) {
+    finding.notes.push_back({"note", "shrinking was cut short, so a smaller example may exist"});
+  }
+  const SearchProfile& profile = attempt.place.options.search;
+  const std::string option =
+      found.reproduces ? "--replay " + encode_choices(*found.choices)
+                       : fmt::format("--profile {} --seed {}", profile.name, profile.seed);
+  if (profile.again)
+    finding.notes.push_back({"replay", profile.again(attempt.test.identity, option)});
+  return finding;
+}
+
+// A subject that is broken for every input refutes nothing.
+bool refutes(const SearchResult& found, const Counterexample& example) {
+  const auto& findings = example.failure.result.findings;
+  return example.reproduces && (found.has_seen_pass || findings.at(0).kind == "check");
+}
+
+bool judge(Attempt& attempt, SearchResult& found, const std::vector<Finding>& introductions) {
+  const Step* falsified = attempt.property.falsified;
+  const auto is_sound = [&](const Counterexample& example) { return refutes(found, example); };
+  if (falsified && !found.counterexamples.empty() &&
+      std::ranges::all_of(found.counterexamples, is_sound))
+    return true;
+  for (std::size_t i = 0; i < introductions.size(); ++i) {
+    AttemptResult& result = found.counterexamples[i].failure.result;
+    attempt.fail(Status::Fail, introductions[i]);
+    attempt.adopt(std::move(result));
+  }
+  if (found.starvation) attempt.fail(Status::Fail, std::move(*found.starvation));
+  if (found.is_cancelled) attempt.cancelled();
+  if (falsified && attempt.is_passing()) {
+    attempt.fail(Status::Fail,
+                 {"check", falsified->span, fmt::format("all {} examples passed", found.examples)});
+  }
+  return attempt.is_passing();
+}
+
+}  // namespace
+
+bool examples(Attempt& attempt, const Step& step) {
+  attempt.property.examples = parse_int(attempt.text(step));
+  return true;
+}
+
+bool budget(Attempt& attempt, const Step& step) {
+  attempt.property.budget = parse_duration(attempt.text(step));
+  return true;
+}
+
+bool falsified(Attempt& attempt, const Step& step) {
+  attempt.property.falsified = &step;
+  return true;
+}
+
+bool distinct_by(Attempt& attempt, const Step& step) {
+  attempt.property.distinct_by = &step;
+  return true;
+}
+
+bool label(Attempt& attempt, const Step& step) {
+  attempt.property.labels.push_back(&step);
+  return true;
+}
+
+bool pin(Attempt& attempt, const Step& step) {
+  attempt.property.pinned.push_back(&step);
+  return true;
+}
+
+bool search(Attempt& attempt, const Step& step) {
+  const AttemptOptions& options = attempt.place.options;
+  const ExampleStore store(attempt.place.world.root, attempt.test.identity.id);
+  const bool uses_store = !attempt.property.falsified;
+  ExampleStore::Contents stored = uses_store ? store.load() : ExampleStore::Contents{};
+  AttemptResult own = std::exchange(attempt.result, {.status = Status::Pass});
+  AttemptExamples examples(attempt, step);
+  SearchResult found = tspec::search(examples, options_for(attempt, std::move(stored.examples)));
+
+  std::vector<Finding> introductions;
+  for (const Counterexample& each : found.counterexamples) {
+    std::vector<Note>& notes = introductions.emplace_back(introduce(attempt, each)).notes;
+    if (!each.choices || !each.reproduces || !uses_store) continue;
+    try {
+      store.save(*each.choices, each.failure.json);
+    } catch (const std::system_error& error) {
+      notes.push_back({"not stored", error.what()});
+    }
+    const std::string folder = options.keeps_failed_folders && !found.is_cancelled
+                                   ? examples.keep_folder_of(*each.choices)
+                                   : "";
+    if (!folder.empty()) notes.push_back({"kept", folder});
+  }
+  if (attempt.example && !attempt.example->folder.empty()) remove_tree(attempt.example->folder);
+  attempt.processes->forget_ended(0);
+  attempt.backgrounds.clear();
+  attempt.result = std::move(own);
+  attempt.result.property = summarise(found, options.search.seed);
+  attempt.result.property->unreadable = std::move(stored.unreadable);
+  attempt.has_run = true;
+  return judge(attempt, found, introductions);
+}
+
+}  // namespace tspec::steps

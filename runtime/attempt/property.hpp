@@ -1,0 +1,33 @@
+// What an attempt keeps when its test is a property.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/plan/plan.hpp"
+
+namespace tspec {
+
+struct PropertySettings {
+  std::optional<std::uint64_t> examples;
+  std::optional<std::chrono::nanoseconds> budget;
+  const Step* falsified = nullptr;
+  const Step* distinct_by = nullptr;
+  std::vector<const Step*> labels;
+  std::vector<const Step*> pinned;
+};
+
+// The example that is running.
+struct ExampleState {
+  const Step* pinned = nullptr;
+  const std::vector<std::vector<std::string>>* known_failures = nullptr;
+  const Step* rejected_by = nullptr;
+  std::string rejection;  // empty for an ASSUME
+  bool is_excluded = false;
+  std::string folder;  // made when it is first used
+};
+
+}  // namespace tspec

@@ -1,0 +1,244 @@
+// Calls of a SUBJECT. A crash, a hang or a malformed reply fails the attempt or its example, and
+// the next call starts the subject anew.
+#include <fmt/core.h>
+
+#include <array>
+
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/attempt/native.hpp"
+#include "runtime/attempt/steps.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/values/json.hpp"
+#include "runtime/values/show.hpp"
+
+namespace tspec {
+namespace {
+
+class SubjectCall {
+ public:
+  SubjectCall(Attempt& attempt, const Step& subject)
+      : attempt_(attempt), subject_(subject), processes_(*attempt.processes) {}
+
+  Slot run(std::string input) {
+    Command& command = processes_.start(
+        launch(), {.output = Wiring::Output::Split, .input = std::move(input), .keeps_all = true});
+    await(command, [&] { return command.exit.has_value(); });
+    processes_.wait_until(
+        [&] { return !command.is_output_open() || is_over_limit(command); },
+        {.deadline = Clock::now() + Supervisor::kLinger, .yields_to_cancel = false});
+    if (is_over_limit(command) || command.is_output_open()) {
+      give_up(command, "subject-reply",
+              is_over_limit(command) ? "printed too much"
+                                     : "left a process behind that holds its output");
+    }
+    if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
+    const std::array<std::string, 2> streams = {command.streams[0].take_all(),
+                                                command.streams[1].take_all()};
+    Arena& arena = attempt_.arena;
+    return arena.list(std::array<Slot, 4>{arena.string(command.interleave(streams[0], streams[1])),
+                                          arena.string(streams[0]), arena.string(streams[1]),
+                                          command.exit->code});
+  }
+
+  // One line to the long-lived process, and one line back. `body` runs instead of a command.
+  std::string exchange(const std::string& request, const std::function<void()>& body = {}) {
+    Command& server = this->server(body);
+    Capture& replies = server.streams[0];
+    if (replies.size() > 0)
+      give_up(server, "subject-reply", "printed more than one line for a call");
+    replies.keep_all();
+    server.untyped = request + "\n";
+    server.type_input();
+    std::size_t seen = 0;
+    const auto has_line = [&] {
+      return contains(replies.text().substr(std::exchange(seen, replies.size())), "\n");
+    };
+    await(server, [&] { return has_line() || server.exit || !replies.is_open(); });
+    if (!contains(replies.text(), "\n")) {
+      await(server, [&] { return server.exit.has_value(); });
+      processes_.drain(server);
+    }
+    const std::size_t end = replies.text().find('\n');
+    if (end == std::string_view::npos)
+      give_up(server, "subject-crash", server.exit->describe() + " before it replied");
+    if (end + 1 < replies.size())
+      give_up(server, "subject-reply", "printed more than one line for a call");
+    std::string reply = replies.take_all();
+    reply.pop_back();
+    return reply;
+  }
+
+  [[noreturn]] void reject_reply(const std::string& reply, const std::string& why) {
+    give_up(*attempt_.subjects.at(&subject_), "subject-reply", "gave a malformed reply",
+            {{"reply", in_quotes(reply)}, {"cause", why}});
+  }
+
+ private:
+  // It has the settings of its own block alone, because tests of any suite share that block.
+  Launch launch() {
+    Settings settings;
+    std::string folder = attempt_.place.world.root;
+    for (const Step* setting : subject_.nested) {
+      if (setting->op == Op::env) settings.env.push_back(setting);
+      if (setting->op == Op::clean_env) settings.clean_env = setting;
+      if (setting->op == Op::shell) settings.shell = attempt_.texts(*setting);
+      if (setting->op == Op::cwd)
+        folder = path_from(attempt_.place.world.root, attempt_.text(*setting));
+    }
+    Launch made{settings.command_line(subject_.arguments[0], attempt_.evaluator),
+                settings.starting_environment(), folder};
+    set_variable(made.environment, "TMPDIR", attempt_.folder());
+    settings.apply_env(made.environment, attempt_.evaluator, kStarted);
+    return made;
+  }
+
+  Command& server(const std::function<void()>& body) {
+    if (const auto known = attempt_.subjects.find(&subject_); known != attempt_.subjects.end()) {
+      if (!known->second->exit) return *known->second;
+      retire(*known->second);
+    }
+    // It outlives the example, so {{TMP}} is the property's own folder for it.
+    std::optional<ExampleState> example = std::exchange(attempt_.example, std::nullopt);
+    attempt_.evaluator.forget(kStarted);
+    Launch made;
+    try {
+      made = body ? Launch{.arguments = {"NATIVE"},
+                           .environment = inherited_environment(),
+                           .folder = attempt_.place.world.root,
+                           .body = body}
+                  : launch();
+    } catch (...) {
+      attempt_.example = std::move(example);
+      throw;
+    }
+    attempt_.example = std::move(example);
+    attempt_.evaluator.forget(kStarted);
+    Command& started = processes_.start(
+        std::move(made),
+        {.output = Wiring::Output::Split, .in_background = true, .converses = true});
+    started.is_resident = true;
+    return *(attempt_.subjects[&subject_] = &started);
+  }
+
+  bool is_over_limit(const Command& command) const {
+    return command.streams[0].size() + (command.is_resident ? 0 : command.streams[1].size()) >
+           attempt_.settings.output_limit;
+  }
+
+  void await(Command& command, const std::function<bool()>& is_done) {
+    const Waited waited = processes_.wait_until([&] { return is_done() || is_over_limit(command); },
+                                                {.deadline = deadline_});
+    if (waited == Waited::Cancelled) {
+      retire(command);
+      attempt_.cancelled();
+      throw AlreadyReported();
+    }
+    if (is_over_limit(command)) give_up(command, "subject-reply", "printed too much");
+    if (waited == Waited::Done) return;
+    std::vector<Note> notes;
+    if (subject_.op == Op::subject_serve)
+      notes.push_back({"hint", "a SERVE subject must flush each line that it prints"});
+    give_up(command, "timeout",
+            "gave no answer within " + format_duration(attempt_.settings.timeout),
+            std::move(notes));
+  }
+
+  void retire(Command& command) {
+    processes_.stop({&command});
+    command.is_resident = false;
+    attempt_.subjects.erase(&subject_);
+  }
+
+  [[noreturn]] void give_up(Command& command, std::string kind, const std::string& what,
+                            std::vector<Note> notes = {}) {
+    retire(command);
+    processes_.drain(command);
+    for (std::size_t i = 0; i < 2; ++i) {
+      if (command.streams[i].size() == 0) continue;
+      attempt_.result.logs.push_back(
+          command.streams[i].log(i == 0 ? "subject's stdout" : "subject's stderr"));
+    }
+    const Status status = kind == "timeout" ? Status::Timeout : Status::Fail;
+    attempt_.fail(status,
+                  {std::move(kind), subject_.span, "the subject " + what, std::move(notes)});
+    throw AlreadyReported();
+  }
+
+  Attempt& attempt_;
+  const Step& subject_;
+  Supervisor& processes_;
+  Clock::time_point deadline_ = Clock::now() + attempt_.settings.timeout;
+};
+
+Slot call_server(Attempt& attempt, const Step& subject, Slot arguments, const Type& types) {
+  Evaluator& evaluator = attempt.evaluator;
+  std::vector<std::string> items;
+  items.reserve(types.fields.size());
+  for (std::size_t i = 0; i < types.fields.size(); ++i) {
+    items.push_back(
+        dump_json(value_to_json(evaluator, as_list(arguments)[i], *types.fields[i].type)));
+  }
+  SubjectCall call(attempt, subject);
+  const std::string reply = call.exchange("[" + join(items, ",") + "]");
+  try {
+    return parse_json(attempt.arena, reply);
+  } catch (const EvaluationError& error) {
+    call.reject_reply(reply, error.what());
+  }
+}
+
+Slot call_library(Attempt& attempt, const Step& subject, Slot arguments, const Type& types,
+                  const Type& result) {
+  const std::string reply =
+      SubjectCall(attempt, subject).exchange(encode_line(as_list(arguments), types), [&] {
+        serve_native(attempt, subject, types, result);
+      });
+  if (reply.starts_with('!')) throw EvaluationError(reply.substr(1));
+  return as_list(decode_line(attempt.arena, reply,
+                             {.kind = Type::Kind::Record, .fields = {{"", &result}}}))[0];
+}
+
+Slot call_command(Attempt& attempt, const Step& subject, Slot arguments, const Type& types) {
+  if (types.fields.empty()) return SubjectCall(attempt, subject).run("");
+  Evaluator& evaluator = attempt.evaluator;
+  const Slot value = as_list(arguments)[0];
+  const Type& type = *types.fields[0].type;
+  const bool is_compound = type.item || type.is(Type::Kind::Record) || type.is(Type::Kind::Json);
+  return SubjectCall(attempt, subject)
+      .run(is_compound ? dump_json(value_to_json(evaluator, value, type))
+                       : show(evaluator, value, type));
+}
+
+}  // namespace
+
+Slot Attempt::call(const Step& subject, Slot arguments, const Type& types, const Type& returned) {
+  if (calls_in_place) return call_native(*this, subject, arguments, types, returned);
+  const auto start = Clock::now();
+  const Slot value = subject.op == Op::subject_run ? call_command(*this, subject, arguments, types)
+                     : subject.op == Op::subject_serve
+                         ? call_server(*this, subject, arguments, types)
+                         : call_library(*this, subject, arguments, types, returned);
+  evaluator.allow_more_time(Clock::now() - start);
+  return value;
+}
+
+namespace steps {
+
+// These three only describe a subject.
+bool subject_run(Attempt&, const Step&) { return true; }
+bool subject_serve(Attempt&, const Step&) { return true; }
+bool subject_native(Attempt&, const Step&) { return true; }
+
+bool stop_subjects(Attempt& attempt, const Step& /*step*/) {
+  std::vector<const Command*> running;
+  for (const auto& entry : std::exchange(attempt.subjects, {})) {
+    entry.second->is_resident = false;
+    running.push_back(entry.second);
+  }
+  if (!running.empty()) attempt.processes->stop(running);
+  return true;
+}
+
+}  // namespace steps
+}  // namespace tspec

@@ -1,0 +1,137 @@
+// Every generator makes its value from a sequence of numbers, in which 0 is the simplest. Shrinking
+// and replaying work on that sequence alone, so they need to know nothing of the generators.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/plan/arena.hpp"
+#include "runtime/properties/random.hpp"
+
+namespace tspec {
+
+using Choice = std::uint64_t;
+
+// What a run of choices was made for. Each GEN has a label of its own, from kFirstGenerator on.
+using Label = std::int64_t;
+inline constexpr Label kValueLabel = 0;    // one number
+inline constexpr Label kItemLabel = 1;     // "one more", and that item of a list
+inline constexpr Label kListEndLabel = 2;  // "no more"
+inline constexpr Label kVariableLabel = 3;
+inline constexpr Label kFirstGenerator = 4;
+
+struct ChoiceSpan {
+  Label label;
+  std::size_t begin;
+  std::size_t end;
+  std::size_t depth;
+};
+
+// What one replay chose. Spans are in the order of their starts.
+struct Recording {
+  std::vector<Choice> choices;
+  std::vector<Choice> bounds;
+  std::vector<ChoiceSpan> spans;
+};
+
+// What to replay. Zeros follow its end.
+struct Tape {
+  // Gives one span other choices, and zeros after them, without shifting what follows it.
+  struct Patch {
+    std::size_t span;
+    std::vector<Choice> content;
+    std::size_t resume;
+  };
+
+  std::vector<Choice> choices;
+  std::optional<Patch> patch;
+};
+
+// No example can be made of these choices. That is not a failure.
+class Rejection : public EvaluationError {
+ public:
+  using EvaluationError::EvaluationError;
+};
+
+class Choices {
+ public:
+  void start_random(std::uint64_t seed);
+  // The tape must outlive the example.
+  void start_replay(const Tape& tape);
+
+  // Only a replay has bounds and spans.
+  const Recording& recording() const { return made_; }
+  // Ends the spans that a fault left open.
+  void close_all();
+
+  bool is_random() const { return tape_ == nullptr; }
+  Random& random() { return random_; }
+
+  // A number up to `bound`: `fresh` in a random example, else the next on the tape.
+  Choice take(Choice bound, Choice fresh) {
+    if (made_.choices.size() == kMostChoices) reject_as_too_large();
+    if (tape_) {
+      fresh = std::min(read(), bound);
+      made_.bounds.push_back(bound);
+    }
+    made_.choices.push_back(fresh);
+    return fresh;
+  }
+  Choice uniform(Choice bound) { return take(bound, random_.up_to(bound)); }
+  // Replaces the last choice with the one that was acted on.
+  Choice settle(Choice choice) { return made_.choices.back() = choice; }
+
+  void open(Label label);
+  void close();
+  // Forgets what was chosen in the open span, so that it can be tried again. False if it should not
+  // be: in a replay, or after many tries.
+  bool start_over();
+
+  // Opens the span of a list's next item, or returns false at its end.
+  bool wants_item(std::int64_t count, std::int64_t least, std::int64_t most);
+  // Closes that span. An item that was not kept leaves no choices in a random example.
+  void end_item(bool was_kept);
+
+  // One of a GEN's alternatives. Those from `first_recursive` on lead back to a GEN, and are left
+  // out once the value is large enough.
+  std::size_t pick(std::span<const std::int64_t> weights, std::size_t first_recursive);
+
+  // Numbers drawn lately, which are worth drawing again because equal values find bugs.
+  std::array<std::int64_t, 4> recent{};
+
+ private:
+  static constexpr std::size_t kMostChoices = 1 << 20;
+
+  struct Open {
+    Label label;
+    std::size_t begin;
+    std::size_t span;
+    int tries;
+  };
+
+  void reset();
+  Choice read();
+  bool is_large_enough() const;
+  double usual_length(std::int64_t room) const;
+  [[noreturn]] static void reject_as_too_large();
+
+  Recording made_;
+  std::vector<Open> open_;
+  int generator_depth_ = 0;
+  int list_depth_ = 0;
+  int generator_calls_ = 0;  // under the outermost GEN
+  int refused_items_ = 0;    // in a row
+
+  Random random_;
+  int size_ = 0;  // of this random example
+
+  const Tape* tape_ = nullptr;
+  std::size_t position_ = 0;
+  std::optional<std::size_t> patch_position_;  // while inside the patched span
+};
+
+}  // namespace tspec

@@ -1,0 +1,27 @@
+// The built-in generators of single values. Stored examples are sequences of choices, so how each
+// of these reads its choices is a stored format: it may be added to, but not changed.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/properties/choices.hpp"
+
+namespace tspec {
+
+// Shrinks towards zero, in the order 0, 1, -1, 2, -2.
+std::int64_t draw_int(Choices& choices, std::int64_t low, std::int64_t high);
+
+struct FloatRange {
+  double low;
+  double high;
+  bool has_nan;
+  bool has_infinities;
+};
+
+// Shrinks towards zero and towards few decimals.
+double draw_float(Choices& choices, const FloatRange& range);
+
+// Any but NUL, which no command could be given. Shrinks towards `a`.
+char32_t draw_character(Choices& choices);
+
+}  // namespace tspec

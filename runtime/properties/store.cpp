@@ -1,0 +1,75 @@
+#include "runtime/properties/store.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "grammar/strings.hpp"
+#include "runtime/properties/shrinker.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+std::string name_for(std::string_view text) { return fmt::format("{:016x}", mix(0, text)); }
+
+}  // namespace
+
+ExampleStore::ExampleStore(const std::string& root, std::string id)
+    : state_folder_(root + "/.tspec"),
+      folder_(state_folder_ + "/examples/" + name_for(id)),
+      id_(std::move(id)) {}
+
+ExampleStore::Contents ExampleStore::load() const {
+  Contents contents;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, absent)) {
+    if (entry.path().extension() != ".json") continue;
+    try {
+      const Json stored = Json::parse(read_file(entry.path(), kMaxFileBytes));
+      if (stored.at("format") != kFormat) throw std::runtime_error("another format");
+      contents.examples.push_back(stored.at("choices").get<std::vector<Choice>>());
+    } catch (const std::exception&) {
+      contents.unreadable.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(contents.examples, is_simpler);
+  return contents;
+}
+
+void ExampleStore::save(const std::vector<Choice>& choices, std::string_view values) const {
+  const Json stored = {{"format", kFormat}, {"id", id_}, {"values", values}, {"choices", choices}};
+  if (!fs::exists(state_folder_)) replace_file(state_folder_ + "/.gitignore", "*\n");
+  replace_file(fmt::format("{}/{}.json", folder_, name_for(encode_choices(choices))),
+               stored.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+// The format, then each choice in hexadecimal. Zeros at the end need not be written.
+std::string encode_choices(const std::vector<Choice>& choices) {
+  std::string text = fmt::format("v{}", kFormat);
+  const auto last =
+      std::find_if(choices.rbegin(), choices.rend(), [](Choice choice) { return choice != 0; });
+  for (auto choice = choices.begin(); choice != last.base(); ++choice)
+    text += fmt::format(".{:x}", *choice);
+  return text;
+}
+
+std::optional<std::vector<Choice>> decode_choices(std::string_view text) {
+  const auto parts = split(text, ".");
+  if (parts[0] != encode_choices({})) return std::nullopt;
+  std::vector<Choice> choices;
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    const auto [end, error] = std::from_chars(part.begin(), part.end(), choices.emplace_back(), 16);
+    if (error != std::errc{} || end != part.end()) return std::nullopt;
+  }
+  return choices;
+}
+
+}  // namespace tspec
