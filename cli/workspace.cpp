@@ -87,7 +87,7 @@ std::vector<const Test*> Workspace::select() const {
       selection.filters.empty()
           ? ""
           : fmt::format(" (the filter is {})", in_quotes(selection.filters[0]));
-  throw Refusal(fmt::format("none of the {} is selected{}", counted(tests_.size(), "test"), filter),
+  throw Refusal(fmt::format("selected nothing out of {}{}", counted(tests_.size(), "test"), filter),
                 kNothingSelected);
 }
 

@@ -67,6 +67,15 @@ std::vector<std::string> tags_of(TestScope& scope, const Layers& layers) {
   return tags;
 }
 
+void warn_of_placeholders_in_name(TestScope& scope, const Directive& head) {
+  if (scope.dimensions.empty()) return;
+  for (const Fragment& fragment : parse_plain(head.text)) {
+    if (fragment.kind != Fragment::Kind::Placeholder) continue;
+    scope.scope.context.report(Code::NotExpanded, fragment.span, "a name is plain text",
+                               "remove this: each test's id gets its values by itself");
+  }
+}
+
 void declare_tests(Context& context, const std::vector<const Unit*>& lineage, std::string name) {
   const Names names(context, lineage);
   const std::string& suite = context.program.suite_names.emplace_back(std::move(name));
@@ -84,6 +93,7 @@ void declare_tests(Context& context, const std::vector<const Unit*>& lineage, st
         shared.emplace(context, names, Layers(names.layers(), no_additions));
       }
       TestScope& scope = own ? *own : *shared;
+      warn_of_placeholders_in_name(scope, *test.head);
       Procedure& procedure = new_procedure(context, *unit, test);
       procedure.suite = suite;
       procedure.suite_file = lineage.back()->source.get();
@@ -101,9 +111,9 @@ void check_leftovers(Context& context, const Unit& unit) {
     if (code != Code::DuplicateName) context.diagnostics.silence(unit.source.get(), code);
   }
   context.library->check_definitions(unit);
-  // A module or an abstract suite may leave names for its users to define.
-  context.forgives_unknown_names =
-      unit.tests.empty() || unit.defaults.has(ABSTRACT) || unit.defaults.has(EXTENDS);
+  // A module or an abstract suite may leave names to its users, and a service has one only in them.
+  context.forgives_unknown_names = unit.tests.empty() || !names.keys(&Unit::services).empty() ||
+                                   unit.defaults.has(ABSTRACT) || unit.defaults.has(EXTENDS);
   Scope scope(context, names);
   for (const Definition& definition : names.variables().own()) {
     const bool is_own = definition.span.file == unit.source.get();

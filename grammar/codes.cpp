@@ -148,10 +148,15 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
      "or nothing.",
      "NAME t\nRUN echo 7\nEXPECT \\d*\n", "NAME t\nRUN echo 7\nEXPECT \\d+\n"},
     {NotExpanded, "not-expanded", Warning,
-     "This looks like a substitution but is taken as it stands: $NAME in ENV, blanks\n"
-     "inside {{ }}, or a placeholder in a table cell.",
+     "This looks like a substitution but is taken as it stands: $NAME in ENV, more\n"
+     "than a name inside {{ }}, or a placeholder in a name or a table cell.",
      "NAME t\nENV PATH=bin:$PATH\nRUN true\nRETURN_CODE 0\n",
      "NAME t\nLET path = env(\"PATH\")\nENV PATH=bin:{{path}}\nRUN true\nRETURN_CODE 0\n"},
+    {TakenAsText, "taken-as-text", Warning,
+     "Quotes and # are part of a check's text and of a table's cells. A check that\n"
+     "something is absent would pass unnoticed if they were not meant to be.",
+     "NAME t\nRUN echo ok\nEXPECT_NONE error # must be clean\n",
+     "NAME t\nRUN echo ok\n# must be clean\nEXPECT_NONE error\n"},
     {AllExcluded, "all-excluded", Warning,
      "EXCLUDE removed every combination, so the test does not appear at all. SKIP\n"
      "keeps a test in sight.",

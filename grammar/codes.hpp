@@ -46,6 +46,7 @@ enum class Code {
   // Warnings
   CannotFail,
   NotExpanded,
+  TakenAsText,
   AllExcluded,
 };
 

@@ -106,11 +106,19 @@ std::optional<Diagnostic> check_argument(const Directive& directive) {
 
 Diagnostic unknown_directive(Span keyword) {
   std::vector<std::string_view> names;
-  for (const DirectiveSpec& spec : all_directives()) names.push_back(spec.name);
+  // EXIT_CODE and STDOUT are far from any keyword, but end like one.
+  const std::string_view typed = keyword.text();
+  const std::string ending = "_" + std::string(typed.substr(typed.rfind('_') + 1));
+  std::string otherwise = "indent the line if it continues the one above; a comment starts with #";
+  for (const DirectiveSpec& spec : all_directives()) {
+    names.push_back(spec.name);
+    if (spec.name.ends_with(ending)) otherwise = fmt::format("did you mean `{}`?", spec.name);
+  }
+  if (visible(typed) != typed)
+    otherwise = "remove the invisible character, or replace it with a space";
   return {Code::UnknownDirective, keyword,
           fmt::format("unknown directive `{}`", clipped(keyword.text(), 40)),
-          did_you_mean(keyword.text(), names,
-                       "indent the line if it continues the one above; a comment starts with #")};
+          did_you_mean(typed, names, otherwise)};
 }
 
 std::optional<Diagnostic> read_text(Directive& directive, const DirectiveLines& lines) {

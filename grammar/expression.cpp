@@ -181,6 +181,11 @@ std::string advice(std::string_view rest, const char* expected) {
   if (rest.starts_with('=')) return "compare with `==`";
   if (rest.starts_with('#')) return "put the comment on its own line, starting in column 1";
   if (rest.starts_with('$')) return "read the environment with env(\"NAME\")";
+  if (rest.starts_with(',')) return "put the items of a list in [ ]; a loop has one variable";
+  if (rest.starts_with('*')) return "write pow(a, b)";
+  if (rest.starts_with(':')) return "a slice has no step; reverse() turns a list or a string round";
+  if (rest.starts_with('"') || rest.starts_with('\''))
+    return "write an operator before this string; \"{{name}}\" puts a value into one";
   return fmt::format("write {} here; text goes in quotes", expected);
 }
 
@@ -192,7 +197,10 @@ std::optional<Expr> parse_expression(Form form, const Text& text, Diagnostics& d
   } catch (const building::SyntaxFault& fault) {
     const std::size_t at = fault.at - text.value().data();
     const Span span = text.span(at, at + 1);
-    if (fault.expected) {
+    if (fault.expected && form == Form::Options && !contains(text.value().substr(0, at), "if")) {
+      diagnostics.add({Code::BadExpression, span, "expected options, and perhaps a condition",
+                       "write them like `reason=\"not yet\" if arch == \"s390x\"`"});
+    } else if (fault.expected) {
       diagnostics.add({Code::BadExpression, span, fmt::format("expected {}", fault.expected),
                        advice(std::string_view(text.value()).substr(at), fault.expected)});
     } else {

@@ -15,7 +15,8 @@ using namespace tao::pegtl;
 
 struct DottedName : list<identifier, one<'.'>> {};
 struct Placeholder : seq<two<'{'>, DottedName, two<'}'>> {};
-struct Lookalike : seq<two<'{'>, star<blank>, DottedName, star<blank>, two<'}'>> {};
+struct Lookalike
+    : seq<two<'{'>, star<blank>, identifier, star<not_one<'{', '}', '\\', '\n'>>, two<'}'>> {};
 struct EscapedBraces : seq<one<'\\'>, two<'{'>> {};
 struct Literal : seq<any, star<not_one<'{', '\\'>>> {};
 struct Plain : star<sor<EscapedBraces, Placeholder, Lookalike, Literal>> {};

@@ -13,7 +13,7 @@ struct Fragment {
   enum class Kind {
     Literal,
     Placeholder,  // `text` is its dotted name
-    Lookalike,    // `{{ name }}`: literal, but perhaps meant otherwise
+    Lookalike,    // `{{ name }}` or `{{name + 1}}`: literal, but perhaps meant otherwise
   };
   Kind kind;
   std::string text;

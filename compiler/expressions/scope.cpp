@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "compiler/expressions/checker.hpp"
 #include "compiler/expressions/library.hpp"
@@ -13,7 +14,11 @@ namespace {
 
 using Kind = Definition::Kind;
 
-std::string_view first_name(std::string_view dotted) { return dotted.substr(0, dotted.find('.')); }
+std::string_view first_name(std::string_view dotted) {
+  return {dotted.begin(), std::ranges::find_if(dotted, [](unsigned char c) {
+            return !std::isalnum(c) && c != '_';
+          })};
+}
 
 void append(Parts& parts, const Part& part) {
   if (!part.is_value && !parts.empty() && !parts.back().is_value) {
@@ -53,8 +58,10 @@ Parts Scope::expand(const Fragments& fragments) {
       if (fragment.kind == Fragment::Kind::Literal) continue;
       const auto name = trim(std::string_view(fragment.text).substr(2, fragment.text.size() - 4));
       if (find(first_name(name)) || find_fact(first_name(name))) {
-        context.report(Code::NotExpanded, fragment.span, "with blanks inside, this is plain text",
-                       fmt::format("write {{{{{}}}}}", name));
+        context.report(Code::NotExpanded, fragment.span,
+                       "only a name can stand in {{ }}, so this is plain text",
+                       fmt::format("write {{{{{}}}}}; give a longer expression a name with LET",
+                                   first_name(name)));
       }
       continue;
     }

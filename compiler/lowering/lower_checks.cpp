@@ -24,6 +24,24 @@ bool has_blank_end(const Template& text) {
          is_blank(last.substr(last.empty() ? 0 : last.size() - 1));
 }
 
+// These slips make other checks fail, which shows them; a negative one would just pass.
+void warn_of_stray_text(Context& context, const Directive& check) {
+  const std::string& text = check.text.value();
+  if (check.escaped) return;
+  const std::size_t comment = std::min(text.find(" # "), text.find("\n# "));
+  if (comment != std::string::npos) {
+    context.report(Code::TakenAsText, check.text.span(comment + 1, text.size()),
+                   "this is part of what must be absent, not a comment",
+                   "a comment has its own line and starts in column 1; if the # is meant, use the "
+                   "escaped form");
+  } else if (text.size() > 2 && contains("\"'", text.substr(0, 1)) &&
+             text.find(text[0], 1) == text.size() - 1) {
+    context.report(Code::TakenAsText, check.text.span(),
+                   "the quotes are part of what must be absent",
+                   "remove them; if they are meant, use the escaped form");
+  }
+}
+
 // Captures are made before the checks that use them.
 int rank(const Step& check) {
   if (check.op != Op::expect_match) return 2;
@@ -35,6 +53,17 @@ int rank(const Step& check) {
 void Lowering::lower_checks(const Layers& step) {
   const bool is_first = &step == &layers_;
   Directives scrubs = layers_.each(SCRUB);
+  const auto has_snapshot = [](const Layers& layers) {
+    return layers.nearest(EXPECT_OUTPUT) || layers.nearest(EXPECT_FILE) ||
+           layers.nearest(EXPECT_JSON);
+  };
+  const Directive* own_scrub = step.own().find(SCRUB);
+  if (own_scrub && !has_snapshot(step) && !layers_.is_broken() &&
+      std::ranges::none_of(step.own().steps,
+                           [&](const Layer& then) { return has_snapshot(Layers({}, then)); })) {
+    context_.report(Code::MissingDirective, own_scrub->span, "`SCRUB` has no snapshot to act on",
+                    "it applies only to EXPECT_OUTPUT, EXPECT_FILE and EXPECT_JSON");
+  }
   if (!is_first) std::ranges::copy(step.each(SCRUB), std::back_inserter(scrubs));
   for (const Directive* scrub : scrubs) {
     emit(Op::scrub, scrub, 0, [&](Step& made) { fill_scrub(made, *scrub); });
@@ -113,6 +142,7 @@ const Step* Lowering::check_step(const Directive& directive) {
     default: break;
   }
   if (!is_negative(directive)) return nullptr;
+  warn_of_stray_text(context_, directive);
   if (directive.is(EXPECT_NONE) && as_line) return with_text(Op::expect_no_lines);
   return make(Op::expect_no_match, &directive, 0, [&](Step& step) {
     step.number = directive.is(EXPECT_NONE);
@@ -136,6 +166,12 @@ const Step* Lowering::expected_file_step(Op op, const Directive& directive) {
     made.arguments.push_back(templates_.plain(directive));
   });
   const auto path = templates_.known_text(step->arguments[0], procedure_.folder);
+  if (path && (path->starts_with('{') || path->starts_with('[')) && op == Op::expect_json) {
+    context_.report(Code::BadArgument, directive.text.span(),
+                    "`EXPECT_JSON` takes the path of a file",
+                    "put the JSON in a file, or write `ASSERT json(output) == {key: 1}`");
+    return step;
+  }
   const CheckRequest& request = context_.request;
   if (!path || request.creates_expected_files || context_.disk.has_file(request.root / *path)) {
     return step;

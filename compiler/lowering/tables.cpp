@@ -75,6 +75,10 @@ void warn_of_placeholders(Context& context, const Cell& cell) {
 }
 
 Dimension::Row read_row(Context& context, const Row& row, const std::vector<Column>& columns) {
+  if (row.span.text().starts_with("# ")) {
+    context.report(Code::TakenAsText, row.span, "this is a row of the table, not a comment",
+                   "start a comment in column 1, or write ALLOW taken-as-text");
+  }
   Dimension::Row result{.span = row.span};
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const Cell& cell = row.cells[i];

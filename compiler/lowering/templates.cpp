@@ -158,7 +158,16 @@ std::optional<std::vector<WordTemplate>> TemplateMaker::try_words(const Parts& p
 
 std::vector<WordTemplate> TemplateMaker::words(const Parts& parts, const Directive& directive) {
   if (refuse_nul(parts, directive)) return {};
-  if (auto found = try_words(parts)) return std::move(*found);
+  const std::string& written = directive.text.value();
+  auto found = try_words(parts);
+  const auto is_comment = [](const WordTemplate& each) { return each.word.outline() == "#"; };
+  if (found && std::ranges::any_of(*found, is_comment)) {
+    context_.report(Code::BadArgument, directive.text.span(written.rfind('#'), written.size()),
+                    "there are no trailing comments",
+                    "give the comment its own line, starting in column 1");
+    return {};
+  }
+  if (found) return std::move(*found);
   context_.report(Code::BadArgument, directive.text.span(), "a quote is not closed",
                   "close it, or put \\ before it");
   return {};

@@ -65,18 +65,30 @@ std::vector<Note> explain_not_found(Attempt& attempt, const Exit& exit, std::str
   if (said == lines.rend()) return {};
   std::vector<Note> notes = {{"cause", clipped(*said, 200)}};
   if (contains(*said, " ./") && attempt.working_folder() == attempt.folder()) {
-    notes.push_back({"hint", "this test runs in its own folder; start the path with {{ROOT}}/"});
+    notes.push_back(
+        {"hint", contains(*said, "denied")
+                     ? "make a fixture executable with `FILE name mode=755`"
+                     : "this test runs in its own folder; start the path with {{ROOT}}/"});
   }
   return notes;
 }
 
 bool require(Attempt& attempt, const Step& step) {
   Launch launch = attempt.launch_for(step.arguments[0]);
-  const std::string reason = "requires " + clipped(launch.arguments.back(), 100);
+  constexpr std::string_view kRequires = "requires ";
+  const std::string reason = std::string(kRequires) + clipped(launch.arguments.back(), 100);
   try {
     const Command* command =
         run_to_end(attempt, step, std::move(launch), attempt.settings.helper_timeout());
-    return command && (command->exit->code == 0 || attempt.skip(reason));
+    if (!command || command->exit->code == 0) return command != nullptr;
+    // `REQUIRES git` runs git, which fails for want of arguments.
+    const bool is_bare_program = command->exit->is_orderly() &&
+                                 reason.find_first_of(" /", kRequires.size()) == std::string::npos;
+    const bool has_spoken = command->output_size() > 0;
+    return attempt.skip(is_bare_program && has_spoken
+                            ? reason +
+                                  " to succeed; to ask whether it is installed, write `command -v`"
+                            : reason);
   } catch (const std::system_error& error) {
     // So that `REQUIRES command -v zsh` can guard `SHELL zsh`.
     if (error.code() != std::errc::no_such_file_or_directory) throw;
