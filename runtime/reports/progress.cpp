@@ -52,7 +52,7 @@ void ProgressLine::test_started(const TestIdentity& test, Clock::time_point now)
 
 void ProgressLine::test_finished(const TestResult& result) {
   ++finished_;
-  counts_.add(result.status);
+  counts_.add(result);
   if (const auto entry = running_by_id_.extract(result.test->id)) running_.erase(entry.mapped());
 }
 

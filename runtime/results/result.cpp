@@ -5,20 +5,24 @@
 namespace tspec {
 
 std::string_view status_name(Status status) {
-  static constexpr std::array kNames = {"pass", "fail", "timeout", "error", "skip", "cancelled"};
+  static constexpr std::array kNames = {"pass", "fail",      "timeout", "error",
+                                        "skip", "cancelled", "flaky",   "suppressed"};
   return kNames.at(static_cast<std::size_t>(status));
 }
 
-void Tally::add(Status status) {
-  passed += status == Status::Pass ? 1 : 0;
-  failed += is_failure(status) ? 1 : 0;
+void Tally::add(const TestResult& result) {
+  const Status status = result.status;
+  passed += status == Status::Pass || (status == Status::Flaky && !result.fails_run()) ? 1 : 0;
+  failed += result.fails_run() ? 1 : 0;
+  flaky += status == Status::Flaky ? 1 : 0;
+  suppressed += status == Status::Suppressed ? 1 : 0;
   skipped += status == Status::Skip ? 1 : 0;
   cancelled += status == Status::Cancelled ? 1 : 0;
 }
 
 Tally tally(const RunResult& run) {
   Tally counts;
-  for (const TestResult& result : run.tests) counts.add(result.status);
+  for (const TestResult& result : run.tests) counts.add(result);
   return counts;
 }
 

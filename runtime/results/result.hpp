@@ -16,7 +16,9 @@
 
 namespace tspec {
 
-enum class Status { Pass, Fail, Timeout, Error, Skip, Cancelled };
+// The last two are of tests, never of attempts. Flaky has both passed and failed. Suppressed has
+// only failed, but does not count.
+enum class Status { Pass, Fail, Timeout, Error, Skip, Cancelled, Flaky, Suppressed };
 
 // As reports spell it: "pass", "fail", ...
 std::string_view status_name(Status status);
@@ -66,9 +68,13 @@ struct PropertyResult {
 struct AttemptResult {
   Status status = Status::Error;
   double seconds = 0;
-  std::string command;  // as given to the shell; empty if it never started
+  double start = 0;      // seconds into the run
+  std::size_t slot = 0;  // which of the jobs ran it
+  std::string command;   // as given to the shell; empty if it never started
   std::string skip_reason;
   std::vector<Finding> findings;
+  // What lifecycle checks found without being enforced. It never causes a failure.
+  std::vector<Finding> context;
   std::vector<Log> logs;  // of failures, and of passes under -v
   std::optional<PropertyResult> property;
   std::vector<Update> updates;
@@ -80,24 +86,36 @@ struct TestResult {
   const TestIdentity* test = nullptr;
   Status status = Status::Cancelled;
   std::vector<AttemptResult> attempts;  // empty if it was cancelled before it started
+  bool is_unacceptably_flaky = false;
+  // Why it was repeated or is not counted: "quarantined: races with the listener". May be empty.
+  std::vector<std::string> remarks;
+  // The report tags that are true of it and of each attempt, such as "test.is_new".
+  std::vector<std::string_view> marks;
+
+  bool fails_run() const { return is_failure(status) || is_unacceptably_flaky; }
 };
 
 struct RunResult {
   std::vector<TestResult> tests;  // every selected test, in the order of selection
   double seconds = 0;
-  int signal = 0;  // the signal that ended the run early, if any
+  std::string id;               // random, so that a report is imported only once
+  std::int64_t started_at = 0;  // Unix time
+  int signal = 0;               // the signal that ended the run early, if any
   // Owns the identities of services that are in `tests` because they failed to stop.
   std::vector<std::shared_ptr<const TestIdentity>> services;
 };
 
-// Timeouts and errors count as failed.
+// Whatever fails the run counts as failed. A flaky test counts as passed or as failed, too.
 struct Tally {
   std::size_t passed = 0;
   std::size_t failed = 0;
   std::size_t skipped = 0;
   std::size_t cancelled = 0;
 
-  void add(Status status);
+  std::size_t flaky = 0;
+  std::size_t suppressed = 0;
+
+  void add(const TestResult& result);
 };
 
 Tally tally(const RunResult& run);

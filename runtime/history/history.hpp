@@ -1,0 +1,59 @@
+// What earlier runs gave, in SQLite under the root's .tspec/.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/results/result.hpp"
+
+namespace tspec {
+
+// What a run wants to know of a test that has run before.
+struct Latest {
+  double seconds = 0;       // of one attempt
+  bool has_failed = false;  // when it last ran here, and was neither skipped nor cancelled
+};
+
+using LatestById = std::unordered_map<std::string, Latest>;
+
+// A test over all the runs that are kept, here and imported. Skips and cancellations are left out.
+struct Record {
+  std::string id;
+  std::size_t runs = 0;
+  std::size_t flaky = 0;         // runs in which it both passed and failed
+  std::size_t failed = 0;        // runs in which it only failed, suppressed or not
+  std::size_t flips = 0;         // changes between passing and failing from one run to the next
+  std::size_t clean_streak = 0;  // the latest runs in a row without a failed attempt
+  std::vector<double> seconds;   // of a passing attempt in each run that has one, oldest first
+};
+
+// History never decides a verdict, so none of this throws: what goes wrong is told to `warn`, once.
+class History {
+ public:
+  using Warn = std::function<void(const std::string&)>;
+
+  // Creates nothing until there is something to store.
+  History(std::string root, Warn warn);
+  ~History();
+
+  // Nothing if there is a history but it cannot be trusted to be whole.
+  std::optional<LatestById> latest();
+  std::vector<Record> records();
+
+  void record(const RunResult& run);
+
+  enum class Imported { Added, AlreadyKnown, NotStored };
+  // The one exception: throws std::invalid_argument if `json` is no report of tspec's.
+  Imported import_report(const std::string& json);
+
+ private:
+  struct Store;
+  std::unique_ptr<Store> store_;
+};
+
+}  // namespace tspec
