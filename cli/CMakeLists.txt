@@ -1,8 +1,8 @@
 tspec_library(tspec_cli
-  SOURCES again.cpp check.cpp explain.cpp fuzz.cpp init.cpp list.cpp options.cpp plan.cpp project.cpp
+  SOURCES again.cpp check.cpp explain.cpp fuzz.cpp history.cpp init.cpp management.cpp list.cpp options.cpp plan.cpp project.cpp
           report_files.cpp rewrite.cpp run.cpp sample.cpp search_profile.cpp
           stream.cpp updates.cpp workspace.cpp
-  USES tspec_compiler tspec_reports tspec_scheduling tspec_selection
+  USES tspec_compiler tspec_history tspec_reports tspec_scheduling tspec_selection
   HIDES CLI11::CLI11)
 set_source_files_properties(options.cpp PROPERTIES
   COMPILE_DEFINITIONS TSPEC_VERSION="${PROJECT_VERSION}")

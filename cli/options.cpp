@@ -11,6 +11,7 @@ namespace tspec {
 namespace {
 
 constexpr std::size_t kMostJobs = 1024;
+constexpr std::size_t kMostRepeats = 100'000;
 
 void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
                     const char* form, const char* help) {
@@ -36,6 +37,14 @@ void add_selection(CLI::App& command, Options& options) {
                  "Only this value of a MATRIX or EACH");
 }
 
+void add_narrowing(CLI::App& command, Options& options) {
+  command.add_flag("--last-failed", options.last_failed,
+                   "Only the tests that failed when they last ran");
+  command.add_option("--flaky", options.flaky, "What to do with tests marked FLAKY")
+      ->type_name("")
+      ->check(CLI::IsMember({"run", "skip", "only"}));
+}
+
 void add_seed(CLI::App& command, Options& options) {
   command.add_option("--seed", options.seed, "Where random numbers start")
       ->type_name("N")
@@ -57,6 +66,9 @@ void add_run_options(CLI::App& run, Options& options) {
   add_seed(run, options);
   run.add_option("--json", options.json, "Write a JSON report; - is stdout")->type_name("FILE");
   run.add_option("--junit", options.junit, "Write a JUnit report; - is stdout")->type_name("FILE");
+  run.add_option("--html", options.html, "Write a report as one web page")->type_name("FILE");
+  run.add_flag("--report-output", options.report_output,
+               "Put the output of passing tests into reports");
   run.add_flag("--tap", options.tap, "Write a TAP report to stdout");
   run.footer("What follows -- is given to the tests as {{ARGS}}.");
 }
@@ -72,6 +84,13 @@ void describe(CLI::App& app, Options& options) {
   app.require_subcommand(0, 1);
   CLI::App& run = add("run", "Run tests", run_command);
   add_run_options(run, options);
+  add_narrowing(run, options);
+  run.add_option("--repeat", options.repeat, "Run each test this many times")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{1}, kMostRepeats).description(""));
+  run.add_flag("--fail-on-flaky", options.fail_on_flaky,
+               "Fail the run if a test passes only on a retry");
+  run.add_flag("--no-history", options.no_history, "Neither read nor write the history");
   run.add_flag("--update", options.update, "Rewrite snapshots that no longer match");
   run.add_flag("--update-slo", options.update_slo, "Raise breached SLO thresholds");
   run.add_option("--profile", options.profile, "How hard to try properties: dev, ci, deep")
@@ -97,6 +116,9 @@ void describe(CLI::App& app, Options& options) {
 
   CLI::App& list = add("list", "Print the ids of tests", list_command);
   add_selection(list, options);
+  add_narrowing(list, options);
+  list.add_flag("-v,--verbose", options.verbose,
+                "Add each test's place, and what keeps it from counting");
   list.add_flag("--hash", options.hash, "Put the hash of what it runs before each id");
 
   add_inputs(add("check", "Find mistakes in suites, and run nothing", check_command), options);
@@ -106,6 +128,13 @@ void describe(CLI::App& app, Options& options) {
   plan.add_option("--emit", options.emit, "What to print")
       ->type_name("")
       ->check(CLI::IsMember({"steps", "llvm"}));
+
+  CLI::App& history =
+      add("history", "Show flake rates, durations and what has earned removal", history_command);
+  add_selection(history, options);
+  history.add_flag("-v,--verbose", options.verbose, "Show all tests");
+  history.add_option("--import", options.imports, "Add JSON reports from other machines")
+      ->type_name("FILE");
 
   add("init", "Write a first suite", init_command)
       .add_option("file", options.subject, "Where (default: first.tspec)")

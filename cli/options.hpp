@@ -48,7 +48,14 @@ struct Options {
   bool keep_tmp = false;
   bool update = false;
   bool update_slo = false;
+  bool last_failed = false;
+  bool no_history = false;
+  bool fail_on_flaky = false;
+  std::size_t repeat = 0;
+  std::string flaky = "run";
+  bool report_output = false;
   bool tap = false;
+  std::optional<std::string> html;
   std::optional<std::string> json;
   std::optional<std::string> junit;
 
@@ -58,9 +65,10 @@ struct Options {
   std::optional<std::string> fuzz_time;
   std::uint64_t count = 10;  // sample
 
-  bool hash = false;           // list
-  std::string emit = "steps";  // plan
-  std::string subject;         // explain's code, init's file, sample's expression
+  std::vector<std::string> imports;  // history
+  bool hash = false;                 // list
+  std::string emit = "steps";        // plan
+  std::string subject;               // explain's code, init's file, sample's expression
 };
 
 // Without a `command` if it has answered --help or --version. Throws Refusal.
@@ -71,6 +79,7 @@ int list_command(const Options& options);
 int check_command(const Options& options);
 int plan_command(const Options& options);
 int sample_command(const Options& options);
+int history_command(const Options& options);
 int init_command(const Options& options);
 int explain_command(const Options& options);
 

@@ -121,6 +121,7 @@ CheckRequest request_in_working_folder(const Options& options) {
   CheckRequest request{.root = here,
                        .working_folder = here,
                        .modules = options.modules,
+                       .now = std::time(nullptr),
                        .creates_expected_files = options.update};
   for (const std::string& setting : options.settings) {
     auto [name, text] = split_assignment(setting, "--set");

@@ -9,6 +9,8 @@
 #include <fstream>
 
 #include "cli/stream.hpp"
+#include "runtime/reports/github.hpp"
+#include "runtime/reports/html.hpp"
 #include "runtime/reports/json.hpp"
 #include "runtime/reports/junit.hpp"
 #include "runtime/reports/tap.hpp"
@@ -54,6 +56,7 @@ std::string checked_path(const std::string& written, std::string_view option) {
 ReportFiles::ReportFiles(const Options& options) {
   if (options.json) reports_.push_back({checked_path(*options.json, "--json"), json_report});
   if (options.junit) reports_.push_back({checked_path(*options.junit, "--junit"), junit_report});
+  if (options.html) reports_.push_back({checked_path(*options.html, "--html"), html_report});
   if (options.tap) reports_.push_back({"-", tap_report});
   for (const Report& report : reports_) {
     if (std::ranges::count(reports_, report.path, &Report::path) > 1 &&
@@ -74,10 +77,10 @@ void ReportFiles::keep_existing_files_only() {
   });
 }
 
-bool ReportFiles::write(const RunResult& run, const AgainCommand& again) const {
+bool ReportFiles::write(const RunResult& run, const ReportOptions& options) const {
   bool are_written = true;
   for (const Report& report : reports_) {
-    const std::string text = report.render(run, again);
+    const std::string text = report.render(run, options);
     try {
       report.path == "-" ? standard_output().write(text) : replace_file(report.path, text);
     } catch (const std::system_error& error) {
@@ -86,6 +89,15 @@ bool ReportFiles::write(const RunResult& run, const AgainCommand& again) const {
     }
   }
   return are_written;
+}
+
+std::string ci_annotations(const RunResult& run) {
+  const char* is_github = std::getenv("GITHUB_ACTIONS");
+  if (!is_github || std::string_view(is_github) != "true") return "";
+  const char* checkout = std::getenv("GITHUB_WORKSPACE");
+  return github_annotations(run, [&](const SourceFile& file) {
+    return fs::proximate(file.name(), checkout && *checkout ? checkout : ".").string();
+  });
 }
 
 }  // namespace tspec

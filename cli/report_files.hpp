@@ -1,4 +1,4 @@
-// Where --json, --junit and --tap go.
+// Where --json, --junit, --html and --tap go.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 
 #include "cli/options.hpp"
 #include "runtime/reports/console.hpp"
+#include "runtime/reports/options.hpp"
 
 namespace tspec {
 
@@ -18,15 +19,18 @@ class ReportFiles {
   // From now on `write` replaces earlier reports, and makes no new one.
   void keep_existing_files_only();
   // False, after saying why, if any could not be written.
-  bool write(const RunResult& run, const AgainCommand& again) const;
+  bool write(const RunResult& run, const ReportOptions& options) const;
 
  private:
   struct Report {
     std::string path;  // "-" is stdout
-    std::string (*render)(const RunResult&, const AgainCommand&);
+    std::string (*render)(const RunResult&, const ReportOptions&);
   };
 
   std::vector<Report> reports_;
 };
+
+// On GitHub Actions, the lines that mark failures in the source. Elsewhere nothing.
+std::string ci_annotations(const RunResult& run);
 
 }  // namespace tspec

@@ -24,6 +24,7 @@ class Workspace {
   const CheckRequest& request() const { return request_; }
   const std::vector<Test>& all_tests() const { return tests_; }
   const std::map<std::string, Profile>& profiles() const { return program_->profiles; }
+  const Policy& policy() const { return program_->policy; }
   std::size_t warning_count() const { return warning_count_; }
 
   // Throws Refusal if nothing is selected.

@@ -8,6 +8,7 @@
 #include "compiler/expressions/library.hpp"
 #include "compiler/load/suite_index.hpp"
 #include "compiler/lowering/lowering.hpp"
+#include "compiler/lowering/policy.hpp"
 #include "compiler/lowering/profiles.hpp"
 #include "grammar/suggest.hpp"
 #include "grammar/words.hpp"
@@ -141,6 +142,8 @@ std::unique_ptr<Program> check(const CheckRequest& request, const Disk& disk,
   const bool has_project =
       !context.covering.empty() && context.covering.back()->kind == UnitKind::Project;
   program->profiles = read_profiles(context, has_project ? context.covering.back() : nullptr);
+
+  if (has_project) program->policy = read_policy(context, context.covering.back()->policy);
 
   std::vector<const Unit*> suites;
   std::set<const Unit*> seen = {nullptr};

@@ -26,7 +26,8 @@ struct CheckRequest {
   std::function<std::vector<std::filesystem::path>()> neighbours;
   std::vector<std::string> modules;                          // --use
   std::map<std::string, std::string, std::less<>> settings;  // --set
-  bool creates_expected_files = false;                       // --update
+  std::int64_t now = 0;                 // Unix time, for what is about to expire
+  bool creates_expected_files = false;  // --update
 };
 
 // The program is fit to run only if no error was reported.

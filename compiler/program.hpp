@@ -12,6 +12,7 @@
 #include "compiler/load/unit.hpp"
 #include "runtime/plan/arena.hpp"
 #include "runtime/plan/plan.hpp"
+#include "runtime/plan/policy.hpp"
 
 namespace tspec {
 
@@ -45,6 +46,7 @@ struct Profile {
 
 struct Program {
   std::map<std::string, Profile> profiles;
+  Policy policy;
   std::vector<Declaration> declarations;
   std::vector<std::string> unused_settings;  // names of --set that nothing refers to
 

@@ -157,6 +157,14 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
      "something is absent would pass unnoticed if they were not meant to be.",
      "NAME t\nRUN echo ok\nEXPECT_NONE error # must be clean\n",
      "NAME t\nRUN echo ok\n# must be clean\nEXPECT_NONE error\n"},
+    {FlakyExpiring, "flaky-expiring", Warning,
+     "The `until` of a FLAKY is at most 14 days away. From then on, the test's\n"
+     "failures fail the run again.",
+     "", ""},
+    {UnknownTest, "unknown-test", Warning,
+     "An entry of the POLICY names a test that was renamed or removed, so it has no\n"
+     "effect. An id without [values] stands for every row of its test.",
+     "", ""},
     {AllExcluded, "all-excluded", Warning,
      "EXCLUDE removed every combination, so the test does not appear at all. SKIP\n"
      "keeps a test in sight.",

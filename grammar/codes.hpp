@@ -47,6 +47,8 @@ enum class Code {
   CannotFail,
   NotExpanded,
   TakenAsText,
+  FlakyExpiring,
+  UnknownTest,
   AllExcluded,
 };
 

@@ -40,6 +40,7 @@ inline constexpr Places kFile = 32;     // anywhere, and it holds for the whole 
 inline constexpr Places kProject = 64;  // the same, in project.tspec alone
 inline constexpr Places kProperty = 128;
 inline constexpr Places kSubject = 256;
+inline constexpr Places kPolicy = 512;
 inline constexpr Places kDefault = kSuite | kTest;
 inline constexpr Places kCheck = kDefault | kStep;
 inline constexpr Places kAnyBlock = kDefault | kService;

@@ -14,7 +14,7 @@ namespace {
 bool is_head(const Directive& directive) {
   return directive.is(Keyword::NAME) || directive.is(Keyword::SUITE) ||
          directive.is(Keyword::SERVICE) || directive.is(Keyword::PROPERTY) ||
-         directive.is(Keyword::SUBJECT);
+         directive.is(Keyword::SUBJECT) || directive.is(Keyword::POLICY);
 }
 
 Diagnostic misplaced(const Directive& directive, Places place) {
@@ -31,6 +31,8 @@ Diagnostic misplaced(const Directive& directive, Places place) {
   if ((spec.places & kProperty) && place != kOutside && place != kStep) {
     return fault("outside a PROPERTY block", "start the block with PROPERTY instead of NAME");
   }
+  if (spec.places == kPolicy)
+    return fault("outside a POLICY block", "move it under a POLICY line in project.tspec");
   if (spec.places == kSubject)
     return fault("outside a SUBJECT block", "move it under a SUBJECT line");
   switch (place) {
@@ -40,6 +42,7 @@ Diagnostic misplaced(const Directive& directive, Places place) {
       return fault("outside a block",
                    "remove the blank line that cuts it off, or add a NAME or SUITE line");
     case kStep: return fault("after THEN", "move it above the first THEN: it holds for all steps");
+    case kPolicy: return fault("in a POLICY block", "move it into a test or a SUITE block");
     case kSuite: return fault("in a SUITE block", "move it into a test");
     default: return fault("in a SERVICE block", "move it into a test");
   }
@@ -129,6 +132,8 @@ class BlockSorter {
     const bool is_named = !head->text.empty();
     if (head->is(Keyword::SERVICE) || head->is(Keyword::SUBJECT)) {
       close_named(head->is(Keyword::SERVICE) ? unit_.services : unit_.subjects);
+    } else if (head->is(Keyword::POLICY)) {
+      close_policy();
     } else if (unit_.kind == UnitKind::Project && is_named) {
       diagnostics_.add({Code::MisplacedDirective, head->span,
                         "project.tspec holds neither tests nor a named suite",
@@ -142,6 +147,22 @@ class BlockSorter {
                         "the first one"});
     } else {
       unit_.defaults = std::move(layer_);
+    }
+  }
+
+  void close_policy() {
+    const Directive& head = *layer_.head;
+    if (unit_.kind != UnitKind::Project) {
+      diagnostics_.add({Code::MisplacedDirective, head.keyword, "a policy is the whole project's",
+                        "move this block to project.tspec"});
+    } else if (unit_.policy.head) {
+      diagnostics_.add({Code::RepeatedDirective, head.keyword, "a project has one POLICY block",
+                        "join the blocks", unit_.policy.head->span, "the first one"});
+    } else if (!head.text.empty()) {
+      diagnostics_.add({Code::BadArgument, head.text.span(), "`POLICY` takes no text",
+                        "write its directives on the lines below"});
+    } else {
+      unit_.policy = std::move(layer_);
     }
   }
 

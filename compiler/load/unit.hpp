@@ -39,6 +39,7 @@ struct Unit {
 
   Layer outside;
   Layer defaults;
+  Layer policy;
   std::vector<Layer> tests;
   std::map<std::string_view, Layer> services;
   std::map<std::string_view, Layer> subjects;

@@ -56,16 +56,20 @@ void Lowering::lower_skip(const Directive& directive) {
       } else if (option.text != "reason" || !step.arguments.empty()) {
         context_.report(Code::BadArgument, option.span, "`SKIP` has one option, `reason`",
                         directive.spec->advice());
-      } else if (value.is(Expr::Kind::Name)) {
-        step.arguments.push_back(templates_.plain(scope_.expand({value.text, value.span}, false)));
       } else {
-        step.arguments.push_back({{{"", &scope_.compile(value, kString).formula}}});
+        step.arguments.push_back(text_option(value));
       }
     }
     if (!step.arguments.empty()) return;
     context_.report(Code::BadArgument, directive.span, "a skip needs a reason",
                     directive.spec->advice());
   });
+}
+
+Template Lowering::text_option(const Expr& value) {
+  if (value.is(Expr::Kind::Name))
+    return templates_.plain(scope_.expand({value.text, value.span}, false));
+  return {{{"", &scope_.compile(value, kString).formula}}};
 }
 
 void Lowering::lower_arch(const Directive& directive) {

@@ -156,7 +156,7 @@ void Lowering::lower_ending() {
     }
   }
   if (layers_.nearest(NEEDS)) emit(Op::confirm_services);
-  emit(Op::check_leaks);
+  emit(Op::check_lifecycle);
 }
 
 }  // namespace tspec

@@ -124,7 +124,7 @@ void Lowering::split_off_example() {
   emit(Op::search, layers_.own().head, 0, [&](Step& step) { step.example = &example; });
   emit(Op::stop_subjects);
   if (layers_.nearest(NEEDS)) emit(Op::confirm_services);
-  emit(Op::check_leaks);
+  emit(Op::check_lifecycle);
 }
 
 }  // namespace tspec

@@ -51,6 +51,7 @@ void Lowering::lower_settings() {
   } else if (layers_.nearest(FILE)) {
     emit(Op::cwd);
   }
+  lower_lifecycle();
   emit_text(Op::timeout, layers_.nearest(TIMEOUT), TextForm::Duration);
   emit_text(Op::ready_timeout, layers_.nearest(READY_TIMEOUT), TextForm::Duration);
 }

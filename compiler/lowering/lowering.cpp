@@ -20,6 +20,7 @@ Lowering::Lowering(TestScope& test_scope, const Layers& layers, Procedure& proce
 void Lowering::lower_test() {
   command_ = find_command();
   lower_scheduling();
+  lower_reliability();
   lower_host_skips();
   lower_settings();
   // A suite's requirements guard its BUILD; a test's own may ask about what was built.

@@ -32,6 +32,7 @@ class Lowering {
   void lower_scheduling();
   void lower_host_skips();
   void lower_skip(const Directive& directive);
+  Template text_option(const Expr& value);
   void lower_arch(const Directive& directive);
   void lower_requirements(std::span<const Layer* const> layers);
   void lower_features(const Directive& directive);
@@ -66,6 +67,13 @@ class Lowering {
   const Step* expected_file_step(Op op, const Directive& directive);
   void fill_scrub(Step& step, const Directive& directive);
   void lower_objectives();
+
+  // lower_reliability.cpp
+  void lower_reliability();
+  const Directive* find_exclusion(Keyword keyword, std::string_view tag);
+  void fill_flaky(Step& step, const Directive& directive);
+  std::int64_t read_until(const Expr& value);
+  void lower_lifecycle();
 
   // lower_properties.cpp
   bool is_property() const;

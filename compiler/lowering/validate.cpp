@@ -14,6 +14,8 @@ using enum Keyword;
 // The latest stage whose values the step may use, given how many commands ran before it.
 Stage stage_of(Op op, int commands_run, int commands) {
   switch (op) {
+    case Op::flaky:
+    case Op::retry:
     case Op::serial:
     case Op::lock:
     case Op::require_features:

@@ -62,6 +62,7 @@ bool Attempt::adopt(AttemptResult other) {
   }
   if (!other.command.empty()) result.command = std::move(other.command);
   std::ranges::move(other.findings, std::back_inserter(result.findings));
+  std::ranges::move(other.context, std::back_inserter(result.context));
   std::ranges::move(other.logs, std::back_inserter(result.logs));
   std::ranges::move(other.updates, std::back_inserter(result.updates));
   return other.status == Status::Pass;

@@ -19,7 +19,8 @@ struct Background {
   Command* command;
   const Step* step;
   Launch launch;
-  pid_t process = 0;  // the one it was started for, once that is known
+  bool is_sound = true;  // false once its end has been reported
+  pid_t process = 0;     // the one it was started for, once that is known
 };
 
 // The command under test that ran last.

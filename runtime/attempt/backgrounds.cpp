@@ -51,7 +51,8 @@ bool is_running(const ProcessInfo& process, const fs::path& program, const Launc
          });
 }
 
-bool report_end(Attempt& attempt, const Background& background, Span span, std::string_view when) {
+bool report_end(Attempt& attempt, Background& background, Span span, std::string_view when) {
+  background.is_sound = false;
   Command& command = *background.command;
   attempt.processes->drain(command);
   return attempt.fail(
@@ -62,7 +63,7 @@ bool report_end(Attempt& attempt, const Background& background, Span span, std::
 
 bool await(Attempt& attempt, const Step& step, const std::function<bool()>& is_ready,
            std::string_view awaited, std::vector<Note> advice = {}) {
-  const Background& background = attempt.backgrounds.at(step.number);
+  Background& background = attempt.backgrounds.at(step.number);
   Command& command = *background.command;
   const auto limit = attempt.settings.readiness_timeout();
   const auto has_ended = [&] {
@@ -163,13 +164,15 @@ bool await_program(Attempt& attempt, const Step& step) {
 
 bool stop_background(Attempt& attempt, const Step& /*step*/) {
   std::vector<const Command*> running;
-  for (const Background& background : attempt.backgrounds) {
+  for (Background& background : attempt.backgrounds) {
     const Command& command = *background.command;
-    if (Clock::now() - command.started < Supervisor::kLinger) attempt.processes->settle(command);
+    attempt.processes->settle(command);
     // A check that something does not happen would pass, if what provokes it never ran.
     if (command.exit && !command.exit->is_orderly() && command.exit->fatal_signal() == 0 &&
         attempt.is_passing()) {
       report_end(attempt, background, background.step->span, "");
+    } else if (background.is_sound && background.step->keyword() == "BEFORE") {
+      look_for_crash(attempt, background);
     }
     running.push_back(&command);
   }

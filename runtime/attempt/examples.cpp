@@ -68,6 +68,7 @@ Ending AttemptExamples::run(std::optional<std::size_t> pinned) {
   if (should_look && attempt_.place.lifeline.is_cancelled()) return Ending::Cancelled;
   if (pinned) attempt_.example->pinned = attempt_.property.pinned.at(*pinned);
   attempt_.place.code.procedures[example_.id](&attempt_, example_.steps.data());
+  if (context.empty() && !attempt_.result.context.empty()) context = attempt_.result.context;
   switch (attempt_.result.status) {
     case Status::Pass: return Ending::Passed;
     case Status::Skip: return attempt_.example->is_excluded ? Ending::Excluded : Ending::Rejected;

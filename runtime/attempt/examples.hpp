@@ -21,6 +21,9 @@ class AttemptExamples : public Examples {
   Finding rejection() override;
   Failure failure() override;
 
+  // Of the first example that had any.
+  std::vector<Finding> context;
+
   // Runs the example again, and gives its folder, which then stays. Empty if it has none.
   std::string keep_folder_of(const std::vector<Choice>& example);
 

@@ -22,11 +22,6 @@ bool must_succeed(Attempt& attempt, const Step& step, const char* kind) {
                        explain_not_found(attempt, exit, command->streams[0].log("").head)});
 }
 
-std::string describe(const ProcessInfo& process) {
-  const std::string line = join(process.arguments(), " ");
-  return fmt::format("{} (pid {})", line.empty() ? process.name : clipped(line, 100), process.pid);
-}
-
 }  // namespace
 
 Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
@@ -107,26 +102,5 @@ bool file(Attempt& attempt, const Step& step) {
 bool setup(Attempt& attempt, const Step& step) { return must_succeed(attempt, step, "setup"); }
 
 bool cleanup(Attempt& attempt, const Step& step) { return must_succeed(attempt, step, "cleanup"); }
-
-bool check_leaks(Attempt& attempt, const Step& /*step*/) {
-  constexpr std::size_t kMostNamed = 5;
-  Supervisor& processes = *attempt.processes;
-  const bool is_cancelled = attempt.result.status == Status::Cancelled;
-  const auto leaks = is_cancelled ? std::vector<ProcessInfo>{} : processes.find_leaks();
-  if (leaks.empty() && !processes.has_strays()) return true;
-  Finding finding{"process-leak", attempt.test.identity.span,
-                  leaks.size() == 1
-                      ? "process-leak: a process outlived this test"
-                      : fmt::format("process-leak: {} processes outlived this test", leaks.size())};
-  for (std::size_t i = 0; i < std::min(leaks.size(), kMostNamed); ++i) {
-    finding.notes.push_back({"leaked", describe(leaks[i])});
-  }
-  const bool are_gone = processes.stop_everything();
-  if (leaks.empty()) return true;
-  finding.notes.push_back({"fix", are_gone
-                                      ? "wait for it, start it with BEFORE, or stop it in a CLEANUP"
-                                      : "it could not be killed, and is still running"});
-  return attempt.fail(Status::Fail, std::move(finding));
-}
 
 }  // namespace tspec::steps

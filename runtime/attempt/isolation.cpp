@@ -49,7 +49,7 @@ bool isolate(Attempt& attempt, const Step& step) {
 bool end_isolation(Attempt& attempt, const Step& /*step*/) {
   if (!attempt.to_outside) return true;
   try {
-    check_leaks(attempt, {Op::check_leaks});
+    check_lifecycle(attempt, {Op::check_lifecycle});
     AttemptResult& result = attempt.result;
     result.awaits_update = attempt.is_passing();
     std::ranges::move(attempt.pending_updates, std::back_inserter(result.findings));

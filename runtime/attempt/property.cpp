@@ -153,6 +153,8 @@ bool search(Attempt& attempt, const Step& step) {
   attempt.result = std::move(own);
   attempt.result.property = summarise(found, options.search.seed);
   attempt.result.property->unreadable = std::move(stored.unreadable);
+  if (found.counterexamples.empty())
+    std::ranges::move(examples.context, std::back_inserter(attempt.result.context));
   attempt.has_run = true;
   return judge(attempt, found, introductions);
 }

@@ -144,6 +144,10 @@ bool measure_memory(Attempt& attempt, const Step&) {
 // The scheduler has read these already.
 bool serial(Attempt&, const Step&) { return true; }
 bool lock(Attempt&, const Step&) { return true; }
+bool flaky(Attempt&, const Step&) { return true; }
+bool retry(Attempt&, const Step&) { return true; }
+bool no_auto_retry(Attempt&, const Step&) { return true; }
+bool prevent_suppression(Attempt&, const Step&) { return true; }
 
 }  // namespace steps
 }  // namespace tspec

@@ -33,6 +33,8 @@ struct Settings {
   bool measures_memory = false;
   std::optional<std::int64_t> localize;
   std::size_t samples = 1;
+  const Step* disabled_checks = nullptr;
+  bool is_tracked = true;
 
   // The limit of a phase other than the command. A very short TIMEOUT is meant for the command.
   std::chrono::nanoseconds helper_timeout() const;

@@ -33,6 +33,7 @@ AttemptResult once(Attempt& asker, Message claim, const std::function<void(Attem
     if (is_failure(asker.result.status))
       asker.result.logs.push_back(command.streams[0].log(command.label));
     command.label.clear();
+    command.streams[0].take_sanitizer_report();
   }
   claim.kind = Kind::Settle;
   claim.result = std::exchange(asker.result, std::move(own));
@@ -56,13 +57,24 @@ bool ask_for_service(Attempt& attempt, const Step& need, ServiceAddress& address
   if (!answer) return attempt.cancelled();
   address = answer->address;
   AttemptResult& state = answer->result;
-  if (state.status == Status::Pass && !wants_log) state.logs.clear();
   state.command.clear();
+  const Note whose{"service",
+                   fmt::format("{}, needed at {}", need.service->name, need.span.location())};
   for (Finding& finding : state.findings) {
-    finding.kind = "service";
-    finding.notes.push_back(
-        {"service", fmt::format("{}, needed at {}", need.service->name, need.span.location())});
+    finding.notes.push_back(whose);
+    if (finding.kind != kBackgroundCrash || is_first) finding.kind = "service";
   }
+  // What the service's host has seen is for this test's own settings to enforce.
+  std::vector<Finding> seen = std::exchange(state.context, {});
+  if (!state.findings.empty() && state.findings[0].kind == kBackgroundCrash) {
+    seen.push_back(std::move(state.findings[0]));
+    state.findings.erase(state.findings.begin());
+    if (state.findings.empty()) state.status = Status::Pass;
+  } else {
+    for (Finding& finding : seen) finding.notes.push_back(whose);
+  }
+  if (state.status == Status::Pass && !wants_log && seen.empty()) state.logs.clear();
+  for (Finding& finding : seen) record_lifecycle(attempt, std::move(finding));
   return attempt.adopt(std::move(state));
 }
 
@@ -138,7 +150,9 @@ bool serve(Attempt& attempt, const Step& step) {
     attempt.processes->settle(command);
     if (has_died()) break;
     dispatcher.send({.kind = Kind::Alive,
-                     .result = {.status = Status::Pass, .logs = attempt.helper_logs()},
+                     .result = {.status = Status::Pass,
+                                .context = take_sanitizer_reports(attempt),
+                                .logs = attempt.helper_logs()},
                      .address = {attempt.port(), attempt.folder()}});
     // Tests may need it for their CLEANUP, so it outlasts a cancellation until it is told to stop.
     attempt.processes->wait_until(
@@ -146,8 +160,8 @@ bool serve(Attempt& attempt, const Step& step) {
         {.yields_to_cancel = false, .also_readable = dispatcher.fd()});
   }
   if (!has_died()) return true;
-  return attempt.fail(
-      Status::Fail, {"service", step.span, "the service has died: it " + command.exit->describe()});
+  return attempt.fail(Status::Fail, {std::string(kBackgroundCrash), step.span,
+                                     "the service has died: it " + command.exit->describe()});
 }
 
 }  // namespace tspec::steps

@@ -20,6 +20,12 @@ Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
 
 Capture::LineTest line_test(Regex regex);
 
+// Fails the attempt, keeps the finding as context, or drops it, as the test and the policy say.
+// Its kind is the check's name. Returns false if it failed the attempt.
+bool record_lifecycle(Attempt& attempt, Finding finding);
+std::vector<Finding> take_sanitizer_reports(Attempt& attempt);
+void look_for_crash(Attempt& attempt, const Background& background);
+
 // The process that a background command was started for.
 pid_t main_process(Attempt& attempt, Background& background);
 

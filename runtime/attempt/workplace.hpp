@@ -6,6 +6,7 @@
 
 #include "runtime/attempt/channel.hpp"
 #include "runtime/plan/plan.hpp"
+#include "runtime/plan/policy.hpp"
 #include "runtime/process/supervisor.hpp"
 
 namespace tspec {
@@ -28,6 +29,7 @@ struct SearchProfile {
 
 struct AttemptOptions {
   SearchProfile search;
+  std::set<std::string, std::less<>> advisory_checks;
   bool builds = true;
   bool keeps_passing_logs = false;
   bool keeps_failed_folders = false;

@@ -92,6 +92,7 @@ std::string_view wanted_instead(TextForm form, std::string_view text) {
     case TextForm::Port: return unless(is_between(text, 1, 65535), "a port from 1 to 65535");
     case TextForm::Count: return unless(is_between(text, 1, 10'000), "a count from 1 to 10000");
     case TextForm::Examples: return unless(is_between(text, 1, 1LL << 40), "a count of 1 or more");
+    case TextForm::Retries: return unless(is_between(text, 0, 100), "a count from 0 to 100");
     case TextForm::Timestamp: return unless(is_between(text, 0, 1LL << 37), "a Unix time");
     case TextForm::Version: return unless(is_version(text), "a version such as 5.10");
     case TextForm::Objective:
@@ -143,6 +144,12 @@ std::string format_date(std::int64_t days) {
   const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
   return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
                      static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+}
+
+std::string format_moment(std::int64_t seconds) {
+  const auto [days, rest] = std::div(seconds, std::int64_t{86'400});
+  return format_date(days) +
+         (rest == 0 ? "" : fmt::format(" {:02}:{:02} UTC", rest / 3600, rest / 60 % 60));
 }
 
 bool is_version(std::string_view text) {

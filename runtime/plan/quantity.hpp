@@ -24,6 +24,8 @@ std::optional<std::int64_t> parse_date(std::string_view text);
 std::string format_duration(std::chrono::nanoseconds duration, int digits = 15);
 std::string format_size(std::int64_t bytes, int digits = 15);
 std::string format_date(std::int64_t days);
+// A Unix time: its date, and unless that is midnight, its time in UTC.
+std::string format_moment(std::int64_t seconds);
 
 bool is_version(std::string_view text);
 // Compares the leading numbers, as far as the shorter has them: 6.1.55-amd64 equals 6.1.
@@ -50,6 +52,7 @@ enum class TextForm {
   Port,
   Count,
   Examples,
+  Retries,
   Timestamp,
   Version,
   Objective

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "grammar/visible.hpp"
+#include "runtime/process/sanitizers.hpp"
 
 namespace tspec {
 namespace {
@@ -40,6 +41,8 @@ std::size_t Capture::read_some() {
   if (count <= 0) source_.close();
   const std::string_view bytes(buffer.data(), std::max<ssize_t>(count, 0));
   text_ += bytes;
+  if (sanitizer_report_.empty())
+    sanitizer_report_ = find_sanitizer_report(text_, text_.size() - bytes.size());
   try {
     if (echo_ >= 0) write_all(echo_, bytes, "cannot show the output");
   } catch (const std::system_error&) {

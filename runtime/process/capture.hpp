@@ -39,6 +39,8 @@ class Capture {
   // Hands over everything so far; from then on only the ends are kept.
   std::string take_all();
   Log log(std::string label) const;
+  // The first line of a sanitizer's report, if one has come since the last call.
+  std::string take_sanitizer_report() { return std::exchange(sanitizer_report_, {}); }
 
  private:
   void scan_lines();
@@ -50,6 +52,7 @@ class Capture {
   std::string head_;  // set once something is dropped
   std::size_t dropped_ = 0;
   std::string text_;
+  std::string sanitizer_report_;
   LineTest test_;
   std::size_t line_start_ = 0;
   std::size_t scanned_ = 0;

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <random>
 #include <system_error>
 
 #include "runtime/scheduling/claims.hpp"
@@ -32,6 +33,7 @@ Admission admit(const Plan& plan, const World& world, const Test& test) {
     if (phase_of(step->op) != Phase::Admit) break;
     if (step->op == Op::serial)
       admission.is_serial |= !step->formula || evaluator.holds(*step->formula);
+    if (step->op != Op::lock) continue;
     for (const Template& name : step->arguments) admission.locks.push_back(evaluator.render(name));
   }
   return admission;
@@ -59,8 +61,9 @@ class Dispatcher {
   }
 
   RunResult run() {
-    const auto start = Clock::now();
-    auto next_tick = start + kTick;
+    auto next_tick = start_ + kTick;
+    run_.id = fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()());
+    run_.started_at = std::time(nullptr);
     observer_.run_started(plan_.tests.size(), jobs_);
     for (dispatch(); !running_.empty() || !services_.hosts().empty(); dispatch()) {
       if (running_.empty()) services_.wind_down();
@@ -74,16 +77,24 @@ class Dispatcher {
     }
     report_failed_services();
     run_.signal = interrupting_signal();
-    run_.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    run_.seconds = seconds_so_far();
     return std::move(run_);
   }
 
  private:
+  struct Running {
+    std::size_t test;
+    double start;
+    std::size_t slot;
+  };
+
   std::vector<Admission> admit_all(const World& world) {
     std::vector<Admission> admissions(plan_.tests.size());
     for (std::size_t i = 0; i < admissions.size() && interrupting_signal() == 0; ++i) {
       try {
         admissions[i] = admit(plan_, world, *plan_.tests[i]);
+        if (!options_.expected_seconds.empty())
+          admissions[i].expected_seconds = options_.expected_seconds[i];
       } catch (const EvaluationError& error) {
         refused_[i] = error_at(error.span, "evaluation", error.what());
       }
@@ -91,26 +102,51 @@ class Dispatcher {
     return admissions;
   }
 
+  double seconds_so_far() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+
+  const Treatment& treatment_of(std::size_t test) const {
+    static const Treatment plain;
+    return options_.treatments.empty() ? plain : options_.treatments[test];
+  }
+
+  bool is_stopping() const { return has_failed_fast_ || interrupting_signal() != 0; }
+
   void dispatch() {
-    while (running_.size() < jobs_ && !is_stopping_ && interrupting_signal() == 0) {
-      const auto test = queue_.next();
-      if (!test) return;
-      const TestIdentity& identity = plan_.tests[*test]->identity;
-      observer_.test_started(identity);
-      if (const auto refusal = refused_.find(*test); refusal != refused_.end()) {
-        finish(*test, refusal->second);
-        continue;
+    // A test keeps its place and its locks from one attempt to the next.
+    while (!repeats_.empty() || (running_.size() < jobs_ && !is_stopping())) {
+      if (!repeats_.empty()) {
+        const std::size_t test = repeats_.back();
+        repeats_.pop_back();
+        is_stopping() ? finish(test, true) : start_attempt(test);
+      } else if (const auto test = queue_.next()) {
+        observer_.test_started(plan_.tests[*test]->identity);
+        start_test(*test);
+      } else {
+        return;
       }
-      try {
-        if (idle_.empty()) idle_.push_back(pool_.hire());
-      } catch (const std::system_error& error) {
-        finish(*test, error_at(identity.span, "error", error.what()));
-        continue;
-      }
-      running_[idle_.back()] = *test;
-      pool_.send(idle_.back(), {.kind = Kind::RunTest, .number = *test});
-      idle_.pop_back();
     }
+  }
+
+  void start_test(std::size_t test) {
+    const auto refusal = refused_.find(test);
+    const auto& instead = treatment_of(test).instead;
+    if (!instead && refusal == refused_.end()) return start_attempt(test);
+    run_.tests[test].attempts.push_back(instead ? *instead : refusal->second);
+    run_.tests[test].attempts.back().start = seconds_so_far();
+    finish(test, false);
+  }
+
+  void start_attempt(std::size_t test) {
+    try {
+      if (idle_.empty()) idle_.push_back(pool_.hire());
+    } catch (const std::system_error& error) {
+      return take_attempt(test, error_at(plan_.tests[test]->identity.span, "error", error.what()));
+    }
+    running_[idle_.back()] = {test, seconds_so_far(), pool_.slot_of(idle_.back())};
+    pool_.send(idle_.back(), {.kind = Kind::RunTest, .number = test});
+    idle_.pop_back();
   }
 
   void handle(Pool::Event event) {
@@ -141,7 +177,9 @@ class Dispatcher {
   void conclude(WorkerId worker, AttemptResult result) {
     quiet_ticks_.erase(worker);
     if (const auto held = running_.extract(worker)) {
-      finish(held.mapped(), std::move(result));
+      result.start = held.mapped().start;
+      result.slot = held.mapped().slot;
+      take_attempt(held.mapped().test, std::move(result));
     } else {
       services_.ended(worker, std::move(result));
     }
@@ -158,14 +196,20 @@ class Dispatcher {
     }
   }
 
-  void finish(std::size_t test, AttemptResult attempt) {
-    if (options_.fails_fast && is_failure(attempt.status) && !attempt.awaits_update) {
-      is_stopping_ = true;
+  void take_attempt(std::size_t test, AttemptResult attempt) {
+    std::vector<AttemptResult>& attempts = run_.tests[test].attempts;
+    attempts.push_back(std::move(attempt));
+    wants_another(treatment_of(test), attempts, retry_budget_) ? repeats_.push_back(test)
+                                                               : finish(test, false);
+  }
+
+  void finish(std::size_t test, bool was_cut_short) {
+    TestResult& result = run_.tests[test];
+    decide(treatment_of(test), was_cut_short, result);
+    if (options_.fails_fast && result.fails_run() && !result.attempts.back().awaits_update) {
+      has_failed_fast_ = true;
       pool_.cancel();
     }
-    TestResult& result = run_.tests[test];
-    result.status = attempt.status;
-    result.attempts.push_back(std::move(attempt));
     queue_.finished(test);
     observer_.test_finished(result);
   }
@@ -176,8 +220,9 @@ class Dispatcher {
     pool_.dismiss(worker);
     if (!was_busy) return;
     const auto held = running_.find(worker);
-    const AttemptResult result = error_at(
-        held == running_.end() ? Span{} : plan_.tests[held->second]->identity.span, "error", why);
+    const AttemptResult result =
+        error_at(held == running_.end() ? Span{} : plan_.tests[held->second.test]->identity.span,
+                 "error", why);
     claims_.abandon(worker, result);
     conclude(worker, result);
   }
@@ -212,10 +257,13 @@ class Dispatcher {
   Claims claims_{pool_};
   Services services_{pool_};
   RunResult run_;
-  std::map<WorkerId, std::size_t> running_;
+  Clock::time_point start_ = Clock::now();
+  std::map<WorkerId, Running> running_;
+  std::vector<std::size_t> repeats_;
+  std::size_t retry_budget_ = options_.retry_budget;
   std::vector<WorkerId> idle_;
   std::map<WorkerId, int> quiet_ticks_;
-  bool is_stopping_ = false;
+  bool has_failed_fast_ = false;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "runtime/attempt/workplace.hpp"
+#include "runtime/policy/treatment.hpp"
 #include "runtime/results/observer.hpp"
 
 namespace tspec {
@@ -12,6 +13,10 @@ struct RunOptions {
   std::size_t jobs = 1;
   bool fails_fast = false;
   AttemptOptions attempt;
+  // Both by test, or empty.
+  std::vector<Treatment> treatments;
+  std::vector<double> expected_seconds;
+  std::size_t retry_budget = 0;
   // Every wait of a worker has a deadline. This is for a worker that is stuck all the same.
   std::chrono::milliseconds stall_limit = std::chrono::seconds(60);
 };

@@ -27,6 +27,7 @@ class Pool {
   // Kills the worker and whatever it has started.
   void dismiss(WorkerId id);
 
+  std::size_t slot_of(WorkerId id) const { return workers_.at(id).slot; }
   void send(WorkerId id, const Message& message);
   // Tells every attempt to stop its commands and clean up.
   void cancel() { cancel_.write.close(); }

@@ -1,6 +1,7 @@
 #include "runtime/scheduling/queue.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace tspec {
 
@@ -8,6 +9,11 @@ Queue::Queue(std::vector<Admission> tests, std::size_t jobs) : tests_(std::move(
   for (std::size_t i = 0; i < tests_.size(); ++i) {
     (tests_[i].is_serial || jobs == 1 ? serial_ : ready_).push_back(i);
   }
+  // Differences of a few milliseconds are noise, and not worth losing the order of the files for.
+  const auto rank = [&](std::size_t test) {
+    return std::pair(-std::floor(tests_[test].expected_seconds * 20), test);
+  };
+  std::ranges::sort(ready_, {}, rank);
 }
 
 std::optional<std::size_t> Queue::next() {

@@ -13,12 +13,13 @@ namespace tspec {
 struct Admission {
   bool is_serial = false;
   std::vector<std::string> locks;
+  double expected_seconds = 0;
 };
 
 class Queue {
  public:
   // Tests that run alone come last, so that the others never wait for the slots to drain.
-  // With one job everything runs in order.
+  // Of the others the slowest start first. With one job everything runs in order.
   Queue(std::vector<Admission> tests, std::size_t jobs);
 
   std::optional<std::size_t> next();

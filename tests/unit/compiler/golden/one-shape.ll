@@ -28,7 +28,7 @@ stop:                                             ; preds = %expect_exit, %start
 finish:                                           ; preds = %stop
   %8 = getelementptr ptr, ptr %steps, i64 4
   %9 = load ptr, ptr %8, align 8
-  %ok4 = call zeroext i1 @tspec.step.check_leaks(ptr %attempt, ptr %9)
+  %ok4 = call zeroext i1 @tspec.step.check_lifecycle(ptr %attempt, ptr %9)
   ret void
 }
 
@@ -40,6 +40,6 @@ declare i1 @tspec.step.expect_match(ptr, ptr)
 
 declare i1 @tspec.step.stop_background(ptr, ptr)
 
-declare i1 @tspec.step.check_leaks(ptr, ptr)
+declare i1 @tspec.step.check_lifecycle(ptr, ptr)
 
 attributes #0 = { nounwind }

@@ -71,7 +71,7 @@ stop:                                             ; preds = %expect_failure, %ru
 finish:                                           ; preds = %stop, %start
   %24 = getelementptr ptr, ptr %steps, i64 12
   %25 = load ptr, ptr %24, align 8
-  %ok14 = call zeroext i1 @tspec.step.check_leaks(ptr %attempt, ptr %25)
+  %ok14 = call zeroext i1 @tspec.step.check_lifecycle(ptr %attempt, ptr %25)
   ret void
 }
 
@@ -97,6 +97,6 @@ declare i1 @tspec.step.stop_background(ptr, ptr)
 
 declare i1 @tspec.step.cleanup(ptr, ptr)
 
-declare i1 @tspec.step.check_leaks(ptr, ptr)
+declare i1 @tspec.step.check_lifecycle(ptr, ptr)
 
 attributes #0 = { nounwind }

@@ -1,0 +1,41 @@
+// Applies history, annotations and policy to the tests of a run.
+#pragma once
+
+#include <optional>
+#include <unordered_set>
+#include <vector>
+
+#include "cli/workspace.hpp"
+#include "runtime/history/history.hpp"
+#include "runtime/policy/treatment.hpp"
+
+namespace tspec {
+
+class Management {
+ public:
+  Management(const Options& options, const Workspace& workspace);
+
+  // Narrows by --last-failed, which needs no compiled code. Throws Refusal if nothing is left.
+  std::vector<const Test*> select();
+  // Narrows by --flaky only, or with `drops_skipped` also by --flaky skip. Throws the same.
+  void narrow_by_annotation(Plan& plan, bool drops_skipped = false) const;
+
+  Traits traits_of(const Test& test, const Plan& plan) const;
+  std::vector<Treatment> treatments(const Plan& plan);
+  // Empty if the history has nothing to say.
+  std::vector<double> expected_seconds(const Plan& plan);
+  void record(const RunResult& run);
+
+ private:
+  const std::optional<LatestById>& latest();
+  std::optional<std::unordered_set<std::string>> known_ids();
+
+  const Options& options_;
+  const Workspace& workspace_;
+  History history_;
+  std::optional<std::optional<LatestById>> latest_;
+};
+
+void warn_of_history(const std::string& problem);
+
+}  // namespace tspec

@@ -1,0 +1,140 @@
+// What a test says about being unreliable: FLAKY, RETRY, exclusions from policy, lifecycle checks.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/lowering/lowering.hpp"
+#include "compiler/lowering/options.hpp"
+#include "grammar/strings.hpp"
+
+namespace tspec {
+namespace {
+
+using enum Keyword;
+
+constexpr std::int64_t kDay = 86'400;
+constexpr std::int64_t kNotice = 14 * kDay;
+
+std::string_view unquoted(const Expr& value) {
+  const std::string_view text = value.text;
+  return value.is(Expr::Kind::String) ? text.substr(1, text.size() - 2) : text;
+}
+
+// A smaller number is likelier a year or a date without dashes; a larger one counts milliseconds.
+std::optional<std::int64_t> read_moment(std::string_view text) {
+  if (const auto days = parse_date(text); days > 0) return *days * kDay;
+  const auto seconds = parse_int(text);
+  return seconds >= 100'000'000 && seconds < 100'000'000'000 ? seconds : std::nullopt;
+}
+
+}  // namespace
+
+// An exclusion is also spelled as a tag. Returns the directive that turns it on, or null.
+const Directive* Lowering::find_exclusion(Keyword keyword, std::string_view tag) {
+  const Directive* found = nullptr;
+  for (const Layer* layer : layers_.all()) {
+    if (!layer->has(keyword) && !layer->has(TAGS)) continue;
+    for (const Directive* directive : layer->directives) {
+      if (directive->is(keyword)) found = directive->is_off() ? nullptr : directive;
+      if (directive->is(TAGS) && std::ranges::count(templates_.fixed_words(*directive), tag) > 0)
+        found = directive;
+    }
+  }
+  return found;
+}
+
+void Lowering::lower_reliability() {
+  emit_text(Op::retry, layers_.nearest(RETRY), TextForm::Retries);
+  if (const Directive* exclusion = find_exclusion(NO_AUTO_RETRY, "no_auto_retry"))
+    emit(Op::no_auto_retry, exclusion);
+  const Directive* prevention =
+      find_exclusion(PREVENT_FAILURE_SUPPRESSION, "prevent_failure_suppression");
+  if (prevention) emit(Op::prevent_suppression, prevention);
+
+  const Layer* layer = layers_.nearest_with(FLAKY, FLAKY);
+  for (const Directive* flaky : layer ? Layers({}, *layer).each(FLAKY) : Directives{}) {
+    if (flaky->is_off()) continue;
+    if (prevention && layer == &layers_.own()) conflict(*flaky, *prevention, "keep one");
+    const Step* step = make(Op::flaky, flaky, 0, [&](Step& made) { fill_flaky(made, *flaky); });
+    const auto is_this_suite = [&](const Template& name) {
+      return name.outline() == procedure_.suite;
+    };
+    const auto suites = std::span(step->arguments).subspan(1);
+    if (!prevention && (suites.empty() || std::ranges::any_of(suites, is_this_suite)))
+      procedure_.steps.push_back(step);
+  }
+}
+
+void Lowering::fill_flaky(Step& step, const Directive& directive) {
+  step.arguments.push_back(literal(""));
+  const Expr* options = context_.parsed(directive, Form::Options);
+  if (!options) return;
+  std::set<std::string_view> given;
+  for (const Expr& option : options->children) {
+    const Expr& value = option.children[0];
+    const bool is_first = given.insert(option.text).second;
+    if (option.is(Expr::Kind::If)) {
+      step.formula = &scope_.compile(value, kBool).formula;
+    } else if (is_first && option.text == "reason") {
+      step.arguments[0] = text_option(value);
+      if (trim(unquoted(value)).empty()) given.erase(option.text);
+    } else if (is_first && option.text == "suites") {
+      for (const std::string_view name : split(unquoted(value), ","))
+        step.arguments.push_back(literal(std::string(trim(name))));
+    } else if (is_first && option.text == "until") {
+      step.number = read_until(value);
+    } else {
+      context_.report(Code::BadArgument, option.span,
+                      "expected `until`, `reason` or `suites`, each at most once",
+                      directive.spec->advice());
+    }
+  }
+  if (given.contains("until") || given.contains("reason")) return;
+  context_.report(Code::BadArgument, directive.span, "`FLAKY` needs `until` or `reason`",
+                  directive.spec->advice());
+}
+
+std::int64_t Lowering::read_until(const Expr& value) {
+  const auto until = read_moment(unquoted(value));
+  if (!until) {
+    context_.report(Code::BadArgument, value.span,
+                    "this is neither a date nor a Unix time in seconds",
+                    "write it like `until=2030-03-01`");
+    return 0;
+  }
+  const std::int64_t left = *until - context_.request.now;
+  if (left > 0 && left <= kNotice) {
+    const std::int64_t days = (left + kDay - 1) / kDay;
+    context_.report(Code::FlakyExpiring, value.span,
+                    fmt::format("within {} day{}, this test's failures count again", days,
+                                days == 1 ? "" : "s"),
+                    "mend the test and remove its FLAKY, or set a later date");
+  }
+  return *until;
+}
+
+void Lowering::lower_lifecycle() {
+  const Directive* lifted = layers_.flag(DISABLE_CHECKS);
+  const Directive* tracking = layers_.nearest(TRACKING);
+  if (tracking && tracking->text.value() == "on") tracking = nullptr;
+  if (lifted && tracking)
+    conflict(*lifted, *tracking, "keep one: `DISABLE_CHECKS off` and `TRACKING on` undo a default");
+  if (lifted) {
+    emit(Op::disable_checks, lifted, 0, [&](Step& step) {
+      auto read = read_words_and_options(context_, *lifted, {"reason"});
+      if (!read) return;
+      require_check_names(context_, *lifted, read->words);
+      step.arguments.push_back(literal(read->options["reason"]));
+      for (std::string& name : read->words) step.arguments.push_back(literal(std::move(name)));
+    });
+  }
+  if (!tracking) return;
+  emit(Op::stop_tracking, tracking, 0, [&](Step& /*step*/) {
+    const auto read = read_words_and_options(context_, *tracking, {"reason"});
+    if (!read || read->words == std::vector<std::string>{"off"}) return;
+    context_.report(Code::BadArgument, tracking->text.span(),
+                    "expected `off` with a reason, or `on`", tracking->spec->advice());
+  });
+}
+
+}  // namespace tspec
