@@ -55,16 +55,15 @@ std::string Console::describe(const TestResult& result) const {
 
 std::string Console::describe_verdict(const TestResult& result) const {
   const reports::TextStyle style{options_.palette, options_.verbose};
-  if (is_failure(result.status))
+  if (result.fails_run() || result.status == Status::Suppressed)
     return reports::render_failure(result, options_.again, style) + "\n";
 
-  std::string details =
-      reports::render_findings(result, style) + reports::render_property(result, style);
+  std::string details = reports::render_explanation(result, style);
   if (result.status == Status::Pass && shows_progress_ && !options_.verbose && details.empty())
     return "";
   if (options_.verbose) {
-    details +=
-        reports::render_commands(result, nullptr, style) + reports::render_logs(result, style);
+    details += reports::render_commands(result, nullptr, style) +
+               reports::render_logs(reports::telling_attempt(result), style);
   }
   return reports::render_heading(result, style.palette) + details + (details.empty() ? "" : "\n");
 }

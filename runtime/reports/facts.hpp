@@ -3,17 +3,41 @@
 
 #include <string>
 
+#include "runtime/reports/options.hpp"
 #include "runtime/results/result.hpp"
 
 namespace tspec::reports {
 
-// The attempt that decided the status; an empty one if the test never started.
+// An empty one if the test never started.
 const AttemptResult& last_attempt(const TestResult& result);
+
+// The attempt that explains the status: the first that failed in that way, or else the first that
+// failed at all, or else the last.
+const AttemptResult& telling_attempt(const TestResult& result);
+
+std::size_t count_failed_attempts(const TestResult& result);
+
+// Whether it has a failure to explain, be that counted or not.
+bool has_failed(const TestResult& result);
+
+// Whether a report may hold what this attempt printed.
+bool reports_output(const TestResult& result, const AttemptResult& attempt,
+                    const ReportOptions& options);
+
+// "1 of 3 attempts failed" or "3 attempts"; empty for fewer than two.
+std::string attempts_text(const TestResult& result);
 
 double total_seconds(const TestResult& result);
 
 // Visible and on one line: the skip reason, or else the first finding, or else the status.
 std::string main_reason(const TestResult& result);
+std::string main_reason(const AttemptResult& attempt);
+
+// Visible and on one line; empty if there are none.
+std::string remarks_text(const TestResult& result);
+
+// "2031-05-04T09:30:00Z"
+std::string utc_text(std::int64_t unix_time);
 
 // "2 ms", "1.25 s" or "2 min 5 s".
 std::string duration_text(double seconds);

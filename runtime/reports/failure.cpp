@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "grammar/strings.hpp"
@@ -18,18 +20,22 @@ constexpr QuoteLimits kLogLimits{.first_lines = 10, .last_lines = 20, .line_byte
 constexpr QuoteLimits kDiffLimits{.first_lines = 80, .last_lines = 20, .line_bytes = 1000};
 constexpr QuoteLimits kNoteLimits{.first_lines = 30, .last_lines = 10, .line_bytes = 4000};
 constexpr std::size_t kLabelBytes = 60;
+constexpr std::size_t kContextFindings = 5;
 
 QuoteLimits limits(QuoteLimits usual, TextStyle style) {
   return style.uncut ? QuoteLimits{} : usual;
 }
 
-std::string status_word(Status status, Palette palette) {
-  switch (status) {
+std::string status_word(const TestResult& result, Palette palette) {
+  switch (result.status) {
     case Status::Pass: return palette.paint(Colour::Green, "PASS");
     case Status::Fail: return palette.paint(Colour::Red, "FAIL");
     case Status::Timeout: return palette.paint(Colour::Red, "TIMEOUT");
     case Status::Skip: return palette.paint(Colour::Yellow, "SKIP");
     case Status::Cancelled: return palette.paint(Colour::Yellow, "CANCELLED");
+    case Status::Flaky:
+      return palette.paint(result.fails_run() ? Colour::Red : Colour::Yellow, "FLAKY");
+    case Status::Suppressed: return palette.paint(Colour::Yellow, "SUPPRESSED");
     case Status::Error: break;
   }
   return palette.paint(Colour::Red, "ERROR");
@@ -61,7 +67,7 @@ std::string render_section(std::string_view margin, std::string_view title,
   return text;
 }
 
-std::string render_finding(const Finding& finding, TextStyle style) {
+std::string render_finding(const Finding& finding, TextStyle style, Colour accent) {
   std::vector<Note> notes;
   notes.reserve(finding.notes.size());
   for (const Note& note : finding.notes) notes.push_back(quoted(note, style));
@@ -70,7 +76,7 @@ std::string render_finding(const Finding& finding, TextStyle style) {
   // With no carets before it, the message would open its line, and it may quote the test.
   if (!finding.span.file) message = finding.kind + ": " + message;
 
-  return render_frame(finding.span, message, notes, style.palette) +
+  return render_frame(finding.span, message, notes, style.palette, accent) +
          render_section(margin_of(finding.span), "diff:    -expected +actual",
                         quote_diff(finding.diff, limits(kDiffLimits, style), style.palette),
                         style.palette);
@@ -79,34 +85,69 @@ std::string render_finding(const Finding& finding, TextStyle style) {
 }  // namespace
 
 std::string render_heading(const TestResult& result, Palette palette) {
-  const std::string start =
-      status_word(result.status, palette) + " " + visible_line(result.test->id);
+  const std::string start = status_word(result, palette) + " " + visible_line(result.test->id);
   if (result.status == Status::Skip) return fmt::format("{}: {}\n", start, main_reason(result));
   std::string figures = duration_text(total_seconds(result));
-  if (const auto& property = last_attempt(result).property) {
+  if (const auto& property = telling_attempt(result).property) {
     figures +=
         fmt::format(", {} example{}", property->examples, property->examples == 1 ? "" : "s");
     if (result.status != Status::Pass) figures += " passed";
     if (property->seed != 0) figures += fmt::format(", seed {}", property->seed);
   }
+  if (result.attempts.size() > 1) figures += ", " + attempts_text(result);
+  if (result.status == Status::Suppressed) figures += ", not counted";
+  if (result.is_unacceptably_flaky) figures += ", fails the run";
   return fmt::format("{} ({})\n", start, figures);
 }
 
-std::string render_findings(const TestResult& result, TextStyle style) {
+std::string render_remarks(const TestResult& result, TextStyle style) {
+  const AttemptResult& attempt = telling_attempt(result);
+  std::vector<Note> notes;
+  for (const std::string& remark : result.remarks) {
+    if (remark != attempt.skip_reason) notes.push_back(quoted({"remark", remark}, style));
+  }
+  if (result.attempts.size() > 1 && is_failure(attempt.status)) {
+    notes.push_back({"shown", fmt::format("attempt {}", &attempt - result.attempts.data() + 1)});
+  }
+  return render_frame({}, "", notes, style.palette);
+}
+
+std::string render_findings(const AttemptResult& attempt, TextStyle style) {
   std::string text;
-  for (const Finding& finding : last_attempt(result).findings)
-    text += render_finding(finding, style);
+  for (const Finding& finding : attempt.findings)
+    text += render_finding(finding, style, Colour::Red);
+  return text;
+}
+
+std::string render_context(const TestResult& result, TextStyle style) {
+  std::string text;
+  std::set<std::pair<std::string_view, std::string_view>> seen;
+  const auto add_note = [&](std::string note) {
+    text += render_frame({}, "", {{"context", std::move(note)}}, style.palette);
+  };
+  for (const AttemptResult& attempt : result.attempts) {
+    for (const Finding& finding : attempt.context) {
+      if (!seen.emplace(finding.kind, finding.message).second) continue;
+      if (!style.uncut && seen.size() > kContextFindings) continue;
+      add_note(visible_line(finding.kind) + ", recorded but not enforced");
+      text += render_finding(finding, style, Colour::Yellow);
+    }
+  }
+  if (!style.uncut && seen.size() > kContextFindings) {
+    add_note(fmt::format("and {} more", seen.size() - kContextFindings));
+  }
   return text;
 }
 
 std::string render_property(const TestResult& result, TextStyle style) {
-  const auto& property = last_attempt(result).property;
+  const auto& property = telling_attempt(result).property;
   if (!property) return "";
   std::multimap<std::uint64_t, std::string_view, std::greater<>> by_count;
   for (const auto& [label, count] : property->labels) by_count.emplace(count, label);
   std::vector<Note> notes;
   for (const auto& [count, label] : by_count) {
-    const double share = static_cast<double>(count) / static_cast<double>(property->examples);
+    const double share =
+        static_cast<double>(count) / static_cast<double>(std::max(count, property->examples));
     notes.push_back({"label", fmt::format("{:5.1f}% {}", 100 * share, visible_line(label))});
   }
   for (const std::string& values : property->counterexamples) {
@@ -119,7 +160,7 @@ std::string render_property(const TestResult& result, TextStyle style) {
 }
 
 std::string render_commands(const TestResult& result, const AgainCommand& again, TextStyle style) {
-  const AttemptResult& attempt = last_attempt(result);
+  const AttemptResult& attempt = telling_attempt(result);
   std::vector<Note> notes;
   if (!attempt.command.empty()) notes.push_back(quoted({"command", attempt.command}, style));
   if (again) notes.push_back(quoted({"again", again(*result.test)}, {.uncut = true}));
@@ -132,8 +173,7 @@ std::string render_commands(const TestResult& result, const AgainCommand& again,
   return shift + replace_all(text, "\n", "\n" + shift) + "\n";
 }
 
-std::string render_logs(const TestResult& result, TextStyle style) {
-  const AttemptResult& attempt = last_attempt(result);
+std::string render_logs(const AttemptResult& attempt, TextStyle style) {
   std::string text;
   for (const Log& log : attempt.logs) {
     text +=
@@ -143,10 +183,14 @@ std::string render_logs(const TestResult& result, TextStyle style) {
   return text;
 }
 
+std::string render_explanation(const TestResult& result, TextStyle style) {
+  return render_remarks(result, style) + render_findings(telling_attempt(result), style) +
+         render_property(result, style) + render_context(result, style);
+}
+
 std::string render_failure(const TestResult& result, const AgainCommand& again, TextStyle style) {
-  return render_heading(result, style.palette) + render_findings(result, style) +
-         render_property(result, style) + render_commands(result, again, style) +
-         render_logs(result, style);
+  return render_heading(result, style.palette) + render_explanation(result, style) +
+         render_commands(result, again, style) + render_logs(telling_attempt(result), style);
 }
 
 }  // namespace tspec::reports

@@ -41,17 +41,32 @@ Json log_json(const Log& log) {
           {"tail", visible(log.tail)}};
 }
 
-Json attempt_json(const AttemptResult& attempt, Status test_status) {
+Json findings_json(const std::vector<Finding>& findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) list.push_back(finding_json(finding));
+  return list;
+}
+
+Json marks_json(const TestResult& result) {
+  Json object = Json::object();
+  for (const std::string_view mark : result.marks) object[visible(mark)] = true;
+  return object;
+}
+
+Json attempt_json(const AttemptResult& attempt, const TestResult& result,
+                  const ReportOptions& options) {
   Json object = {{"status", status_name(attempt.status)},
+                 {"start", rounded_to_microseconds(attempt.start)},
                  {"seconds", rounded_to_microseconds(attempt.seconds)},
+                 {"slot", attempt.slot},
                  {"command", visible(attempt.command)},
                  {"findings", Json::array()},
-                 {"logs", Json::array()}};
+                 {"context", findings_json(attempt.context)},
+                 {"logs", Json::array()},
+                 {"tags", marks_json(result)}};
   for (const std::string& place : attempt.updated) object["updated"].push_back(visible(place));
-  // Reports get uploaded, and what a passing test printed may be secret.
-  if (test_status == Status::Pass || attempt.status == Status::Pass) return object;
-  for (const Finding& finding : attempt.findings)
-    object["findings"].push_back(finding_json(finding));
+  if (!reports::reports_output(result, attempt, options)) return object;
+  object["findings"] = findings_json(attempt.findings);
   for (const Log& log : attempt.logs) object["logs"].push_back(log_json(log));
   return object;
 }
@@ -67,24 +82,24 @@ void add_property(Json& object, const PropertyResult& property) {
     object["counterexamples"].push_back(Json::parse(values));
 }
 
-Json test_json(const TestResult& result, const AgainCommand& again) {
+Json test_json(const TestResult& result, const ReportOptions& options) {
   const TestIdentity& test = *result.test;
-  Json object = {{"id", visible(test.id)},
-                 {"suite", visible(test.suite)},
-                 {"name", visible(test.name)},
-                 {"status", status_name(result.status)}};
+  Json object = {{"id", visible(test.id)},          {"suite", visible(test.suite)},
+                 {"name", visible(test.name)},      {"status", status_name(result.status)},
+                 {"fails_run", result.fails_run()}, {"remarks", Json::array()}};
+  for (const std::string& remark : result.remarks) object["remarks"].push_back(visible(remark));
   add_place(object, test.span);
   if (result.status == Status::Skip) {
     object["skip_reason"] = visible(reports::last_attempt(result).skip_reason);
   }
-  if (again && is_failure(result.status)) object["again"] = visible(again(test));
+  if (options.again && reports::has_failed(result)) object["again"] = visible(options.again(test));
   object["attempts"] = Json::array();
   for (const AttemptResult& attempt : result.attempts) {
-    object["attempts"].push_back(attempt_json(attempt, result.status));
+    object["attempts"].push_back(attempt_json(attempt, result, options));
   }
-  if (const auto& property = reports::last_attempt(result).property)
+  if (const auto& property = reports::telling_attempt(result).property)
     add_property(object, *property);
-  object["tags"] = Json::object();
+  object["tags"] = marks_json(result);
   for (const std::string& tag : test.tags) object["tags"][visible(tag)] = true;
   return object;
 }
@@ -96,15 +111,21 @@ Json summary_json(const RunResult& run) {
           {"failed", counts.failed},
           {"skipped", counts.skipped},
           {"cancelled", counts.cancelled},
+          {"flaky", counts.flaky},
+          {"suppressed", counts.suppressed},
           {"seconds", rounded_to_microseconds(run.seconds)},
           {"signal", run.signal != 0 ? Json(run.signal) : Json()}};
 }
 
 }  // namespace
 
-std::string json_report(const RunResult& run, const AgainCommand& again) {
-  Json report = {{"format", kFormat}, {"summary", summary_json(run)}, {"tests", Json::array()}};
-  for (const TestResult& result : run.tests) report["tests"].push_back(test_json(result, again));
+std::string json_report(const RunResult& run, const ReportOptions& options) {
+  Json report = {{"format", kFormat},
+                 {"run", visible(run.id)},
+                 {"started_at", reports::utc_text(run.started_at)},
+                 {"summary", summary_json(run)},
+                 {"tests", Json::array()}};
+  for (const TestResult& result : run.tests) report["tests"].push_back(test_json(result, options));
   return report.dump(2) + "\n";
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <pugixml.hpp>
 #include <sstream>
 #include <unordered_map>
@@ -9,6 +10,7 @@
 
 #include "grammar/visible.hpp"
 #include "runtime/reports/facts.hpp"
+#include "runtime/reports/failure.hpp"
 #include "runtime/reports/quote.hpp"
 
 namespace tspec {
@@ -16,8 +18,17 @@ namespace {
 
 // CI services refuse or drop large reports.
 constexpr std::size_t kElementTextBytes = std::size_t{16} << 10;
+constexpr std::size_t kRerunTextBytes = std::size_t{4} << 10;
+constexpr std::size_t kListedReruns = 20;
+constexpr std::size_t kDetailedReruns = 2;
 
 using Suite = std::vector<const TestResult*>;
+
+// JUnit has no other word for a test that neither passed nor counts as failed.
+bool is_skipped(const TestResult& result) {
+  return result.status == Status::Skip || result.status == Status::Cancelled ||
+         result.status == Status::Suppressed;
+}
 
 struct Totals {
   std::size_t tests = 0;
@@ -28,9 +39,9 @@ struct Totals {
 
   void add(const TestResult& result) {
     ++tests;
-    failures += result.status == Status::Fail || result.status == Status::Timeout ? 1 : 0;
+    failures += result.fails_run() && result.status != Status::Error ? 1 : 0;
     errors += result.status == Status::Error ? 1 : 0;
-    skipped += result.status == Status::Skip || result.status == Status::Cancelled ? 1 : 0;
+    skipped += is_skipped(result) ? 1 : 0;
     seconds += reports::total_seconds(result);
   }
 };
@@ -50,9 +61,10 @@ void set_counts(pugi::xml_node node, const Totals& totals) {
   node.append_attribute("errors") = totals.errors;
 }
 
-void set_text(pugi::xml_node node, std::string_view visible_text) {
+void set_text(pugi::xml_node node, std::string_view visible_text,
+              std::size_t limit = kElementTextBytes) {
   if (visible_text.empty()) return;
-  node.text() = reports::without_middle(visible_text, kElementTextBytes).c_str();
+  node.text() = reports::without_middle(visible_text, limit).c_str();
 }
 
 // In the order in which each suite first appears.
@@ -81,31 +93,88 @@ pugi::xml_node add_outcome(pugi::xml_node testcase, const char* element, Status 
   return outcome;
 }
 
+void add_text(pugi::xml_node parent, const char* element, std::string_view visible_text,
+              std::size_t limit = kElementTextBytes) {
+  if (!visible_text.empty()) set_text(parent.append_child(element), visible_text, limit);
+}
+
+// The failed attempts that no failure or error element stands for.
+void add_reruns(pugi::xml_node testcase, const TestResult& result) {
+  const AttemptResult* const shown =
+      result.fails_run() ? &reports::telling_attempt(result) : nullptr;
+  const std::string prefix = result.fails_run() ? "rerun" : "flaky";
+  std::size_t listed = 0;
+  for (const AttemptResult& attempt : result.attempts) {
+    if (!is_failure(attempt.status) || &attempt == shown) continue;
+    if (++listed > kListedReruns) break;
+    const std::string element = prefix + (attempt.status == Status::Error ? "Error" : "Failure");
+    const pugi::xml_node rerun =
+        add_outcome(testcase, element.c_str(), attempt.status, reports::main_reason(attempt));
+    if (listed > kDetailedReruns) continue;
+    add_text(rerun, "stackTrace", reports::render_findings(attempt, {}), kRerunTextBytes);
+    add_text(rerun, "system-out", reports::render_logs(attempt, {}), kRerunTextBytes);
+  }
+}
+
+std::string outcome_message(const TestResult& result, const RunResult& run) {
+  std::string reason = reports::main_reason(result);
+  switch (result.status) {
+    case Status::Cancelled: return "cancelled " + reports::cancellation_cause(run);
+    case Status::Flaky: return fmt::format("{}: {}", reports::attempts_text(result), reason);
+    case Status::Suppressed: return "failed, but not counted: " + reason;
+    default: return reason;
+  }
+}
+
 void add_case(pugi::xml_node parent, const TestResult& result, const RunResult& run,
-              const AgainCommand& again) {
+              const ReportOptions& options) {
   pugi::xml_node testcase = parent.append_child("testcase");
   set(testcase, "classname", result.test->suite);
   set(testcase, "name", case_name(*result.test));
   set_time(testcase, reports::total_seconds(result));
-  if (result.status == Status::Pass) return;
 
-  const std::string findings = reports::render_findings(result, {});
-  if (!is_failure(result.status)) {
-    const std::string message = result.status == Status::Skip
-                                    ? reports::main_reason(result)
-                                    : "cancelled " + reports::cancellation_cause(run);
-    set_text(add_outcome(testcase, "skipped", result.status, message), findings);
-    return;
+  const bool has_outcome = result.fails_run() || is_skipped(result);
+  if (has_outcome) {
+    const char* element = result.status == Status::Error ? "error" : "failure";
+    if (is_skipped(result)) element = "skipped";
+    std::string text = reports::render_explanation(result, {});
+    if (reports::has_failed(result)) text += reports::render_commands(result, options.again, {});
+    set_text(add_outcome(testcase, element, result.status, outcome_message(result, run)), text);
   }
-  const char* const element = result.status == Status::Error ? "error" : "failure";
-  set_text(add_outcome(testcase, element, result.status, reports::main_reason(result)),
-           findings + reports::render_commands(result, again, {}));
-  const std::string logs = reports::render_logs(result, {});
-  if (!logs.empty()) set_text(testcase.append_child("system-out"), logs);
+  if (result.fails_run() || result.status == Status::Flaky) add_reruns(testcase, result);
+
+  std::string logs;
+  if (has_outcome && reports::has_failed(result))
+    logs = reports::render_logs(reports::telling_attempt(result), {});
+  if (!has_outcome && options.includes_passing_output) {
+    const auto passed = std::ranges::find(result.attempts, Status::Pass, &AttemptResult::status);
+    if (passed != result.attempts.end()) logs = reports::render_logs(*passed, {});
+  }
+  add_text(testcase, "system-out", logs);
+  if (!has_outcome) add_text(testcase, "system-err", reports::render_context(result, {}));
+}
+
+// The schema gives a testcase no properties, so its suite holds them.
+void add_properties(pugi::xml_node node, const Suite& suite, const RunResult& run) {
+  pugi::xml_node properties;
+  const auto add = [&](std::string_view name, std::string_view value) {
+    if (!properties) properties = node.append_child("properties");
+    const pugi::xml_node property = properties.append_child("property");
+    set(property, "name", name);
+    set(property, "value", value);
+  };
+  if (run.signal != 0) add("interrupted", reports::signal_name(run.signal));
+  for (const TestResult* result : suite) {
+    const std::string_view name = case_name(*result->test);
+    for (const std::string_view mark : result->marks)
+      add(fmt::format("{}[{}]", mark, name), "true");
+    if (!result->remarks.empty())
+      add(fmt::format("remarks[{}]", name), reports::remarks_text(*result));
+  }
 }
 
 void add_suite(pugi::xml_node root, const Suite& suite, const RunResult& run,
-               const AgainCommand& again) {
+               const ReportOptions& options) {
   Totals totals;
   for (const TestResult* result : suite) totals.add(*result);
 
@@ -114,17 +183,13 @@ void add_suite(pugi::xml_node root, const Suite& suite, const RunResult& run,
   set_counts(node, totals);
   node.append_attribute("skipped") = totals.skipped;
   set_time(node, totals.seconds);
-  if (run.signal != 0) {
-    const pugi::xml_node property = node.append_child("properties").append_child("property");
-    set(property, "name", "interrupted");
-    set(property, "value", reports::signal_name(run.signal));
-  }
-  for (const TestResult* result : suite) add_case(node, *result, run, again);
+  add_properties(node, suite, run);
+  for (const TestResult* result : suite) add_case(node, *result, run, options);
 }
 
 }  // namespace
 
-std::string junit_report(const RunResult& run, const AgainCommand& again) {
+std::string junit_report(const RunResult& run, const ReportOptions& options) {
   Totals totals;
   for (const TestResult& result : run.tests) totals.add(result);
 
@@ -138,7 +203,7 @@ std::string junit_report(const RunResult& run, const AgainCommand& again) {
       run.signal == 0 ? "tspec" : "tspec, interrupted by " + reports::signal_name(run.signal));
   set_counts(root, totals);
   set_time(root, run.seconds);
-  for (const Suite& suite : suites_of(run)) add_suite(root, suite, run, again);
+  for (const Suite& suite : suites_of(run)) add_suite(root, suite, run, options);
 
   std::ostringstream text;
   document.save(text, "  ", pugi::format_default, pugi::encoding_utf8);

@@ -72,6 +72,8 @@ std::string ProgressLine::describe(Clock::time_point now) const {
                                  clock_text(now - started_), counts_.passed);
   if (counts_.failed > 0) text += fmt::format(", {} failed", counts_.failed);
   if (counts_.skipped > 0) text += fmt::format(", {} skipped", counts_.skipped);
+  if (counts_.flaky > 0) text += fmt::format(", {} flaky", counts_.flaky);
+  if (counts_.suppressed > 0) text += fmt::format(", {} suppressed", counts_.suppressed);
   if (running_.empty()) return text;
   const Running& oldest = running_.front();
   return text + fmt::format("; {} {}", clock_text(now - oldest.since), visible_line(oldest.id));

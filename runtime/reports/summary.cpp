@@ -14,7 +14,7 @@ namespace tspec::reports {
 namespace {
 
 constexpr std::size_t kListedReasons = 10;
-constexpr std::size_t kListedFailures = 20;
+constexpr std::size_t kListedTests = 20;
 
 std::string tests_text(std::size_t count) {
   return fmt::format("{} test{}", count, count == 1 ? "" : "s");
@@ -47,29 +47,45 @@ std::string skips_by_reason(const RunResult& run, Palette palette) {
   return text;
 }
 
-std::string failed_ids(const RunResult& run, Palette palette) {
+std::string listed_tests(const RunResult& run, std::string_view title,
+                         bool (*belongs)(const TestResult&)) {
   std::string text;
-  std::size_t failed = 0;
+  std::size_t count = 0;
   for (const TestResult& result : run.tests) {
-    if (!is_failure(result.status)) continue;
-    if (failed++ < kListedFailures) text += fmt::format("  - {}\n", visible_line(result.test->id));
+    if (!belongs(result) || count++ >= kListedTests) continue;
+    text += "  - " + visible_line(result.test->id);
+    if (result.status == Status::Flaky) text += fmt::format(" ({})", attempts_text(result));
+    if (result.status == Status::Suppressed && !result.remarks.empty())
+      text += fmt::format(" ({})", remarks_text(result));
+    text += "\n";
   }
-  if (failed == 0) return "";
-  if (failed > kListedFailures) text += fmt::format("  and {} more\n", failed - kListedFailures);
-  return palette.paint(Colour::Red, "Failed:") + "\n" + text;
+  if (count == 0) return "";
+  if (count > kListedTests) text += fmt::format("  and {} more\n", count - kListedTests);
+  return fmt::format("{}\n{}", title, text);
+}
+
+std::string troubled_tests(const RunResult& run, Palette palette) {
+  return listed_tests(
+             run, palette.paint(Colour::Yellow, "Suppressed (failed, but not counted):"),
+             [](const TestResult& result) { return result.status == Status::Suppressed; }) +
+         listed_tests(run, palette.paint(Colour::Yellow, "Flaky:"),
+                      [](const TestResult& result) { return result.status == Status::Flaky; }) +
+         listed_tests(run, palette.paint(Colour::Red, "Failed:"),
+                      [](const TestResult& result) { return result.fails_run(); });
 }
 
 Colour verdict_colour(const RunResult& run, const Tally& counts, bool skips_fail) {
   if (counts.failed > 0 || (skips_fail && counts.skipped > 0)) return Colour::Red;
   const bool is_complete = counts.cancelled == 0 && run.signal == 0;
-  return is_complete && counts.passed > 0 ? Colour::Green : Colour::Yellow;
+  const bool is_clean = counts.flaky == 0 && counts.suppressed == 0;
+  return is_complete && is_clean && counts.passed > 0 ? Colour::Green : Colour::Yellow;
 }
 
 }  // namespace
 
 std::string render_summary(const RunResult& run, bool skips_fail, Palette palette) {
   const Tally counts = tally(run);
-  std::string text = skips_by_reason(run, palette) + failed_ids(run, palette);
+  std::string text = skips_by_reason(run, palette) + troubled_tests(run, palette);
   const auto add_line = [&](Colour colour, std::string_view line) {
     text += palette.paint(colour, line) + "\n";
   };

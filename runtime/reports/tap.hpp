@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "runtime/reports/failure.hpp"
+#include "runtime/reports/options.hpp"
 #include "runtime/results/result.hpp"
 
 namespace tspec {
 
-std::string tap_report(const RunResult& run, const AgainCommand& again);
+std::string tap_report(const RunResult& run, const ReportOptions& options);
 
 }  // namespace tspec

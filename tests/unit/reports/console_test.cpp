@@ -12,6 +12,8 @@
 namespace tspec {
 namespace {
 
+using enum Status;
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
@@ -103,7 +105,7 @@ TEST_F(ConsoleOutput, ProgressFitsTheTerminalOrEightyColumns) {
 
 TEST_F(ConsoleOutput, NothingFromATestIsRawOrPassesForACommandOrASummary) {
   for (const Status status : {Status::Pass, Status::Fail, Status::Timeout, Status::Error,
-                              Status::Skip, Status::Cancelled}) {
+                              Status::Skip, Status::Cancelled, Status::Flaky, Status::Suppressed}) {
     sample.add_hostile(status);
   }
   for (const bool verbose : {false, true}) {
@@ -115,6 +117,68 @@ TEST_F(ConsoleOutput, NothingFromATestIsRawOrPassesForACommandOrASummary) {
       EXPECT_FALSE(trim(line).starts_with("::") || trim(line).starts_with("9 passed")) << line;
     }
   }
+}
+
+TEST_F(ConsoleOutput, FlakyTestShowsItsFirstFailure) {
+  sample.add_repeated(Flaky, "a", {Pass, Fail, Timeout, Pass}).remarks = {"retried"};
+  EXPECT_THAT(writes()[0],
+              AllOf(StartsWith("FLAKY sort.a (8 ms, 2 of 4 attempts failed)\n"),
+                    HasSubstr("retried\n"), HasSubstr("attempt 2\n"), HasSubstr("cause 2"),
+                    Not(HasSubstr("cause 3")), Not(HasSubstr("again"))));
+  EXPECT_THAT(screen(), EndsWith("Flaky:\n  - sort.a (2 of 4 attempts failed)\nTook 0 ms\n1 "
+                                 "passed, 0 failed, 0 skipped\n"));
+}
+
+TEST_F(ConsoleOutput, FlakyTestThatFailsTheRunIsAFullFailure) {
+  sample.add_repeated(Flaky, "a", {Fail, Pass}).is_unacceptably_flaky = true;
+  EXPECT_THAT(writes()[0],
+              AllOf(HasSubstr(", fails the run)\n"), HasSubstr("again"), HasSubstr("| printed 1")));
+  EXPECT_THAT(screen(), AllOf(HasSubstr("Failed:\n  - sort.a"),
+                              EndsWith("\n0 passed, 1 failed, 0 skipped\n")));
+}
+
+TEST_F(ConsoleOutput, SuppressedTestIsShownButNotCounted) {
+  sample.add_repeated(Suppressed, "a", {Fail}).remarks = {"quarantined: races"};
+  EXPECT_THAT(writes()[0], AllOf(StartsWith("SUPPRESSED sort.a (2 ms, not counted)\n"),
+                                 HasSubstr("quarantined: races"), HasSubstr("cause 1")));
+  EXPECT_THAT(screen(), EndsWith("not counted):\n  - sort.a (quarantined: races)\nTook 0 ms\n0 "
+                                 "passed, 0 failed, 0 skipped\n"));
+}
+
+TEST_F(ConsoleOutput, DetailsComeFromTheAttemptThatGaveTheStatus) {
+  sample.add_repeated(Timeout, "a", {Fail, Timeout, Cancelled});
+  EXPECT_THAT(writes()[0], AllOf(HasSubstr("cause 2"), HasSubstr("| printed 2")));
+}
+
+TEST_F(ConsoleOutput, PassShowsRemarksAndTheContextOfEveryAttemptOnce) {
+  TestResult& result = sample.add_repeated(Pass, "a", {Pass, Pass, Pass});
+  result.remarks = {"FLAKY has expired"};
+  result.attempts[0].context = result.attempts[1].context = {{"process-leak", {}, "sleep ran on"}};
+  EXPECT_THAT(screen({.live = true}), StartsWith(R"(PASS sort.a (6 ms, 3 attempts)
+   = remark:  FLAKY has expired
+   = context: process-leak, recorded but not enforced
+   process-leak: sleep ran on
+
+)"));
+}
+
+TEST_F(ConsoleOutput, PropertyShowsItsFiguresAndLabelsByShare) {
+  sample.add(Pass, "a").attempts[0].property = {.examples = 8,
+                                                .seed = 7,
+                                                .labels = {{"empty", 2}, {"long", 6}},
+                                                .counterexamples = {R"({"n":3})"},
+                                                .unreadable = {"old.json"}};
+  EXPECT_THAT(writes()[0],
+              AllOf(StartsWith("PASS sort.a (2 ms, 8 examples, seed 7)\n"),
+                    testing::ContainsRegex("75.0% long\n.*25.0% empty\n"),
+                    HasSubstr(R"(falsified by: {"n":3})"), HasSubstr("old.json is damaged")));
+}
+
+TEST_F(ConsoleOutput, FlakyPropertyShowsTheSeedThatFailed) {
+  TestResult& result = sample.add_repeated(Flaky, "a", {Fail, Pass});
+  result.attempts[0].property = {.examples = 1, .seed = 7};
+  result.attempts[1].property = {.examples = 100, .seed = 8};
+  EXPECT_THAT(writes()[0], HasSubstr("1 example passed, seed 7"));
 }
 
 }  // namespace

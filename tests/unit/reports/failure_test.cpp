@@ -117,7 +117,8 @@ TEST_F(FailureText, NoteOfSeveralLinesGetsTheGutter) {
 
 TEST_F(FailureText, FindingWithoutAPlaceStartsWithItsKind) {
   attempt.findings = {{"process-leak", {}, "sleep 600 was still running"}};
-  EXPECT_EQ(render_findings(result, {}), "   process-leak: sleep 600 was still running\n");
+  EXPECT_EQ(render_findings(result.attempts[0], {}),
+            "   process-leak: sleep 600 was still running\n");
 }
 
 TEST_F(FailureText, NotesAndLogsLineUpWithAWideLineNumber) {

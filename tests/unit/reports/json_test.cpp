@@ -18,7 +18,7 @@ using testing::Not;
 
 class JsonReport : public testing::Test {
  protected:
-  json report() const { return json::parse(json_report(sample.run, again_by_id)); }
+  json report() const { return json::parse(json_report(sample.run, {again_by_id})); }
 
   SampleRun sample;
 };
@@ -27,17 +27,23 @@ TEST_F(JsonReport, DescribesAFailureInFull) {
   AttemptResult& attempt = sample.add_failure().attempts[0];
   attempt.findings[0].diff = "-a\n+b\n";
   attempt.logs = {{"output", "first\n", 12, "last\n"}};
+  attempt.start = 0.25;
+  attempt.slot = 1;
   sample.run.seconds = 0.5;
+  sample.run.id = "f00d";
+  sample.run.started_at = 1000000000;
   EXPECT_EQ(report(), json::parse(R"({
-    "format": 1,
+    "format": 1, "run": "f00d", "started_at": "2001-09-09T01:46:40Z",
     "summary": {"tests": 1, "passed": 0, "failed": 1, "skipped": 0, "cancelled": 0,
-                "seconds": 0.5, "signal": null},
+                "flaky": 0, "suppressed": 0, "seconds": 0.5, "signal": null},
     "tests": [{
       "id": "sort.sorts numbers", "suite": "sort", "name": "sorts numbers", "status": "fail",
       "file": "tests/sort.tspec", "line": 1, "column": 1, "tags": {},
+      "fails_run": true, "remarks": [],
       "again": "tspec run --id 'sort.sorts numbers'",
       "attempts": [{
         "status": "fail", "seconds": 0.002, "command": "printf '9 apples.\\n' | sort",
+        "start": 0.25, "slot": 1, "context": [], "tags": {},
         "findings": [{
           "kind": "check", "message": "no line of the output is this",
           "file": "tests/sort.tspec", "line": 3, "column": 1, "diff": "-a\n+b\n",
@@ -61,7 +67,8 @@ TEST_F(JsonReport, RecordsSkipsAndAnInterruption) {
 
 TEST_F(JsonReport, LeavesOutWhatAPassPrinted) {
   sample.add(Status::Pass, "a").attempts[0].logs = {{"output", "secret"}};
-  EXPECT_THAT(json_report(sample.run, nullptr), Not(HasSubstr("secret")));
+  EXPECT_THAT(json_report(sample.run, {}), Not(HasSubstr("secret")));
+  EXPECT_THAT(json_report(sample.run, {.includes_passing_output = true}), HasSubstr("secret"));
 }
 
 TEST_F(JsonReport, HostileBytesAreEscapesEvenAfterParsing) {
@@ -73,6 +80,47 @@ TEST_F(JsonReport, HostileBytesAreEscapesEvenAfterParsing) {
       EXPECT_TRUE(is_visible(value.get<std::string>())) << value;
     }
   }
+}
+
+TEST_F(JsonReport, FlakyTestKeepsWhatItsFailuresPrinted) {
+  TestResult& result = sample.add_repeated(Status::Flaky, "a", {Status::Fail, Status::Pass});
+  result.remarks = {"retried"};
+  result.attempts[1].context = {{"process-leak", {}, "sleep ran on"}};
+  json test = report()["tests"][0];
+  EXPECT_EQ(test["status"], "flaky");
+  EXPECT_EQ(test["fails_run"], false);
+  EXPECT_EQ(test["remarks"][0], "retried");
+  EXPECT_EQ(test["attempts"][0]["findings"][0]["message"], "cause 1");
+  EXPECT_EQ(test["attempts"][0]["logs"][0]["head"], "printed 1\n");
+  EXPECT_EQ(test["attempts"][1]["logs"], json::array());
+  EXPECT_EQ(test["attempts"][1]["context"][0]["kind"], "process-leak");
+  result.is_unacceptably_flaky = true;
+  sample.add_repeated(Status::Suppressed, "b", {Status::Fail});
+  EXPECT_EQ(report()["tests"][0]["fails_run"], true);
+  for (const char* count : {"flaky", "suppressed", "failed"})
+    EXPECT_EQ(report()["summary"][count], 1) << count;
+}
+
+TEST_F(JsonReport, MarksAreTagsOfTheTestAndOfEveryAttempt) {
+  sample.add_skip("a", "disabled").marks = {"test.is_new"};
+  const json tags = {{"test.is_new", true}};
+  EXPECT_EQ(report()["tests"][0]["tags"], tags);
+  EXPECT_EQ(report()["tests"][0]["attempts"][0]["tags"], tags);
+}
+
+TEST_F(JsonReport, PropertyComesFromTheAttemptThatFailed) {
+  sample.add_repeated(Status::Flaky, "a", {Status::Fail, Status::Pass}).attempts[0].property = {
+      .examples = 8,
+      .rejected = 2,
+      .seed = 7,
+      .labels = {{"long", 6}},
+      .counterexamples = {R"({"n":3})"}};
+  json test = report()["tests"][0];
+  EXPECT_EQ(test["examples"], 8);
+  EXPECT_EQ(test["rejected"], 2);
+  EXPECT_EQ(test["seed"], 7);
+  EXPECT_EQ(test["labels"]["long"], 6);
+  EXPECT_EQ(test["counterexamples"][0]["n"], 3);
 }
 
 }  // namespace

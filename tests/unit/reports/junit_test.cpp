@@ -19,7 +19,7 @@ using testing::Not;
 
 class JunitReport : public testing::Test {
  protected:
-  std::string report() const { return junit_report(sample.run, again_by_id); }
+  std::string report() const { return junit_report(sample.run, {again_by_id}); }
 
   std::string query(const char* xpath) const {
     pugi::xml_document document;
@@ -74,6 +74,7 @@ TEST_F(JunitReport, InterruptedRunDoesNotLookLikeAPass) {
 TEST_F(JunitReport, LeavesOutWhatAPassPrinted) {
   sample.add(Status::Pass, "a").attempts[0].logs = {{"output", "secret"}};
   EXPECT_THAT(report(), Not(HasSubstr("secret")));
+  EXPECT_THAT(junit_report(sample.run, {.includes_passing_output = true}), HasSubstr("secret"));
 }
 
 TEST_F(JunitReport, StaysSmallWhateverATestPrinted) {
@@ -89,6 +90,50 @@ TEST_F(JunitReport, HostileBytesAreEscapes) {
   EXPECT_TRUE(is_visible(report()));
   EXPECT_EQ(query("//testcase/@name"), visible_line(hostile_text()));
   EXPECT_THAT(query("//system-out"), HasSubstr(R"(\x1b[31m ]]> <&")"));
+}
+
+TEST_F(JunitReport, AcceptedFlakyTestPassesWithItsFailedAttempts) {
+  sample.add_repeated(Status::Flaky, "a", {Status::Fail, Status::Error, Status::Pass});
+  EXPECT_EQ(query("count(//testcase/*)"), "2");
+  EXPECT_THAT(query("//flakyFailure/system-out"), HasSubstr("printed 1"));
+  EXPECT_EQ(query("//flakyError/@message"), "cause 2");
+  EXPECT_EQ(query("/testsuites/@failures + /testsuites/@errors"), "0");
+}
+
+TEST_F(JunitReport, FlakyTestThatFailsTheRunHasAFailureAndReruns) {
+  sample
+      .add_repeated(Status::Flaky, "a",
+                    {Status::Pass, Status::Fail, Status::Error, Status::Timeout})
+      .is_unacceptably_flaky = true;
+  EXPECT_EQ(query("//failure[@type='flaky']/@message"), "3 of 4 attempts failed: cause 2");
+  EXPECT_EQ(query("//rerunError/@message"), "cause 3");
+  EXPECT_EQ(query("//rerunFailure/@message"), "cause 4");
+  EXPECT_EQ(query("/testsuites/@failures"), "1");
+}
+
+TEST_F(JunitReport, SuppressedTestIsNeitherAFailureNorAPass) {
+  TestResult& result = sample.add_repeated(Status::Suppressed, "a", {Status::Fail});
+  result.remarks = {"quarantined"};
+  result.marks = {"test.is_new"};
+  EXPECT_THAT(query("//skipped[@type='suppressed']"), HasSubstr("cause 1"));
+  EXPECT_THAT(report(), HasSubstr(R"(failures="0" errors="0" skipped="1")"));
+  EXPECT_EQ(query("//property[@name='test.is_new[a]']/@value"), "true");
+  EXPECT_EQ(query("//property[@name='remarks[a]']/@value"), "quarantined");
+}
+
+TEST_F(JunitReport, ContextOfAPassIsKept) {
+  sample.add(Status::Pass, "a").attempts[0].context = {{"process-leak", {}, "sleep ran on"}};
+  EXPECT_THAT(query("//system-err"), HasSubstr("sleep ran on"));
+}
+
+TEST_F(JunitReport, StaysSmallWithManyAttempts) {
+  const std::string flood = std::string(20000, 'x') + numbered_lines(1000);
+  AttemptResult attempt{.status = Status::Fail};
+  attempt.logs.assign(10, {"output", flood});
+  attempt.findings.assign(10, {"check", {}, flood});
+  sample.add_failure().attempts.assign(21, attempt);
+  EXPECT_EQ(query("count(//rerunFailure)"), "20");
+  EXPECT_LT(report().size(), 64000U);
 }
 
 class JunitSchema : public JunitReport {
@@ -118,9 +163,11 @@ TEST_F(JunitSchema, AcceptsAnEmptyRun) {
 
 TEST_F(JunitSchema, AcceptsALongInterruptedRunOfHostileTests) {
   for (const Status status : {Status::Pass, Status::Fail, Status::Timeout, Status::Error,
-                              Status::Skip, Status::Cancelled}) {
+                              Status::Skip, Status::Cancelled, Status::Flaky, Status::Suppressed}) {
     sample.add_hostile(status).attempts[0].seconds = 1234.56789;
   }
+  sample.add_hostile(Status::Flaky).is_unacceptably_flaky = true;
+  sample.add_repeated(Status::Error, "a", {Status::Error, Status::Error}).marks = {"test.is_new"};
   sample.add_never_started("late");
   sample.run.seconds = 1234567.891234;
   sample.run.signal = SIGINT;

@@ -34,6 +34,21 @@ TestResult& SampleRun::add_failure() {
   return result;
 }
 
+TestResult& SampleRun::add_repeated(Status status, const std::string& name,
+                                    const std::vector<Status>& attempts) {
+  TestResult& result = add(status, name);
+  result.attempts.clear();
+  for (const Status outcome : attempts) {
+    const std::string number = std::to_string(result.attempts.size() + 1);
+    AttemptResult attempt{.status = outcome, .seconds = 0.002, .command = "sort"};
+    attempt.logs = {{"output", "printed " + number + "\n"}};
+    if (is_failure(outcome))
+      attempt.findings = {{"check", {result.test->span.file, 28, 48}, "cause " + number}};
+    result.attempts.push_back(attempt);
+  }
+  return result;
+}
+
 TestResult& SampleRun::add_hostile(Status status) {
   const std::string text = hostile_text();
   TestResult& result = add(status, text, text);
@@ -42,7 +57,14 @@ TestResult& SampleRun::add_hostile(Status status) {
   attempt.skip_reason = text;
   attempt.findings = {{"check", result.test->span, text, {{text, text}}, "-" + text},
                       {"process-leak", {}, "::error " + text}};
+  attempt.context = attempt.findings;
   attempt.logs = {{text, text, 7, text}};
+  if (status == Status::Flaky || status == Status::Suppressed) {
+    attempt.status = Status::Fail;
+    result.attempts.resize(3, AttemptResult(attempt));
+    if (status == Status::Flaky) result.attempts.back().status = Status::Pass;
+  }
+  result.remarks = {text};
   return result;
 }
 

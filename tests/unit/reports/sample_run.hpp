@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/results/result.hpp"
 
@@ -18,6 +19,9 @@ class SampleRun {
   TestResult& add_never_started(const std::string& name);
   // "sort.sorts numbers", failing at an EXPECT_LINE on line 3.
   TestResult& add_failure();
+  // Attempt N prints "printed N" and, if it fails, has the finding "cause N" on line 3.
+  TestResult& add_repeated(Status status, const std::string& name,
+                           const std::vector<Status>& attempts);
   // Every string in it is hostile_text().
   TestResult& add_hostile(Status status);
 

@@ -57,6 +57,16 @@ TEST_F(Summary, ListsAreBounded) {
   EXPECT_THAT(text(), HasSubstr("  - sort.19\n  and 80 more\n"));
 }
 
+TEST_F(Summary, FlakyAndSuppressedListsAreBoundedAndNotGreen) {
+  for (int i = 0; i < 25; ++i) {
+    sample.add_repeated(Status::Flaky, "f", {Status::Fail, Status::Pass});
+    sample.add_repeated(Status::Suppressed, "s", {Status::Fail});
+  }
+  EXPECT_THAT(text(), HasSubstr("  - sort.s\n  and 5 more\nFlaky:\n"));
+  EXPECT_THAT(text(), HasSubstr("failed)\n  and 5 more\nTook"));
+  EXPECT_THAT(coloured(), EndsWith("\x1b[33m25 passed, 0 failed, 0 skipped\x1b[0m\n"));
+}
+
 TEST_F(Summary, NamesTheSignalWhetherOrNotItCancelledATest) {
   sample.run.signal = SIGINT;
   EXPECT_THAT(text(), HasSubstr("Interrupted by SIGINT\n"));

@@ -17,7 +17,7 @@ using testing::Not;
 
 class TapReport : public testing::Test {
  protected:
-  std::string report() const { return tap_report(sample.run, again_by_id); }
+  std::string report() const { return tap_report(sample.run, {again_by_id}); }
 
   SampleRun sample;
 };
@@ -95,7 +95,7 @@ class TapInPerl : public TapReport {
 TEST_F(TapInPerl, PassesAndSkipsSucceed) {
   sample.add_hostile(Status::Pass);
   sample.add_hostile(Status::Skip);
-  EXPECT_EQ(parsed(), "version plan passed SKIP ");
+  EXPECT_EQ(parsed(), "version plan passed yaml:pass SKIP yaml:skip ");
   EXPECT_EQ(prove().exit_code, 0) << prove().output;
 }
 
@@ -122,6 +122,30 @@ TEST_F(TapInPerl, NoNameExcusesAFailure) {
     sample.add(Status::Fail, name);
     EXPECT_EQ(parsed(), "version plan failed yaml:fail ") << name;
   }
+}
+
+TEST_F(TapInPerl, OnlyUnacceptableFlakinessFails) {
+  sample.add_hostile(Status::Suppressed);
+  sample.add_hostile(Status::Flaky).marks = {"test.is_new"};
+  EXPECT_EQ(parsed(), "version plan TODO yaml:suppressed passed yaml:flaky ");
+  EXPECT_EQ(prove().exit_code, 0) << prove().output;
+  sample.run.tests[1].is_unacceptably_flaky = true;
+  EXPECT_THAT(prove().output, HasSubstr("Failed 1/2 subtests"));
+}
+
+TEST_F(TapInPerl, SkipCarriesItsMarks) {
+  sample.add_skip("a", "disabled").marks = {"test.is_new"};
+  EXPECT_THAT(report(), HasSubstr("  tags:\n    test.is_new: true\n"));
+  EXPECT_EQ(parsed(), "version plan SKIP yaml:skip ");
+}
+
+TEST_F(TapReport, PassingOutputIsThereOnlyOnRequest) {
+  AttemptResult& attempt = sample.add(Status::Pass, "a").attempts[0];
+  attempt.logs = {{"output", "secret"}};
+  attempt.context = {{"process-leak", {}, "sleep ran on"}};
+  EXPECT_THAT(report(), HasSubstr("sleep ran on"));
+  EXPECT_THAT(report(), Not(HasSubstr("secret")));
+  EXPECT_THAT(tap_report(sample.run, {.includes_passing_output = true}), HasSubstr("secret"));
 }
 
 }  // namespace
