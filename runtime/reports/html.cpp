@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "runtime/reports/facts.hpp"
@@ -152,6 +153,7 @@ std::string render_filters(const Groups& groups) {
 std::string verdict(const RunResult& run, const Tally& counts) {
   std::string text =
       fmt::format("{} passed, {} failed, {} skipped", counts.passed, counts.failed, counts.skipped);
+  if (counts.flaky > 0) text += fmt::format(" ({} of these flaky)", counts.flaky);
   if (counts.suppressed > 0) text += fmt::format(", {} suppressed", counts.suppressed);
   if (counts.cancelled > 0) {
     text += fmt::format(", {} cancelled {}", counts.cancelled, reports::cancellation_cause(run));
@@ -167,6 +169,12 @@ std::string html_report(const RunResult& run, const ReportOptions& options) {
   Groups groups;
   for (std::size_t index = 0; index < run.tests.size(); ++index)
     groups.at(group_of(run.tests[index])).push_back(index);
+  // Among thousands of passes, nobody would find the few that have something to say.
+  std::vector<std::size_t> plain;
+  for (const std::size_t index : std::exchange(groups[Passed], {})) {
+    (gist(run.tests[index]).empty() ? plain : groups[Passed]).push_back(index);
+  }
+  groups[Passed].insert(groups[Passed].end(), plain.begin(), plain.end());
   const Tally counts = tally(run);
   const bool is_clean = counts.passed > 0 && run.signal == 0 &&
                         counts.cancelled + counts.flaky + counts.suppressed == 0;

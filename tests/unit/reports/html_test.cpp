@@ -46,6 +46,12 @@ TEST_F(HtmlReport, ShowsEachAttemptButPassingOutputOnlyOnRequest) {
   EXPECT_EQ(count(html_report(sample.run, {.includes_passing_output = true}), "printed 3"), 2U);
 }
 
+TEST_F(HtmlReport, PassWithContextComesBeforePlainPasses) {
+  sample.add(Pass, "a");
+  sample.add(Pass, "b").attempts[0].context = {{"process-leak", {}, "sleep ran on"}};
+  EXPECT_LT(report().find("sleep ran on"), report().find(R"(id="t0")"));
+}
+
 TEST_F(HtmlReport, TimelinePlacesAnAttemptInItsSlot) {
   sample.add_failure().attempts = {{.status = Fail, .seconds = 1, .start = 2, .slot = 3}};
   sample.run.seconds = 4;
