@@ -1,0 +1,1 @@
+add_executable(bare_spawn bare_spawn.cpp)
