@@ -9,6 +9,7 @@
 #include "grammar/strings.hpp"
 #include "runtime/properties/shrinker.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/state_folder.hpp"
 
 namespace tspec {
 namespace {
@@ -23,7 +24,7 @@ std::string name_for(std::string_view text) { return fmt::format("{:016x}", mix(
 }  // namespace
 
 ExampleStore::ExampleStore(const std::string& root, std::string id)
-    : state_folder_(root + "/.tspec"),
+    : state_folder_(state_folder(root)),
       folder_(state_folder_ + "/examples/" + name_for(id)),
       id_(std::move(id)) {}
 
@@ -46,7 +47,7 @@ ExampleStore::Contents ExampleStore::load() const {
 
 void ExampleStore::save(const std::vector<Choice>& choices, std::string_view values) const {
   const Json stored = {{"format", kFormat}, {"id", id_}, {"values", values}, {"choices", choices}};
-  if (!fs::exists(state_folder_)) replace_file(state_folder_ + "/.gitignore", "*\n");
+  make_state_folder(state_folder_);
   replace_file(fmt::format("{}/{}.json", folder_, name_for(encode_choices(choices))),
                stored.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
 }

@@ -1,1 +1,3 @@
-tspec_library(tspec_support SOURCES descriptor.cpp files.cpp glob.cpp log.cpp USES tspec_source)
+tspec_library(tspec_support
+  SOURCES descriptor.cpp files.cpp glob.cpp log.cpp state_folder.cpp
+  USES tspec_source)
