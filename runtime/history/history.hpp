@@ -19,6 +19,7 @@ struct Latest {
   bool has_failed = false;  // when it last ran here, and was neither skipped nor cancelled
 };
 
+// Here and in a Record, ids have been through visible().
 using LatestById = std::unordered_map<std::string, Latest>;
 
 // A test over all the runs that are kept, here and imported. Skips and cancellations are left out.

@@ -1,0 +1,138 @@
+#include "runtime/history/history.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <set>
+
+#include "runtime/history/file.hpp"
+#include "runtime/history/report.hpp"
+#include "runtime/history/tables.hpp"
+#include "runtime/support/state_folder.hpp"
+
+namespace tspec {
+namespace {
+
+using history::Damaged;
+using history::Database;
+using history::File;
+
+// The bits count for the root user too, whom access() lets write anywhere.
+bool refuses_writing(const std::string& folder) {
+  struct stat status{};
+  return stat(folder.c_str(), &status) == 0 &&
+         ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 ||
+          access(folder.c_str(), W_OK) != 0);
+}
+
+}  // namespace
+
+struct History::Store {
+  std::string root;
+  std::string folder;
+  Warn warn;
+  std::set<std::string> told;
+
+  bool is_read_only() const { return refuses_writing(root) || refuses_writing(folder); }
+
+  void tell(const std::string& message) {
+    if (told.insert(message).second) warn(message);
+  }
+
+  void tell_error(const std::exception& error) {
+    tell("cannot use .tspec/history.db: " + visible_line(error.what()));
+  }
+
+  void repair(const File& file) {
+    tell(".tspec/history.db was damaged and is kept as " + file.replace_damaged() +
+         "; what could be read was carried over");
+  }
+
+  // With `accepts_rest`, what is left after a repair will do.
+  template <typename Value>
+  std::optional<Value> read(Value (*query)(Database&), bool accepts_rest) try {
+    if (!std::filesystem::exists(folder)) return Value{};
+    const std::string path = File::path_in(folder);
+    if (!std::filesystem::exists(path) && !std::filesystem::exists(folder + "/history.lock")) {
+      return Value{};
+    }
+    const bool may_write = !is_read_only();
+    const File file(folder, !may_write);
+    if (!file.exists()) return Value{};
+    const auto ask = [&] {
+      Database database = file.open_to_read();
+      return query(database);
+    };
+    try {
+      return ask();
+    } catch (const Damaged&) {
+      if (!may_write) throw;
+      repair(file);
+    }
+    return accepts_rest ? std::optional(ask()) : std::nullopt;
+  } catch (const std::exception& error) {
+    tell_error(error);
+    return std::nullopt;
+  }
+
+  Imported write(const history::Run& run) {
+    Imported outcome = Imported::NotStored;
+    if (run.entries.empty()) return outcome;
+    try {
+      if (is_read_only()) {
+        if (std::filesystem::exists(folder)) tell(".tspec is read-only, so history is not updated");
+        return outcome;
+      }
+      make_state_folder(folder);
+      const File file(folder, false);
+      const auto add = [&] {
+        Database database = file.open_to_write();
+        outcome = add_run(database, run);
+        file.finish_writing(database);
+      };
+      try {
+        add();
+      } catch (const Damaged&) {
+        repair(file);
+        add();
+      }
+    } catch (const std::exception& error) {
+      tell_error(error);
+    }
+    return outcome;
+  }
+};
+
+History::History(std::string root, Warn warn) : store_(std::make_unique<Store>()) {
+  store_->folder = state_folder(root);
+  store_->root = std::move(root);
+  store_->warn = std::move(warn);
+}
+
+History::~History() = default;
+
+std::optional<LatestById> History::latest() { return store_->read(history::read_latest, false); }
+
+std::vector<Record> History::records() {
+  return store_->read(history::read_records, true).value_or(std::vector<Record>{});
+}
+
+void History::record(const RunResult& run) {
+  history::Run kept{visible(run.id), run.started_at};
+  std::vector<history::Attempt> attempts;
+  for (const TestResult& result : run.tests) {
+    attempts.clear();
+    for (const AttemptResult& attempt : result.attempts) {
+      attempts.push_back({attempt.status, attempt.seconds});
+    }
+    kept.add(result.test->id, result.status, result.fails_run(), attempts);
+  }
+  store_->write(kept);
+}
+
+History::Imported History::import_report(const std::string& json) {
+  return store_->write(history::read_report(json));
+}
+
+}  // namespace tspec
