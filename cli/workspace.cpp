@@ -8,7 +8,6 @@
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/expand.hpp"
-#include "compiler/lowering/policy.hpp"
 #include "grammar/suggest.hpp"
 #include "grammar/visible.hpp"
 #include "runtime/attempt/workplace.hpp"
@@ -42,12 +41,6 @@ Workspace::Workspace(const Options& options, Warnings warnings, CheckRequest req
   program_ = check(request_, disk, diagnostics);
   Expansion expansion = expand(*program_, world_, read_narrowing(options), diagnostics);
   tests_ = std::move(expansion.tests);
-  if (!diagnostics.has_errors() && options.matrix.empty()) {
-    const std::set given(request_.suites.begin(), request_.suites.end());
-    const auto is_given = [&](const std::filesystem::path& suite) { return given.contains(suite); };
-    check_policy_ids(policy(), tests_, std::ranges::all_of(request_.all_suites, is_given),
-                     diagnostics);
-  }
 
   std::size_t errors = 0;
   OutputStream& stream = standard_error();

@@ -151,6 +151,9 @@ std::unique_ptr<Program> check(const CheckRequest& request, const Disk& disk,
     const Unit* unit = context.loader.load_file(path, UnitKind::Suite);
     if (seen.insert(unit).second && unit->kind == UnitKind::Suite) suites.push_back(unit);
   }
+  const std::set given(request.suites.begin(), request.suites.end());
+  program->has_all_suites = std::ranges::all_of(
+      request.all_suites, [&](const auto& path) { return given.contains(path); });
   SuiteIndex index(context, suites);
   for (const Unit* unit : suites) {
     const std::vector<const Unit*> lineage = index.lineage(*unit);

@@ -47,6 +47,7 @@ struct Profile {
 struct Program {
   std::map<std::string, Profile> profiles;
   Policy policy;
+  bool has_all_suites = false;  // of its project
   std::vector<Declaration> declarations;
   std::vector<std::string> unused_settings;  // names of --set that nothing refers to
 

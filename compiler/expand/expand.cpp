@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "compiler/codegen/jit.hpp"
+#include "compiler/lowering/policy.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
 #include "runtime/values/evaluator.hpp"
@@ -153,6 +154,9 @@ class Expander {
       guarded(*declaration, [&](Combinations& combinations) { build(*declaration, combinations); });
     }
     std::erase_if(result_.unmatched, [](const auto& entry) { return entry.second.empty(); });
+    if (!diagnostics_.has_errors() && narrowing_.empty()) {
+      check_policy_ids(program_.policy, result_.tests, program_.has_all_suites, diagnostics_);
+    }
     return std::move(result_);
   }
 

@@ -75,7 +75,7 @@ struct AttemptResult {
   std::vector<Finding> findings;
   // What lifecycle checks found without being enforced. It never causes a failure.
   std::vector<Finding> context;
-  std::vector<Log> logs;  // of failures, and of passes under -v
+  std::vector<Log> logs;  // of failures, and of passes on request
   std::optional<PropertyResult> property;
   std::vector<Update> updates;
   bool awaits_update = false;        // it failed, but would pass with its updates

@@ -22,6 +22,11 @@ std::unique_ptr<Checked> provoke(Code code) {
                                        Files{{"b.tspec", std::string(kMaxFileBytes + 1, '#')}});
     case Code::NotText: return std::make_unique<Checked>("NAME caf\xe9");
     case Code::LimitExceeded: return std::make_unique<Checked>("LET a = " + repeated("(", 300));
+    case Code::FlakyExpiring:
+      return std::make_unique<Checked>("NAME t\nRUN x\nEXPECT y\nFLAKY until=1970-01-10\n");
+    case Code::UnknownTest:
+      return std::make_unique<Checked>("NAME t\nRUN x\nEXPECT y\n",
+                                       Files{{"project.tspec", "POLICY\nATTEMPT_TO_FIX a.u\n"}});
     default: return nullptr;
   }
 }
