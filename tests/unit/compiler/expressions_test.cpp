@@ -68,8 +68,15 @@ TEST(Library, EveryFunctionHasAKnownAnswer) {
   const std::string prelude = read_file(TSPEC_SOURCE_DIR "/stdlib/prelude.tspec", kMaxFileBytes);
   for (const std::string_view line : split(prelude, "\n")) {
     if (line.starts_with("FN ")) signatures.emplace_back(line.substr(3));
+    if (line.starts_with("GEN ")) signatures.emplace_back(line.substr(4));
   }
-  const std::string cases = library_cases();
+  // A generator's known answer is the value that it draws from a stored example.
+  std::string cases = library_cases();
+  const std::string stored =
+      read_file(TSPEC_SOURCE_DIR "/tests/e2e/stored-examples.tspec", kMaxFileBytes);
+  for (const std::string_view line : split(stored, "\n")) {
+    if (line.starts_with("  FORALL ")) cases += line;
+  }
   for (const std::string& signature : signatures) {
     const std::string call = signature.substr(0, signature.find('(') + 1);
     EXPECT_TRUE(std::ranges::any_of(std::string_view("\n ["), [&](char before) {
