@@ -106,12 +106,13 @@ RunResult fuzz_plan(const Plan& plan, const World& world, RunOptions options,
 
   // Deadlines count from the start, so a core that a failure frees goes to the next property.
   const auto start = Clock::now();
-  options.attempt.search.share_of = [&](const Test& copy) {
-    const auto index = static_cast<std::size_t>(&copy - copies.data());
-    const auto round = static_cast<std::int64_t>(index / shares + 1);
-    return FuzzShare{index % shares,
-                     start + time / static_cast<std::int64_t>(plan.tests.size()) * round};
-  };
+  const auto turn = time / static_cast<std::int64_t>(plan.tests.size());
+  std::map<const Test*, FuzzShare> shares_by_copy;
+  for (std::size_t i = 0; i < copies.size(); ++i) {
+    shares_by_copy[&copies[i]] = {i % shares,
+                                  start + turn * static_cast<std::int64_t>(i / shares + 1)};
+  }
+  options.attempt.search.share_of = [&](const Test& copy) { return shares_by_copy.at(&copy); };
   MergingObserver merging(plan, shares, observer);
   RunResult run = run_plan(shared, world, options, merging);
   merging.finish_the_rest();

@@ -122,7 +122,7 @@ void Library::require_constant(const Routine& routine) {
   if (routine.formula.stage == kConstant) return;
   context_.report(Code::NotKnownYet, routine.latest,
                   "a function sees only values that are the same for every test",
-                  "pass this value as an argument");
+                  "pass this value, or the subject's answer, as an argument");
 }
 
 const Routine& Library::instantiate(const Function& function, const TypeBindings& bindings,

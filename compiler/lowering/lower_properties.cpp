@@ -21,15 +21,6 @@ void Lowering::lower_property_settings() {
   emit_text(Op::examples, layers_.nearest(EXAMPLES), TextForm::Examples);
   emit_text(Op::budget, layers_.nearest(BUDGET), TextForm::Duration);
   if (const Directive* falsified = layers_.flag(FALSIFIED)) emit(Op::falsified, falsified);
-  const auto with_formula = [&](Op op, const Directive& directive, Form form) {
-    emit(op, &directive, 0, [&](Step& step) {
-      if (const Expr* value = context_.parsed(directive, form))
-        step.formula = &scope_.compile(*value, nullptr).formula;
-    });
-  };
-  for (const Directive* label : layers_.each(LABEL)) with_formula(Op::label, *label, Form::Label);
-  if (const Directive* distinct = layers_.nearest(DISTINCT_BY))
-    with_formula(Op::distinct_by, *distinct, Form::Expression);
 
   std::vector<Type::Field> variables;
   for (const auto& [directive, formula] : test_scope_.draws) {
@@ -76,12 +67,16 @@ void Lowering::lower_draws() {
   }
   std::ranges::transform(in_order, first, [](const auto& entry) { return entry.second; });
 
-  if (const auto distinct = std::ranges::find(steps, Op::distinct_by, &Step::op);
-      distinct != steps.end()) {
-    const Formula* items = (*distinct)->formula;
-    emit(Op::exclude_known, layers_.nearest(DISTINCT_BY), 0,
-         [&](Step& step) { step.formula = items; });
-  }
+  const auto with_formula = [&](Op op, const Directive& directive, Form form) {
+    emit(op, &directive, 0, [&](Step& step) {
+      if (const Expr* value = context_.parsed(directive, form))
+        step.formula = &scope_.compile(*value, nullptr).formula;
+    });
+  };
+  if (const Directive* distinct = layers_.nearest(DISTINCT_BY))
+    with_formula(Op::distinct_by, *distinct, Form::Expression);
+  for (const Directive* label : layers_.each(LABEL)) with_formula(Op::label, *label, Form::Label);
+
   if (index == 0 && !layers_.is_broken()) {
     context_.report(Code::MissingDirective, procedure_.span, "this property draws nothing",
                     "add a line like `FORALL n = int(0, 100)`, or make it a test with NAME");

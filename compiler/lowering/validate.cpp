@@ -26,7 +26,7 @@ Stage stage_of(Op op, int commands_run, int commands) {
     case Op::distinct_by:
     case Op::draw:
     case Op::assume:
-    case Op::exclude_known:
+
     case Op::cwd: return kServicesUp;
     case Op::ready:
     case Op::after:

@@ -121,11 +121,7 @@ bool AttemptExamples::run_many(Progress& progress, const std::function<void(Prog
 void AttemptExamples::restart_subjects() { steps::stop_subjects(attempt_, search_); }
 
 void AttemptExamples::count_labels(Progress& progress) {
-  if (attempt_.property.labels.empty()) return;
-  std::vector<std::string> labels;
-  for (const Step* label : attempt_.property.labels) {
-    std::ranges::move(items_of(attempt_.evaluator, *label->formula), std::back_inserter(labels));
-  }
+  std::vector<std::string>& labels = attempt_.example->labels;
   std::ranges::sort(labels);
   for (auto label = labels.begin(); label != labels.end();
        label = std::upper_bound(label, labels.end(), *label)) {
@@ -140,11 +136,7 @@ std::string AttemptExamples::failure_signature() {
 }
 
 std::optional<std::vector<std::string>> AttemptExamples::distinct_items() {
-  const bool is_drawn =
-      attempt_.evaluator.drawn.size() ==
-      static_cast<std::size_t>(std::ranges::count(example_.steps, Op::draw, &Step::op));
-  if (!attempt_.property.distinct_by || !is_drawn) return std::nullopt;
-  return items_of(attempt_.evaluator, *attempt_.property.distinct_by->formula);
+  return attempt_.example->distinct_items;
 }
 
 Finding AttemptExamples::rejection() {
@@ -200,10 +192,15 @@ bool assume(Attempt& attempt, const Step& step) {
   return attempt.evaluator.holds(*step.formula) || attempt.reject(step, {});
 }
 
-bool exclude_known(Attempt& attempt, const Step& step) {
+bool label(Attempt& attempt, const Step& step) {
+  std::ranges::move(items_of(attempt.evaluator, *step.formula),
+                    std::back_inserter(attempt.example->labels));
+  return true;
+}
+
+bool distinct_by(Attempt& attempt, const Step& step) {
   ExampleState& example = *attempt.example;
-  if (example.known_failures->empty()) return true;
-  const std::vector<std::string> items = items_of(attempt.evaluator, *step.formula);
+  const auto& items = example.distinct_items.emplace(items_of(attempt.evaluator, *step.formula));
   const auto is_here = [&](const std::string& item) { return std::ranges::count(items, item) > 0; };
   example.is_excluded = std::ranges::any_of(*example.known_failures, [&](const auto& known) {
     return std::ranges::all_of(known, is_here);

@@ -19,7 +19,8 @@ SearchOptions options_for(const Attempt& attempt, std::vector<std::vector<Choice
   SearchOptions options{.seed = mix(profile.seed, attempt.test.identity.id),
                         .examples = property.examples.value_or(profile.examples),
                         .pinned = property.pinned.size(),
-                        .stored = std::move(stored)};
+                        .stored = std::move(stored),
+                        .looks_for_a_pass = property.falsified != nullptr};
   if (property.budget) options.deadline = Clock::now() + *property.budget;
   if (profile.share_of) {
     const FuzzShare share = profile.share_of(attempt.test);
@@ -66,15 +67,24 @@ Finding introduce(const Attempt& attempt, const Counterexample& found) {
   return finding;
 }
 
-// A subject that is broken for every input refutes nothing.
-bool refutes(const SearchResult& found, const Counterexample& example) {
-  const auto& findings = example.failure.result.findings;
-  return example.reproduces && (found.has_seen_pass || findings.at(0).kind == "check");
+// A program that is broken for every input refutes nothing.
+bool needs_a_pass(const Attempt& attempt) {
+  const std::vector<const Step*> steps = all_steps(*attempt.test.procedure);
+  return (needs_of_steps(steps) & (kNeedsProcess | kNeedsNative)) ||
+         std::ranges::count(steps, Op::run, &Step::op) > 0;
+}
+
+bool refutes(const Attempt& attempt, const SearchResult& found, const Counterexample& example) {
+  const bool is_plainly_false =
+      example.failure.result.findings.at(0).kind == "check" && !needs_a_pass(attempt);
+  return example.reproduces && (found.has_seen_pass || is_plainly_false);
 }
 
 bool judge(Attempt& attempt, SearchResult& found, const std::vector<Finding>& introductions) {
   const Step* falsified = attempt.property.falsified;
-  const auto is_sound = [&](const Counterexample& example) { return refutes(found, example); };
+  const auto is_sound = [&](const Counterexample& example) {
+    return refutes(attempt, found, example);
+  };
   if (falsified && !found.counterexamples.empty() &&
       std::ranges::all_of(found.counterexamples, is_sound))
     return true;
@@ -82,6 +92,10 @@ bool judge(Attempt& attempt, SearchResult& found, const std::vector<Finding>& in
     AttemptResult& result = found.counterexamples[i].failure.result;
     attempt.fail(Status::Fail, introductions[i]);
     attempt.adopt(std::move(result));
+  }
+  if (falsified && !found.counterexamples.empty() && !found.has_seen_pass) {
+    attempt.fail(Status::Fail, {"check", falsified->span,
+                                "no example passed, so it may be the test that is broken"});
   }
   if (found.starvation) attempt.fail(Status::Fail, std::move(*found.starvation));
   if (found.is_cancelled) attempt.cancelled();
@@ -106,16 +120,6 @@ bool budget(Attempt& attempt, const Step& step) {
 
 bool falsified(Attempt& attempt, const Step& step) {
   attempt.property.falsified = &step;
-  return true;
-}
-
-bool distinct_by(Attempt& attempt, const Step& step) {
-  attempt.property.distinct_by = &step;
-  return true;
-}
-
-bool label(Attempt& attempt, const Step& step) {
-  attempt.property.labels.push_back(&step);
   return true;
 }
 

@@ -15,8 +15,7 @@ struct PropertySettings {
   std::optional<std::uint64_t> examples;
   std::optional<std::chrono::nanoseconds> budget;
   const Step* falsified = nullptr;
-  const Step* distinct_by = nullptr;
-  std::vector<const Step*> labels;
+
   std::vector<const Step*> pinned;
 };
 
@@ -24,6 +23,8 @@ struct PropertySettings {
 struct ExampleState {
   const Step* pinned = nullptr;
   const std::vector<std::vector<std::string>>* known_failures = nullptr;
+  std::vector<std::string> labels;
+  std::optional<std::vector<std::string>> distinct_items;
   const Step* rejected_by = nullptr;
   std::string rejection;  // empty for an ASSUME
   bool is_excluded = false;

@@ -96,6 +96,9 @@ class SubjectCall {
   Command& server(const std::function<void()>& body) {
     if (const auto known = attempt_.subjects.find(&subject_); known != attempt_.subjects.end()) {
       if (!known->second->exit) return *known->second;
+      const Exit& exit = *known->second->exit;
+      if (exit.code != 0)
+        give_up(*known->second, "subject-crash", exit.describe() + " after its last reply");
       retire(*known->second);
     }
     // It outlives the example, so {{TMP}} is the property's own folder for it.
@@ -230,9 +233,17 @@ bool subject_run(Attempt&, const Step&) { return true; }
 bool subject_serve(Attempt&, const Step&) { return true; }
 bool subject_native(Attempt&, const Step&) { return true; }
 
-bool stop_subjects(Attempt& attempt, const Step& /*step*/) {
+bool stop_subjects(Attempt& attempt, const Step& step) {
   std::vector<const Command*> running;
   for (const auto& entry : std::exchange(attempt.subjects, {})) {
+    const Command& subject = *entry.second;
+    // A search also stops its subjects, to have them fresh; that judges nothing.
+    if (step.op == Op::stop_subjects) attempt.processes->settle(subject);
+    if (step.op == Op::stop_subjects && subject.exit && subject.exit->code != 0) {
+      attempt.fail(Status::Fail,
+                   {"subject-crash", entry.first->span,
+                    "the subject " + subject.exit->describe() + " after its last reply"});
+    }
     entry.second->is_resident = false;
     running.push_back(entry.second);
   }

@@ -33,6 +33,8 @@ class Search {
     const std::uint64_t fixed_passes = passes_;
     while (goes_on() && !is_enough(result_.progress)) try_random();
 
+    if (options_.looks_for_a_pass) look_for_a_pass();
+
     const Progress& progress = result_.progress;
     result_.examples = fixed_passes + progress.passed;
     result_.has_seen_pass = passes_ + progress.passed > 0;
@@ -155,6 +157,18 @@ class Search {
     examples_.known_failures.push_back(std::move(*items));
     passed_before_ = result_.progress.passed;
     excluded_before_ = result_.progress.excluded;
+  }
+
+  void look_for_a_pass() {
+    const Progress& progress = result_.progress;
+    if (result_.counterexamples.empty() || progress.passed > 0) return;
+    const auto deadline = Clock::now() + kLastShrinking;
+    examples_.known_failures.clear();
+    for (std::uint64_t i = 0;
+         i < options_.examples && passes_ == 0 && !result_.is_cancelled && Clock::now() < deadline;
+         ++i) {
+      note(run_random(progress.next + i));
+    }
   }
 
   void report_starvation() {

@@ -68,6 +68,7 @@ struct SearchOptions {
   std::uint64_t examples = 0;
   std::size_t pinned = 0;
   std::vector<std::vector<Choice>> stored;
+  bool looks_for_a_pass = false;  // even after a failure
   std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 

@@ -36,7 +36,10 @@ ExampleStore::Contents ExampleStore::load() const {
     try {
       const Json stored = Json::parse(read_file(entry.path(), kMaxFileBytes));
       if (stored.at("format") != kFormat) throw std::runtime_error("another format");
-      contents.examples.push_back(stored.at("choices").get<std::vector<Choice>>());
+      const Json& choices = stored.at("choices");
+      if (!std::all_of(choices.begin(), choices.end(), std::mem_fn(&Json::is_number_unsigned)))
+        throw std::runtime_error("no choices");
+      contents.examples.push_back(choices.get<std::vector<Choice>>());
     } catch (const std::exception&) {
       contents.unreadable.push_back(entry.path());
     }

@@ -99,8 +99,8 @@ void Pool::work(Channel channel, std::size_t slot) try {
     Message report{.kind = Message::Kind::Finished};
     try {
       report.result =
-          run_attempt(place, service ? Test{{.id = service->name, .span = service->span}, service}
-                                     : *plan_.tests[order->number]);
+          service ? run_attempt(place, {{.id = service->name, .span = service->span}, service})
+                  : run_attempt(place, *plan_.tests[order->number]);
     } catch (const std::exception& error) {
       report.result.findings.push_back({"error", {}, error.what()});
     }
