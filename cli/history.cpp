@@ -117,7 +117,12 @@ int history_command(const Options& options) {
   const std::vector<Record> records = history.records();
   std::map<std::string_view, const Record*> by_id;
   for (const Record& record : records) by_id[record.id] = &record;
-  const Plan plan = workspace.compile(workspace.select());
+  const std::vector<const Test*> chosen = workspace.select();
+  const std::set selected(chosen.begin(), chosen.end());
+  // An annotation's other tests count towards its removal, selected or not.
+  std::vector<const Test*> all;
+  for (const Test& test : workspace.all_tests()) all.push_back(&test);
+  const Plan plan = workspace.compile(std::move(all));
   std::vector<Entry> flaky;
   std::vector<Entry> durations;
   Removals removals;
@@ -130,13 +135,13 @@ int history_command(const Options& options) {
       removals.add("FLAKY", note->span, record);
     if (const PolicyEntry* entry = find_entry(workspace.policy().quarantined, test->identity))
       removals.add("QUARANTINE", entry->span, record);
-    if (!record) continue;
+    if (!record || !selected.contains(test)) continue;
     ++recorded;
     if (auto entry = flakiness(*record)) flaky.push_back(std::move(*entry));
     if (auto entry = duration(*record)) durations.push_back(std::move(*entry));
   }
   standard_output().write(
-      fmt::format("The history has {} of {}.\n", recorded, counted(plan.tests.size(), "test")) +
+      fmt::format("The history has {} of {}.\n", recorded, counted(selected.size(), "test")) +
       section("Flake rates:", std::move(flaky), options.verbose) +
       section("Slowest, with the change in the last five runs:", std::move(durations),
               options.verbose) +

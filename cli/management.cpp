@@ -44,7 +44,10 @@ void Management::narrow_by_annotation(Plan& plan, bool drops_skipped) const {
   if (!keeps_flaky && !(drops_skipped && options_.flaky == "skip")) return;
   std::erase_if(plan.tests, [&](const Test* test) {
     const Traits traits = traits_of(*test, plan);
-    return !traits.fault && traits.flaky.has_value() != keeps_flaky;
+    if (keeps_flaky) return !traits.fault && !traits.flaky;
+    const Treatment treatment =
+        treat(test->identity, traits, workspace_.policy(), false, {.skips_flaky = true});
+    return traits.flaky && treatment.instead && treatment.instead->status == Status::Skip;
   });
   if (plan.tests.empty())
     throw Refusal("--flaky " + options_.flaky + " leaves no test", kNothingSelected);

@@ -88,7 +88,7 @@ int run_command(const Options& options) {
   RunResult run = options.fuzz_time ? fuzz_plan(plan, workspace.world(), how,
                                                 *parse_duration(*options.fuzz_time), observer)
                                     : run_plan(plan, workspace.world(), how, observer);
-  observer.apply_updates(run);
+  observer.apply_updates(run, how.treatments);
   const bool are_written = reports.write(run, reporting);
   if (!options.fuzz_time) management.record(run);
   screen.write(ci_annotations(run));

@@ -15,10 +15,6 @@ namespace {
 
 using Kind = Update::Kind;
 
-bool is_held_back(const TestResult& result) {
-  return !result.attempts.empty() && result.attempts.back().awaits_update;
-}
-
 FileStamp stamp_of(const std::string& path) {
   std::error_code missing;
   return {std::filesystem::last_write_time(path, missing),
@@ -112,8 +108,7 @@ class Targets {
   std::map<const SourceFile*, std::map<std::uint32_t, Target>> directives_;
 };
 
-void settle(TestResult& result, Targets& targets) {
-  AttemptResult& attempt = result.attempts.back();
+void settle(AttemptResult& attempt, Targets& targets) {
   std::map<std::pair<const SourceFile*, std::uint32_t>, std::string> obstacles;
   for (const Update& update : attempt.updates) {
     const std::string& obstacle = targets.of(update).obstacle;
@@ -133,7 +128,7 @@ void settle(TestResult& result, Targets& targets) {
   for (Finding& finding : attempt.findings) {
     finding.notes.push_back({"not updated", obstacles.at({finding.span.file, finding.span.begin})});
   }
-  if (obstacles.empty()) result.status = attempt.status = Status::Pass;
+  if (obstacles.empty()) attempt.status = Status::Pass;
 }
 
 }  // namespace
@@ -144,10 +139,10 @@ void UpdatingObserver::test_finished(const TestResult& result) {
       if (update.kind == Kind::File) stamps_.try_emplace(update.path, stamp_of(update.path));
     }
   }
-  if (!is_held_back(result)) inner_.test_finished(result);
+  if (!result.awaits_update()) inner_.test_finished(result);
 }
 
-void UpdatingObserver::apply_updates(RunResult& run) {
+void UpdatingObserver::apply_updates(RunResult& run, const std::vector<Treatment>& treatments) {
   Targets targets;
   for (const TestResult& result : run.tests) {
     for (const AttemptResult& attempt : result.attempts) {
@@ -155,10 +150,16 @@ void UpdatingObserver::apply_updates(RunResult& run) {
     }
   }
   // A test that did not run might have disagreed.
-  targets.write(tally(run).cancelled == 0, stamps_);
-  for (TestResult& result : run.tests) {
-    if (!is_held_back(result)) continue;
-    settle(result, targets);
+  targets.write(tally(run).cancelled == 0 && run.signal == 0, stamps_);
+  for (std::size_t i = 0; i < run.tests.size(); ++i) {
+    TestResult& result = run.tests[i];
+    if (!result.awaits_update()) continue;
+    std::size_t no_budget = 0;
+    const bool was_cut_short = wants_another(treatments.at(i), result.attempts, no_budget);
+    for (AttemptResult& attempt : result.attempts) {
+      if (attempt.awaits_update) settle(attempt, targets);
+    }
+    decide(treatments.at(i), was_cut_short, result);
     inner_.test_finished(result);
   }
 }

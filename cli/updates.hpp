@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "runtime/policy/treatment.hpp"
 #include "runtime/results/observer.hpp"
 
 namespace tspec {
@@ -28,7 +29,7 @@ class UpdatingObserver : public Observer {
   void run_finished(const RunResult& run) override { inner_.run_finished(run); }
 
   // Writes what can be written, settles the held tests in `run`, and announces them.
-  void apply_updates(RunResult& run);
+  void apply_updates(RunResult& run, const std::vector<Treatment>& treatments);
 
  private:
   Observer& inner_;

@@ -1,5 +1,5 @@
 # Each module becomes a raw string literal in the binary.
-set(modules bpftrace bpftrace-0.20 prelude)
+set(modules bpftrace bpftrace-0.20 prelude shell)
 set(MODULE_ENTRIES "")
 foreach(module IN LISTS modules)
   file(READ ${module}.tspec text)

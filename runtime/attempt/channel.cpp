@@ -32,8 +32,8 @@ void serialize(auto& archive, Update& update) {
 }
 
 void serialize(auto& archive, PropertyResult& property) {
-  archive(property.examples, property.rejected, property.seed, property.labels,
-          property.counterexamples, property.unreadable);
+  archive(property.examples, property.rejected, property.seed, property.ran_out_of_time,
+          property.labels, property.counterexamples, property.unreadable);
 }
 
 void serialize(auto& archive, AttemptResult& result) {

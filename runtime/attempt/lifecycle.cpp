@@ -79,7 +79,7 @@ std::vector<Finding> take_sanitizer_reports(Attempt& attempt) {
 void look_for_crash(Attempt& attempt, const Background& background) {
   constexpr std::array kRequests = {SIGTERM, SIGKILL, SIGINT, SIGPIPE};
   const auto& exit = background.command->exit;
-  if (!exit || exit->code == 0 || exit->signal == SIGHUP ||
+  if (!exit || exit->code == 0 || exit->code == 128 + SIGHUP ||
       std::ranges::count(kRequests, exit->fatal_signal()) > 0)
     return;
   record_lifecycle(attempt,

@@ -135,7 +135,8 @@ bool search(Attempt& attempt, const Step& step) {
   ExampleStore::Contents stored = uses_store ? store.load() : ExampleStore::Contents{};
   AttemptResult own = std::exchange(attempt.result, {.status = Status::Pass});
   AttemptExamples examples(attempt, step);
-  SearchResult found = tspec::search(examples, options_for(attempt, std::move(stored.examples)));
+  const SearchOptions wanted = options_for(attempt, std::move(stored.examples));
+  SearchResult found = tspec::search(examples, wanted);
 
   std::vector<Finding> introductions;
   for (const Counterexample& each : found.counterexamples) {
@@ -156,6 +157,9 @@ bool search(Attempt& attempt, const Step& step) {
   attempt.backgrounds.clear();
   attempt.result = std::move(own);
   attempt.result.property = summarise(found, options.search.seed);
+  attempt.result.property->ran_out_of_time =
+      attempt.property.budget && !options.search.share_of && found.counterexamples.empty() &&
+      !found.starvation && !found.is_cancelled && found.progress.passed < wanted.examples;
   attempt.result.property->unreadable = std::move(stored.unreadable);
   if (found.counterexamples.empty())
     std::ranges::move(examples.context, std::back_inserter(attempt.result.context));

@@ -66,6 +66,7 @@ bool ask_for_service(Attempt& attempt, const Step& need, ServiceAddress& address
   }
   // What the service's host has seen is for this test's own settings to enforce.
   std::vector<Finding> seen = std::exchange(state.context, {});
+  if (is_first) seen.clear();  // it asks again at its end
   if (!state.findings.empty() && state.findings[0].kind == kBackgroundCrash) {
     seen.push_back(std::move(state.findings[0]));
     state.findings.erase(state.findings.begin());
@@ -113,11 +114,13 @@ bool build(Attempt& attempt, const Step& step) {
   // Builds take turns, because two of them in one tree would race.
   const Message claim{.number = 1,
                       .key = join(launch.arguments, kSeparator) + join(additions, kSeparator)};
-  return attempt.adopt(once(attempt, claim, [&](Attempt& work) {
+  AttemptResult built = once(attempt, claim, [&](Attempt& work) {
     const Command* command = run_to_end(work, step, std::move(launch), limit);
     if (!command || command->exit->code == 0) return;
     work.fail(Status::Error, {"build", step.span, "the build " + command->exit->describe()});
-  }));
+  });
+  for (Finding& finding : built.findings) finding.kind = "build";
+  return attempt.adopt(std::move(built));
 }
 
 bool need(Attempt& attempt, const Step& step) {
@@ -146,14 +149,16 @@ bool serve(Attempt& attempt, const Step& step) {
   const auto has_died = [&] { return !command.child || (command.exit && command.exit->code != 0); };
   std::optional<Message> order = Message{.kind = Kind::Ping};
   attempt.has_run = true;
+  // Every test is told of these, so that a lenient one cannot use one up.
+  std::vector<Finding> reports;
   while (order && order->kind == Kind::Ping) {
     attempt.processes->settle(command);
     if (has_died()) break;
-    dispatcher.send({.kind = Kind::Alive,
-                     .result = {.status = Status::Pass,
-                                .context = take_sanitizer_reports(attempt),
-                                .logs = attempt.helper_logs()},
-                     .address = {attempt.port(), attempt.folder()}});
+    if (reports.empty()) reports = take_sanitizer_reports(attempt);
+    dispatcher.send(
+        {.kind = Kind::Alive,
+         .result = {.status = Status::Pass, .context = reports, .logs = attempt.helper_logs()},
+         .address = {attempt.port(), attempt.folder()}});
     // Tests may need it for their CLEANUP, so it outlasts a cancellation until it is told to stop.
     attempt.processes->wait_until(
         [&] { return (order = dispatcher.receive()) || dispatcher.is_closed() || has_died(); },

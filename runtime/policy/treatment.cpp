@@ -20,9 +20,9 @@ std::size_t repeats_of_new_test(double seconds) {
 
 bool has_failed(const AttemptResult& attempt) { return is_failure(attempt.status); }
 
-// A broken build is not the test's unreliability, and --update has yet to settle a snapshot.
-bool is_beyond_policy(const AttemptResult& attempt) {
-  return attempt.awaits_update || std::ranges::count(attempt.findings, "build", &Finding::kind) > 0;
+// That is not the test's unreliability.
+bool has_broken_build(const AttemptResult& attempt) {
+  return std::ranges::count(attempt.findings, "build", &Finding::kind) > 0;
 }
 
 // Returns whether it is an attempt to fix.
@@ -95,7 +95,7 @@ Treatment treat(const TestIdentity& test, const Traits& traits, const Policy& po
     treatment.instead = {.status = Status::Error, .findings = {*traits.fault}};
   } else if (disabling && overridden.empty()) {
     treatment.instead = {.status = Status::Skip, .skip_reason = "disabled: " + disabling->reason};
-  } else if (traits.flaky && wishes.skips_flaky && !traits.prevents_suppression) {
+  } else if (traits.flaky && wishes.skips_flaky && overridden.empty()) {
     treatment.instead = {.status = Status::Skip,
                          .skip_reason = "flaky: " + traits.flaky->describe()};
   }
@@ -106,14 +106,15 @@ bool wants_another(const Treatment& treatment, std::span<const AttemptResult> at
                    std::size_t& budget) {
   const AttemptResult& last = attempts.back();
   const std::size_t so_far = attempts.size() - 1;
-  if (treatment.instead || is_beyond_policy(last) ||
+  if (treatment.instead || has_broken_build(last) ||
       (last.status != Status::Pass && !has_failed(last)))
     return false;
   if (treatment.repeating == ByFirstDuration)
     return so_far < repeats_of_new_test(attempts[0].seconds);
   if (so_far >= treatment.more_attempts) return false;
   if (treatment.repeating == FixedCount) return true;
-  if (!has_failed(last) || (so_far >= treatment.free_retries && budget == 0)) return false;
+  if (!has_failed(last) || last.awaits_update || (so_far >= treatment.free_retries && budget == 0))
+    return false;
   budget -= static_cast<std::size_t>(so_far >= treatment.free_retries);
   return true;
 }
@@ -124,13 +125,14 @@ void decide(const Treatment& treatment, bool was_cut_short, TestResult& result) 
   const auto failure = std::ranges::find_if(attempts, has_failed);
   result.marks = treatment.marks;
   result.remarks = treatment.remarks;
+  result.is_unacceptably_flaky = false;
   // Some passes out of more that were owed are not yet a pass.
   result.status = was_cut_short && failure == attempts.end() ? Status::Cancelled : last.status;
-  if (failure == attempts.end() || is_beyond_policy(last)) return;
+  if (failure == attempts.end() || has_broken_build(last)) return;
 
   std::ranges::copy(treatment.remarks_on_failure, std::back_inserter(result.remarks));
   const bool retries = treatment.repeating == UntilItPasses;
-  if (retries && has_failed(last) && !was_cut_short && !treatment.instead &&
+  if (retries && has_failed(last) && !was_cut_short && !last.awaits_update && !treatment.instead &&
       attempts.size() <= treatment.more_attempts) {
     result.remarks.emplace_back("not retried: the run's budget of automatic retries is spent");
   }

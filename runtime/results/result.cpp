@@ -1,5 +1,6 @@
 #include "runtime/results/result.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace tspec {
@@ -8,6 +9,10 @@ std::string_view status_name(Status status) {
   static constexpr std::array kNames = {"pass", "fail",      "timeout", "error",
                                         "skip", "cancelled", "flaky",   "suppressed"};
   return kNames.at(static_cast<std::size_t>(status));
+}
+
+bool TestResult::awaits_update() const {
+  return std::ranges::any_of(attempts, &AttemptResult::awaits_update);
 }
 
 void Tally::add(const TestResult& result) {

@@ -60,6 +60,7 @@ struct PropertyResult {
   std::uint64_t examples = 0;  // that passed
   std::uint64_t rejected = 0;
   std::uint64_t seed = 0;
+  bool ran_out_of_time = false;  // its BUDGET ended the search
   std::map<std::string, std::uint64_t> labels;
   std::vector<std::string> counterexamples;  // each a JSON object of the variables
   std::vector<std::string> unreadable;       // stored examples that could not be tried
@@ -92,6 +93,7 @@ struct TestResult {
   // The report tags that are true of it and of each attempt, such as "test.is_new".
   std::vector<std::string_view> marks;
 
+  bool awaits_update() const;
   bool fails_run() const { return is_failure(status) || is_unacceptably_flaky; }
 };
 

@@ -96,7 +96,11 @@ class Dispatcher {
         if (!options_.expected_seconds.empty())
           admissions[i].expected_seconds = options_.expected_seconds[i];
       } catch (const EvaluationError& error) {
-        refused_[i] = error_at(error.span, "evaluation", error.what());
+        Treatment refusal = treatment_of(i);
+        if (!refusal.instead) refusal.instead = error_at(error.span, "evaluation", error.what());
+        refusal.is_suppressed = false;
+        refusal.remarks_on_failure.clear();
+        refused_[i] = std::move(refusal);
       }
     }
     return admissions;
@@ -108,6 +112,7 @@ class Dispatcher {
 
   const Treatment& treatment_of(std::size_t test) const {
     static const Treatment plain;
+    if (const auto refusal = refused_.find(test); refusal != refused_.end()) return refusal->second;
     return options_.treatments.empty() ? plain : options_.treatments[test];
   }
 
@@ -130,10 +135,9 @@ class Dispatcher {
   }
 
   void start_test(std::size_t test) {
-    const auto refusal = refused_.find(test);
     const auto& instead = treatment_of(test).instead;
-    if (!instead && refusal == refused_.end()) return start_attempt(test);
-    run_.tests[test].attempts.push_back(instead ? *instead : refusal->second);
+    if (!instead) return start_attempt(test);
+    run_.tests[test].attempts.push_back(*instead);
     run_.tests[test].attempts.back().start = seconds_so_far();
     finish(test, false);
   }
@@ -206,7 +210,7 @@ class Dispatcher {
   void finish(std::size_t test, bool was_cut_short) {
     TestResult& result = run_.tests[test];
     decide(treatment_of(test), was_cut_short, result);
-    if (options_.fails_fast && result.fails_run() && !result.attempts.back().awaits_update) {
+    if (options_.fails_fast && result.fails_run() && !result.awaits_update()) {
       has_failed_fast_ = true;
       pool_.cancel();
     }
@@ -251,7 +255,7 @@ class Dispatcher {
   const RunOptions& options_;
   Observer& observer_;
   std::size_t jobs_;
-  std::map<std::size_t, AttemptResult> refused_;  // whose SERIAL or LOCK had no value
+  std::map<std::size_t, Treatment> refused_;  // whose SERIAL or LOCK had no value
   Queue queue_;
   Pool pool_;
   Claims claims_{pool_};

@@ -6,7 +6,7 @@
 #include <clocale>
 #include <cstring>
 #include <cwctype>
-#include <optional>
+#include <map>
 
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
@@ -95,11 +95,13 @@ Regex compile(std::string_view pattern) {
   }
 }
 
-// A comprehension uses the same pattern again and again.
+// Comprehensions and properties use the same few patterns again and again.
 const Regex& regex_for(std::string_view pattern) {
-  static std::optional<std::pair<std::string, Regex>> latest;
-  if (!latest || latest->first != pattern) latest.emplace(pattern, compile(pattern));
-  return latest->second;
+  constexpr std::size_t kMostKept = 256;
+  static std::map<std::string, Regex, std::less<>> kept;
+  if (const auto found = kept.find(pattern); found != kept.end()) return found->second;
+  if (kept.size() == kMostKept) kept.clear();
+  return kept.emplace(pattern, compile(pattern)).first->second;
 }
 
 std::string_view group(const RegexMatch& match, std::size_t number, std::string_view text) {
