@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <exception>
 
@@ -38,14 +39,18 @@ int dispatch(std::vector<std::string> words) {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  prepare_process();
-  const int code = dispatch({argv + 1, argv + argc});
+int with_output_failure(int code) {
   const int failure = standard_output().failure();
   if (failure == 0 || code >= kSignalled) return code;
   if (failure == EPIPE) return kSignalled + SIGPIPE;
   complain("error", std::string("cannot write to stdout: ") + std::strerror(failure));
   return kBadInput;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  prepare_process();
+  // Nothing is buffered, and LLVM's static destructors are a noticeable part of a short run.
+  std::quick_exit(with_output_failure(dispatch({argv + 1, argv + argc})));
 }

@@ -25,5 +25,5 @@ llvm_config(LLVM_ARCHIVES --link-static --libfiles orcjit native)
 
 add_library(llvm_orc INTERFACE)
 target_include_directories(llvm_orc SYSTEM INTERFACE ${LLVM_INCLUDE})
-target_link_libraries(llvm_orc INTERFACE ${LLVM_ARCHIVES} z zstd)
+target_link_libraries(llvm_orc INTERFACE ${LLVM_ARCHIVES} libz.a libzstd.a)
 add_link_options(-B${LLVM_BINARIES} -fuse-ld=lld)

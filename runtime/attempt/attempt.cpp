@@ -27,7 +27,7 @@ Attempt::Attempt(const Workplace& workplace, const Test& tested,
       processes(std::make_unique<Supervisor>(workplace.lifeline)),
       result{.status = Status::Pass},
       earlier_samples(earlier),
-      folder_(make_unique_folder(workplace.scratch + "/")) {}
+      folder_(workplace.folders.lend(workplace.scratch)) {}
 
 bool Attempt::fail(Status status, Finding finding) {
   // What goes wrong while a cancelled attempt is wound up is shown, but is no verdict.
@@ -166,7 +166,8 @@ void Attempt::remove_folder() {
   }
   try {
     if (settings.program) remove_tree(program_path(folder_));
-    remove_tree(folder_);
+    // A service may still write to a folder that it was told of.
+    place.folders.take_back(folder_, services.empty() && !place.options.keeps_failed_folders);
   } catch (const std::system_error& error) {
     result.awaits_update = false;
     fail(Status::Error, {"cleanup",

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/attempt/channel.hpp"
+#include "runtime/attempt/folders.hpp"
 #include "runtime/plan/plan.hpp"
 #include "runtime/plan/policy.hpp"
 #include "runtime/process/supervisor.hpp"
@@ -50,6 +51,7 @@ struct Workplace {
   std::size_t slots = 1;
   Lifeline lifeline;
   Channel& dispatcher;
+  Folders& folders;
 };
 
 // Runs a test, as often as its SLOs ask, or a service until it is told to stop. Afterwards the

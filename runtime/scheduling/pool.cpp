@@ -85,6 +85,7 @@ void Pool::work(Channel channel, std::size_t slot) try {
   if (options_.echo < 0) setsid();
   adopt_orphans();
   const Descriptor child_events = open_child_events();
+  Folders folders;
   const Workplace place{world_,
                         plan_.code,
                         options_,
@@ -92,7 +93,8 @@ void Pool::work(Channel channel, std::size_t slot) try {
                         slot,
                         slots_,
                         {cancel_.read.get(), child_events.get(), &heartbeats_[slot]},
-                        channel};
+                        channel,
+                        folders};
   while (const auto order = channel.receive(true)) {
     const Procedure* service = order->kind == Message::Kind::RunService ? order->service : nullptr;
     if (!service && order->kind != Message::Kind::RunTest) continue;
@@ -107,6 +109,7 @@ void Pool::work(Channel channel, std::size_t slot) try {
     report.number = has_children() ? 1 : 0;
     channel.send(report);
   }
+  folders.remove_spare();
   rmdir(scratch_.c_str());
   _exit(0);
 } catch (...) {

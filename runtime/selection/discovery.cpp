@@ -34,7 +34,9 @@ class Walk {
     // A folder that cannot be listed is an error, because tests could go missing.
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const fs::path& path = entry.path();
-      if (path.filename() == ".git" || ignored_.contains(path.native())) continue;
+      if (path.filename() == ".git" || path.filename() == ".tspec" ||
+          ignored_.contains(path.native()))
+        continue;
       if (!entry.is_symlink() && entry.is_directory()) {
         enter(path, false);
       } else if (path.filename() != kProjectFile && matches(path) &&

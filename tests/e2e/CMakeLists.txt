@@ -1,5 +1,5 @@
 # One CTest test for each suite. A suite in which everything was skipped is shown as skipped.
-file(GLOB suites CONFIGURE_DEPENDS *.tspec)
+file(GLOB suites CONFIGURE_DEPENDS [a-z]*.tspec)
 list(FILTER suites EXCLUDE REGEX "/project\\.tspec$")
 foreach(suite IN LISTS suites)
   cmake_path(GET suite STEM name)

@@ -1,0 +1,27 @@
+// The temporary folders of one worker's attempts. Making and removing a folder is a tenth of a
+// short test's time, and most tests never touch theirs; so an untouched one is renamed and lent
+// again.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <cstddef>
+#include <string>
+
+namespace tspec {
+
+class Folders {
+ public:
+  // One at a time is lent.
+  std::string lend(const std::string& scratch);
+  // Both throw std::system_error.
+  void take_back(const std::string& path, bool may_reuse);
+  void remove_spare();
+
+ private:
+  std::string spare_;
+  std::size_t reuses_ = 0;
+  struct stat as_lent_{};
+};
+
+}  // namespace tspec
