@@ -22,6 +22,8 @@ const std::optional<LatestById>& Management::latest() {
 std::vector<const Test*> Management::select() {
   std::vector<const Test*> tests = workspace_.select();
   if (!options_.last_failed) return tests;
+  if (options_.no_history)
+    throw Refusal("--last-failed needs the history, which --no-history turns off");
   if (!latest()) {
     complain("warning", "the history cannot say what failed last, so nothing is left out");
     return tests;

@@ -15,11 +15,7 @@ namespace {
 
 using Kind = Update::Kind;
 
-FileStamp stamp_of(const std::string& path) {
-  std::error_code missing;
-  return {std::filesystem::last_write_time(path, missing),
-          std::filesystem::file_size(path, missing)};
-}
+using Moment = std::chrono::system_clock::time_point;
 
 // One snapshot or threshold, and what the tests that share it want it to be.
 struct Target {
@@ -47,11 +43,11 @@ class Targets {
     return files_[std::filesystem::weakly_canonical(update.path)];
   }
 
-  void write(bool is_complete, const FileStamps& stamps) {
+  void write(bool is_complete, Moment run_start) {
     for (auto& [path, target] : files_) {
       if (!is_writable(target, is_complete)) continue;
       try {
-        if (stamp_of(path) != stamps.at(target.wanted->path))
+        if (time_of_last_change(path) >= run_start)
           throw std::runtime_error(path + " was changed during the run");
         replace_file(path, target.wanted->text[0]);
       } catch (const std::runtime_error& error) {
@@ -134,23 +130,25 @@ void settle(AttemptResult& attempt, Targets& targets) {
 }  // namespace
 
 void UpdatingObserver::test_finished(const TestResult& result) {
-  for (const AttemptResult& attempt : result.attempts) {
-    for (const Update& update : attempt.updates) {
-      if (update.kind == Kind::File) stamps_.try_emplace(update.path, stamp_of(update.path));
-    }
-  }
   if (!result.awaits_update()) inner_.test_finished(result);
 }
 
 void UpdatingObserver::apply_updates(RunResult& run, const std::vector<Treatment>& treatments) {
   Targets targets;
-  for (const TestResult& result : run.tests) {
+  for (std::size_t i = 0; i < run.tests.size(); ++i) {
+    const TestResult& result = run.tests[i];
     for (const AttemptResult& attempt : result.attempts) {
-      for (const Update& update : attempt.updates) targets.of(update).hear(update, result.test);
+      for (const Update& update : attempt.updates) {
+        Target& target = targets.of(update);
+        target.hear(update, result.test);
+        if (!update.held && treatments.at(i).is_suppressed && result.attempts.size() == 1) {
+          target.obstacle = "one run of an unreliable test is not enough; add --repeat 3";
+        }
+      }
     }
   }
   // A test that did not run might have disagreed.
-  targets.write(tally(run).cancelled == 0 && run.signal == 0, stamps_);
+  targets.write(tally(run).cancelled == 0 && run.signal == 0, start_);
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
     TestResult& result = run.tests[i];
     if (!result.awaits_update()) continue;

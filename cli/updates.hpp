@@ -1,18 +1,13 @@
 // --update and --update-slo.
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <utility>
+#include <chrono>
+#include <vector>
 
 #include "runtime/policy/treatment.hpp"
 #include "runtime/results/observer.hpp"
 
 namespace tspec {
-
-// Tells whether a file has been written since: its time and its size.
-using FileStamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-using FileStamps = std::map<std::string, FileStamp>;
 
 // Holds back the tests that an update would mend, because their verdict depends on whether the
 // other tests agree and the file can be written. Everything else goes straight through.
@@ -33,7 +28,7 @@ class UpdatingObserver : public Observer {
 
  private:
   Observer& inner_;
-  FileStamps stamps_;  // of expected files, from when a test first used them
+  std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
 };
 
 }  // namespace tspec

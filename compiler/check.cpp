@@ -161,7 +161,7 @@ std::unique_ptr<Program> check(const CheckRequest& request, const Disk& disk,
     if (!abstract || abstract->is_off()) declare_tests(context, lineage, index.name_of(*unit));
   }
   // By position, because checking may load the prelude.
-  for (std::size_t i = 0; i < program->units.size(); ++i) {  // NOLINT(modernize-loop-convert)
+  for (std::size_t i = 0; i < program->units.size(); ++i) {
     const Unit& unit = program->units[i];
     if (unit.kind != UnitKind::Standard) check_leftovers(context, unit);
   }

@@ -153,7 +153,7 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
      "NAME t\nENV PATH=bin:$PATH\nRUN true\nRETURN_CODE 0\n",
      "NAME t\nLET path = env(\"PATH\")\nENV PATH=bin:{{path}}\nRUN true\nRETURN_CODE 0\n"},
     {TakenAsText, "taken-as-text", Warning,
-     "Quotes and # are part of a check's text and of a table's cells. A check that\n"
+     "Quotes, # and line breaks are part of a check's text, or of a cell. A check that\n"
      "something is absent would pass unnoticed if they were not meant to be.",
      "NAME t\nRUN echo ok\nEXPECT_NONE error # must be clean\n",
      "NAME t\nRUN echo ok\n# must be clean\nEXPECT_NONE error\n"},

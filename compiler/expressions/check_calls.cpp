@@ -199,6 +199,7 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
   } else {
     const Routine& routine = library.instantiate(function, candidate.bindings, span);
     routine_.uses.push_back(&routine);
+    depend(kConstant, routine.formula.needs & kReadsSubjectCode, span);
     // A body that has no type yet is still being checked, so this call is part of a circle.
     routine_.is_recursive |=
         function.draws() && (routine.is_recursive || routine.body.type == kInvalid);

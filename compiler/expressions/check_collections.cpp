@@ -68,6 +68,7 @@ Node ExpressionChecker::field(Node record_value, const std::string& spelling, Sp
     return call_builtin(Builtin::json_field, kJson, std::move(record_value), text(spelling));
   }
   if (const Type::Field* found = find_field(type, spelling)) {
+    if (spelling == "exit_code") depend(kConstant, kReadsSubjectCode, span);
     return make_node(Node::Kind::Field, found->type, found - type->fields.data(),
                      std::move(record_value));
   }

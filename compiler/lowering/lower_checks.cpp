@@ -34,6 +34,11 @@ void warn_of_stray_text(Context& context, const Directive& check) {
                    "this is part of what must be absent, not a comment",
                    "a comment has its own line and starts in column 1; if the # is meant, use the "
                    "escaped form");
+  } else if (contains(text, "\n")) {
+    context.report(
+        Code::TakenAsText, check.span,
+        "these lines are one text, which is absent unless all of them follow each other",
+        "forbid each with a directive of its own; if one text is meant, use the escaped form");
   } else if (text.size() > 2 && contains("\"'", text.substr(0, 1)) &&
              text.find(text[0], 1) == text.size() - 1) {
     context.report(Code::TakenAsText, check.text.span(),
@@ -154,11 +159,33 @@ const Step* Lowering::match_step(const Directive& directive, Stream stream) {
   return make(Op::expect_match, &directive, static_cast<std::int64_t>(stream), [&](Step& step) {
     std::optional<Regex> regex;
     step.arguments.push_back(templates_.regex(templates_.parts(directive), directive, &regex));
+    warn_of_empty_cells(step.arguments[0]);
     if (!regex || !regex->matches_empty_text()) return;
     context_.report(Code::CannotFail, directive.text.span(),
                     "this matches empty output, so it cannot fail on a command that prints nothing",
                     "demand something, with + for *; for no output write a bare EXPECT_OUTPUT");
   });
+}
+
+void Lowering::warn_of_empty_cells(const Template& pattern) {
+  const Formula* value = pattern.pieces[0].value;
+  if (!value || value->type != kString || pattern.outline() != value->span.text()) return;
+  const Routine& routine = context_.program.routines[value->id];
+  if (routine.body.kind != Node::Kind::Builtin ||
+      static_cast<Builtin>(routine.body.number) != Builtin::parameter)
+    return;
+  auto column = static_cast<std::size_t>(routine.constants[0]);
+  for (const Dimension* dimension : test_scope_.dimensions) {
+    const std::size_t width = dimension->rows.empty() ? 1 : dimension->rows[0].values.size();
+    for (const Dimension::Row& row : dimension->rows) {
+      if (column >= width || !as_string(row.values[column]).empty()) continue;
+      context_.diagnostics.add(
+          {Code::CannotFail, row.span, "with this row's empty cell, the check matches any output",
+           "fill the cell, or compare with EXPECT_OUTPUT or ASSERT", value->span, "used here"});
+    }
+    if (column < width) return;
+    column -= width;
+  }
 }
 
 const Step* Lowering::expected_file_step(Op op, const Directive& directive) {

@@ -65,6 +65,7 @@ class Lowering {
   const Step* check_step(const Directive& directive);
   const Step* match_step(const Directive& directive, Stream stream);
   const Step* expected_file_step(Op op, const Directive& directive);
+  void warn_of_empty_cells(const Template& pattern);
   void fill_scrub(Step& step, const Directive& directive);
   void lower_objectives();
 

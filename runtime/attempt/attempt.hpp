@@ -67,6 +67,8 @@ class Attempt : public Situation {
   bool splits_next = false;
   std::optional<FinishedCommand> finished;
   std::size_t output_bytes = 0;
+  // When each expected file had last changed before its command started.
+  std::map<std::string, std::optional<std::chrono::system_clock::time_point>> expected_files;
   std::map<std::string, std::string, std::less<>> captures;
   std::vector<std::pair<const Step*, ServiceAddress>> services;
   const std::vector<Measurement>& earlier_samples;
@@ -77,7 +79,8 @@ class Attempt : public Situation {
 
   PropertySettings property;
   std::optional<ExampleState> example;
-  std::map<const Step*, Command*> subjects;  // those that are running
+  std::map<const Step*, Command*> subjects;              // those that are running
+  std::map<const Step*, SubjectRecord> subject_records;  // of RUN subjects
   bool calls_in_place = false;  // this process may crash, and calls NATIVE subjects itself
 
   // Each records why the attempt will not pass, and returns false. The first status stays.

@@ -102,6 +102,14 @@ bool judge_snapshot(Attempt& attempt, const Step& step, Verdict verdict, Update 
 bool judge_against_file(Attempt& attempt, const Step& step) {
   const std::string path = path_from(attempt.place.world.root, attempt.text(step));
   const std::string actual = snapshot_of(attempt);
+  const auto noted = attempt.expected_files.find(path);
+  if (noted != attempt.expected_files.end() && noted->second != time_of_last_change(path)) {
+    return attempt.fail(Status::Error,
+                        {"check",
+                         step.span,
+                         "this file changed while the command ran, so it proves nothing",
+                         {{"fix", "let the command write to {{TMP}}"}}});
+  }
   const bool is_json = step.op == Op::expect_json;
   const JsonLayout layout =
       path.ends_with(".ndjson") ? JsonLayout::ValuePerLine : JsonLayout::OneValue;
@@ -142,6 +150,20 @@ std::vector<Note> operands_of(Evaluator& evaluator) {
 }
 
 }  // namespace
+
+// A file in a temporary folder is the test's own to make, as when two programs are compared.
+void note_expected_files(Attempt& attempt, const Step& run) {
+  const std::vector<const Step*> all = all_steps(*attempt.test.procedure);
+  attempt.expected_files.clear();
+  for (auto step = std::ranges::find(all, &run) + 1; step != all.end() && (*step)->op != Op::run;
+       ++step) {
+    const bool has_file = (*step)->op == Op::expect_file || (*step)->op == Op::expect_json;
+    if (!has_file || (*step)->arguments[0].stage() > attempt.stage) continue;
+    const std::string path = path_from(attempt.place.world.root, attempt.text(**step));
+    if (!path.starts_with(attempt.place.scratch + "/"))
+      attempt.expected_files[path] = time_of_last_change(path);
+  }
+}
 
 bool expect_match(Attempt& attempt, const Step& step) {
   const Regex regex = attempt.regex(step);

@@ -20,6 +20,9 @@ Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
 
 Capture::LineTest line_test(Regex regex);
 
+// Before a command runs, so that its checks can tell if it has rewritten what they compare with.
+void note_expected_files(Attempt& attempt, const Step& run);
+
 // Fails the attempt, keeps the finding as context, or drops it, as the test and the policy say.
 // Its kind is the check's name. Returns false if it failed the attempt.
 bool record_lifecycle(Attempt& attempt, Finding finding);

@@ -35,6 +35,9 @@ class SubjectCall {
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     const std::array<std::string, 2> streams = {command.streams[0].take_all(),
                                                 command.streams[1].take_all()};
+    SubjectRecord& record = attempt_.subject_records[&subject_];
+    record.has_succeeded |= command.exit->code == 0;
+    if (record.first_complaint.empty()) record.first_complaint = clipped(trim(streams[1]), 300);
     Arena& arena = attempt_.arena;
     return arena.list(std::array<Slot, 4>{arena.string(command.interleave(streams[0], streams[1])),
                                           arena.string(streams[0]), arena.string(streams[1]),
@@ -248,6 +251,17 @@ bool stop_subjects(Attempt& attempt, const Step& step) {
     running.push_back(entry.second);
   }
   if (!running.empty()) attempt.processes->stop(running);
+  // Two empty answers from a program that never works are equal, and prove nothing.
+  if (step.op != Op::stop_subjects || !attempt.is_passing() ||
+      (needs_of_steps(all_steps(*attempt.test.procedure)) & kReadsSubjectCode))
+    return true;
+  for (const auto& [subject, record] : attempt.subject_records) {
+    if (record.has_succeeded) continue;
+    attempt.fail(Status::Fail, {"subject-crash",
+                                subject->span,
+                                "the subject failed on every call, and nothing reads its exit_code",
+                                {{"stderr", record.first_complaint}}});
+  }
   return true;
 }
 

@@ -113,8 +113,7 @@ bool wants_another(const Treatment& treatment, std::span<const AttemptResult> at
     return so_far < repeats_of_new_test(attempts[0].seconds);
   if (so_far >= treatment.more_attempts) return false;
   if (treatment.repeating == FixedCount) return true;
-  if (!has_failed(last) || last.awaits_update || (so_far >= treatment.free_retries && budget == 0))
-    return false;
+  if (!has_failed(last) || (so_far >= treatment.free_retries && budget == 0)) return false;
   budget -= static_cast<std::size_t>(so_far >= treatment.free_retries);
   return true;
 }

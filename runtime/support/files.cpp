@@ -144,6 +144,14 @@ void replace_file(const std::string& path, std::string_view bytes) {
   }
 }
 
+std::optional<std::chrono::system_clock::time_point> time_of_last_change(const std::string& path) {
+  using namespace std::chrono;
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return system_clock::time_point(seconds(status.st_ctim.tv_sec) +
+                                  nanoseconds(status.st_ctim.tv_nsec));
+}
+
 std::string make_unique_folder(const std::string& prefix) {
   std::string path = prefix + "XXXXXX";
   checked(mkdtemp(path.data()) ? 0 : -1, "cannot make the temporary folder " + prefix + "*");

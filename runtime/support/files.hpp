@@ -1,7 +1,9 @@
 // Reading, writing and removing files without hanging, tearing or reaching too far.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +23,9 @@ bool names_descriptor(std::string_view path);
 // Readers see the old file or the new one, whole. Keeps its mode and owner, and writes through a
 // link. A pipe, a device or an open descriptor is appended to.
 void replace_file(const std::string& path, std::string_view bytes);
+
+// Of its contents or its attributes. Nothing if there is no such file.
+std::optional<std::chrono::system_clock::time_point> time_of_last_change(const std::string& path);
 
 // A new folder that only this user can enter, named `prefix` and six random characters.
 std::string make_unique_folder(const std::string& prefix);
