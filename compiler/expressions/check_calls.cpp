@@ -104,6 +104,13 @@ Node ExpressionChecker::call(const Expr& expression) {
   if (const Unit* unit = scope_.names.owner(&Unit::subjects, callee.text); unit && module.empty()) {
     return call_subject(*unit, expression, std::move(arguments));
   }
+  return call_function(expression, module, std::move(arguments));
+}
+
+Node ExpressionChecker::call_function(const Expr& expression, std::string_view module,
+                                      std::vector<Argument> arguments) {
+  const Expr& callee = expression.children[0];
+  Library& library = *context_.library;
   auto groups = library.overloads(callee.text, scope_.names);
   std::erase_if(groups, [&](const auto& group) { return !is_visible(group[0], callee, module); });
   if (groups.empty()) {

@@ -91,6 +91,8 @@ class ExpressionChecker {
   Node call(const Expr& expression);
   std::string_view module_of(const Expr& callee);
   Node call_subject(const Unit& unit, const Expr& expression, std::vector<Argument> arguments);
+  Node call_function(const Expr& expression, std::string_view module,
+                     std::vector<Argument> arguments);
   Node construct(const Type* type, std::vector<Argument> arguments, Span span);
   Candidate fit(const Function& function, const std::vector<Argument>& arguments);
   Node invoke(const Candidate& candidate, std::vector<Argument> arguments, Span span);

@@ -27,7 +27,7 @@ class Loader {
  private:
   const Unit* load_standard(std::string_view name, Span wanted_at);
   const Unit* known(const std::string& key, Span wanted_at);
-  const Unit* add(const std::string& key, Unit unit);
+  const Unit* add(const std::string& key, Unit fresh);
 
   const Disk& disk_;
   std::filesystem::path shown_from_;

@@ -23,6 +23,7 @@ void Lowering::lower_property_settings() {
   if (const Directive* falsified = layers_.flag(FALSIFIED)) emit(Op::falsified, falsified);
 
   std::vector<Type::Field> variables;
+  variables.reserve(test_scope_.draws.size());
   for (const auto& [directive, formula] : test_scope_.draws) {
     variables.push_back(
         {std::string(defined_name(*directive)), formula ? formula->type : kInvalid});

@@ -10,7 +10,7 @@ namespace tspec::library {
 namespace {
 
 Slot whole(double value) {
-  if (!(value >= -0x1p63 && value < 0x1p63)) {
+  if (std::isnan(value) || value < -0x1p63 || value >= 0x1p63) {
     throw EvaluationError(fmt::format("overflow: {} is not a 64-bit integer", value));
   }
   return static_cast<Slot>(value);

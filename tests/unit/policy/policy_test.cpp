@@ -185,7 +185,7 @@ TEST(Policy, EveryCombinationOfAnnotationPolicyAndExclusion) {
       for (const tspec::Test& test : project.tests) {
         const auto bits = static_cast<unsigned>(std::stoi(test.identity.name));
         for (const bool is_new : {false, true}) {
-          const Case given{annotation.applies && !(annotation.expires && now >= kExpiry),
+          const Case given{annotation.applies && (!annotation.expires || now < kExpiry),
                            has_bit(bits, 5),
                            has_bit(bits, 6),
                            has_bit(bits, 7),
