@@ -179,14 +179,22 @@ Node ExpressionChecker::relate(const Expr& link, Node left, Node right) {
                   fmt::format("{} cannot be compared with {}", left.type->name, right.type->name),
                   mixing_advice(left.type, right.type));
   }
-  left = convert(std::move(left), type);
-  right = convert(std::move(right), type);
+  const Type* left_type = types_.unrounded(left.type, type);
+  const Type* right_type = types_.unrounded(right.type, type);
+  left = convert(std::move(left), left_type);
+  right = convert(std::move(right), right_type);
+  if (type == kFloat && left_type != right_type) {
+    left = call_builtin(Builtin::difference, kFloat, std::move(left), std::move(right),
+                        address(left_type), address(right_type));
+    right = constant(kFloat, 0);
+  }
   if (type->is_integral() || type == kFloat) {
     return make_node(type == kFloat ? Kind::FloatCompare : Kind::IntCompare, kBool, relation,
                      std::move(left), std::move(right));
   }
-  Node outcome = call_builtin(is_ordering ? Builtin::compare : Builtin::equal, kInt,
-                              std::move(left), std::move(right), address(type));
+  Node outcome =
+      call_builtin(is_ordering ? Builtin::compare : Builtin::equal, kInt, std::move(left),
+                   std::move(right), address(left_type), address(right_type));
   return make_node(Kind::IntCompare, kBool, relation, std::move(outcome),
                    immediate(kInt, is_ordering ? 0 : 1));
 }
@@ -207,8 +215,11 @@ Node ExpressionChecker::membership(const Expr& link, Node item, Node container) 
                   fmt::format("{} cannot be in {}", item.type->name, container.type->name),
                   "look for text in text, or for an item in a list of its type");
   }
-  return call_builtin(Builtin::in_list, kBool, convert(std::move(item), type),
-                      convert(std::move(container), types_.list_of(type)), address(type));
+  const Type* item_type = types_.unrounded(item.type, type);
+  const Type* list_type = types_.unrounded(container.type, types_.list_of(type));
+  return call_builtin(Builtin::in_list, kBool, convert(std::move(item), item_type),
+                      convert(std::move(container), list_type), address(item_type),
+                      address(list_type->item));
 }
 
 }  // namespace tspec

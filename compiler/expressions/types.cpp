@@ -104,6 +104,20 @@ const Type* TypeTable::common_fields(const Type* a, const Type* b) {
   return record_of(std::move(fields));
 }
 
+const Type* TypeTable::unrounded(const Type* from, const Type* to) {
+  if (to == kFloat && (from == kInt || from == kJson)) return from;
+  if (to->item && (from->item || from == kJson))
+    return list_of(unrounded(from->item ? from->item : kJson, to->item));
+  if (from == to || !is_anonymous_record(from) || !to->is(Kind::Record)) return to;
+  if (!unrounded_.contains({from, to})) {
+    std::vector<Type::Field> fields = to->fields;
+    for (Type::Field& field : fields)
+      field.type = unrounded(find_field(from, field.name)->type, field.type);
+    unrounded_[{from, to}] = record_of(std::move(fields));
+  }
+  return unrounded_[{from, to}];
+}
+
 void TypeTable::infer(const Type* parameter, const Type* argument, TypeBindings& bindings) {
   // Types share their parts, so each pair is looked at once.
   std::set<Pair> seen;

@@ -40,6 +40,8 @@ class TypeTable {
   bool converts(const Type* from, const Type* to);
   // The type that both convert to, or null.
   const Type* common(const Type* a, const Type* b);
+  // `to`, but with no float in the places where `from` may hold an integer.
+  const Type* unrounded(const Type* from, const Type* to);
 
   // Adds what it takes for `argument` to fit `parameter`. Leaves the rest to converts().
   void infer(const Type* parameter, const Type* argument, TypeBindings& bindings);
@@ -54,6 +56,7 @@ class TypeTable {
   // Types share their parts, so walking them as trees could take for ever.
   std::map<Pair, bool> converts_;
   std::map<Pair, const Type*> common_;
+  std::map<Pair, const Type*> unrounded_;
 };
 
 const Type::Field* find_field(const Type* record, std::string_view name);

@@ -80,7 +80,7 @@ Slot add_item(Call call) {
 }
 
 Slot add_unique_item(Call call) {
-  const std::array search = {call[1], call[0], call[2]};
+  const std::array search = {call[1], call[0], call[2], call[2]};
   const bool is_new = in_list({call.evaluator, search.data()}) == 0;
   choices_of(call).end_item(is_new);
   return is_new ? append(call) : call[0];

@@ -142,6 +142,11 @@ std::string json_as_text(Slot value) {
 
 std::partial_ordering order_json(Slot a, Slot b) { return order(as_json(a), as_json(b)); }
 
+long double json_number(Slot value) {
+  if (!as_json(value).is_number()) refuse(as_json(value), "float");
+  return number_of(as_json(value));
+}
+
 Slot value_to_json(Evaluator& evaluator, Slot value, const Type& type) {
   std::size_t weight = 0;
   Json made = build(evaluator, value, type, 0, weight);
@@ -157,7 +162,7 @@ Slot value_from_json(Evaluator& evaluator, Slot value, const Type& type) {
   switch (type.kind) {
     case Kind::Json: return value;
     case Kind::Bool: require(json.is_boolean()); return json.get<bool>();
-    case Kind::Float: require(json.is_number()); return library::from_real(json.get<double>());
+    case Kind::Float: return library::from_real(static_cast<double>(json_number(value)));
     case Kind::Int: {
       require(json.is_number());
       const long double number = number_of(json);

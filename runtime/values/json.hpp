@@ -15,6 +15,8 @@ std::string dump_json(Slot value);
 std::string json_as_text(Slot value);
 
 std::partial_ordering order_json(Slot a, Slot b);
+// Exact for every 64-bit integer. Anything but a number is an error.
+long double json_number(Slot value);
 
 Slot value_to_json(Evaluator& evaluator, Slot value, const Type& type);
 // Throws unless the JSON is of that type.

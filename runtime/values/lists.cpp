@@ -16,7 +16,20 @@ using Kind = Type::Kind;
 
 constexpr std::size_t kBytesPerTreeNode = 48;
 
-std::partial_ordering order(Evaluator& evaluator, Slot a, Slot b, const Type& type) {
+long double number_of(Slot value, const Type& type) {
+  if (type.is(Kind::Json)) return json_number(value);
+  if (type.is(Kind::Float)) return std::bit_cast<double>(value);
+  return value;
+}
+
+const Type& part_of(const Type& type, std::size_t index) {
+  return type.item ? *type.item : *type.fields[index].type;
+}
+
+// The two types differ at most in how they hold numbers.
+std::partial_ordering order(Evaluator& evaluator, Slot a, Slot b, const Type& type,
+                            const Type& other) {
+  if (type.kind != other.kind) return number_of(a, type) <=> number_of(b, other);
   if (type.is_integral()) return a <=> b;
   evaluator.check_limits();
   if (type.is(Kind::Float)) return std::bit_cast<double>(a) <=> std::bit_cast<double>(b);
@@ -26,19 +39,18 @@ std::partial_ordering order(Evaluator& evaluator, Slot a, Slot b, const Type& ty
   const auto left = as_list(a);
   const auto right = as_list(b);
   for (std::size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
-    const auto result =
-        order(evaluator, left[i], right[i], type.item ? *type.item : *type.fields[i].type);
+    const auto result = order(evaluator, left[i], right[i], part_of(type, i), part_of(other, i));
     if (result != 0) return result;
   }
   return left.size() <=> right.size();
 }
 
-Slot strict_order(Evaluator& evaluator, Slot a, Slot b, const Type& type) {
-  const auto result = order(evaluator, a, b, type);
+Slot strict_order(Evaluator& evaluator, Slot a, Slot b, const Type& type, const Type& other) {
+  const auto result = order(evaluator, a, b, type, other);
   if (result == std::partial_ordering::unordered) {
     throw EvaluationError(fmt::format("{} and {} have no order",
                                       show_quoted(evaluator, a, type, 60),
-                                      show_quoted(evaluator, b, type, 60)));
+                                      show_quoted(evaluator, b, other, 60)));
   }
   return result < 0 ? -1 : static_cast<Slot>(result > 0);
 }
@@ -79,13 +91,21 @@ std::size_t checked_index(Slot index, std::size_t size) {
   return index < 0 ? index + length : index;
 }
 
-Slot equal(Call call) { return order(call.evaluator, call[0], call[1], call.type(2)) == 0; }
-Slot compare(Call call) { return strict_order(call.evaluator, call[0], call[1], call.type(2)); }
+Slot equal(Call call) {
+  return order(call.evaluator, call[0], call[1], call.type(2), call.type(3)) == 0;
+}
+Slot compare(Call call) {
+  return strict_order(call.evaluator, call[0], call[1], call.type(2), call.type(3));
+}
+Slot difference(Call call) {
+  return from_real(
+      static_cast<double>(number_of(call[0], call.type(2)) - number_of(call[1], call.type(3))));
+}
 Slot convert(Call call) { return converted(call.evaluator, call[0], call.type(1), call.type(2)); }
 
 Slot in_list(Call call) {
   return std::ranges::any_of(call.list(1), [&](Slot item) {
-    return order(call.evaluator, call[0], item, call.type(2)) == 0;
+    return order(call.evaluator, call[0], item, call.type(2), call.type(3)) == 0;
   });
 }
 
@@ -149,7 +169,7 @@ Slot range(Call call) {
 // A tree, unlike std::sort, keeps equal items in order and is safe if the order is not total.
 Slot sorted(Call call) {
   const auto is_less = [&](Slot a, Slot b) {
-    return strict_order(call.evaluator, a, b, call.type(1)) < 0;
+    return strict_order(call.evaluator, a, b, call.type(1), call.type(1)) < 0;
   };
   call.arena().require_room(call.list(0).size(), kBytesPerTreeNode);
   std::multiset<Slot, decltype(is_less)> items(is_less);
@@ -165,7 +185,7 @@ Slot sorted(Call call) {
 Slot unique(Call call) {
   const Type& type = call.type(1);
   const auto is_less = [&](Slot a, Slot b) {
-    const auto result = order(call.evaluator, a, b, type);
+    const auto result = order(call.evaluator, a, b, type, type);
     if (result != std::partial_ordering::unordered) return result < 0;
     return show_quoted(call.evaluator, a, type) < show_quoted(call.evaluator, b, type);
   };

@@ -41,6 +41,7 @@ FORMS = {
     "bool": [
         "<int> [order] <int>", "<int> [order] <int> [order] <int>", "<float> [order] <float>",
         "<str> [order] <str> [order] <str>", "<ints> [order] <ints>", "<strs> [order] <strs>",
+        "<int> [order] <float>", "<float> [order] <int>", "<float> in <ints>",
         "<bool> and <bool> or <bool>", "<bool> or not <bool> and <bool>", "not <int> in <ints>",
         "<str> in <str>", "<str> not in <strs>", "<str>.startswith(<str>)", "<str>.endswith(<str>)",
         "all([x > <int> for x in <ints>])", "any([s in <str> for s in <strs>])",
