@@ -1,5 +1,7 @@
 #include "cli/run/fuzz.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -32,11 +34,25 @@ void merge(AttemptResult& all, AttemptResult share) {
   std::ranges::move(share.logs, std::back_inserter(all.logs));
 }
 
+// A search that --for ended before it did as much as `tspec run` would is no pass.
+void require_examples(TestResult& result, std::uint64_t wanted) {
+  AttemptResult& attempt = result.attempts[0];
+  if (attempt.status != Status::Pass || !attempt.property || attempt.property->examples >= wanted)
+    return;
+  result.status = attempt.status = Status::Timeout;
+  attempt.findings.push_back({"budget",
+                              result.test->span,
+                              fmt::format("the time ran out after {} of at least {} examples",
+                                          attempt.property->examples, wanted),
+                              {{"fix", "give --for more time, or select fewer properties"}}});
+}
+
 // Shows the shares of a property as one test.
 class MergingObserver : public Observer {
  public:
-  MergingObserver(const Plan& plan, std::size_t shares, Observer& inner)
-      : shares_(shares), inner_(inner) {
+  MergingObserver(const Plan& plan, std::size_t shares, std::uint64_t fewest_examples,
+                  Observer& inner)
+      : shares_(shares), fewest_examples_(fewest_examples), inner_(inner) {
     for (const Test* test : plan.tests) {
       positions_[test->identity.id] = merged.size();
       merged.push_back({&test->identity});
@@ -66,18 +82,24 @@ class MergingObserver : public Observer {
     result.attempts.empty() ? result.attempts.push_back(share.attempts.back())
                             : merge(result.attempts[0], share.attempts.back());
     result.status = result.attempts[0].status;
-    if (++finished_[position->second] == shares_) inner_.test_finished(result);
+    if (++finished_[position->second] < shares_) return;
+    require_examples(result, fewest_examples_);
+    inner_.test_finished(result);
   }
 
   // For those of which some shares never started.
   void finish_the_rest() {
     for (std::size_t i = 0; i < merged.size(); ++i) {
-      if (finished_[i] > 0 && finished_[i] < shares_) inner_.test_finished(merged[i]);
+      if (finished_[i] == 0 || finished_[i] == shares_) continue;
+      if (merged[i].status == Status::Pass)
+        merged[i].status = merged[i].attempts[0].status = Status::Cancelled;
+      inner_.test_finished(merged[i]);
     }
   }
 
  private:
   std::size_t shares_;
+  std::uint64_t fewest_examples_;
   Observer& inner_;
   std::map<std::string_view, std::size_t> positions_;
   std::vector<std::size_t> started_;
@@ -113,7 +135,7 @@ RunResult fuzz_plan(const Plan& plan, const World& world, RunOptions options,
                                   start + turn * static_cast<std::int64_t>(i / shares + 1)};
   }
   options.attempt.search.share_of = [&](const Test& copy) { return shares_by_copy.at(&copy); };
-  MergingObserver merging(plan, shares, observer);
+  MergingObserver merging(plan, shares, options.attempt.search.examples, observer);
   RunResult run = run_plan(shared, world, options, merging);
   merging.finish_the_rest();
   run.tests.erase(run.tests.begin(),

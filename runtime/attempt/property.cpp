@@ -80,6 +80,17 @@ bool refutes(const Attempt& attempt, const SearchResult& found, const Counterexa
   return example.reproduces && (found.has_seen_pass || is_plainly_false);
 }
 
+Finding too_few_examples(const Attempt& attempt, const SearchResult& found) {
+  const std::uint64_t wanted =
+      attempt.property.examples.value_or(attempt.place.options.search.examples);
+  return {"budget",
+          attempt.property.budget_span,
+          fmt::format("the time ran out after {} of {} examples", found.progress.passed, wanted),
+          {{"fix",
+            "raise the BUDGET, or ask for fewer EXAMPLES; to search for a set time, use `tspec "
+            "fuzz --for`"}}};
+}
+
 bool judge(Attempt& attempt, SearchResult& found, const std::vector<Finding>& introductions) {
   const Step* falsified = attempt.property.falsified;
   const auto is_sound = [&](const Counterexample& example) {
@@ -99,6 +110,8 @@ bool judge(Attempt& attempt, SearchResult& found, const std::vector<Finding>& in
   }
   if (found.starvation) attempt.fail(Status::Fail, std::move(*found.starvation));
   if (found.is_cancelled) attempt.cancelled();
+  if (attempt.result.property->ran_out_of_time)
+    attempt.fail(Status::Timeout, too_few_examples(attempt, found));
   if (falsified && attempt.is_passing()) {
     attempt.fail(Status::Fail,
                  {"check", falsified->span, fmt::format("all {} examples passed", found.examples)});
@@ -114,6 +127,7 @@ bool examples(Attempt& attempt, const Step& step) {
 }
 
 bool budget(Attempt& attempt, const Step& step) {
+  attempt.property.budget_span = step.span;
   attempt.property.budget = parse_duration(attempt.text(step));
   return true;
 }

@@ -14,6 +14,7 @@ namespace tspec {
 struct PropertySettings {
   std::optional<std::uint64_t> examples;
   std::optional<std::chrono::nanoseconds> budget;
+  Span budget_span;
   const Step* falsified = nullptr;
 
   std::vector<const Step*> pinned;

@@ -155,7 +155,6 @@ std::string render_property(const TestResult& result, TextStyle style) {
   for (const std::string& values : property->counterexamples) {
     if (result.status == Status::Pass) notes.push_back(quoted({"falsified by", values}, style));
   }
-  if (property->ran_out_of_time) notes.push_back({"note", "its BUDGET ended the search early"});
   for (const std::string& path : property->unreadable) {
     notes.push_back({"not tried", visible_line(path) + " is damaged, or from a later tspec"});
   }
