@@ -148,8 +148,8 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
      "or nothing.",
      "NAME t\nRUN echo 7\nEXPECT \\d*\n", "NAME t\nRUN echo 7\nEXPECT \\d+\n"},
     {NotExpanded, "not-expanded", Warning,
-     "This looks like a substitution but is taken as it stands: $NAME in ENV, more\n"
-     "than a name inside {{ }}, or a placeholder in a name or a table cell.",
+     "This looks like a substitution but is taken as it stands: $NAME in ENV, or a\n"
+     "placeholder in a name or a table cell.",
      "NAME t\nENV PATH=bin:$PATH\nRUN true\nRETURN_CODE 0\n",
      "NAME t\nLET path = env(\"PATH\")\nENV PATH=bin:{{path}}\nRUN true\nRETURN_CODE 0\n"},
     {TakenAsText, "taken-as-text", Warning,

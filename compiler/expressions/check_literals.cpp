@@ -1,6 +1,7 @@
 // Numbers, strings with their placeholders, and strings that serve as regexes.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "compiler/expressions/checker.hpp"
@@ -71,7 +72,20 @@ Node ExpressionChecker::string(const Expr& expression) {
   const std::string_view written = expression.text;
   if (expression.is(Expr::Kind::RawString)) return text(written.substr(2, written.size() - 3));
   const Text inside(std::string(written.substr(1, written.size() - 2)), expression.span);
-  return interpolate(scope_.expand(parse_escapes(inside, context_.diagnostics)));
+  Fragments fragments = parse_escapes(inside, context_.diagnostics);
+  refuse_expressions_in_braces(fragments);
+  return interpolate(scope_.expand(fragments));
+}
+
+// The scope does the same for its own names, but knows no parameter or loop variable.
+void ExpressionChecker::refuse_expressions_in_braces(Fragments& fragments) {
+  for (Fragment& fragment : fragments) {
+    if (fragment.kind != Fragment::Kind::Lookalike) continue;
+    const std::string_view first = first_name_in_braces(fragment);
+    if (std::ranges::count(locals_, first, &Local::name) == 0) continue;
+    scope_.refuse_lookalike(fragment);
+    fragment.kind = Fragment::Kind::Literal;
+  }
 }
 
 Node ExpressionChecker::interpolate(const Parts& parts) {

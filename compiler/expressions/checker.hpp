@@ -53,6 +53,7 @@ class ExpressionChecker {
   Node text(std::string_view value);
   Node number(const Expr& expression);
   Node string(const Expr& expression);
+  void refuse_expressions_in_braces(Fragments& fragments);
   Node interpolate(const Parts& parts);
   Node pattern(Node regex, Span span);
   Node replacement(Node written);

@@ -37,6 +37,18 @@ std::size_t weight(const Parts& parts) {
 
 }  // namespace
 
+std::string_view first_name_in_braces(const Fragment& lookalike) {
+  return first_name(trim(std::string_view(lookalike.text).substr(2)));
+}
+
+void Scope::refuse_lookalike(const Fragment& lookalike) {
+  context.report(
+      Code::BadExpression, lookalike.span, "only a name can stand in {{ }}",
+      fmt::format("write {{{{{}}}}}; compute with LET, or join strings with + and str(); "
+                  "write \\{{{{ for plain braces",
+                  first_name_in_braces(lookalike)));
+}
+
 const Definition* Scope::find(std::string_view name) {
   if (!active_.empty() && active_.back()->name == name && active_.back()->outer) {
     return active_.back()->outer;
@@ -56,13 +68,8 @@ Parts Scope::expand(const Fragments& fragments) {
     if (fragment.kind != Fragment::Kind::Placeholder) {
       append(parts, {fragment.text, fragment.span});
       if (fragment.kind == Fragment::Kind::Literal) continue;
-      const auto name = trim(std::string_view(fragment.text).substr(2, fragment.text.size() - 4));
-      if (find(first_name(name)) || find_fact(first_name(name))) {
-        context.report(Code::NotExpanded, fragment.span,
-                       "only a name can stand in {{ }}, so this is plain text",
-                       fmt::format("write {{{{{}}}}}; give a longer expression a name with LET",
-                                   first_name(name)));
-      }
+      const std::string_view name = first_name_in_braces(fragment);
+      if (find(name) || find_fact(name)) refuse_lookalike(fragment);
       continue;
     }
     const Definition* definition = find(first_name(fragment.text));
