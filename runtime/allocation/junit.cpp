@@ -15,6 +15,8 @@ namespace tspec::alloc {
 namespace {
 
 Outcome outcome_of(pugi::xml_node testcase) {
+  if (parse_outcome(testcase.child("error").attribute("type").value()) == Outcome::Cancelled)
+    return Outcome::Cancelled;
   if (testcase.child("failure") || testcase.child("error")) return Outcome::Fail;
   if (const pugi::xml_node skipped = testcase.child("skipped")) {
     // tspec has no other element for these.

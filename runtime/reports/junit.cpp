@@ -25,10 +25,21 @@ constexpr std::size_t kDetailedReruns = 2;
 
 using Suite = std::vector<const TestResult*>;
 
-// JUnit has no other word for a test that neither passed nor counts as failed.
-bool is_skipped(const TestResult& result) {
-  return result.status == Status::Skip || result.status == Status::Cancelled ||
-         result.status == Status::Suppressed;
+enum class Element { None, Failure, Error, Skipped };
+
+// A report with cancelled tests must not be green. Behind a failure they would only be noise.
+Element element_for_cancelled(const RunResult& run) {
+  return std::ranges::any_of(run.tests, &TestResult::fails_run) ? Element::Skipped : Element::Error;
+}
+
+Element element_of(const TestResult& result, Element cancelled) {
+  switch (result.status) {
+    case Status::Cancelled: return cancelled;
+    case Status::Error: return Element::Error;
+    case Status::Skip:
+    case Status::Suppressed: return Element::Skipped;
+    default: return result.fails_run() ? Element::Failure : Element::None;
+  }
 }
 
 struct Totals {
@@ -38,11 +49,12 @@ struct Totals {
   std::size_t skipped = 0;
   double seconds = 0;
 
-  void add(const TestResult& result) {
+  void add(const TestResult& result, Element cancelled) {
+    const Element element = element_of(result, cancelled);
     ++tests;
-    failures += result.fails_run() && result.status != Status::Error ? 1 : 0;
-    errors += result.status == Status::Error ? 1 : 0;
-    skipped += is_skipped(result) ? 1 : 0;
+    failures += element == Element::Failure ? 1 : 0;
+    errors += element == Element::Error ? 1 : 0;
+    skipped += element == Element::Skipped ? 1 : 0;
     seconds += reports::total_seconds(result);
   }
 };
@@ -127,17 +139,17 @@ std::string outcome_message(const TestResult& result, const RunResult& run) {
   }
 }
 
-void add_case(pugi::xml_node parent, const TestResult& result, const RunResult& run,
-              const ReportOptions& options) {
+void add_case(pugi::xml_node parent, const TestResult& result, Element outcome,
+              const RunResult& run, const ReportOptions& options) {
   pugi::xml_node testcase = parent.append_child("testcase");
   set(testcase, "classname", result.test->suite);
   set(testcase, "name", case_name(*result.test));
   set_time(testcase, reports::total_seconds(result));
 
-  const bool has_outcome = result.fails_run() || is_skipped(result);
+  const bool has_outcome = outcome != Element::None;
   if (has_outcome) {
-    const char* element = result.status == Status::Error ? "error" : "failure";
-    if (is_skipped(result)) element = "skipped";
+    const char* element = outcome == Element::Error ? "error" : "failure";
+    if (outcome == Element::Skipped) element = "skipped";
     std::string text = reports::render_explanation(result, {});
     if (reports::has_failed(result)) text += reports::render_commands(result, options.again, {});
     set_text(add_outcome(testcase, element, result.status, outcome_message(result, run)), text);
@@ -184,10 +196,10 @@ void add_properties(pugi::xml_node node, const Suite& suite, const RunResult& ru
   }
 }
 
-void add_suite(pugi::xml_node root, const Suite& suite, const RunResult& run,
+void add_suite(pugi::xml_node root, const Suite& suite, Element cancelled, const RunResult& run,
                const ReportOptions& options) {
   Totals totals;
-  for (const TestResult* result : suite) totals.add(*result);
+  for (const TestResult* result : suite) totals.add(*result, cancelled);
 
   pugi::xml_node node = root.append_child("testsuite");
   set(node, "name", suite.front()->test->suite);
@@ -195,14 +207,16 @@ void add_suite(pugi::xml_node root, const Suite& suite, const RunResult& run,
   node.append_attribute("skipped") = totals.skipped;
   set_time(node, totals.seconds);
   add_properties(node, suite, run, options);
-  for (const TestResult* result : suite) add_case(node, *result, run, options);
+  for (const TestResult* result : suite)
+    add_case(node, *result, element_of(*result, cancelled), run, options);
 }
 
 }  // namespace
 
 std::string junit_report(const RunResult& run, const ReportOptions& options) {
+  const Element cancelled = element_for_cancelled(run);
   Totals totals;
-  for (const TestResult& result : run.tests) totals.add(result);
+  for (const TestResult& result : run.tests) totals.add(result, cancelled);
 
   pugi::xml_document document;
   const pugi::xml_node declaration = document.append_child(pugi::node_declaration);
@@ -214,7 +228,7 @@ std::string junit_report(const RunResult& run, const ReportOptions& options) {
       run.signal == 0 ? "tspec" : "tspec, interrupted by " + reports::signal_name(run.signal));
   set_counts(root, totals);
   set_time(root, run.seconds);
-  for (const Suite& suite : suites_of(run)) add_suite(root, suite, run, options);
+  for (const Suite& suite : suites_of(run)) add_suite(root, suite, cancelled, run, options);
 
   std::ostringstream text;
   document.save(text, "  ", pugi::format_default, pugi::encoding_utf8);

@@ -65,10 +65,18 @@ TEST_F(JunitReport, RowsAndDuplicatesKeepDistinctNames) {
 TEST_F(JunitReport, InterruptedRunDoesNotLookLikeAPass) {
   sample.add_never_started("a");
   sample.run.signal = SIGTERM;
-  EXPECT_EQ(query("//skipped/@type"), "cancelled");
-  EXPECT_EQ(query("//skipped/@message"), "cancelled by SIGTERM");
+  EXPECT_EQ(query("//error/@type"), "cancelled");
+  EXPECT_EQ(query("//error/@message"), "cancelled by SIGTERM");
+  EXPECT_EQ(query("/testsuites/@errors"), "1");
   EXPECT_EQ(query("//property[@name='interrupted']/@value"), "SIGTERM");
   EXPECT_EQ(query("/testsuites/@name"), "tspec, interrupted by SIGTERM");
+}
+
+TEST_F(JunitReport, TestsCancelledBehindAFailureAreSkipped) {
+  sample.add(Status::Fail, "a");
+  sample.add_never_started("b");
+  EXPECT_EQ(query("//skipped/@type"), "cancelled");
+  EXPECT_EQ(query("/testsuites/@errors"), "0");
 }
 
 TEST_F(JunitReport, LeavesOutWhatAPassPrinted) {
