@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
@@ -33,7 +34,7 @@ void OutputStream::write(std::string_view text) {
     const ssize_t count = ::write(fd_, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
     if (count >= 0) text.remove_prefix(count);
     if (count < 0 && errno != EINTR && errno != EAGAIN) failure_ = errno;
-    if (failure_ == EPIPE) interrupt_with(SIGPIPE);
+    if (failure_ == EPIPE && fd_ <= STDERR_FILENO) interrupt_with(SIGPIPE);
   }
 }
 
@@ -59,9 +60,19 @@ OutputStream& standard_error() {
 
 void complain(std::string_view kind, std::string_view message) {
   OutputStream& stream = standard_error();
-  stream.write(fmt::format(
+  const std::size_t blank_line = message.find("\n\n");
+  std::string text = fmt::format(
       "{}: {}\n", stream.palette().paint(kind == "error" ? Colour::Red : Colour::Yellow, kind),
-      visible(message)));
+      printable_line(message.substr(0, blank_line)));
+  if (blank_line != std::string_view::npos) {
+    for (const std::string_view line : split(trim_end(message.substr(blank_line + 2)), "\n"))
+      text += fmt::format("  |{}{}\n", line.empty() ? "" : " ", printable_line(line));
+  }
+  stream.write(text);
+}
+
+std::string printable_line(std::string_view bytes) {
+  return without_ci_markers(visible_line(bytes));
 }
 
 }  // namespace tspec

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "grammar/frame.hpp"
@@ -30,7 +31,10 @@ class OutputStream {
 OutputStream& standard_output();
 OutputStream& standard_error();
 
-// "error: ..." or "warning: ..." on stderr.
+// "error: ..." or "warning: ..." on one line of stderr. What follows a blank line is quoted below.
 void complain(std::string_view kind, std::string_view message);
+
+// A name or a message as one line, which no CI service can take for a command.
+std::string printable_line(std::string_view bytes);
 
 }  // namespace tspec

@@ -1,7 +1,7 @@
 # Spans, frames and diagnostics: the part of grammar/ that the runtime may use.
 tspec_library(tspec_source
-  SOURCES codes.cpp diagnostics.cpp encoding.cpp frame.cpp source.cpp strings.cpp suggest.cpp
-          visible.cpp
+  SOURCES codes.cpp diagnostics.cpp encoding.cpp frame.cpp secret_variables.cpp
+          secrets.cpp source.cpp strings.cpp suggest.cpp visible.cpp
   USES fmt::fmt)
 
 tspec_library(tspec_grammar

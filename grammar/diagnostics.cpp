@@ -51,10 +51,13 @@ std::string render(const Diagnostic& diagnostic, Palette palette) {
       "{}: {}\n",
       palette.paint(accent, fmt::format("{}[{}]", is_error ? "error" : "warning", spec.name)),
       palette.paint(Colour::Bold, visible_line(clipped(diagnostic.message, kLongestText))));
-  if (!diagnostic.related.file)
-    return out + render_frame(diagnostic.span, "", fix, palette, accent);
-  return out + render_frame(diagnostic.span, "", {}, palette, accent) +
-         render_frame(diagnostic.related, diagnostic.related_label, fix, palette, Colour::Blue);
+  if (diagnostic.related.file) {
+    out += render_frame(diagnostic.span, "", {}, palette, accent) +
+           render_frame(diagnostic.related, diagnostic.related_label, fix, palette, Colour::Blue);
+  } else {
+    out += render_frame(diagnostic.span, "", fix, palette, accent);
+  }
+  return without_ci_markers(std::move(out));
 }
 
 }  // namespace tspec

@@ -130,7 +130,7 @@ Fragments parse_quoted(const Text& text, Diagnostics& diagnostics) {
 }
 
 std::string write_escapes(std::string_view bytes) {
-  const std::string quoted = in_quotes(bytes, bytes.size());
+  const std::string quoted = string_literal(bytes);
   // A doubled brace is spelled so that no placeholder can form, whatever stands beside it.
   return replace_all(std::string_view(quoted).substr(1, quoted.size() - 2), "{{", "\\x7b\\x7b");
 }

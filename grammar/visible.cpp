@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include "grammar/secrets.hpp"
+#include "grammar/strings.hpp"
+
 namespace tspec {
 namespace {
 
@@ -56,24 +59,35 @@ std::string escape(std::string_view bytes, std::string_view also_escaped) {
 
 }  // namespace
 
-std::string visible(std::string_view bytes) { return escape(bytes, ""); }
+std::string visible(std::string_view bytes) { return escape(without_secrets(bytes), ""); }
 
-std::string visible_line(std::string_view bytes) { return escape(bytes, "\n\t"); }
+std::string visible_line(std::string_view bytes) { return escape(without_secrets(bytes), "\n\t"); }
 
 std::string in_quotes(std::string_view bytes, std::size_t limit) {
-  return '"' + escape(first_bytes(bytes, limit), "\n\t\"\\") +
-         (bytes.size() > limit ? "\"..." : "\"");
+  return string_literal(without_secrets(first_bytes(bytes, limit))) +
+         (bytes.size() > limit ? "..." : "");
+}
+
+std::string string_literal(std::string_view bytes) { return '"' + escape(bytes, "\n\t\"\\") + '"'; }
+
+std::string without_ci_markers(std::string text, std::string_view hash) {
+  if (!contains(text, "##")) return text;
+  for (const std::string_view service : {"", "vso", "teamcity"})
+    text = replace_all(text, fmt::format("##{}[", service), fmt::format("#{}{}[", hash, service));
+  return text;
 }
 
 std::string_view first_bytes(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return text;
+  if (const auto secret = secret_across(text, limit)) limit = secret->begin;
   for (int i = 0; i < 3 && limit > 0 && continues_character(text[limit]); ++i) --limit;
   return text.substr(0, limit);
 }
 
 std::string_view last_bytes(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return text;
-  text.remove_prefix(text.size() - limit);
+  const auto secret = secret_across(text, text.size() - limit);
+  text.remove_prefix(secret ? secret->end : text.size() - limit);
   for (int i = 0; i < 3 && !text.empty() && continues_character(text[0]); ++i) {
     text.remove_prefix(1);
   }

@@ -1,4 +1,5 @@
-// Turns arbitrary bytes into text that is safe on a terminal and in XML or JSON.
+// Turns arbitrary bytes into text that is safe on a terminal and in XML or JSON. All text passes
+// through here on its way to a report, a log or the history, so this is where secrets are hidden.
 #pragma once
 
 #include <cstddef>
@@ -17,7 +18,14 @@ std::string visible_line(std::string_view bytes);
 // One line in double quotes, with quotes and backslashes escaped; cut after `limit` bytes.
 std::string in_quotes(std::string_view bytes, std::size_t limit = 200);
 
-// At most `limit` bytes from the start or the end, never splitting a character.
+// The same, but whole and with its secrets: for values, and not for showing.
+std::string string_literal(std::string_view bytes);
+
+// CI services obey "##[", "##vso[" or "##teamcity[" anywhere in a line of their log. This spells
+// the second hash of each as `hash`.
+std::string without_ci_markers(std::string text, std::string_view hash = "\\x23");
+
+// At most `limit` bytes from the start or the end, never splitting a character or a secret.
 std::string_view first_bytes(std::string_view text, std::size_t limit);
 std::string_view last_bytes(std::string_view text, std::size_t limit);
 

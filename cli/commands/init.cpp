@@ -49,8 +49,9 @@ int init_command(const Options& options) {
                               path.native()));
   }
   replace_file(path, kFirstSuite);
-  standard_output().write(
-      fmt::format("wrote {}\nnext: tspec run {}\n", path.native(), shell_word(path)));
+  standard_output().write(fmt::format("wrote {}\nnext: tspec run {}\n",
+                                      printable_line(path.native()),
+                                      printable_line(shell_word(path))));
   return kAllWell;
 }
 

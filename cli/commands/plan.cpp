@@ -23,9 +23,9 @@ int plan_command(const Options& options) {
     for (const Procedure* procedure : shape.members) symbols[procedure] = shape.symbol;
   }
   const auto print = [&](const Test& test) {
-    standard_output().write(fmt::format("{} (@{})\n{}\n", visible_line(test.identity.id),
-                                        symbols.at(test.procedure),
-                                        describe_steps(test, workspace.world(), plan.code)));
+    standard_output().write(without_ci_markers(
+        fmt::format("{} (@{})\n{}\n", visible_line(test.identity.id), symbols.at(test.procedure),
+                    describe_steps(test, workspace.world(), plan.code))));
   };
   std::vector<const Procedure*> procedures;
   for (const Test* test : tests) {

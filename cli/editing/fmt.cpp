@@ -10,7 +10,7 @@
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
 #include "grammar/format.hpp"
-#include "grammar/visible.hpp"
+#include "grammar/strings.hpp"
 #include "runtime/selection/discovery.hpp"
 #include "runtime/support/descriptor.hpp"
 #include "runtime/support/files.hpp"
@@ -57,6 +57,11 @@ std::vector<std::string> files_named(std::vector<std::string> paths) {
   return files;
 }
 
+// GitHub's runner obeys a line that starts with "::".
+std::string shown_path(const std::string& path) {
+  return trim(path).starts_with("::") ? "./" + path : path;
+}
+
 // Throws Refusal, after printing the diagnostics.
 std::string formatted(const SourceFile& file) {
   Diagnostics diagnostics;
@@ -70,8 +75,9 @@ std::string formatted(const SourceFile& file) {
 int compare(const SourceFile& file, std::string_view wanted) {
   if (file.text() == wanted) return kAllWell;
   const auto offset = std::ranges::mismatch(file.text(), wanted).in1 - file.text().begin();
-  standard_output().write(
-      fmt::format("{}:{}: not formatted\n", visible_line(file.name()), file.position(offset).line));
+  standard_output().write(fmt::format("{}:{}: not formatted\n",
+                                      printable_line(shown_path(file.name())),
+                                      file.position(offset).line));
   return kTestFailed;
 }
 
@@ -83,7 +89,7 @@ int format_file(const std::string& path, bool only_checks) {
   checked(access(path.c_str(), W_OK), "cannot write " + path);
   if (names_descriptor(path)) throw Refusal("write `-` for stdin");
   replace_file(path, text);
-  standard_output().write(fmt::format("formatted {}\n", visible_line(path)));
+  standard_output().write(fmt::format("formatted {}\n", printable_line(path)));
   return kAllWell;
 }
 

@@ -8,6 +8,7 @@
 
 #include "cli/project.hpp"
 #include "cli/run/rewrite.hpp"
+#include "grammar/secrets.hpp"
 #include "runtime/support/files.hpp"
 
 namespace tspec {
@@ -61,6 +62,10 @@ class Targets {
   static bool is_writable(Target& target, bool is_complete) {
     if (!target.wanted) return false;
     if (!is_complete) target.obstacle = "the run did not finish";
+    for (const std::string& text : target.wanted->text) {
+      for (const SecretPlace& secret : find_secrets(text))
+        target.obstacle = fmt::format("that would store the secret {}; SCRUB it", secret.variable);
+    }
     if (target.opposed_by == target.wanted_by) {
       target.obstacle = "this test needs different texts here; SCRUB what varies";
     } else if (target.opposed_by) {

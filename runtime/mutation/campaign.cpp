@@ -186,7 +186,7 @@ class Campaign {
     };
     if (std::ranges::none_of(study_.sources, is_used)) {
       throw std::runtime_error(fmt::format(
-          "the tests do not use the copy: they still pass when {} is made to fail at once\n"
+          "the tests do not use the copy: they still pass when {} is made to fail at once\n\n"
           "Do they call an installed program, or one that no BUILD makes from the sources?",
           join(unused, " or ")));
     }

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "grammar/secrets.hpp"
 #include "grammar/strings.hpp"
 #include "runtime/properties/shrinker.hpp"
 #include "runtime/support/files.hpp"
@@ -49,7 +50,8 @@ ExampleStore::Contents ExampleStore::load() const {
 }
 
 void ExampleStore::save(const std::vector<Choice>& choices, std::string_view values) const {
-  const Json stored = {{"format", kFormat}, {"id", id_}, {"values", values}, {"choices", choices}};
+  const Json stored = {
+      {"format", kFormat}, {"id", without_secrets(id_)}, {"values", values}, {"choices", choices}};
   make_state_folder(state_folder_);
   replace_file(fmt::format("{}/{}.json", folder_, name_for(encode_choices(choices))),
                stored.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");

@@ -4,7 +4,6 @@
 
 #include "grammar/visible.hpp"
 #include "runtime/reports/facts.hpp"
-#include "runtime/reports/quote.hpp"
 #include "runtime/reports/summary.hpp"
 
 namespace tspec {
@@ -78,12 +77,12 @@ std::size_t Console::columns() const {
 void Console::show(std::string_view lines) {
   std::string text;
   if (!lines.empty()) {
-    text = progress_.erase() + reports::without_ci_markers(std::string(lines));
+    text = progress_.erase() + without_ci_markers(std::string(lines));
     needs_blank_line_ = !lines.ends_with("\n\n");
   }
   if (shows_progress_) {
     const Clock::time_point now = Clock::now();
-    if (progress_.is_due(now)) text += progress_.draw(columns(), now);
+    if (progress_.is_due(now)) text += without_ci_markers(progress_.draw(columns(), now), " ");
   }
   if (!text.empty()) write_(text);
 }

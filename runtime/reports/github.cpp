@@ -67,7 +67,7 @@ std::string github_annotations(const RunResult& run, const PathOf& path_of) {
                       kAnnotationsOfALevel, count, fails_run ? "failed" : "flaky or suppressed");
     }
   }
-  return reports::without_ci_markers(text);
+  return without_ci_markers(text);
 }
 
 }  // namespace tspec

@@ -147,7 +147,7 @@ std::string json_report(const RunResult& run, const ReportOptions& options) {
     tests.push_back(test_json(result, options));
     if (run.shard && !result.hash.empty()) tests.back()["position"] = result.position;
   }
-  return report.dump(2) + "\n";
+  return without_ci_markers(report.dump(2), "\\u0023") + "\n";
 }
 
 }  // namespace tspec

@@ -232,7 +232,7 @@ std::string junit_report(const RunResult& run, const ReportOptions& options) {
 
   std::ostringstream text;
   document.save(text, "  ", pugi::format_default, pugi::encoding_utf8);
-  return text.str();
+  return without_ci_markers(text.str(), "&#35;");
 }
 
 }  // namespace tspec

@@ -32,7 +32,7 @@ std::string escaped(std::string_view text) {
       default: html += byte;
     }
   }
-  return html;
+  return without_ci_markers(std::move(html), "&#35;");
 }
 
 }  // namespace

@@ -98,12 +98,4 @@ std::string without_middle(std::string_view text, std::size_t limit) {
                      end);
 }
 
-std::string without_ci_markers(std::string text) {
-  if (!contains(text, "##")) return text;
-  for (const std::string service : {"", "vso", "teamcity"}) {
-    text = replace_all(text, "##" + service + "[", "#\\x23" + service + "[");
-  }
-  return text;
-}
-
 }  // namespace tspec::reports

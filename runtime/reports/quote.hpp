@@ -28,8 +28,4 @@ std::vector<std::string> quote_diff(std::string_view diff, QuoteLimits limits, P
 // The text, or both its ends (`limit` bytes together) around a count of what was left out.
 std::string without_middle(std::string_view text, std::size_t limit);
 
-// Some CI services obey "##[", "##vso[" or "##teamcity[" even behind a gutter. This spells the
-// second hash of each as \x23.
-std::string without_ci_markers(std::string text);
-
 }  // namespace tspec::reports

@@ -7,7 +7,6 @@
 #include "grammar/visible.hpp"
 #include "runtime/reports/facts.hpp"
 #include "runtime/reports/failure.hpp"
-#include "runtime/reports/quote.hpp"
 
 namespace tspec {
 namespace {
@@ -86,7 +85,7 @@ std::string yaml_block(const TestResult& result, const RunResult& run,
   if (!result.marks.empty()) text += "  tags:\n";
   for (const std::string_view mark : result.marks) text += fmt::format("    {}: true\n", mark);
   if (has_details && !result.attempts.empty()) text += yaml_details(result, options);
-  return reports::without_ci_markers(text + "  ...\n");
+  return without_ci_markers(text + "  ...\n");
 }
 
 std::string directive(const TestResult& result) {

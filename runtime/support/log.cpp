@@ -42,7 +42,7 @@ void Logger::write(std::string_view message) const {
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - kStart;
   const std::string line =
       fmt::format("[{:.4f} {} {}] {}\n", time.count(), getpid(), part_, visible_line(message));
-  std::fputs(line.c_str(), stderr);
+  std::fputs(without_ci_markers(line).c_str(), stderr);
 }
 
 }  // namespace tspec

@@ -21,7 +21,9 @@ std::string show_float(double value) {
 void append_quoted(Evaluator& evaluator, Slot value, const Type& type, std::size_t limit,
                    std::string& out) {
   if (type.is(Kind::String)) {
-    out += in_quotes(as_string(value), limit);
+    // Without a limit this makes a value, as for repr(), which must stay exact.
+    out += limit == Arena::kLimit ? string_literal(as_string(value))
+                                  : in_quotes(as_string(value), limit);
   } else if (type.is(Kind::Json)) {
     out += clipped(dump_json(value), limit);
   } else if (!type.item && !type.is(Kind::Record)) {
