@@ -85,7 +85,10 @@ void Evaluator::unwind() { std::longjmp(*landing_, 1); }
 
 Slot Evaluator::evaluate(const Formula& formula) {
   std::jmp_buf* const outer = landing_;
-  if (!outer) restart_limits();
+  if (!outer) {
+    restart_limits();
+    characters.clear();
+  }
   Slot result = 0;
   const bool has_value = call(formula, result);
   landing_ = outer;

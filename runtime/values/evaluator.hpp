@@ -12,6 +12,7 @@
 
 #include "runtime/plan/arena.hpp"
 #include "runtime/plan/plan.hpp"
+#include "runtime/values/characters.hpp"
 #include "runtime/values/situation.hpp"
 
 namespace tspec {
@@ -37,6 +38,7 @@ class Evaluator {
   Situation& situation;
   Arena& arena;
   std::vector<Observation> observations;
+  CharacterIndex characters;   // of the strings of the current evaluation
   Choices* choices = nullptr;  // what generators draw from
   std::vector<Slot> drawn;     // a property's variables so far
 

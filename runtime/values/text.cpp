@@ -28,36 +28,12 @@ class Parts {
   std::vector<Slot> items_;
 };
 
-// The bytes that `count` characters take. A byte that is not UTF-8 is a character of its own.
-std::size_t bytes_of(std::string_view text, std::size_t count) {
-  constexpr std::size_t kLongestCharacter = 4;
-  std::size_t at = 0;
-  for (; count > 0 && at < text.size(); --count) {
-    const std::string_view next = text.substr(at, kLongestCharacter);
-    const auto* end = next.begin();
-    const bool is_wide =
-        (next[0] & 0x80) != 0 && utf8::find_invalid(next.begin(), next.end()) != next.begin();
-    if (is_wide) utf8::unchecked::next(end);
-    at += is_wide ? end - next.begin() : 1;
-  }
-  return at;
-}
-
-std::size_t length_of(std::string_view text) {
-  std::size_t length = 0;
-  while (true) {
-    const std::string_view valid(text.begin(), utf8::find_invalid(text.begin(), text.end()));
-    length += count_characters(valid);
-    if (valid.size() == text.size()) return length;
-    text.remove_prefix(valid.size() + 1);
-    ++length;
-  }
-}
-
 // Where a slice's bound lies. Only one from the end needs the whole text to be read.
-std::size_t offset_of(std::string_view text, Slot bound) {
+std::size_t offset_of(Call call, Slot bound) {
+  const std::string_view text = call.text(0);
+  CharacterIndex& characters = call.evaluator.characters;
   if (bound >= static_cast<Slot>(text.size())) return text.size();
-  return bytes_of(text, bound < 0 ? slice_bound(bound, length_of(text)) : bound);
+  return characters.offset(text, bound < 0 ? slice_bound(bound, characters.length(text)) : bound);
 }
 
 Slot joined(Arena& arena, std::span<const Slot> parts, std::string_view separator) {
@@ -132,7 +108,9 @@ std::size_t find_text(std::string_view text, std::string_view part, std::size_t 
   return found ? static_cast<const char*>(found) - text.data() : std::string_view::npos;
 }
 
-Slot string_length(Call call) { return static_cast<Slot>(length_of(call.text(0))); }
+Slot string_length(Call call) {
+  return static_cast<Slot>(call.evaluator.characters.length(call.text(0)));
+}
 Slot lower(Call call) { return map_case(call, towlower_l); }
 Slot upper(Call call) { return map_case(call, towupper_l); }
 Slot in_string(Call call) {
@@ -156,15 +134,15 @@ Slot repeat_string(Call call) {
 }
 
 Slot slice_string(Call call) {
-  const std::size_t from = offset_of(call.text(0), call[1]);
-  const std::size_t to = std::max(offset_of(call.text(0), call[2]), from);
+  const std::size_t from = offset_of(call, call[1]);
+  const std::size_t to = std::max(offset_of(call, call[2]), from);
   return call.arena().borrowed_string(call.text(0).substr(from, to - from));
 }
 
 Slot character_at(Call call) {
   const std::string_view text = call.text(0);
-  const std::string_view rest = text.substr(offset_of(text, call[1]));
-  if (call[1] < 0 || rest.empty()) checked_index(call[1], length_of(text));
+  const std::string_view rest = text.substr(offset_of(call, call[1]));
+  if (call[1] < 0 || rest.empty()) checked_index(call[1], call.evaluator.characters.length(text));
   return call.arena().borrowed_string(rest.substr(0, bytes_of(rest, 1)));
 }
 
