@@ -8,6 +8,7 @@
 #include "cli/stream.hpp"
 #include "cli/workspace.hpp"
 #include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
 #include "runtime/properties/choices.hpp"
 #include "runtime/selection/discovery.hpp"
 #include "runtime/values/json.hpp"
@@ -79,8 +80,8 @@ int sample_command(const Options& options) {
     evaluator.next_example();
     choices.start_random(mix(seed, index));
     try {
-      lines +=
-          dump_json(value_to_json(evaluator, evaluator.evaluate(formula), *formula.type)) + "\n";
+      const Slot value = value_to_json(evaluator, evaluator.evaluate(formula), *formula.type);
+      lines += without_ci_markers(dump_json_without_secrets(value), "\\u0023") + "\n";
       ++made;
       rejected = 0;
     } catch (const EvaluationError& error) {

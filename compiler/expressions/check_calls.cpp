@@ -237,7 +237,9 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
       continue;
     }
     Argument& argument = arguments[*candidate.sources[i]];
-    Node value = convert(std::move(argument.value), candidate.types[i]);
+    Node value = function.builtin == Builtin::same_float
+                     ? round_to_float(std::move(argument.value))
+                     : convert(std::move(argument.value), candidate.types[i]);
     if (function.builtin && parameter.text == "regex") {
       value = pattern(std::move(value), argument.span);
     } else if (function.builtin && parameter.text == "replacement") {

@@ -137,17 +137,29 @@ Node ExpressionChecker::coerce(Node value, const Type* wanted, Span span) {
 
 Node ExpressionChecker::convert(Node value, const Type* type) {
   const Type* from = value.type;
-  if (from == kInt && type == kFloat) {
-    if (value.is_constant()) {
-      return constant(kFloat, std::bit_cast<Slot>(static_cast<double>(value.number)));
-    }
-    return make_node(Node::Kind::IntToFloat, kFloat, 0, std::move(value));
+  // Any other int is converted by the runtime, which refuses to round it.
+  if (from == kInt && type == kFloat && value.is_constant() && value.number >= -kLargestExactInt &&
+      value.number <= kLargestExactInt) {
+    return round_to_float(std::move(value));
   }
   if (from == type || from == kNever || (from->item == kNever && type->item)) {
     value.type = type;
     return value;
   }
-  return call_builtin(Builtin::convert, type, std::move(value), address(from), address(type));
+  return call_builtin(Builtin::convert, type, std::move(value), address(from), address(type),
+                      immediate(kBool, 0));
+}
+
+// For float(), and for scaling, where no one expects the last digit to survive.
+Node ExpressionChecker::round_to_float(Node value) {
+  if (value.type == kJson) {
+    return call_builtin(Builtin::convert, kFloat, std::move(value), address(kJson), address(kFloat),
+                        immediate(kBool, 1));
+  }
+  if (value.type != kInt) return convert(std::move(value), kFloat);
+  if (value.is_constant())
+    return constant(kFloat, std::bit_cast<Slot>(static_cast<double>(value.number)));
+  return make_node(Node::Kind::IntToFloat, kFloat, 0, std::move(value));
 }
 
 Node ExpressionChecker::reject(Code code, Span span, std::string message, std::string fix) {

@@ -31,6 +31,15 @@ Node int_math(std::string_view sign, const Type* type, Node left, Node right) {
 
 Node as_float(Node whole) { return make_node(Kind::IntToFloat, kFloat, 0, std::move(whole)); }
 
+std::string name_of_operand(const Expr& operand, std::string_view side) {
+  constexpr std::size_t kLongest = 32;
+  using enum Expr::Kind;
+  const std::string_view source = operand.span.text();
+  if (source.size() > kLongest) return fmt::format("({} side)", side);
+  const bool needs_brackets = operand.is(Binary) || operand.is(Conditional);
+  return needs_brackets ? fmt::format("({})", source) : std::string(source);
+}
+
 std::string mixing_advice(const Type* left, const Type* right) {
   if (is_quantity(left) || is_quantity(right)) return "write a unit, as in 200ms or 48MB";
   if (left == kString || right == kString) return "convert one side with int(), float() or str()";
@@ -66,14 +75,21 @@ Node ExpressionChecker::binary(const Expr& expression) {
   Node left = check(expression.children[0]);
   Node right = check(expression.children[1]);
   if (left.type == kInvalid || right.type == kInvalid) return {};
+  const bool has_float = left.type == kFloat || right.type == kFloat;
+  const bool scales = sign == "/" || (sign == "*" && has_float);
   // JSON joins text and lists as what they are, and is a float in a sum.
   for (auto [side, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
     if (side->type != kJson && side->type != kNever && side->type != kVersion) continue;
     const Type* type = is_sequence(other->type) ? (sign == "+" ? other->type : kInt) : kFloat;
-    if (types_.converts(side->type, type)) *side = convert(std::move(*side), type);
+    if (!types_.converts(side->type, type)) continue;
+    *side = scales && type == kFloat ? round_to_float(std::move(*side))
+                                     : convert(std::move(*side), type);
   }
   if (is_number(left.type) && is_number(right.type)) {
-    return number_math(sign, std::move(left), std::move(right));
+    Node result = number_math(sign, std::move(left), std::move(right));
+    // Nothing here asks for a float, so a JSON integer must not be rounded like one.
+    const bool must_be_exact = result.type == kFloat && !has_float && sign != "/";
+    return must_be_exact ? within_exact_range(std::move(result)) : std::move(result);
   }
   if (auto result = sequence_math(sign, left, right)) return std::move(*result);
   if (auto result = quantity_math(sign, left, right)) return std::move(*result);
@@ -86,13 +102,32 @@ Node ExpressionChecker::number_math(std::string_view sign, Node left, Node right
   if (left.type == kInt && right.type == kInt && sign != "/") {
     return int_math(sign, kInt, std::move(left), std::move(right));
   }
-  left = convert(std::move(left), kFloat);
-  right = convert(std::move(right), kFloat);
+  const bool scales = sign == "*" || sign == "/";
+  for (Node* side : {&left, &right})
+    *side = scales ? round_to_float(std::move(*side)) : convert(std::move(*side), kFloat);
   if (sign == "%" || sign == "//") {
     return call_builtin(sign == "%" ? Builtin::float_modulo : Builtin::float_floor_divide, kFloat,
                         std::move(left), std::move(right));
   }
   return make_node(Kind::FloatMath, kFloat, arithmetic_of(sign), std::move(left), std::move(right));
+}
+
+Node ExpressionChecker::within_exact_range(Node result) {
+  const std::size_t local = routine_.locals++;
+  const Node kept = make_node(Kind::Local, kFloat, local);
+  const auto beyond = [&](Relation relation, Slot bound) {
+    return make_node(Kind::FloatCompare, kBool, relation, kept,
+                     immediate(kFloat, std::bit_cast<Slot>(static_cast<double>(bound))));
+  };
+  Node is_outside =
+      make_node(Kind::Choose, kBool, 0, beyond(Relation::GreaterOrEqual, kLargestExactInt),
+                immediate(kBool, 1), beyond(Relation::LessOrEqual, -kLargestExactInt));
+  Node refusal = call_builtin(
+      Builtin::fail, kFloat,
+      text("arithmetic on JSON is exact only below 2^53; convert it first, with int() or float()"));
+  return make_node(
+      Kind::Bind, kFloat, local, std::move(result),
+      make_node(Kind::Choose, kFloat, 0, std::move(is_outside), std::move(refusal), kept));
 }
 
 std::optional<Node> ExpressionChecker::sequence_math(std::string_view sign, Node& left,
@@ -124,6 +159,7 @@ std::optional<Node> ExpressionChecker::quantity_math(std::string_view sign, Node
     return number_math(sign, as_float(std::move(left)), as_float(std::move(right)));
   }
   if (right.type == type && sign != "*") return whole(sign == "//" ? kInt : type);
+  if (right.type == kInt && sign == "*") return whole(type);
   if (!is_number(right.type) || (sign != "*" && sign != "/")) return std::nullopt;
   return call_builtin(Builtin::round_amount, type,
                       number_math(sign, as_float(std::move(left)), std::move(right)));
@@ -134,13 +170,15 @@ Node ExpressionChecker::comparison(const Expr& expression, std::size_t link, Nod
   const Context::Descent descent(context_, expression.span);
   if (!descent) return {};
   const Expr& current = expression.children[link];
+  const Expr& before =
+      link == 1 ? expression.children[0] : expression.children[link - 1].children[0];
   Node right = check(current.children[0]);
   if (link + 1 == expression.children.size()) {
-    return relate(current, std::move(left), std::move(right));
+    return relate(current, before, std::move(left), std::move(right));
   }
   const std::size_t middle = routine_.locals++;
   const Node kept = make_node(Kind::Local, right.type, middle);
-  Node first = relate(current, std::move(left),
+  Node first = relate(current, before, std::move(left),
                       make_node(Kind::Bind, kept.type, middle, std::move(right), kept));
   return make_node(Kind::Choose, kBool, 0, std::move(first), comparison(expression, link + 1, kept),
                    immediate(kBool, 0));
@@ -159,7 +197,15 @@ const Type* ExpressionChecker::compared_as(const Type* left, const Type* right, 
   return types_.common(left, right);
 }
 
-Node ExpressionChecker::relate(const Expr& link, Node left, Node right) {
+// For the notes of a failed ASSERT, which put an index or a field after each.
+Node ExpressionChecker::operand_names(const Expr& left, const Expr& right) {
+  std::vector<Node> names;
+  names.push_back(text(name_of_operand(left, "left")));
+  names.push_back(text(name_of_operand(right, "right")));
+  return gather(types_.list_of(kString), std::move(names));
+}
+
+Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, Node right) {
   std::string_view sign = link.text;
   if (left.type == kInvalid || right.type == kInvalid) return {};
   if (sign.ends_with("in") || sign.ends_with("matches")) {
@@ -195,6 +241,11 @@ Node ExpressionChecker::relate(const Expr& link, Node left, Node right) {
   Node outcome =
       call_builtin(is_ordering ? Builtin::compare : Builtin::equal, kInt, std::move(left),
                    std::move(right), address(left_type), address(right_type));
+  if (!is_ordering) {
+    const bool shows_difference = observing_ && relation == Relation::Equal;
+    outcome.children.push_back(shows_difference ? operand_names(first, link.children[0])
+                                                : immediate(kInt, 0));
+  }
   return make_node(Kind::IntCompare, kBool, relation, std::move(outcome),
                    immediate(kInt, is_ordering ? 0 : 1));
 }

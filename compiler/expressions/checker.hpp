@@ -11,6 +11,9 @@
 
 namespace tspec {
 
+// A float holds every integer up to this one.
+inline constexpr Slot kLargestExactInt = Slot{1} << 53;
+
 class ExpressionChecker {
  public:
   ExpressionChecker(Scope& scope, Routine& routine, Operands operands = Operands::Unobserved);
@@ -45,6 +48,7 @@ class ExpressionChecker {
   Node dispatch(const Expr& expression);
   Node coerce(Node value, const Type* wanted, Span span);
   Node convert(Node value, const Type* type);
+  Node round_to_float(Node value);
   Node reject(Code code, Span span, std::string message, std::string fix);
   Node conditional(const Expr& expression);
   void complete(Node body);
@@ -83,8 +87,10 @@ class ExpressionChecker {
   std::optional<Node> sequence_math(std::string_view sign, Node& left, Node& right);
   std::optional<Node> quantity_math(std::string_view sign, Node& left, Node& right);
   Node number_math(std::string_view sign, Node left, Node right);
+  Node within_exact_range(Node result);
   Node comparison(const Expr& expression, std::size_t link, Node left);
-  Node relate(const Expr& link, Node left, Node right);
+  Node relate(const Expr& link, const Expr& first, Node left, Node right);
+  Node operand_names(const Expr& left, const Expr& right);
   Node membership(const Expr& link, Node item, Node container);
   const Type* compared_as(const Type* left, const Type* right, bool is_ordering);
 

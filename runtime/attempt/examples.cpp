@@ -159,8 +159,8 @@ Examples::Failure AttemptExamples::failure() {
     const Slot value = evaluator.drawn[step->number];
     const Type& type = *step->formula->type;
     failure.values.push_back({name, show_quoted(evaluator, value, type, kLongestValue)});
-    members.push_back(
-        fmt::format("\"{}\":{}", name, dump_json(value_to_json(evaluator, value, type))));
+    members.push_back(fmt::format(
+        "\"{}\":{}", name, dump_json_without_secrets(value_to_json(evaluator, value, type))));
   }
   failure.json = "{" + join(members, ",") + "}";
   return failure;

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <cstdlib>
 
-#include "grammar/strings.hpp"
 #include "grammar/suggest.hpp"
 #include "grammar/visible.hpp"
+#include "runtime/values/decimal.hpp"
+#include "runtime/values/json_text.hpp"
 #include "runtime/values/library.hpp"
 #include "runtime/values/show.hpp"
 
@@ -23,25 +24,16 @@ constexpr std::size_t kBytesPerByte = 8;
 
 const Json& as_json(Slot value) { return pointee<Json>(value); }
 
-std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+std::string dump(const Json& value) { return write_json_text(value); }
 
 [[noreturn]] void refuse(const Json& value, std::string_view wanted) {
   throw EvaluationError(
       fmt::format("expected {}, but the JSON is {}", wanted, clipped(dump(value), 80)));
 }
 
-// Everything else here recurses, so depth is limited where values are made.
-void check_depth(int depth) {
-  if (depth > kMaxNesting) {
-    throw EvaluationError(fmt::format("the JSON is nested more than {} deep", kMaxNesting));
-  }
-}
-
 void check_depth(const Json& value, int depth) {
   if (!value.is_structured()) return;
-  check_depth(depth + 1);
+  check_json_depth(depth + 1);
   for (const Json& item : value) check_depth(item, depth + 1);
 }
 
@@ -52,8 +44,47 @@ long double number_of(const Json& value) {
   return value.get<double>();
 }
 
+bool is_number(const Json& value) { return value.is_number() || is_long_number(value); }
+
+// `number` is an int or a float. Programs pad a large float with zeros, so that spelling equals it.
+std::partial_ordering order_number(const Json& value, long double number) {
+  if (!is_long_number(value)) return number_of(value) <=> number;
+  if (!std::isfinite(number)) return 0 <=> number;
+  const Decimal written(dump(value));
+  const auto real = static_cast<double>(number);
+  if (real == number && written.spells(real)) return std::partial_ordering::equivalent;
+  return written <=> Decimal::exactly(number);
+}
+
+std::partial_ordering order_numbers(const Json& a, const Json& b) {
+  if (!is_long_number(b)) return order_number(a, number_of(b));
+  if (!is_long_number(a)) return 0 <=> order_number(b, number_of(a));
+  return Decimal(dump(a)) <=> Decimal(dump(b));
+}
+
+// Fractions are rounded, as any float is, but an integer is not.
+double float_of(const Json& value) {
+  const double real = nearest_float(to_slot(&value));
+  if (!is_long_number(value)) return library::exact_float(number_of(value));
+  const std::string text = dump(value);
+  if (text.find_first_of(".eE") != std::string::npos || Decimal(text).spells(real)) return real;
+  throw EvaluationError(
+      fmt::format("a float cannot hold {} exactly; round it with float()", clipped(text, 80)));
+}
+
+// Nothing unless it is a whole number that fits.
+std::optional<Slot> int_of(const Json& value) {
+  if (!is_number(value)) return std::nullopt;
+  const long double number =
+      is_long_number(value) ? std::strtold(dump(value).c_str(), nullptr) : number_of(value);
+  if (number != std::trunc(number) || number < -0x1p63L || number >= 0x1p63L) return std::nullopt;
+  if (is_long_number(value) && Decimal(dump(value)) != Decimal::exactly(number))
+    return std::nullopt;
+  return static_cast<Slot>(number);
+}
+
 std::partial_ordering order(const Json& a, const Json& b) {
-  if (a.is_number() && b.is_number()) return number_of(a) <=> number_of(b);
+  if (is_number(a) && is_number(b)) return order_numbers(a, b);
   if (a.type() != b.type()) return std::partial_ordering::unordered;
   if (a.is_string()) return a.get_ref<const std::string&>() <=> b.get_ref<const std::string&>();
   if (!a.is_structured())
@@ -87,7 +118,7 @@ Json build(Evaluator& evaluator, Slot value, const Type& type, int depth, std::s
       return text;
     }
   }
-  check_depth(++depth);
+  check_json_depth(++depth);
   Json made = type.item ? Json::array() : Json::object();
   const auto items = as_list(value);
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -101,8 +132,7 @@ Json build(Evaluator& evaluator, Slot value, const Type& type, int depth, std::s
 const Json& member(const Json& object, const std::string& key) {
   if (!object.is_object()) refuse(object, fmt::format("an object with {}", in_quotes(key)));
   if (const auto found = object.find(key); found != object.end()) return *found;
-  std::vector<std::string_view> keys;
-  for (auto entry = object.begin(); entry != object.end(); ++entry) keys.push_back(entry.key());
+  const std::vector<std::string_view> keys = json_keys(to_slot(&object));
   throw EvaluationError(fmt::format("the JSON has no key {}; {}", in_quotes(key),
                                     did_you_mean(key, keys, "it is " + clipped(dump(object), 80))));
 }
@@ -121,20 +151,15 @@ Slot parse_string_as(const Json& value, const Type& type) {
 }  // namespace
 
 Slot parse_json(Arena& arena, std::string_view text) {
-  // The parser would take it for the end.
-  if (contains(text, {"\0", 1})) throw EvaluationError("this is not JSON: it holds a NUL byte");
   arena.require_room(text.size(), kBytesPerByte);
-  try {
-    const Json* parsed = arena.keep(Json::parse(text), text.size() * kBytesPerByte);
-    check_depth(*parsed, 0);
-    return to_slot(parsed);
-  } catch (const Json::exception& error) {
-    const std::string_view reason = error.what();
-    throw EvaluationError("this is not JSON:" + clipped(reason.substr(reason.find(']') + 1), 200));
-  }
+  return to_slot(arena.keep(read_json_text(text), text.size() * kBytesPerByte));
 }
 
 std::string dump_json(Slot value) { return dump(as_json(value)); }
+
+std::string dump_json_without_secrets(Slot value) {
+  return write_json_text_without_secrets(as_json(value));
+}
 
 std::string json_as_text(Slot value) {
   return as_json(value).is_string() ? as_json(value).get<std::string>() : dump_json(value);
@@ -142,9 +167,38 @@ std::string json_as_text(Slot value) {
 
 std::partial_ordering order_json(Slot a, Slot b) { return order(as_json(a), as_json(b)); }
 
-long double json_number(Slot value) {
-  if (!as_json(value).is_number()) refuse(as_json(value), "float");
-  return number_of(as_json(value));
+std::partial_ordering order_json_number(Slot value, long double number) {
+  if (!is_number(as_json(value))) refuse(as_json(value), "float");
+  return order_number(as_json(value), number);
+}
+
+double nearest_float(Slot value) {
+  const Json& json = as_json(value);
+  if (!is_number(json)) refuse(json, "float");
+  return is_long_number(json) ? std::strtod(dump(json).c_str(), nullptr) : json.get<double>();
+}
+
+std::string_view json_kind(Slot value) {
+  return is_number(as_json(value)) ? "number" : as_json(value).type_name();
+}
+
+Slot json_items(Arena& arena, Slot array) {
+  ListValue* made = arena.unfilled_list(as_json(array).size());
+  Slot* item = made->items;
+  for (const Json& each : as_json(array)) *item++ = to_slot(&each);
+  return to_slot(made);
+}
+
+std::vector<std::string_view> json_keys(Slot object) {
+  const Json& value = as_json(object);
+  std::vector<std::string_view> names;
+  for (auto entry = value.begin(); entry != value.end(); ++entry) names.push_back(entry.key());
+  return names;
+}
+
+std::optional<Slot> json_member(Slot object, std::string_view key) {
+  const auto found = as_json(object).find(key);
+  return found == as_json(object).end() ? std::nullopt : std::optional(to_slot(&*found));
 }
 
 Slot value_to_json(Evaluator& evaluator, Slot value, const Type& type) {
@@ -162,13 +216,10 @@ Slot value_from_json(Evaluator& evaluator, Slot value, const Type& type) {
   switch (type.kind) {
     case Kind::Json: return value;
     case Kind::Bool: require(json.is_boolean()); return json.get<bool>();
-    case Kind::Float: return library::from_real(static_cast<double>(json_number(value)));
-    case Kind::Int: {
-      require(json.is_number());
-      const long double number = number_of(json);
-      require(number == std::trunc(number) && number >= -0x1p63L && number < 0x1p63L);
-      return static_cast<Slot>(number);
-    }
+    case Kind::Float: return library::from_real(float_of(json));
+    case Kind::Int:
+      if (const auto whole = int_of(json)) return *whole;
+      refuse(json, type.name);
     case Kind::String:
     case Kind::Version:
       require(json.is_string());
@@ -215,19 +266,24 @@ Slot json_null(Call /*call*/) {
 
 Slot int_of_json(Call call) {
   const Json& value = as_json(call[0]);
-  const Slot inner =
-      value.is_string()
-          ? call.string(value.get<std::string>())
-          : value_from_json(call.evaluator, call[0],
-                            *basic_type(value.is_number_float() ? Kind::Float : Kind::Int));
-  if (value.is_string()) return int_of_string({call.evaluator, &inner});
-  return value.is_number_float() ? int_of_float({call.evaluator, &inner}) : inner;
+  if (value.is_string()) {
+    const Slot text = call.string(value.get<std::string>());
+    return int_of_string({call.evaluator, &text});
+  }
+  if (const auto whole = int_of(value)) return *whole;
+  if (!value.is_number_float() && !is_long_number(value)) refuse(value, "int");
+  if (value.is_number_float()) {
+    const Slot real = from_real(value.get<double>());
+    return int_of_float({call.evaluator, &real});
+  }
+  const Slot digits = call.string(Decimal(dump(value)).whole_part());
+  return int_of_string({call.evaluator, &digits});
 }
 
 Slot json_length(Call call) {
   const Json& value = as_json(call[0]);
   if (value.is_string())
-    return static_cast<Slot>(count_characters(value.get_ref<const std::string&>()));
+    return static_cast<Slot>(call.evaluator.characters.length(value.get_ref<const std::string&>()));
   if (!value.is_structured()) refuse(value, "an array, an object or a string");
   return static_cast<Slot>(value.size());
 }
@@ -235,12 +291,10 @@ Slot json_length(Call call) {
 Slot keys(Call call) {
   const Json& value = as_json(call[0]);
   if (!value.is_object()) refuse(value, "an object");
-  std::vector<std::string_view> names;
-  for (auto entry = value.begin(); entry != value.end(); ++entry) names.push_back(entry.key());
-  return call.strings(names);
+  return call.strings(json_keys(call[0]));
 }
 
-Slot kind(Call call) { return call.string(as_json(call[0]).type_name()); }
+Slot kind(Call call) { return call.string(json_kind(call[0])); }
 
 Slot json_field(Call call) { return to_slot(&member(as_json(call[0]), std::string(call.text(1)))); }
 

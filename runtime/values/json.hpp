@@ -1,8 +1,10 @@
-// JSON values. Only json.cpp knows how they are held.
+// JSON values. Only json.cpp and json_text.cpp know how they are held.
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/values/evaluator.hpp"
 
@@ -11,12 +13,22 @@ namespace tspec {
 // Throws EvaluationError.
 Slot parse_json(Arena& arena, std::string_view text);
 std::string dump_json(Slot value);
+std::string dump_json_without_secrets(Slot value);
 // A JSON string without its quotes; anything else as JSON.
 std::string json_as_text(Slot value);
 
 std::partial_ordering order_json(Slot a, Slot b);
-// Exact for every 64-bit integer. Anything but a number is an error.
-long double json_number(Slot value);
+// Exact. Anything but a number is an error.
+std::partial_ordering order_json_number(Slot value, long double number);
+double nearest_float(Slot value);
+
+// "null", "boolean", "number", "string", "array" or "object".
+std::string_view json_kind(Slot value);
+// Of an array, as a list[json].
+Slot json_items(Arena& arena, Slot array);
+// Of an object.
+std::vector<std::string_view> json_keys(Slot object);
+std::optional<Slot> json_member(Slot object, std::string_view key);
 
 Slot value_to_json(Evaluator& evaluator, Slot value, const Type& type);
 // Throws unless the JSON is of that type.

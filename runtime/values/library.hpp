@@ -40,6 +40,10 @@ inline Slot from_real(double value) { return std::bit_cast<Slot>(value); }
 std::size_t slice_bound(Slot bound, std::size_t size);
 // An index as Python reads it. Throws if it is outside.
 std::size_t checked_index(Slot index, std::size_t size);
+// The two types differ at most in how they hold numbers.
+bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other);
+// Throws if a float cannot hold the number.
+double exact_float(long double whole);
 // Like std::string_view::find, but never quadratic.
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from = 0);
 

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <compare>
+#include <limits>
 #include <set>
 
+#include "runtime/values/difference.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/library.hpp"
 #include "runtime/values/show.hpp"
@@ -17,7 +19,6 @@ using Kind = Type::Kind;
 constexpr std::size_t kBytesPerTreeNode = 48;
 
 long double number_of(Slot value, const Type& type) {
-  if (type.is(Kind::Json)) return json_number(value);
   if (type.is(Kind::Float)) return std::bit_cast<double>(value);
   return value;
 }
@@ -29,7 +30,11 @@ const Type& part_of(const Type& type, std::size_t index) {
 // The two types differ at most in how they hold numbers.
 std::partial_ordering order(Evaluator& evaluator, Slot a, Slot b, const Type& type,
                             const Type& other) {
-  if (type.kind != other.kind) return number_of(a, type) <=> number_of(b, other);
+  if (type.kind != other.kind) {
+    if (type.is(Kind::Json)) return order_json_number(a, number_of(b, other));
+    if (other.is(Kind::Json)) return 0 <=> order_json_number(b, number_of(a, type));
+    return number_of(a, type) <=> number_of(b, other);
+  }
   if (type.is_integral()) return a <=> b;
   evaluator.check_limits();
   if (type.is(Kind::Float)) return std::bit_cast<double>(a) <=> std::bit_cast<double>(b);
@@ -60,7 +65,7 @@ Slot converted(Evaluator& evaluator, Slot value, const Type& from, const Type& t
   if (&from == &to || (from.is(Kind::Version) && to.is(Kind::String))) return value;
   if (from.is(Kind::Json)) return value_from_json(evaluator, value, to);
   if (to.is(Kind::Json)) return value_to_json(evaluator, value, from);
-  if (from.is(Kind::Int)) return from_real(static_cast<double>(value));
+  if (from.is(Kind::Int)) return from_real(exact_float(value));
   if (from.is(Kind::String)) return (to.is(Kind::Date) ? date : version)({evaluator, &value});
   const auto items = as_list(value);
   ListValue* made = evaluator.arena.unfilled_list(items.size());
@@ -91,17 +96,35 @@ std::size_t checked_index(Slot index, std::size_t size) {
   return index < 0 ? index + length : index;
 }
 
-Slot equal(Call call) {
-  return order(call.evaluator, call[0], call[1], call.type(2), call.type(3)) == 0;
+bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other) {
+  return order(evaluator, a, b, type, other) == 0;
 }
+
+// The last argument names the two operands if an ASSERT wants them equal, and is otherwise 0.
+Slot equal(Call call) {
+  if (are_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3))) return true;
+  if (call[4] != 0) {
+    observe_difference(call.evaluator, {as_string(call.list(4)[0]), call[0], &call.type(2)},
+                       {as_string(call.list(4)[1]), call[1], &call.type(3)});
+  }
+  return false;
+}
+
 Slot compare(Call call) {
   return strict_order(call.evaluator, call[0], call[1], call.type(2), call.type(3));
 }
 Slot difference(Call call) {
-  return from_real(
-      static_cast<double>(number_of(call[0], call.type(2)) - number_of(call[1], call.type(3))));
+  const auto result = order(call.evaluator, call[0], call[1], call.type(2), call.type(3));
+  if (result == std::partial_ordering::unordered)
+    return from_real(std::numeric_limits<double>::quiet_NaN());
+  return from_real(result < 0 ? -1.0 : static_cast<double>(result > 0));
 }
-Slot convert(Call call) { return converted(call.evaluator, call[0], call.type(1), call.type(2)); }
+
+// The last argument is true for JSON that is to become a float even if that rounds it.
+Slot convert(Call call) {
+  if (call[3] != 0) return from_real(nearest_float(call[0]));
+  return converted(call.evaluator, call[0], call.type(1), call.type(2));
+}
 
 Slot in_list(Call call) {
   return std::ranges::any_of(call.list(1), [&](Slot item) {

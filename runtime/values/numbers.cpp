@@ -32,6 +32,13 @@ bool signs_differ(double rest, double divisor) { return rest != 0 && (rest < 0) 
 
 }  // namespace
 
+double exact_float(long double whole) {
+  const auto real = static_cast<double>(whole);
+  if (real == whole) return real;
+  throw EvaluationError(fmt::format(
+      "a float cannot hold {:.0f} exactly; compute with int(), or round it with float()", whole));
+}
+
 Slot enter(Call /*call*/) { return 0; }
 
 Slot fault(Call call) {

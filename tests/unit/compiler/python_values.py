@@ -1,6 +1,7 @@
 """Prints generated expressions, each with a tab and Python's value: python_values.py SEED COUNT.
 
-Both languages read the same text. Python is told only that integers have 64 bits.
+Both languages read the same text. Python is told only that integers have 64 bits, and that one
+in «» must become a float without being rounded.
 """
 
 import ast
@@ -23,6 +24,7 @@ LITERALS = {
     "ints": ["[1]", "[3, 1, 2]", "[0, 0, -5, 9223372036854775807]", "[1][:0]"],
     "strs": ['["a"]', '["é", "z", ""]', '["b", "a", "b"]'],
     "math": "+ - * // %".split(),
+    "exact": "+ - // %".split(),
     "order": "== != < <= > >=".split(),
 }
 FORMS = {
@@ -35,7 +37,8 @@ FORMS = {
         "pow(<int>, abs([small]))", "sum([x % 99 for x in <ints>])",
     ],
     "float": [
-        "<float> [math] <float>", "<float> / <float>", "<int> [math] <float>", "[small] / [small]",
+        "<float> [math] <float>", "<float> / <float>", "«<int>» [exact] <float>",
+        "<int> * <float>", "[small] / [small]",
         "-<float>", "abs(<float>)", "float(<int>)", "max(<float>, <float>)",
     ],
     "bool": [
@@ -84,6 +87,12 @@ def fitting(value: object) -> object:
     return value
 
 
+def unrounded(value: int) -> int:
+    if float(value) != value:
+        raise ValueError
+    return value
+
+
 class CheckIntegers(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST:
         node = self.generic_visit(node)
@@ -96,6 +105,7 @@ NAMES: dict[str, Any] = {
     "true": True,
     "false": False,
     "fitting": fitting,
+    "unrounded": unrounded,
     "floor": math.floor,
     "ceil": math.ceil,
     "range": lambda *bounds: list(range(*bounds)),
@@ -105,6 +115,7 @@ NAMES: dict[str, Any] = {
 
 
 def answer(text: str) -> str:
+    text = text.replace("«", "unrounded(").replace("»", ")")
     tree = ast.fix_missing_locations(CheckIntegers().visit(ast.parse(text, mode="eval")))
     assert isinstance(tree, ast.Expression)
     try:
@@ -124,7 +135,8 @@ def main() -> None:
     random.seed(int(sys.argv[1]))
     for _ in range(int(sys.argv[2])):
         text = generate(random.choice(list(FORMS)), random.randint(1, 3))
-        sys.stdout.buffer.write(f"{text}\t{answer(text)}\n".encode())
+        written = text.replace("«", "").replace("»", "")
+        sys.stdout.buffer.write(f"{written}\t{answer(text)}\n".encode())
 
 
 if __name__ == "__main__":
