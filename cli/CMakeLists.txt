@@ -10,7 +10,8 @@ tspec_library(tspec_cli
           manual/bash.cpp manual/commands.cpp manual/fish.cpp manual/help.cpp manual/man_page.cpp
           manual/usage.cpp manual/zsh.cpp
           mutate/commands.cpp mutate/mutate.cpp mutate/progress_bar.cpp mutate/subject.cpp
-          reports/presentation.cpp reports/report_files.cpp reports/report_inputs.cpp
+          reports/output_file.cpp reports/presentation.cpp reports/report_files.cpp
+          reports/report_formats.cpp reports/report_inputs.cpp reports/stale_reports.cpp
           run/caching.cpp run/fuzz.cpp run/rewrite.cpp run/run.cpp run/search_profile.cpp
           run/updates.cpp run/watch.cpp
           slurm/submission.cpp slurm/task.cpp

@@ -9,7 +9,9 @@
 
 #include "cli/changes.hpp"
 #include "cli/options.hpp"
+#include "cli/reports/stale_reports.hpp"
 #include "cli/stream.hpp"
+#include "runtime/scheduling/interrupts.hpp"
 
 namespace {
 
@@ -31,11 +33,20 @@ void prepare_process() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-int dispatch(std::vector<std::string> words) {
+Options read_options_or_empty_reports(const std::vector<std::string>& words) try {
+  return read_options(words);
+} catch (const std::exception&) {
+  empty_stale_reports(words);
+  throw;
+}
+
+int dispatch(const std::vector<std::string>& words) {
   try {
-    Options options = read_options(std::move(words));
+    Options options = read_options_or_empty_reports(words);
+    if (!options.command) return kAllWell;
+    empty_stale_reports(words);
     if (options.selects_by_change) options = with_sources_as_affected(std::move(options));
-    return options.command ? options.command(options) : kAllWell;
+    return options.command(options);
   } catch (const Refusal& refusal) {
     complain("error", refusal.what());
     return refusal.code;
@@ -48,6 +59,7 @@ int dispatch(std::vector<std::string> words) {
 int with_output_failure(int code) {
   const int failure = standard_output().failure();
   if (failure == 0 || code >= kSignalled) return code;
+  if (failure == EINTR) return kSignalled + interrupting_signal();
   if (failure == EPIPE) return kSignalled + SIGPIPE;
   complain("error", std::string("cannot write to stdout: ") + std::strerror(failure));
   return kBadInput;

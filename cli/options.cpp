@@ -10,6 +10,14 @@
 
 namespace tspec {
 
+bool is_command(std::string_view word) {
+  Options unused;
+  CLI::App app;
+  describe(app, unused);
+  return !app.get_subcommands([&](CLI::App* command) { return command->get_name() == word; })
+              .empty();
+}
+
 Options read_options(std::vector<std::string> words) {
   Options options;
   const auto dashes = std::ranges::find(words, "--");

@@ -93,6 +93,8 @@ struct Options {
 // Without a `command` if it has answered --help or --version. Throws Refusal.
 Options read_options(std::vector<std::string> words);
 
+bool is_command(std::string_view word);
+
 int run_command(const Options& options);
 int watch_command(const Options& options);
 int merge_command(const Options& options);

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/input.hpp"
+#include "cli/reports/output_file.hpp"
 #include "cli/reports/report_inputs.hpp"
 #include "cli/stream.hpp"
 #include "grammar/source.hpp"
@@ -86,7 +87,7 @@ Output::Output(const std::optional<std::string>& path, std::string_view mark)
 }
 
 void Output::write(std::string_view text, std::string_view summary) const {
-  path_ == "-" ? standard_output().write(text) : replace_file(path_, text);
+  path_ == "-" ? standard_output().write(text) : write_output_file(path_, text);
   (path_ == "-" ? standard_error() : standard_output()).write(summary);
 }
 

@@ -6,7 +6,9 @@
 
 #include "cli/mutate/progress_bar.hpp"
 #include "cli/mutate/subject.hpp"
+#include "cli/reports/output_file.hpp"
 #include "cli/stream.hpp"
+#include "grammar/visible.hpp"
 #include "runtime/mutation/report.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "runtime/scheduling/pool.hpp"
@@ -38,8 +40,9 @@ void check_json_path(const Options& options) {
 
 void write_json(const Options& options, const Study& study, const Results& results) {
   if (!options.json) return;
-  const std::string text = json_report(study, results);
-  json_takes_stdout(options) ? standard_output().write(text) : replace_file(*options.json, text);
+  const std::string text = without_ci_markers(json_report(study, results), "\\u0023");
+  json_takes_stdout(options) ? standard_output().write(text)
+                             : write_output_file(*options.json, text);
 }
 
 // Otherwise the report of an earlier run could be taken for this one's.

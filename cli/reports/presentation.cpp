@@ -2,6 +2,7 @@
 
 #include "cli/again.hpp"
 #include "cli/folding.hpp"
+#include "runtime/scheduling/interrupts.hpp"
 
 namespace tspec {
 namespace {
@@ -49,6 +50,8 @@ int Presentation::finish(const RunResult& run, Observer& observer) {
     complain("note", "this is a shadow run, so its failures do not block");
     code = kAllWell;
   }
+  // The signal came while a pipe held up a report.
+  if (!are_written && interrupting_signal() != 0) return kSignalled + interrupting_signal();
   return code == kAllWell && !are_written ? kBadInput : code;
 }
 

@@ -8,12 +8,9 @@
 #include <filesystem>
 
 #include "cli/project.hpp"
+#include "cli/reports/output_file.hpp"
 #include "cli/stream.hpp"
 #include "runtime/reports/github.hpp"
-#include "runtime/reports/html.hpp"
-#include "runtime/reports/json.hpp"
-#include "runtime/reports/junit.hpp"
-#include "runtime/reports/tap.hpp"
 #include "runtime/support/files.hpp"
 
 namespace tspec {
@@ -21,14 +18,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string checked_path(const std::string& written, std::string_view option) {
+void require_replaceable(const std::string& path, const ReportFormat& format) {
+  if (format.may_replace(path)) return;
+  throw Refusal(
+      fmt::format("{} would replace {}, which is not one of tspec's {} reports; name another file, "
+                  "or remove this one",
+                  format.option, fs::proximate(path).native(), format.name));
+}
+
+std::string checked_path(const std::string& written, const ReportFormat& format) {
   if (written == "-" || written == "/dev/stdout") return "-";
   // `tspec run --json basic.tspec` is an easy slip, and must not cost the suite.
   if (written.empty() || written.starts_with("--") || written.ends_with('/') ||
       fs::is_directory(written) || looks_like_suite(written)) {
     throw Refusal(
         fmt::format("{} takes the file to write, and `{}` cannot be that; write - for stdout",
-                    option, written));
+                    format.option, written));
   }
   fs::path existing = fs::absolute(written).lexically_normal();
   std::string path = existing;
@@ -37,30 +42,39 @@ std::string checked_path(const std::string& written, std::string_view option) {
   if (access((existing == path ? existing : existing / "").c_str(), W_OK) != 0) {
     throw Refusal(fmt::format("cannot write {}: {}", written, std::strerror(errno)));
   }
+  require_replaceable(path, format);
   return path;
-}
-
-bool is_earlier_report(const std::string& path) {
-  std::error_code absent;
-  return path != "-" && !names_descriptor(path) && fs::is_regular_file(path, absent);
-}
-
-// On a full disk, an earlier run's report would stay and be taken for this one's.
-void replace_or_remove(const std::string& path, std::string_view text) try {
-  replace_file(path, text);
-} catch (const std::system_error&) {
-  std::error_code unremovable;
-  if (is_earlier_report(path)) fs::remove(fs::canonical(path, unremovable), unremovable);
-  throw;
 }
 
 }  // namespace
 
+void replace_or_remove(const std::string& path, std::string_view text) try {
+  write_output_file(path, text);
+} catch (const std::system_error&) {
+  std::error_code unremovable;
+  if (is_replaceable(path)) fs::remove(fs::canonical(path, unremovable), unremovable);
+  throw;
+}
+
+void empty_earlier_report(const ReportFormat& format, const std::string& path,
+                          const ReportOptions& options) {
+  if (!format.wrote(path)) return;
+  const std::string empty = format.render({}, options);
+  if (fs::file_size(path) != empty.size() || read_file(path, empty.size()) != empty)
+    replace_or_remove(path, empty);
+}
+
 ReportFiles::ReportFiles(const Options& options) {
-  if (options.json) reports_.push_back({checked_path(*options.json, "--json"), json_report});
-  if (options.junit) reports_.push_back({checked_path(*options.junit, "--junit"), junit_report});
-  if (options.html) reports_.push_back({checked_path(*options.html, "--html"), html_report});
-  if (options.tap) reports_.push_back({"-", tap_report});
+  if (options.json) reports_.push_back({checked_path(*options.json, kJsonFormat), &kJsonFormat});
+  if (options.junit)
+    reports_.push_back({checked_path(*options.junit, kJunitFormat), &kJunitFormat});
+  if (options.html) reports_.push_back({checked_path(*options.html, kHtmlFormat), &kHtmlFormat});
+  if (options.tap) reports_.push_back({"-", &kTapFormat});
+  // Files come before pipes, whose readers may stall.
+  std::ranges::partition(reports_, [](const Report& report) {
+    std::error_code absent;
+    return report.path != "-" && !fs::is_other(report.path, absent);
+  });
   for (const Report& report : reports_) {
     if (std::ranges::count(reports_, report.path, &Report::path) > 1 &&
         report.path != "/dev/null") {
@@ -83,8 +97,7 @@ void ReportFiles::keep_existing_files_only() {
 void ReportFiles::empty_earlier_reports(const ReportOptions& options) const {
   for (const Report& report : reports_) {
     try {
-      if (is_earlier_report(report.path))
-        replace_or_remove(report.path, report.render({}, options));
+      empty_earlier_report(*report.format, report.path, options);
     } catch (const std::system_error&) {
       continue;  // if the trouble lasts, `write` will tell of it
     }
@@ -94,10 +107,12 @@ void ReportFiles::empty_earlier_reports(const ReportOptions& options) const {
 bool ReportFiles::write(const RunResult& run, const ReportOptions& options) const {
   bool are_written = true;
   for (const Report& report : reports_) {
-    const std::string text = report.render(run, options);
+    const std::string text = report.format->render(run, options);
     try {
+      // A test may have made a file of this name.
+      require_replaceable(report.path, *report.format);
       report.path == "-" ? standard_output().write(text) : replace_or_remove(report.path, text);
-    } catch (const std::system_error& error) {
+    } catch (const std::runtime_error& error) {
       complain("error", error.what());
       are_written = false;
     }

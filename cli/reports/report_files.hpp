@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/options.hpp"
+#include "cli/reports/report_formats.hpp"
 #include "runtime/reports/console.hpp"
 #include "runtime/reports/options.hpp"
 
@@ -26,11 +27,19 @@ class ReportFiles {
  private:
   struct Report {
     std::string path;  // "-" is stdout
-    std::string (*render)(const RunResult&, const ReportOptions&);
+    const ReportFormat* format;
   };
 
   std::vector<Report> reports_;
 };
+
+// On a full disk an earlier report would stay and be taken for this one, so it is then removed.
+// The caller has checked that the file may be replaced. Throws std::system_error.
+void replace_or_remove(const std::string& path, std::string_view text);
+
+// Does nothing unless tspec wrote the file, in this format. Throws std::system_error.
+void empty_earlier_report(const ReportFormat& format, const std::string& path,
+                          const ReportOptions& options = {});
 
 // On GitHub Actions, the lines that mark failures in the source. Elsewhere nothing.
 std::string ci_annotations(const RunResult& run);

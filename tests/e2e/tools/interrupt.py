@@ -15,7 +15,7 @@ from signal import SIGHUP, SIGINT, SIGKILL, SIGTERM
 
 ENDINGS = [[SIGINT], [SIGTERM], [SIGHUP], [SIGINT, SIGINT], [SIGKILL], [SIGINT, SIGKILL]]
 PATIENCE = 30
-STALE = {"summary": {}, "tests": [{"status": "pass"}]}
+STALE = {"format": 1, "run": "old", "summary": {"tests": 1}, "tests": [{"status": "pass"}]}
 
 
 def processes_using(folder: Path) -> list[str]:
