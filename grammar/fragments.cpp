@@ -15,8 +15,9 @@ using namespace tao::pegtl;
 
 struct DottedName : list<identifier, one<'.'>> {};
 struct Placeholder : seq<two<'{'>, DottedName, two<'}'>> {};
-struct Lookalike
-    : seq<two<'{'>, star<blank>, identifier, star<not_one<'{', '}', '\\', '\n'>>, two<'}'>> {};
+struct NumberAndSign : seq<plus<digit>, star<blank>, one<'+', '-', '*', '/', '%'>> {};
+struct ExpressionStart : seq<star<sor<blank, one<'(', '-'>>>, sor<identifier, NumberAndSign>> {};
+struct Lookalike : seq<two<'{'>, ExpressionStart, star<not_one<'{', '}', '\\', '\n'>>, two<'}'>> {};
 struct EscapedBraces : seq<one<'\\'>, two<'{'>> {};
 struct Literal : seq<any, star<not_one<'{', '\\'>>> {};
 struct Plain : star<sor<EscapedBraces, Placeholder, Lookalike, Literal>> {};

@@ -81,9 +81,10 @@ Node ExpressionChecker::string(const Expr& expression) {
 void ExpressionChecker::refuse_expressions_in_braces(Fragments& fragments) {
   for (Fragment& fragment : fragments) {
     if (fragment.kind != Fragment::Kind::Lookalike) continue;
-    const std::string_view first = first_name_in_braces(fragment);
-    if (std::ranges::count(locals_, first, &Local::name) == 0) continue;
-    scope_.refuse_lookalike(fragment);
+    const std::vector<std::string_view> names = names_in_braces(fragment);
+    const auto local = std::ranges::find_first_of(names, locals_, {}, {}, &Local::name);
+    if (local == names.end()) continue;
+    scope_.refuse_lookalike(fragment, *local);
     fragment.kind = Fragment::Kind::Literal;
   }
 }

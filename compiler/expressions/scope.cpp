@@ -37,16 +37,25 @@ std::size_t weight(const Parts& parts) {
 
 }  // namespace
 
-std::string_view first_name_in_braces(const Fragment& lookalike) {
-  return first_name(trim(std::string_view(lookalike.text).substr(2)));
+std::vector<std::string_view> names_in_braces(const Fragment& lookalike) {
+  std::vector<std::string_view> names;
+  const std::string_view text = lookalike.text;
+  for (std::size_t at = 2; at < text.size();) {
+    const std::string_view name = first_name(text.substr(at));
+    // After another word, a dot or a quote, it is the syntax of some template language.
+    const char before = trim_end(text.substr(0, at)).back();
+    if (!name.empty() && contains("{([+-*/%", {&before, 1})) names.push_back(name);
+    at += std::max<std::size_t>(name.size(), 1);
+  }
+  return names;
 }
 
-void Scope::refuse_lookalike(const Fragment& lookalike) {
+void Scope::refuse_lookalike(const Fragment& lookalike, std::string_view name) {
   context.report(
       Code::BadExpression, lookalike.span, "only a name can stand in {{ }}",
       fmt::format("write {{{{{}}}}}; compute with LET, or join strings with + and str(); "
                   "write \\{{{{ for plain braces",
-                  first_name_in_braces(lookalike)));
+                  name));
 }
 
 const Definition* Scope::find(std::string_view name) {
@@ -68,8 +77,10 @@ Parts Scope::expand(const Fragments& fragments) {
     if (fragment.kind != Fragment::Kind::Placeholder) {
       append(parts, {fragment.text, fragment.span});
       if (fragment.kind == Fragment::Kind::Literal) continue;
-      const std::string_view name = first_name_in_braces(fragment);
-      if (find(name) || find_fact(name)) refuse_lookalike(fragment);
+      const std::vector<std::string_view> words = names_in_braces(fragment);
+      const auto known = std::ranges::find_if(
+          words, [&](std::string_view name) { return find(name) || find_fact(name); });
+      if (known != words.end()) refuse_lookalike(fragment, *known);
       continue;
     }
     const Definition* definition = find(first_name(fragment.text));

@@ -24,8 +24,8 @@ using Parts = std::vector<Part>;
 // An ASSERT shows its operands; a FORALL may call generators.
 enum class Operands { Unobserved, Observed, Drawn };
 
-// The `n` of `{{ n + 1 }}`.
-std::string_view first_name_in_braces(const Fragment& lookalike);
+// The words that could be variables, such as `len` and `xs` in `{{ len(xs) }}`.
+std::vector<std::string_view> names_in_braces(const Fragment& lookalike);
 
 class Scope {
  public:
@@ -39,8 +39,8 @@ class Scope {
   // Within a definition, its own name means the definition that it hides.
   const Definition* find(std::string_view name);
 
-  // Reports braces such as `{{n + 1}}` that start with a known name, and so are not meant as text.
-  void refuse_lookalike(const Fragment& lookalike);
+  // Reports braces such as `{{n + 1}}` that hold a known name, and so are not meant as text.
+  void refuse_lookalike(const Fragment& lookalike, std::string_view name);
   Parts expand(const Fragments& fragments);
   // The text of a directive in its plain or escaped form.
   Parts expand(const Text& text, bool escaped);
