@@ -162,10 +162,16 @@ int compare_versions(std::string_view a, std::string_view b) {
   const auto numbers = [](std::string_view text) {
     return split(text.substr(0, text.find_first_not_of("0123456789.")), ".");
   };
+  // Orders numbers of any length.
+  const auto magnitude = [](std::string_view digits) {
+    if (digits.empty()) return std::pair(std::size_t{0}, digits);
+    digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size() - 1));
+    return std::pair(digits.size(), digits);
+  };
   const auto left = numbers(a);
   const auto right = numbers(b);
   for (std::size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
-    const auto order = parse_int(left[i]) <=> parse_int(right[i]);
+    const auto order = magnitude(left[i]) <=> magnitude(right[i]);
     if (order != 0) return order < 0 ? -1 : 1;
   }
   return 0;

@@ -48,6 +48,9 @@ class Builder {
   bool end_object() { return close(); }
   bool end_array() { return close(); }
   bool key(std::string& name) {
+    // Keeping either value would hide the other from every check.
+    if (open_.back()->contains(name))
+      throw EvaluationError(fmt::format("the JSON repeats the key {}", in_quotes(name, 60)));
     slot_ = &(*open_.back())[name];
     return true;
   }
