@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "grammar/secret_variables.hpp"
+#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {
@@ -40,15 +41,26 @@ std::size_t first_pair(std::string_view text) {
   return static_cast<unsigned char>(text[0]) * 256U + static_cast<unsigned char>(text[1]);
 }
 
+std::string mark_of(std::string_view variable) { return fmt::format("<secret:{}>", variable); }
+
+// By variable.
+std::map<std::string, std::string> secrets_of_environment() {
+  std::map<std::string, std::string> found;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    const std::size_t equals = variable.find('=');
+    if (equals == std::string_view::npos) continue;
+    const std::string_view name = variable.substr(0, equals);
+    const std::string_view secret = secret_in_variable(name, variable.substr(equals + 1));
+    if (!secret.empty()) found.emplace(name, secret);
+  }
+  return found;
+}
+
 class Secrets {
  public:
   Secrets() {
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-      const std::string_view variable = *entry;
-      const std::size_t equals = variable.find('=');
-      if (equals == std::string_view::npos) continue;
-      const std::string_view name = variable.substr(0, equals);
-      const std::string_view secret = secret_in_variable(name, variable.substr(equals + 1));
+    for (const auto& [name, secret] : secrets_of_environment()) {
       if (std::string bare = unquoted(secret); bare.size() > 2) values_.emplace(name, bare);
       longest_ = std::max(longest_, secret.size());
     }
@@ -131,10 +143,16 @@ std::string without_secrets(std::string_view text) {
   std::string hidden;
   std::size_t done = 0;
   for (const SecretPlace& place : find_secrets(text)) {
-    hidden += fmt::format("{}<secret:{}>", text.substr(done, place.begin - done), place.variable);
+    hidden.append(text.substr(done, place.begin - done)).append(mark_of(place.variable));
     done = place.end;
   }
   return hidden.append(text.substr(done));
+}
+
+std::string with_secrets(std::string text) {
+  for (const auto& [name, secret] : secrets_of_environment())
+    text = replace_all(text, mark_of(name), secret);
+  return text;
 }
 
 std::optional<SecretPlace> secret_across(std::string_view text, std::size_t offset) {

@@ -20,6 +20,8 @@ std::vector<SecretPlace> find_secrets(std::string_view text);
 
 // Each becomes <secret:VARIABLE>.
 std::string without_secrets(std::string_view text);
+// The reverse, with the secrets of this run.
+std::string with_secrets(std::string text);
 
 // The secret that a cut at `offset` would split.
 std::optional<SecretPlace> secret_across(std::string_view text, std::size_t offset);

@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "grammar/secrets.hpp"
 #include "grammar/strings.hpp"
 #include "runtime/mutation/inputs.hpp"
 #include "runtime/support/digest.hpp"
@@ -52,6 +53,13 @@ std::string cache_folder() {
 // A path that is not UTF-8 is read back as another, so its results count as stale.
 std::string as_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+// The file names the variable of a secret, whose value is taken from the environment again.
+Invocation with_words_mapped(Invocation invocation, const auto& map) {
+  for (auto* words : {&invocation.settings, &invocation.arguments})
+    std::ranges::transform(*words, words->begin(), map);
+  return invocation;
 }
 
 }  // namespace
@@ -112,7 +120,7 @@ Results read_results(const std::string& path, std::string_view text) {
                       "--fresh` replaces it",
                       path, format, kFormat));
     }
-    results = {first.at("invocation"), first.at("files")};
+    results = {with_words_mapped(first.at("invocation"), with_secrets), first.at("files")};
     for (const std::string_view line : std::span(lines).subspan(1)) {
       const Json next = Json::parse(line, nullptr, false);
       if (next.is_discarded()) continue;
@@ -127,9 +135,9 @@ Results read_results(const std::string& path, std::string_view text) {
 }
 
 void ResultsFile::save(const Results& results) {
+  const Invocation invocation = with_words_mapped(results.invocation, without_secrets);
   replace_file(
-      path_,
-      as_line({{"format", kFormat}, {"invocation", results.invocation}, {"files", results.files}}));
+      path_, as_line({{"format", kFormat}, {"invocation", invocation}, {"files", results.files}}));
   end_ = Descriptor(
       checked(open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), "cannot write " + path_));
 }
