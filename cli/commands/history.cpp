@@ -140,12 +140,12 @@ int history_command(const Options& options) {
     if (auto entry = flakiness(*record)) flaky.push_back(std::move(*entry));
     if (auto entry = duration(*record)) durations.push_back(std::move(*entry));
   }
-  standard_output().write(
+  standard_output().write(without_ci_markers(
       fmt::format("The history has {} of {}.\n", recorded, counted(selected.size(), "test")) +
       section("Flake rates:", std::move(flaky), options.verbose) +
       section("Slowest, with the change in the last five runs:", std::move(durations),
               options.verbose) +
-      section("Earned removal:", removals.earned(), options.verbose));
+      section("Earned removal:", removals.earned(), options.verbose)));
   return kAllWell;
 }
 

@@ -100,7 +100,7 @@ std::string render_results(const Study& study, const Results& results, bool list
                           is_unused ? "; no test uses it" : "");
   }
   if (!text.empty()) text += "\n";
-  return text + (study.sources.size() > 1 ? scores : "") +
+  return without_ci_markers(text + (study.sources.size() > 1 ? scores : "")) +
          palette.paint(Colour::Bold, "score " + score_of(study, results).text()) + "\n";
 }
 
