@@ -11,6 +11,7 @@ namespace tspec {
 namespace {
 
 constexpr std::string_view kKeyword = "EXPECT_OUTPUT";
+constexpr std::string_view kBodyIndent = "  ";
 constexpr std::string_view kFolder = "{{TMP}}";
 
 using Parts = std::vector<std::string>;
@@ -75,6 +76,17 @@ std::string escaped_form(const Parts& parts) {
          join(lines, "\"\n" + std::string(kKeyword.size() + 2, ' ') + '"') + '"';
 }
 
+// The plain form leaves one last newline open. Nothing if it cannot say the rest exactly.
+std::optional<std::string> exact_plain_form(Parts parts, std::string_view body_indent) {
+  if (parts.back().ends_with('\n')) parts.back().pop_back();
+  // Only a text that starts on the next line can start with blanks.
+  for (const std::string_view indent : {body_indent, kBodyIndent}) {
+    std::string text = plain_form(parts, indent);
+    if (visible(text) == text && read_back(text) == parts) return text;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> rewrite_snapshot(Span directive, const Parts& parts) {
@@ -89,8 +101,10 @@ std::optional<std::string> rewrite_snapshot(Span directive, const Parts& parts) 
       body_indent = line.substr(0, line.find_first_not_of(" \t"));
     }
   }
-  std::string text = plain_form(parts, body_indent);
-  if (visible(text) != text || read_back(text) != parts) text = escaped_form(parts);
+  // An update does not make a check less exact than it was written.
+  const bool was_escaped = directive.text().substr(kKeyword.size()).starts_with('=');
+  const auto plain = was_escaped ? std::nullopt : exact_plain_form(parts, body_indent);
+  const std::string text = plain ? *plain : escaped_form(parts);
 
   const std::string_view source = directive.file->text();
   const std::size_t line_end = std::min(source.find('\n', directive.begin), source.rfind('\n'));

@@ -11,7 +11,7 @@ namespace tspec {
 
 // Each gives what is to replace `directive`, or nothing if that would lose a placeholder.
 
-// `parts` have {{TMP}} between them.
+// A check that holds for this output. `parts` have {{TMP}} between them.
 std::optional<std::string> rewrite_snapshot(Span directive, const std::vector<std::string>& parts);
 
 std::optional<std::string> rewrite_threshold(Span directive, const std::string& threshold);

@@ -8,6 +8,7 @@
 #include "compiler/expand/expand.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
+#include "runtime/plan/check_options.hpp"
 #include "runtime/support/digest.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/show.hpp"
@@ -87,8 +88,11 @@ std::string describe_steps(const Test& test, const World& world, const MachineCo
       line += " " + in_quotes(resolver.resolve(argument, kExpanded, false), 2000);
     }
     if (step->service) line += " " + step->service->name;
-    if (step->op == Op::stream || step->op == Op::expect_match) {
-      line += std::array{"", " stdout", " stderr", ""}.at(step->number);
+    if (phase_of(step->op) == Phase::Check) {
+      const CheckOptions options = CheckOptions::of(*step);
+      if (options.stream != Stream::Both)
+        line += options.stream == Stream::Out ? " stdout" : " stderr";
+      if (options.is_exact) line += " exact";
     }
     if (step->op == Op::file) line += fmt::format(" mode={:o}", step->number);
     if (step->formula) {

@@ -80,16 +80,6 @@ void Lowering::lower_test_settings() {
   if (const Directive* after = layers_.nearest(AFTER)) emit_command(Op::after, *after);
   lower_program();
   if (const Directive* terminal = layers_.flag(TTY)) emit(Op::terminal, terminal);
-  if (const Directive* stream = layers_.nearest(STREAM)) {
-    const std::vector<std::string_view> names = {"both", "stdout", "stderr"};
-    const auto found = std::ranges::find(names, templates_.fixed_text(*stream));
-    if (found == names.end()) {
-      context_.report(Code::BadArgument, stream->text.span(), "this is not a stream",
-                      "write `stdout`, `stderr` or `both`");
-    } else if (found != names.begin()) {
-      emit(Op::stream, stream, found - names.begin());
-    }
-  }
   if (needs & kNeedsStreams) emit(Op::keep_streams);
   const auto is_about_memory = [](const Directive* slo) {
     return !contains(slo->text.value(), "execution_time");

@@ -67,10 +67,6 @@ class Lowering {
   void lower_checks(const Layers& step);
   void lower_exit_check(const Layers& step, std::span<const Step* const> other_checks);
   const Step* check_step(const Directive& directive);
-  const Step* match_step(const Directive& directive, Stream stream);
-  const Step* expected_file_step(Op op, const Directive& directive);
-  void warn_of_empty_cells(const Template& pattern);
-  void fill_scrub(Step& step, const Directive& directive);
   void lower_objectives();
 
   // lower_reliability.cpp

@@ -88,7 +88,7 @@ void Lowering::validate() {
            "pass it through ENV", (*shell)->span, "it does not quote like sh"});
     }
     const Op op = step->op;
-    if (terminal && (op == Op::split_streams || op == Op::stream || op == Op::keep_streams)) {
+    if (terminal && (op == Op::split_streams || op == Op::keep_streams)) {
       context_.diagnostics.add({Code::ConflictingDirectives, terminal->span,
                                 "a terminal has no separate stdout and stderr",
                                 "check the merged output, or drop TTY", step->span,

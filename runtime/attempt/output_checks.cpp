@@ -1,140 +1,16 @@
-// Checks of a command's output: patterns, lines, assertions and snapshots.
-#include <fmt/core.h>
+// Checks of a command's output: patterns, lines and assertions.
+#include "runtime/attempt/output_checks.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <ctime>
-#include <filesystem>
 
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/matching/checks.hpp"
-#include "runtime/support/files.hpp"
+#include "runtime/plan/check_options.hpp"
 #include "runtime/values/show.hpp"
 
 namespace tspec::steps {
 namespace {
-
-Output output_of(const Attempt& attempt, Stream stream = Stream::Chosen) {
-  const Outcome& outcome = attempt.finished->outcome;
-  if (stream == Stream::Chosen) stream = attempt.settings.stream;
-  if (stream == Stream::Both) return {"the output", outcome.output};
-  return stream == Stream::Out ? Output{"stdout", outcome.out} : Output{"stderr", outcome.err};
-}
-
-Finding finding_of(const Step& step, Mismatch mismatch) {
-  return {"check", step.span, std::move(mismatch.message), std::move(mismatch.notes),
-          std::move(mismatch.diff)};
-}
-
-bool judge(Attempt& attempt, const Step& step, Verdict verdict) {
-  return !verdict || attempt.fail(Status::Fail, finding_of(step, std::move(*verdict)));
-}
-
-// What whole-output checks see: what follows the READY line, scrubbed.
-std::string snapshot_of(const Attempt& attempt) {
-  const FinishedCommand& ended = *attempt.finished;
-  const std::size_t start = ended.after_ready.at(static_cast<std::size_t>(attempt.settings.stream));
-  std::string text(output_of(attempt).text.substr(start));
-  for (const auto& scrub : ended.scrubs) {
-    std::string scrubbed;
-    std::size_t done = 0;
-    scrub.first.for_each_match(text, [&](const RegexMatch& match) {
-      scrubbed.append(text, done, match.begin - done).append(scrub.second);
-      attempt.arena.require_room(scrubbed.size());
-      done = match.end;
-    });
-    text = std::move(scrubbed.append(text, done));
-  }
-  return text;
-}
-
-// In the time zone that the command had. A worker has one thread, so it may borrow its own TZ.
-std::string localized(Attempt& attempt, std::string text) {
-  const auto set_zone = [](const std::optional<std::string>& zone) {
-    zone ? setenv("TZ", zone->c_str(), 1) : unsetenv("TZ");
-    tzset();
-  };
-  const std::time_t time = *attempt.settings.localize;
-  const auto own_zone = find_variable(inherited_environment(), "TZ");
-  std::tm local{};
-  set_zone(find_variable(attempt.environment(), "TZ"));
-  localtime_r(&time, &local);
-  set_zone(own_zone);
-  for (const auto& [field, value] : {std::pair("%Y", local.tm_year + 1900),
-                                     {"%m", local.tm_mon + 1},
-                                     {"%d", local.tm_mday},
-                                     {"%H", local.tm_hour},
-                                     {"%M", local.tm_min},
-                                     {"%S", local.tm_sec}}) {
-    text = replace_all(text, field, fmt::format("{:02}", value));
-  }
-  return text;
-}
-
-// Under --update a mismatch does not stop the test, and fails it only if it is not written.
-bool judge_snapshot(Attempt& attempt, const Step& step, Verdict verdict, Update update,
-                    std::string_view actual, std::string_view obstacle = {}) {
-  if (!attempt.place.options.updates_snapshots || attempt.example)
-    return judge(attempt, step, std::move(verdict));
-  update.span = step.span;
-  update.held = !verdict;
-  if (verdict) {
-    const auto parts = split(actual, attempt.folder());
-    update.text.assign(parts.begin(), parts.end());
-    if (parts.size() > 1 && update.kind == Update::Kind::File) {
-      obstacle = "the output names this run's folder; add `SCRUB {{TMP}} => TMP`";
-    }
-    if (!attempt.finished->was_stopped && attempt.finished->exit.fatal_signal() != 0) {
-      obstacle = "the output of a crash is never accepted";
-    }
-    if (!obstacle.empty()) {
-      verdict->notes.push_back({"not updated", std::string(obstacle)});
-      return judge(attempt, step, std::move(verdict));
-    }
-    attempt.pending_updates.push_back(finding_of(step, std::move(*verdict)));
-  }
-  attempt.result.updates.push_back(std::move(update));
-  return true;
-}
-
-bool judge_against_file(Attempt& attempt, const Step& step) {
-  const std::string path = path_from(attempt.place.world.root, attempt.text(step));
-  attempt.consult("file", path);
-  const std::string actual = snapshot_of(attempt);
-  const auto noted = attempt.expected_files.find(path);
-  if (noted != attempt.expected_files.end() && noted->second != time_of_last_change(path)) {
-    return attempt.fail(Status::Error,
-                        {"check",
-                         step.span,
-                         "this file changed while the command ran, so it proves nothing",
-                         {{"fix", "let the command write to {{TMP}}"}}});
-  }
-  const bool is_json = step.op == Op::expect_json;
-  const JsonLayout layout =
-      path.ends_with(".ndjson") ? JsonLayout::ValuePerLine : JsonLayout::OneValue;
-  Verdict verdict =
-      Mismatch{fmt::format("there is no file {}", path), {{"fix", "create it with --update"}}};
-  if (std::filesystem::exists(path)) {
-    std::string expected = read_file(path, std::max(attempt.settings.output_limit, kMaxFileBytes));
-    if (expected.starts_with(kByteOrderMark) && !actual.starts_with(kByteOrderMark)) {
-      expected.erase(0, kByteOrderMark.size());
-    }
-    if (attempt.settings.localize) expected = localized(attempt, std::move(expected));
-    const Output output{output_of(attempt).name, actual};
-    verdict = is_json ? tspec::expect_json(output, expected, layout)
-                      : expect_whole(output, expected, Ends::Trimmed);
-  }
-  std::string_view obstacle;
-  if (attempt.settings.localize) obstacle = "that would lose the fields of LOCALIZE_TIMESTAMPS";
-  if (verdict &&
-      std::filesystem::weakly_canonical(path).native().starts_with(attempt.place.scratch + "/"))
-    obstacle = "the file is in a temporary folder, so it is no snapshot";
-  if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
-  return judge_snapshot(attempt, step, std::move(verdict),
-                        {.kind = Update::Kind::File, .path = path}, actual, obstacle);
-}
 
 std::vector<Note> operands_of(Evaluator& evaluator) {
   constexpr std::size_t kMostShown = 12;
@@ -152,23 +28,25 @@ std::vector<Note> operands_of(Evaluator& evaluator) {
 
 }  // namespace
 
-// A file in a temporary folder is the test's own to make, as when two programs are compared.
-void note_expected_files(Attempt& attempt, const Step& run) {
-  const std::vector<const Step*> all = all_steps(*attempt.test.procedure);
-  attempt.expected_files.clear();
-  for (auto step = std::ranges::find(all, &run) + 1; step != all.end() && (*step)->op != Op::run;
-       ++step) {
-    const bool has_file = (*step)->op == Op::expect_file || (*step)->op == Op::expect_json;
-    if (!has_file || (*step)->arguments[0].stage() > attempt.stage) continue;
-    const std::string path = path_from(attempt.place.world.root, attempt.text(**step));
-    if (!path.starts_with(attempt.place.scratch + "/"))
-      attempt.expected_files[path] = time_of_last_change(path);
-  }
+Output output_of(const Attempt& attempt, const Step& check) {
+  const Outcome& outcome = attempt.finished->outcome;
+  const Stream stream = CheckOptions::of(check).stream;
+  if (stream == Stream::Both) return {"the output", outcome.output};
+  return stream == Stream::Out ? Output{"stdout", outcome.out} : Output{"stderr", outcome.err};
+}
+
+Finding finding_of(const Step& check, Mismatch mismatch) {
+  return {"check", check.span, std::move(mismatch.message), std::move(mismatch.notes),
+          std::move(mismatch.diff)};
+}
+
+bool judge(Attempt& attempt, const Step& check, Verdict verdict) {
+  return !verdict || attempt.fail(Status::Fail, finding_of(check, std::move(*verdict)));
 }
 
 bool expect_match(Attempt& attempt, const Step& step) {
   const Regex regex = attempt.regex(step);
-  const Output output = output_of(attempt, static_cast<Stream>(step.number));
+  const Output output = output_of(attempt, step);
   const auto match = regex.search(output.text);
   if (!match) {
     return judge(
@@ -185,36 +63,19 @@ bool expect_match(Attempt& attempt, const Step& step) {
 
 bool expect_no_match(Attempt& attempt, const Step& step) {
   const Regex regex = attempt.regex(step);
-  if (step.number == 0)
-    return judge(attempt, step, tspec::expect_no_match(output_of(attempt), regex));
+  if (!CheckOptions::of(step).forbids_text)
+    return judge(attempt, step, tspec::expect_no_match(output_of(attempt, step), regex));
   const std::string literal = attempt.evaluator.render_plain(step.arguments[0]);
-  return judge(attempt, step, expect_no_match_or_text(output_of(attempt), regex, literal));
+  return judge(attempt, step, expect_no_match_or_text(output_of(attempt, step), regex, literal));
 }
 
 bool expect_lines(Attempt& attempt, const Step& step) {
-  return judge(attempt, step, tspec::expect_lines(output_of(attempt), attempt.text(step)));
+  return judge(attempt, step, tspec::expect_lines(output_of(attempt, step), attempt.text(step)));
 }
 
 bool expect_no_lines(Attempt& attempt, const Step& step) {
-  return judge(attempt, step, tspec::expect_no_lines(output_of(attempt), attempt.text(step)));
+  return judge(attempt, step, tspec::expect_no_lines(output_of(attempt, step), attempt.text(step)));
 }
-
-bool scrub(Attempt& attempt, const Step& step) {
-  attempt.finished->scrubs.emplace_back(attempt.regex(step), attempt.text(step, 1));
-  return true;
-}
-
-bool expect_output(Attempt& attempt, const Step& step) {
-  const std::string actual = snapshot_of(attempt);
-  const Ends ends = step.number != 0 ? Ends::Exact : Ends::Trimmed;
-  return judge_snapshot(attempt, step,
-                        expect_whole({output_of(attempt).name, actual}, attempt.text(step), ends),
-                        {.kind = Update::Kind::Inline},
-                        ends == Ends::Exact ? std::string_view(actual) : trim(actual));
-}
-
-bool expect_file(Attempt& attempt, const Step& step) { return judge_against_file(attempt, step); }
-bool expect_json(Attempt& attempt, const Step& step) { return judge_against_file(attempt, step); }
 
 bool expect_true(Attempt& attempt, const Step& step) {
   Evaluator& evaluator = attempt.evaluator;

@@ -115,11 +115,6 @@ bool samples(Attempt& attempt, const Step& step) {
              step.arguments.empty() ? kDefault : *parse_int(attempt.text(step)));
 }
 
-bool stream(Attempt& attempt, const Step& step) {
-  attempt.settings.keeps_streams = true;
-  return set(attempt.settings.stream, static_cast<Stream>(step.number));
-}
-
 bool clean_env(Attempt& attempt, const Step& step) {
   for (const Template& kept : step.arguments) attempt.consult("env", kept.pieces[0].text);
   return set(attempt.settings.clean_env, &step);

@@ -30,7 +30,6 @@ struct Settings {
   const Step* after = nullptr;
   const Step* program = nullptr;
   bool on_terminal = false;
-  Stream stream = Stream::Both;
   bool keeps_streams = false;
   bool measures_memory = false;
   std::optional<std::int64_t> localize;

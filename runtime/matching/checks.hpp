@@ -35,8 +35,8 @@ Verdict expect_no_match_or_text(Output output, const Regex& regex, std::string_v
 Verdict expect_lines(Output output, std::string_view lines);
 Verdict expect_no_lines(Output output, std::string_view lines);
 
-enum class Ends { Trimmed, Exact };
-Verdict expect_whole(Output output, std::string_view expected, Ends ends);
+enum class Exactness { ButLastNewline, EveryByte };
+Verdict expect_whole(Output output, std::string_view expected, Exactness exactness);
 
 enum class JsonLayout { OneValue, ValuePerLine };
 // Key order does not count, and numbers are compared by their exact decimal value.

@@ -12,8 +12,8 @@ namespace {
 
 using namespace matching;
 
-std::string_view significant(std::string_view text, Ends ends) {
-  return ends == Ends::Trimmed ? trim(text) : text;
+std::string_view significant(std::string_view text, Exactness exactness) {
+  return exactness == Exactness::EveryByte ? text : without_newline(text);
 }
 
 std::string_view without_line_end(std::string_view line) {
@@ -30,12 +30,16 @@ bool equal_lines(std::string_view left, std::string_view right,
 }
 
 // Names a difference that is hard to see, if it is the only one.
-std::optional<std::string> hidden_cause(Output output, std::string_view expected, Ends ends) {
-  const std::string_view actual = significant(output.text, ends);
-  if (without_newline(actual) == without_newline(expected)) {
+std::optional<std::string> hidden_cause(Output output, std::string_view expected,
+                                        Exactness exactness) {
+  const std::string_view actual = significant(output.text, exactness);
+  if (exactness == Exactness::EveryByte && without_newline(actual) == without_newline(expected)) {
     return fmt::format("only the last newline differs: {} {}", output.name,
                        actual.ends_with('\n') ? "has one" : "has none");
   }
+  if (actual.substr(0, actual.find_last_not_of('\n') + 1) ==
+      expected.substr(0, expected.find_last_not_of('\n') + 1))
+    return "only the number of empty lines at the end differs";
   if (equal_lines(actual, expected, without_line_end)) {
     const bool has_return = actual.substr(common_prefix_length(actual, expected)).starts_with('\r');
     return fmt::format(
@@ -45,7 +49,7 @@ std::optional<std::string> hidden_cause(Output output, std::string_view expected
   }
   if (equal_lines(actual, expected, trim_end)) return "only trailing spaces differ";
   if (trim(actual) == trim(expected)) return "only blank space at the start or the end differs";
-  if (contains(actual, "\x1b[") && significant(without_colour(actual), ends) == expected) {
+  if (contains(actual, "\x1b[") && significant(without_colour(actual), exactness) == expected) {
     return std::string(kColourHint);
   }
   if (const bool is_text = is_utf8_text(actual);
@@ -55,47 +59,23 @@ std::optional<std::string> hidden_cause(Output output, std::string_view expected
   return std::nullopt;
 }
 
-std::string_view first_line(std::string_view text) { return trim_end(take_line(text)); }
-std::string_view last_line(std::string_view text) {
-  return trim(text.substr(text.rfind('\n') + 1));
-}
-
-struct Excerpt {
-  std::string text;
-  std::size_t first_line = 1;
-};
-
-// What the diff shows of a trimmed text. A first or last line that differs anyway keeps its own
-// blank space, so that it appears as it was printed, carriage return and all.
-Excerpt trimmed_for_diff(std::string_view text, std::string_view other) {
-  const std::string_view solid = trim(text);
-  if (solid.empty()) return {};
-  std::size_t begin = solid.data() - text.data();
-  std::size_t end = begin + solid.size();
-  const Line first = line_at(text, begin);
-  if (first_line(solid) != first_line(trim(other))) begin = first.begin;
-  if (last_line(solid) != last_line(trim(other))) end = std::min(text.find('\n', end), text.size());
-  return {std::string(text.substr(begin, end - begin)) + '\n', first.number};
-}
-
-std::string diff_of(std::string_view expected, std::string_view actual, Ends ends) {
-  if (ends == Ends::Exact) return unified_diff({expected}, {actual});
-  const Excerpt left = trimmed_for_diff(expected, actual);
-  const Excerpt right = trimmed_for_diff(actual, expected);
-  return unified_diff({left.text, left.first_line}, {right.text, right.first_line});
+// A last newline that does not count is not shown as a difference.
+std::string for_diff(std::string_view text, Exactness exactness) {
+  const bool is_complete = text.empty() || text.ends_with('\n');
+  return std::string(text) + (is_complete || exactness == Exactness::EveryByte ? "" : "\n");
 }
 
 }  // namespace
 
-Verdict expect_whole(Output output, std::string_view expected, Ends ends) {
-  if (significant(output.text, ends) == significant(expected, ends)) return std::nullopt;
+Verdict expect_whole(Output output, std::string_view expected, Exactness exactness) {
+  if (significant(output.text, exactness) == significant(expected, exactness)) return std::nullopt;
   Mismatch mismatch{output.text.empty()
                         ? fmt::format("{} is empty", output.name)
                         : fmt::format("{} differs from the expected text", output.name)};
-  if (auto cause = hidden_cause(output, significant(expected, ends), ends)) {
+  if (auto cause = hidden_cause(output, significant(expected, exactness), exactness)) {
     mismatch.notes.push_back({"cause", std::move(*cause)});
   }
-  mismatch.diff = diff_of(expected, output.text, ends);
+  mismatch.diff = unified_diff({for_diff(expected, exactness)}, {for_diff(output.text, exactness)});
   return mismatch;
 }
 

@@ -78,7 +78,7 @@ struct Template {
   std::string outline() const;
 };
 
-enum class Stream { Both, Out, Err, Chosen };
+enum class Stream { Both, Out, Err };
 
 struct Procedure;
 

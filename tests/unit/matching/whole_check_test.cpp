@@ -11,12 +11,14 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 
-std::string whole(std::string_view text, std::string_view expected, Ends ends = Ends::Trimmed) {
-  return report(expect_whole(output(text), expected, ends));
+std::string whole(std::string_view text, std::string_view expected,
+                  Exactness exactness = Exactness::ButLastNewline) {
+  return report(expect_whole(output(text), expected, exactness));
 }
 
-std::string diff(std::string_view text, std::string_view expected, Ends ends = Ends::Trimmed) {
-  const std::string lines = expect_whole(output(text), expected, ends).value().diff;
+std::string diff(std::string_view text, std::string_view expected,
+                 Exactness exactness = Exactness::ButLastNewline) {
+  const std::string lines = expect_whole(output(text), expected, exactness).value().diff;
   EXPECT_LT(lines.size(), kLargestReport);
   EXPECT_THAT(split(trim_end(lines), "\n"), testing::Each(ContainsRegex("^([-+ ]|@@)")));
   return lines;
@@ -28,16 +30,21 @@ std::string numbered(std::string_view prefix, int count) {
   return text;
 }
 
-TEST(ExpectWhole, TrimmedIgnoresOnlyTheEnds) {
-  EXPECT_EQ(whole("\n a\nb \r\n\n", "a\nb"), "holds");
-  EXPECT_EQ(whole(" \n", ""), "holds");
-  EXPECT_NE(whole("a \nb", "a\nb"), "holds");
+TEST(ExpectWhole, IgnoresOnlyOneLastNewline) {
+  EXPECT_EQ(whole("a\nb\n", "a\nb"), "holds");
+  EXPECT_EQ(whole("a\nb", "a\nb\n"), "holds");
+  EXPECT_EQ(whole("\n", ""), "holds");
+  for (const char* text : {" a", "\na", "a ", "a\r\n", "a\n\n"}) {
+    EXPECT_THAT(whole(text, "a"), HasSubstr("cause: only")) << text;
+    EXPECT_THAT(whole("a\n", text), HasSubstr("cause: only")) << text;
+  }
+  EXPECT_THAT(whole("a\n\n", "a"), EndsWith("at the end differs\n@@ -1,1 +1,2 @@\n a\n+\n"));
 }
 
 TEST(ExpectWhole, ExactIgnoresNothing) {
-  EXPECT_EQ(whole("a\n", "a\n", Ends::Exact), "holds");
-  EXPECT_THAT(whole(" a\n", "a\n", Ends::Exact), HasSubstr("at the start or the end"));
-  EXPECT_THAT(whole("a", "a\n", Ends::Exact),
+  EXPECT_EQ(whole("a\n", "a\n", Exactness::EveryByte), "holds");
+  EXPECT_THAT(whole(" a\n", "a\n", Exactness::EveryByte), HasSubstr("at the start or the end"));
+  EXPECT_THAT(whole("a", "a\n", Exactness::EveryByte),
               EndsWith("only the last newline differs: the output has none\n"
                        "@@ -1,1 +1,1 @@\n-a\n+a  (no newline at the end)\n"));
 }
@@ -52,12 +59,12 @@ TEST(ExpectWhole, NamesDifferencesThatAreHardToSee) {
   EXPECT_EQ(whole("", "a"), "the output is empty\n@@ -1,1 +0,0 @@\n-a\n");
 }
 
-TEST(Diff, ShowsACarriageReturnThatTrimmingWouldHide) {
+TEST(Diff, ShowsACarriageReturn) {
   EXPECT_EQ(diff("ok\r\n", "ok\nmore"), "@@ -1,2 +1,1 @@\n-ok\n-more\n+ok\r\n");
 }
 
-TEST(Diff, DoesNotBlameBlankSpaceThatIsIgnored) {
-  EXPECT_EQ(diff("\n a\nx\nc \n", "a\nb\nc"), "@@ -1,3 +2,3 @@\n a\n-b\n+x\n c\n");
+TEST(Diff, DoesNotBlameALastNewlineThatIsIgnored) {
+  EXPECT_EQ(diff("a\nx\nc\n", "a\nb\nc"), "@@ -1,3 +1,3 @@\n a\n-b\n+x\n c\n");
 }
 
 TEST(Diff, GivesSeparateHunksWithContext) {

@@ -35,8 +35,14 @@ TEST(Rewrite, KeepsTheLayoutAndTheComments) {
 }
 
 TEST(Rewrite, EscapesOnlyWhatWouldNotReadBack) {
-  EXPECT_EQ(rewritten("EXPECT_OUTPUT= \"old\"", {"a", "b"}), "EXPECT_OUTPUT a{{TMP}}b");
+  EXPECT_EQ(rewritten("EXPECT_OUTPUT old", {"a", "b\n"}), "EXPECT_OUTPUT a{{TMP}}b");
+  EXPECT_EQ(rewritten("EXPECT_OUTPUT old", {" a\nb\n"}), "EXPECT_OUTPUT\n   a\n  b");
+  EXPECT_EQ(rewritten("EXPECT_OUTPUT old", {" a\n"}), "EXPECT_OUTPUT= \" a\\n\"");
   EXPECT_EQ(rewritten("EXPECT_OUTPUT old", {"a\rb"}), "EXPECT_OUTPUT= \"a\\rb\"");
+}
+
+TEST(Rewrite, KeepsACheckOfEveryByte) {
+  EXPECT_EQ(rewritten("EXPECT_OUTPUT= \"old\"", {"a\n"}), "EXPECT_OUTPUT= \"a\\n\"");
 }
 
 TEST(Rewrite, LosesNoPlaceholder) {
@@ -63,7 +69,7 @@ TEST(Rewrite, AnyBytesReadBackAndLeaveTheNextDirectiveAlone) {
                                "EXPECT_OUTPUT= \"old\"\r\n"};
   for (unsigned seed = 0; seed < 20000; ++seed) {
     std::mt19937 random(seed);
-    const Parts parts = random_parts(random);
+    Parts parts = random_parts(random);
     const std::string text = rewritten(kOld.at(seed % kOld.size()), parts).value();
     Parsed again(text + "\nRUN true\n");
     const Directive& snapshot = again.first();
@@ -77,6 +83,7 @@ TEST(Rewrite, AnyBytesReadBackAndLeaveTheNextDirectiveAlone) {
         read.back() += fragment.text;
       }
     }
+    if (!snapshot.escaped && parts.back().ends_with('\n')) parts.back().pop_back();
     ASSERT_EQ(read, parts) << text;
     ASSERT_FALSE(again.diagnostics.has_errors()) << text;
     ASSERT_EQ(again.tree.blocks[0].directives.at(1).span.text(), "RUN true") << text;
