@@ -44,6 +44,34 @@ void require_snapshot_for_scrub(Context& context, const Layers& step) {
                  "it applies only to EXPECT_OUTPUT, EXPECT_FILE and EXPECT_JSON");
 }
 
+// The command below `assertion` in its own block, which a reader expects to run after it.
+const Directive* command_below(const Directive& assertion, const Layers& step) {
+  for (const Layer* layer : step.all()) {
+    const Directives& directives = layer->directives;
+    const auto place = std::ranges::find(directives, &assertion);
+    const bool has_command = layer->has(RUN) || layer->has(PROG);
+    const auto command = std::find_if(place, directives.end(), [&](const Directive* each) {
+      return has_command ? each->is(RUN) || each->is(PROG) : each->is(SETUP) || each->is(BEFORE);
+    });
+    if (command != directives.end()) return *command;
+  }
+  return nullptr;
+}
+
+void refuse_precondition(Context& context, const Step& check, const Directive& assertion,
+                         const Layers& step) {
+  if (!check.formula || check.formula->type != kBool || check.formula->stage >= kFirstResult)
+    return;
+  const Directive* command = command_below(assertion, step);
+  if (!command) return;
+  context.diagnostics.add(
+      {Code::MisplacedDirective, assertion.span,
+       fmt::format("this looks like a precondition, but would be judged after the {}",
+                   command->spec->name),
+       "move it below; for a precondition write `SETUP test ...`, or ASSUME in a property",
+       command->span, "this runs first"});
+}
+
 // Captures are made before the checks that use them.
 int rank(const Step& check) {
   if (check.op != Op::expect_match) return 2;
@@ -76,6 +104,7 @@ void Lowering::lower_checks(const Layers& step) {
     const Op op = operation_of(directive, test_scope_.reads_expect_as_line);
     checks.push_back(make(op, &directive, options_of(check).number(),
                           [&](Step& made) { fill_check(made, directive, test_scope_); }));
+    if (op == Op::expect_true) refuse_precondition(context_, *checks.back(), directive, step);
     if (op == Op::expect_file || op == Op::expect_json)
       require_expected_file(*checks.back(), directive, test_scope_, procedure_);
   }
