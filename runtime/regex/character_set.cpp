@@ -73,6 +73,32 @@ Member read_single_member(PatternReader& reader) {
   return {read_character_escape(reader)};
 }
 
+// Python takes these for the members of a set, which is never what was meant.
+void refuse_posix_class(const PatternReader& reader, std::size_t start) {
+  constexpr auto kClasses = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"alnum", "a-zA-Z0-9"},
+      {"alpha", "a-zA-Z"},
+      {"ascii", R"(\x00-\x7f)"},
+      {"blank", R"( \t)"},
+      {"cntrl", R"(\x00-\x1f\x7f)"},
+      {"digit", "0-9"},
+      {"graph", "!-~"},
+      {"lower", "a-z"},
+      {"print", " -~"},
+      {"punct", R"(!-/:-@\[-`{-~)"},
+      {"space", R"(\s)"},
+      {"upper", "A-Z"},
+      {"word", R"(\w)"},
+      {"xdigit", "0-9a-fA-F"},
+  });
+  if (!reader.rest().starts_with(':')) return;
+  for (const auto& [name, members] : kClasses) {
+    if (!reader.rest().starts_with(fmt::format(":{}:]", name))) continue;
+    throw RegexSyntaxError(fmt::format("POSIX classes such as `[:{}:]` are not supported", name),
+                           start, fmt::format("write `[{}]` for `[[:{}:]]`", members, name));
+  }
+}
+
 }  // namespace
 
 CharacterSet CharacterSet::of_character(char32_t c, Flags flags) {
@@ -91,6 +117,7 @@ CharacterSet CharacterSet::of_class(char32_t letter, Flags flags) {
 
 CharacterSet CharacterSet::read(PatternReader& reader, Flags flags) {
   const std::size_t start = reader.offset() - 1;
+  refuse_posix_class(reader, start);
   CharacterSet set;
   set.negated_ = reader.take("^");
   do {
@@ -105,6 +132,7 @@ CharacterSet CharacterSet::read(PatternReader& reader, Flags flags) {
 void CharacterSet::read_member(PatternReader& reader, Flags flags) {
   const std::size_t start = reader.offset();
   const Member first = read_single_member(reader);
+  if (reader.since(start) == "[") refuse_posix_class(reader, start);
   const bool is_range =
       reader.rest() != "-" && !reader.rest().starts_with("-]") && reader.take("-");
   if (!is_range && first.is_class) {
