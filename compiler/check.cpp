@@ -37,7 +37,9 @@ std::set<Code> allowances(Context& context, const Names& names) {
   std::map<std::string_view, Code> allowable;
   std::vector<std::string_view> spellings;
   for (const CodeSpec& spec : all_codes()) {
-    if (spec.severity != Severity::Warning && spec.code != Code::DuplicateName) continue;
+    const bool is_common_elsewhere =
+        spec.code == Code::DuplicateName || spec.code == Code::CannotFail;
+    if (spec.severity != Severity::Warning && !is_common_elsewhere) continue;
     allowable[spec.name] = spec.code;
     spellings.push_back(spec.name);
   }
@@ -47,9 +49,10 @@ std::set<Code> allowances(Context& context, const Names& names) {
       if (allowable.contains(word)) {
         allowed.insert(allowable[word]);
       } else {
-        context.report(Code::BadArgument, unit->outside.find(ALLOW)->text.span(),
-                       fmt::format("`{}` cannot be allowed", word),
-                       did_you_mean(word, spellings, "name duplicate-name or a warning's code"));
+        context.report(
+            Code::BadArgument, unit->outside.find(ALLOW)->text.span(),
+            fmt::format("`{}` cannot be allowed", word),
+            did_you_mean(word, spellings, "name duplicate-name, cannot-fail or a warning's code"));
       }
     }
   }
@@ -85,6 +88,10 @@ void declare_tests(Context& context, const std::vector<const Unit*>& lineage, st
   const Names names(context, lineage);
   const std::string& suite = context.program.suite_names.emplace_back(std::move(name));
   const bool allows_duplicates = allowances(context, names).contains(Code::DuplicateName);
+  for (const Unit* unit : names.units()) {
+    if (allowances(context, context.names_of(*unit)).contains(Code::CannotFail))
+      context.diagnostics.silence(unit->source.get(), Code::CannotFail);
+  }
   read_claims(context, *lineage.back(), names);
   read_spread(context, *lineage.back(), names);
   const Layer no_additions;

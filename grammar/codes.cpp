@@ -143,9 +143,14 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
      "A run may hold a million tests, counted before EXCLUDE.",
      "NAME t\nMATRIX a = range(2000)\nMATRIX b = range(2000)\nRUN true\nRETURN_CODE 0\n",
      "NAME t\nMATRIX a = range(20)\nMATRIX b = range(20)\nRUN true\nRETURN_CODE 0\n"},
-    {CannotFail, "cannot-fail", Warning,
-     "The pattern matches even when the command prints nothing, so it proves little\n"
-     "or nothing.",
+    {NoEffect, "no-effect", Error,
+     "Each command starts in a new shell, so a cd, export, source or assignment at\n"
+     "the end of one is lost. CWD, ENV and SOURCE hold for the whole test.",
+     "NAME t\nRUN export A=1\nTHEN printenv A\nEXPECT 1\n",
+     "NAME t\nENV A=1\nRUN printenv A\nEXPECT 1\n"},
+    {CannotFail, "cannot-fail", Error,
+     "The pattern matches even when the command prints nothing, so it proves\n"
+     "nothing. Suites written for another runner can say ALLOW cannot-fail.",
      "NAME t\nRUN echo 7\nEXPECT \\d*\n", "NAME t\nRUN echo 7\nEXPECT \\d+\n"},
     {NotExpanded, "not-expanded", Warning,
      "This looks like a substitution but is taken as it stands: $NAME in ENV, or a\n"
@@ -153,10 +158,10 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
      "NAME t\nENV PATH=bin:$PATH\nRUN true\nRETURN_CODE 0\n",
      "NAME t\nLET path = env(\"PATH\")\nENV PATH=bin:{{path}}\nRUN true\nRETURN_CODE 0\n"},
     {TakenAsText, "taken-as-text", Warning,
-     "Quotes, # and line breaks are part of a check's text, or of a cell. A check that\n"
-     "something is absent would pass unnoticed if they were not meant to be.",
-     "NAME t\nRUN echo ok\nEXPECT_NONE error # must be clean\n",
-     "NAME t\nRUN echo ok\n# must be clean\nEXPECT_NONE error\n"},
+     "An indented line of a TABLE is a row, even if it starts with #. A comment\n"
+     "starts in column 1.",
+     "NAME t\nTABLE\n  n\n  # small\n  1\nRUN echo {{n}}\nRETURN_CODE 0\n",
+     "NAME t\nTABLE\n  n\n# small\n  1\nRUN echo {{n}}\nRETURN_CODE 0\n"},
     {FlakyExpiring, "flaky-expiring", Warning,
      "The `until` of a FLAKY is at most 14 days away. From then on, the test's\n"
      "failures fail the run again.",

@@ -43,8 +43,9 @@ enum class Code {
   BadTable,
   NoItems,
   TooManyTests,
-  // Warnings
+  NoEffect,
   CannotFail,
+  // Warnings
   NotExpanded,
   TakenAsText,
   FlakyExpiring,

@@ -11,6 +11,7 @@ namespace tspec {
 void Diagnostics::add(Diagnostic diagnostic) {
   const Severity severity = describe(diagnostic.code).severity;
   const Span span = diagnostic.span;
+  if (silenced_.contains({span.file, diagnostic.code})) return;
   if (severity == Severity::Error) ++errors_seen_;
   std::size_t& count = counts_[{span.file, severity}];
   if (count > kMaxPerFile) return;

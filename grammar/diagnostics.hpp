@@ -30,7 +30,7 @@ class Diagnostics {
   // A mistake in a default is met once for each test, and kept once.
   void add(Diagnostic diagnostic);
 
-  // Leaves a kind of warning out of sorted().
+  // Leaves a kind of warning out of sorted(). An error must be silenced before it is added.
   void silence(const SourceFile* file, Code code) { silenced_.emplace(file, code); }
 
   // Counts repeats too, so that a caller can tell whether some work went wrong.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "compiler/expressions/typed.hpp"
 #include "compiler/lowering/check_streams.hpp"
+#include "compiler/lowering/negative_checks.hpp"
 #include "compiler/lowering/ownership.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
@@ -13,60 +13,16 @@
 namespace tspec {
 namespace {
 
-// These slips make other checks fail, which shows them; a negative one would just pass.
-void warn_of_stray_text(Context& context, const Directive& check) {
-  const std::string& text = check.text.value();
-  if (check.escaped) return;
-  const std::size_t comment = std::min(text.find(" # "), text.find("\n# "));
-  if (comment != std::string::npos) {
-    context.report(Code::TakenAsText, check.text.span(comment + 1, text.size()),
-                   "this is part of what must be absent, not a comment",
-                   "a comment has its own line and starts in column 1; if the # is meant, use the "
-                   "escaped form");
-  } else if (contains(text, "\n")) {
-    context.report(
-        Code::TakenAsText, check.span,
-        "these lines are one text, which is absent unless all of them follow each other",
-        "forbid each with a directive of its own; if one text is meant, use the escaped form");
-  } else if (text.size() > 2 && contains("\"'", text.substr(0, 1)) &&
-             text.find(text[0], 1) == text.size() - 1) {
-    context.report(Code::TakenAsText, check.text.span(),
-                   "the quotes are part of what must be absent",
-                   "remove them; if they are meant, use the escaped form");
-  }
-}
-
-void warn_of_empty_cells(const Template& pattern, TestScope& scope) {
-  Context& context = scope.scope.context;
-  const Formula* value = pattern.pieces[0].value;
-  if (!value || value->type != kString || pattern.outline() != value->span.text()) return;
-  const Routine& routine = context.program.routines[value->id];
-  if (routine.body.kind != Node::Kind::Builtin ||
-      static_cast<Builtin>(routine.body.number) != Builtin::parameter)
-    return;
-  auto column = static_cast<std::size_t>(routine.constants[0]);
-  for (const Dimension* dimension : scope.dimensions) {
-    const std::size_t width = dimension->rows.empty() ? 1 : dimension->rows[0].values.size();
-    for (const Dimension::Row& row : dimension->rows) {
-      if (column >= width || !as_string(row.values[column]).empty()) continue;
-      context.diagnostics.add(
-          {Code::CannotFail, row.span, "with this row's empty cell, the check matches any output",
-           "fill the cell, or compare with EXPECT_OUTPUT or ASSERT", value->span, "used here"});
-    }
-    if (column < width) return;
-    column -= width;
-  }
-}
-
 Template wanted_pattern(const Directive& directive, TestScope& scope) {
   std::optional<Regex> regex;
   Template pattern = scope.templates.regex(scope.templates.parts(directive), directive, &regex);
-  warn_of_empty_cells(pattern, scope);
-  if (regex && regex->matches_empty_text()) {
+  // One that captures has a purpose even so.
+  if (regex && regex->named_groups().empty() && demands_nothing(*regex, pattern.pieces[0].text)) {
     scope.scope.context.report(
         Code::CannotFail, directive.text.span(),
-        "this matches empty output, so it cannot fail on a command that prints nothing",
-        "demand something, with + for *; for no output write a bare EXPECT_OUTPUT");
+        "this needs no character to match, so it cannot fail",
+        R"(demand something, with + for *; write ^\n for an empty line, a bare EXPECT_OUTPUT for )"
+        "no output, or `RETURN_CODE 0` for any");
   }
   return pattern;
 }
@@ -104,7 +60,6 @@ void fill_scrub(Step& step, const Directive& directive, TestScope& scope) {
 
 void fill_check(Step& step, const Directive& directive, TestScope& scope) {
   TemplateMaker& templates = scope.templates;
-  if (is_negative(directive)) warn_of_stray_text(scope.scope.context, directive);
   switch (step.op) {
     case Op::scrub: fill_scrub(step, directive, scope); break;
     case Op::expect_match: step.arguments = {wanted_pattern(directive, scope)}; break;
@@ -114,11 +69,14 @@ void fill_check(Step& step, const Directive& directive, TestScope& scope) {
     case Op::expect_lines:
     case Op::expect_no_lines: step.arguments = {lines(directive, scope)}; break;
     case Op::expect_true:
-      if (const Expr* claim = scope.scope.context.parsed(directive, Form::Expression))
+      if (const Expr* claim = scope.scope.context.parsed(directive, Form::Expression)) {
         step.formula = &scope.scope.compile(*claim, kBool, Operands::Observed).formula;
+        check_forbidden_patterns(*claim, scope.scope.context);
+      }
       break;
     default: step.arguments = {templates.plain(directive)};
   }
+  if (is_negative(directive)) check_forbidden_text(step, directive, scope);
 }
 
 void require_expected_file(const Step& step, const Directive& directive, TestScope& scope,

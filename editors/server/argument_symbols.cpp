@@ -159,7 +159,8 @@ class Collector {
 
   void warnings() {
     for (const CodeSpec& code : all_codes()) {
-      if (code.severity == Severity::Warning || code.code == Code::DuplicateName)
+      if (code.severity == Severity::Warning || code.code == Code::DuplicateName ||
+          code.code == Code::CannotFail)
         word(code.name).help = code.explanation;
     }
   }

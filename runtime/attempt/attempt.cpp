@@ -81,7 +81,17 @@ std::vector<std::string> Attempt::texts(const Step& step) {
   return all;
 }
 
-Regex Attempt::regex(const Step& step) { return Regex(text(step)); }
+Regex Attempt::regex(const Step& step) {
+  const std::string pattern = text(step);
+  Regex compiled(pattern);
+  for (const Piece& piece : step.arguments[0].pieces) {
+    if (!piece.value || !evaluator.render(Piece{"", piece.value}).empty()) continue;
+    if (!demands_nothing(compiled, pattern)) break;
+    throw EvaluationError(
+        fmt::format("{} is empty, so this pattern matches any output", piece.value->span.text()));
+  }
+  return compiled;
+}
 
 std::string Attempt::working_folder() {
   if (!settings.cwd) return place.world.root;

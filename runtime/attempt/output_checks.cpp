@@ -26,6 +26,12 @@ std::vector<Note> operands_of(Evaluator& evaluator) {
   return notes;
 }
 
+std::string lines_of(Attempt& attempt, const Step& step) {
+  std::string lines = attempt.text(step);
+  if (!trim(lines).empty()) return lines;
+  throw EvaluationError(step.arguments[0].outline() + " is empty, so there is no line to look for");
+}
+
 }  // namespace
 
 Output output_of(const Attempt& attempt, const Step& check) {
@@ -63,18 +69,24 @@ bool expect_match(Attempt& attempt, const Step& step) {
 
 bool expect_no_match(Attempt& attempt, const Step& step) {
   const Regex regex = attempt.regex(step);
-  if (!CheckOptions::of(step).forbids_text)
-    return judge(attempt, step, tspec::expect_no_match(output_of(attempt, step), regex));
   const std::string literal = attempt.evaluator.render_plain(step.arguments[0]);
-  return judge(attempt, step, expect_no_match_or_text(output_of(attempt, step), regex, literal));
+  const bool forbids_text = CheckOptions::of(step).forbids_text;
+  return judge(attempt, step, expect_absent(output_of(attempt, step), literal, [&](Output output) {
+                 return forbids_text ? expect_no_match_or_text(output, regex, literal)
+                                     : tspec::expect_no_match(output, regex);
+               }));
 }
 
 bool expect_lines(Attempt& attempt, const Step& step) {
-  return judge(attempt, step, tspec::expect_lines(output_of(attempt, step), attempt.text(step)));
+  return judge(attempt, step,
+               tspec::expect_lines(output_of(attempt, step), lines_of(attempt, step)));
 }
 
 bool expect_no_lines(Attempt& attempt, const Step& step) {
-  return judge(attempt, step, tspec::expect_no_lines(output_of(attempt, step), attempt.text(step)));
+  const std::string lines = lines_of(attempt, step);
+  return judge(attempt, step, expect_absent(output_of(attempt, step), lines, [&](Output output) {
+                 return tspec::expect_no_lines(output, lines);
+               }));
 }
 
 bool expect_true(Attempt& attempt, const Step& step) {

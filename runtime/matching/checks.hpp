@@ -1,6 +1,7 @@
 // Judges a command's output. Each function returns nothing if its check holds.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +35,11 @@ Verdict expect_no_match_or_text(Output output, const Regex& regex, std::string_v
 // later lines must all be indented as written, or all as written plus the first line's indentation.
 Verdict expect_lines(Output output, std::string_view lines);
 Verdict expect_no_lines(Output output, std::string_view lines);
+
+// Applies a negative check to the output, and again to the output as it looks on a screen: without
+// colour codes and the CR of CRLF, unless `forbidden`, the check's text, names those.
+Verdict expect_absent(Output output, std::string_view forbidden,
+                      const std::function<Verdict(Output)>& check);
 
 enum class Exactness { ButLastNewline, EveryByte };
 Verdict expect_whole(Output output, std::string_view expected, Exactness exactness);

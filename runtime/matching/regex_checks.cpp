@@ -1,6 +1,7 @@
 // The checks that search the output with a regex.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "grammar/strings.hpp"
@@ -90,6 +91,26 @@ Verdict expect_no_match_or_text(Output output, const Regex& regex, std::string_v
   return Mismatch{fmt::format("{} contains this as plain text", output.name),
                   {matching::line_note(output.text, *at),
                    {"hint", "EXPECT_REGEX_NONE reads it only as a regex"}}};
+}
+
+Verdict expect_absent(Output output, std::string_view forbidden,
+                      const std::function<Verdict(Output)>& check) {
+  if (Verdict verdict = check(output)) return verdict;
+  const auto names = [&](std::initializer_list<std::string_view> spellings) {
+    return std::ranges::any_of(spellings, [&](auto each) { return contains(forbidden, each); });
+  };
+  const bool drops_colour = contains(output.text, "\x1b[") &&
+                            !names({"\x1b", R"(\x1b)", R"(\x1B)", R"(\033)", R"(\u001b)"});
+  const bool drops_returns =
+      contains(output.text, "\r") && !names({"\r", R"(\r)", R"(\x0d)", R"(\x0D)", R"(\015)"});
+  if (!drops_colour && !drops_returns) return std::nullopt;
+  std::string shown =
+      drops_colour ? matching::without_colour(output.text) : std::string(output.text);
+  if (drops_returns) shown = replace_all(shown, "\r\n", "\n");
+  Verdict verdict = check({output.name, shown});
+  if (verdict)
+    verdict->notes.push_back({"note", "colour codes and carriage returns were left out"});
+  return verdict;
 }
 
 }  // namespace tspec

@@ -80,6 +80,13 @@ std::size_t Regex::group_count() const { return compiled_->group_count; }
 
 const std::vector<NamedGroup>& Regex::named_groups() const { return compiled_->named_groups; }
 
+bool demands_nothing(const Regex& regex, std::string_view pattern) {
+  for (const std::string_view restriction : {R"(\A)", "(?!", "(?<!"}) {
+    if (pattern.find(restriction) != std::string_view::npos) return false;
+  }
+  return regex.matches_empty_text();
+}
+
 std::string escape_regex(std::string_view text) {
   std::string pattern;
   for (const char c : text) {

@@ -93,6 +93,10 @@ class Regex {
   std::unique_ptr<Compiled> compiled_;
 };
 
+// Whether `regex`, compiled from `pattern`, is content with no text at all, and does not say so
+// on purpose with \A or a negative look-around.
+bool demands_nothing(const Regex& regex, std::string_view pattern);
+
 // A pattern that matches exactly `text`, also in verbose mode and inside [...].
 std::string escape_regex(std::string_view text);
 

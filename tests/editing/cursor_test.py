@@ -111,7 +111,7 @@ class Hover(CursorTest):
             ("ASSERT near(1, 2, ‸within: 1)", "within: float"),
             ("FN f(p: ‸Point) -> int = 1", "{x: int, y: float}"),
             ("\nPROPERTY p\nFORALL l = shell.command(['a'])\nASSERT l.‸must_run", "list[string]"),
-            ("ALLOW ‸cannot-fail", "proves little"),
+            ("ALLOW ‸cannot-fail", "so it proves"),
         ]:
             with self.subTest(marked):
                 shown = self.at_cursor("hover", START + marked)["contents"]["value"]
