@@ -9,7 +9,7 @@ tspec_library(tspec_checker
           expressions/types.cpp
           load/loader.cpp load/suite_index.cpp load/unit.cpp
           lowering/check_arguments.cpp lowering/check_streams.cpp
-          lowering/negative_checks.cpp
+          lowering/negative_checks.cpp lowering/shell_commands.cpp
           lowering/allocation.cpp lowering/flaky_suites.cpp lowering/layers.cpp
           lowering/lower_admission.cpp lowering/lower_caching.cpp lowering/lower_checks.cpp
           lowering/lower_commands.cpp lowering/lower_properties.cpp lowering/lower_reliability.cpp

@@ -88,6 +88,7 @@ class Lowering {
 
   // validate.cpp
   void validate();
+  void refuse_lost_effect(const Step& step);
   void validate_needs(const Step& step, const Formula& formula);
 
   TestScope& test_scope_;

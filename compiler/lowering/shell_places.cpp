@@ -82,6 +82,13 @@ class Lexer {
     return std::move(places_);
   }
 
+  std::optional<std::vector<std::string_view>> tokens() try {
+    commands(false);
+    return std::move(tokens_);
+  } catch (const Lost&) {
+    return std::nullopt;
+  }
+
  private:
   // Sets where quoting does not help, for as long as it lives.
   class Unsafe {
@@ -149,6 +156,7 @@ class Lexer {
       // bash survives this syntax error, and reads on from the next line, even inside quotes.
       if (state.in_array && contains(";&|(<>", rest_.substr(0, 1))) throw Lost{"after this array"};
       if (take(kJoint)) continue;
+      const char* const start = rest_.data();
       if (take("<<<")) {
         state.next = CommandState::Next::File;
       } else if (rest_[0] == '#') {
@@ -158,8 +166,7 @@ class Lexer {
         ++awaited_documents_;
       } else if (take("\n")) {
         if (awaited_documents_ != pending.size()) throw Lost{"after an unfinished here-document"};
-        for (const HereDocument& document : pending) here_body(document);
-        pending.clear();
+        for (const HereDocument& document : std::exchange(pending, {})) here_body(document);
         awaited_documents_ = 0;
       } else if (take("((")) {
         arithmetic('(', ')', 2, false);
@@ -172,7 +179,12 @@ class Lexer {
       } else {
         command_word(state);
       }
+      keep_token({start, rest_.data()});
     }
+  }
+
+  void keep_token(std::string_view token) {
+    if (depth_ == 0 && !contains(" \t#", token.substr(0, 1))) tokens_.push_back(token);
   }
 
   void sign(CommandState& state) {
@@ -381,6 +393,7 @@ class Lexer {
   std::size_t awaited_documents_ = 0;
   std::vector<std::size_t> own_places_;  // of the words that are being read
   std::vector<ShellPlace> places_;
+  std::vector<std::string_view> tokens_;
 };
 
 }  // namespace
@@ -389,6 +402,10 @@ bool is_shell_break(char c) { return contains(" \t\n;&|()<>", {&c, 1}); }
 
 std::vector<ShellPlace> find_shell_places(std::string_view command) {
   return Lexer(command).places();
+}
+
+std::optional<std::vector<std::string_view>> find_shell_tokens(std::string_view command) {
+  return Lexer(command).tokens();
 }
 
 }  // namespace tspec

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/expressions/regex_places.hpp"
+#include "compiler/lowering/shell_commands.hpp"
 #include "compiler/lowering/shell_places.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/words.hpp"
@@ -39,6 +40,13 @@ void fence_list(Piece& next) {
   while (after.starts_with("\\\n")) after.remove_prefix(2);
   if (after.empty() || contains(" \t\n", after.substr(0, 1))) return;
   next.text.insert(0, is_shell_break(after[0]) ? " " : "''");
+}
+
+void note_commands_of_values(Template& text, std::string_view script) {
+  for (const std::vector<std::size_t>& holes : find_commands_of_values(script)) {
+    std::vector<const Formula*>& values = text.commands_of_values.emplace_back();
+    for (const std::size_t hole : holes) values.push_back(text.pieces.at(hole).value);
+  }
 }
 
 }  // namespace
@@ -78,14 +86,16 @@ Template TemplateMaker::plain(const Directive& directive, TextForm form) {
 Template TemplateMaker::command(const Parts& parts, const Directive& directive) {
   Template text = plain(parts);
   if (refuse_nul(parts, directive)) return text;
-  const bool is_under_test = directive.is(Keyword::RUN) || directive.is(Keyword::THEN);
-  if (is_under_test && trim(with_holes(parts)).empty() && !context_.diagnostics.has_errors()) {
+  const std::string script = with_holes(parts);
+  const bool is_judged = directive.is(Keyword::RUN) || directive.is(Keyword::THEN);
+  if (is_judged && !context_.diagnostics.has_errors() && has_no_command(script)) {
     context_.report(Code::BadArgument, directive.text.span(),
                     "this command is empty, so it would succeed without running anything",
-                    "give its variables some text");
+                    "write a command, or give its variables some text");
   }
   if (!has_values(text)) return text;
-  const std::vector<ShellPlace> places = find_shell_places(with_holes(parts));
+  note_commands_of_values(text, script);
+  const std::vector<ShellPlace> places = find_shell_places(script);
   for (std::size_t i = 0; i < places.size(); ++i) {
     using enum ShellPlace::Kind;
     Piece& piece = text.pieces.at(i);

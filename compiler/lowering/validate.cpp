@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "compiler/lowering/lowering.hpp"
+#include "compiler/lowering/shell_commands.hpp"
+#include "compiler/lowering/shell_places.hpp"
 #include "grammar/strings.hpp"
 
 namespace tspec {
@@ -60,6 +62,13 @@ const Formula* first_quoted_value(const Step& step) {
   return nullptr;
 }
 
+// The last step alone may end in `cd` or `source` to test just that.
+bool prepares_other_commands(Op op, bool is_last_run) {
+  return op == Op::run
+             ? !is_last_run
+             : op == Op::setup || op == Op::build || op == Op::before || op == Op::cleanup;
+}
+
 }  // namespace
 
 void Lowering::validate() {
@@ -95,6 +104,8 @@ void Lowering::validate() {
                                 "this names one"});
     }
     commands_run += static_cast<int>(op == Op::run);
+    if (!is_foreign_shell && prepares_other_commands(op, commands_run == commands))
+      refuse_lost_effect(*step);
     has_check |= (phase_of(op) == Phase::Check && step->span.file) || op == Op::judge_slo;
   }
   const bool is_test = is_property() || (command_ && layers_.own().head->is(NAME));
@@ -102,6 +113,21 @@ void Lowering::validate() {
   context_.report(
       Code::NoCheck, procedure_.span, "this test checks nothing",
       !command_ ? "add an ASSERT" : "add an EXPECT, or `RETURN_CODE 0` if success is enough");
+}
+
+void Lowering::refuse_lost_effect(const Step& step) {
+  if (step.arguments.empty()) return;
+  std::string script;
+  for (const Piece& piece : step.arguments[0].pieces) {
+    script += piece.text;
+    if (piece.value) script += kHole;
+  }
+  const auto lost = find_lost_effect(script);
+  if (!lost) return;
+  context_.report(Code::NoEffect, step.span,
+                  fmt::format("this {} has no effect on later commands: each starts in a new shell",
+                              lost->command),
+                  fmt::format("{}; to run it only to see if it works, put it in ( )", lost->fix));
 }
 
 void Lowering::validate_needs(const Step& step, const Formula& formula) {

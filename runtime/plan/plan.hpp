@@ -71,6 +71,8 @@ struct Piece {
 struct Template {
   std::vector<Piece> pieces;
   TextForm form = TextForm::Any;
+  // For each shell command in it that has no words but values: those values.
+  std::vector<std::vector<const Formula*>> commands_of_values;
 
   Stage stage() const;
   Needs needs() const;

@@ -168,6 +168,12 @@ std::string Evaluator::render(const Piece& piece) {
 }
 
 std::string Evaluator::render(const Template& text) {
+  const auto is_empty = [&](const Formula* value) { return render(Piece{"", value}).empty(); };
+  for (const auto& words : text.commands_of_values) {
+    if (!std::ranges::all_of(words, is_empty)) continue;
+    throw EvaluationError(std::string(words.back()->span.text()) +
+                          " is empty, so there is no command to run");
+  }
   std::string rendered;
   for (const Piece& piece : text.pieces) {
     rendered += render(piece);
