@@ -1,7 +1,6 @@
 #include "cli/editing/fmt.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -12,7 +11,6 @@
 #include "grammar/format.hpp"
 #include "grammar/strings.hpp"
 #include "runtime/selection/discovery.hpp"
-#include "runtime/support/descriptor.hpp"
 #include "runtime/support/files.hpp"
 
 namespace tspec {
@@ -85,10 +83,8 @@ int format_file(const std::string& path, bool only_checks) {
   const SourceFile file(path, real_disk().read(path));
   const std::string text = formatted(file);
   if (only_checks || text == file.text()) return compare(file, text);
-  // Replacing a file needs only its folder to be writable.
-  checked(access(path.c_str(), W_OK), "cannot write " + path);
   if (names_descriptor(path)) throw Refusal("write `-` for stdin");
-  replace_file(path, text);
+  rewrite_file(path, text, [&] { return real_disk().read(path) == file.text(); });
   standard_output().write(fmt::format("formatted {}\n", printable_line(path)));
   return kAllWell;
 }

@@ -1,6 +1,7 @@
 #include "cli/run/rewrite.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "grammar/fragments.hpp"
 #include "grammar/strings.hpp"
@@ -12,38 +13,41 @@ namespace {
 
 constexpr std::string_view kKeyword = "EXPECT_OUTPUT";
 constexpr std::string_view kBodyIndent = "  ";
-constexpr std::string_view kFolder = "{{TMP}}";
 
-using Parts = std::vector<std::string>;
-
-// What the parser makes of a directive; nothing if it has an error or a placeholder but {{TMP}}.
-std::optional<Parts> read_back(std::string text) {
+// What the parser makes of a directive; nothing if it has an error.
+std::optional<SnapshotText> read_back(std::string text) {
   const SourceFile file("", std::move(text));
   Diagnostics diagnostics;
   const SyntaxTree tree = parse(file, diagnostics);
   if (diagnostics.has_errors()) return std::nullopt;
   const Directive& directive = tree.blocks.at(0).directives.at(0);
-  Parts parts(1);
+  SnapshotText read{{""}};
   for (const Fragment& fragment : directive.escaped ? parse_quoted(directive.text, diagnostics)
                                                     : parse_plain(directive.text)) {
     if (fragment.kind != Fragment::Kind::Placeholder) {
-      parts.back() += fragment.text;
-    } else if (fragment.text == "TMP") {
-      parts.emplace_back();
+      read.parts.back() += fragment.text;
     } else {
-      return std::nullopt;
+      read.placeholders.push_back(fragment.text);
+      read.parts.emplace_back();
     }
   }
-  return parts;
+  return read;
+}
+
+// Those that an update puts back wherever the output still holds their values.
+bool is_restored(const std::string& name, const SnapshotText& output) {
+  constexpr std::array kAlways = {"TMP", "HOME", "ROOT", "PORT"};
+  return std::ranges::count(kAlways, name) > 0 || std::ranges::count(output.placeholders, name) > 0;
 }
 
 // The lines of the text, with each part spelled by `spell`. All but the last end in `line_end`.
-std::vector<std::string> spelled_lines(const Parts& parts, std::string (*spell)(std::string_view),
+std::vector<std::string> spelled_lines(const SnapshotText& output,
+                                       std::string (*spell)(std::string_view),
                                        std::string_view line_end) {
   std::vector<std::string> lines(1);
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) lines.back() += kFolder;
-    const auto pieces = split(part, "\n");
+  for (std::size_t i = 0; i < output.parts.size(); ++i) {
+    if (i > 0) lines.back() += "{{" + output.placeholders.at(i - 1) + "}}";
+    const auto pieces = split(output.parts[i], "\n");
     for (const std::string_view& piece : pieces) {
       if (&piece != pieces.data()) {
         lines.back() += line_end;
@@ -56,10 +60,10 @@ std::vector<std::string> spelled_lines(const Parts& parts, std::string (*spell)(
 }
 
 // `body_indent` is empty if the text starts on the keyword's line.
-std::string plain_form(const Parts& parts, std::string_view body_indent) {
+std::string plain_form(const SnapshotText& output, std::string_view body_indent) {
   const std::string indent =
       body_indent.empty() ? std::string(kKeyword.size() + 1, ' ') : std::string(body_indent);
-  const std::vector<std::string> lines = spelled_lines(parts, write_plain, "");
+  const std::vector<std::string> lines = spelled_lines(output, write_plain, "");
   std::string text(kKeyword);
   for (const std::string& line : lines) {
     const bool follows_keyword = &line == lines.data() && (body_indent.empty() || line.empty());
@@ -69,28 +73,30 @@ std::string plain_form(const Parts& parts, std::string_view body_indent) {
   return text;
 }
 
-std::string escaped_form(const Parts& parts) {
-  std::vector<std::string> lines = spelled_lines(parts, write_escapes, "\\n");
+std::string escaped_form(const SnapshotText& output) {
+  std::vector<std::string> lines = spelled_lines(output, write_escapes, "\\n");
   if (lines.size() > 1 && lines.back().empty()) lines.pop_back();
   return std::string(kKeyword) + "= \"" +
          join(lines, "\"\n" + std::string(kKeyword.size() + 2, ' ') + '"') + '"';
 }
 
 // The plain form leaves one last newline open. Nothing if it cannot say the rest exactly.
-std::optional<std::string> exact_plain_form(Parts parts, std::string_view body_indent) {
-  if (parts.back().ends_with('\n')) parts.back().pop_back();
+std::optional<std::string> exact_plain_form(SnapshotText output, std::string_view body_indent) {
+  if (output.parts.back().ends_with('\n')) output.parts.back().pop_back();
   // Only a text that starts on the next line can start with blanks.
   for (const std::string_view indent : {body_indent, kBodyIndent}) {
-    std::string text = plain_form(parts, indent);
-    if (visible(text) == text && read_back(text) == parts) return text;
+    std::string text = plain_form(output, indent);
+    if (visible(text) == text && read_back(text) == output) return text;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<std::string> rewrite_snapshot(Span directive, const Parts& parts) {
-  if (!read_back(std::string(directive.text()))) return std::nullopt;
+std::optional<std::string> rewrite_snapshot(Span directive, const SnapshotText& output) {
+  const auto old = read_back(std::string(directive.text()));
+  const auto is_kept = [&](const std::string& name) { return is_restored(name, output); };
+  if (!old || !std::ranges::all_of(old->placeholders, is_kept)) return std::nullopt;
   const auto old_lines = split(directive.text(), "\n");
   std::string comments;
   std::string_view body_indent;
@@ -103,8 +109,8 @@ std::optional<std::string> rewrite_snapshot(Span directive, const Parts& parts) 
   }
   // An update does not make a check less exact than it was written.
   const bool was_escaped = directive.text().substr(kKeyword.size()).starts_with('=');
-  const auto plain = was_escaped ? std::nullopt : exact_plain_form(parts, body_indent);
-  const std::string text = plain ? *plain : escaped_form(parts);
+  const auto plain = was_escaped ? std::nullopt : exact_plain_form(output, body_indent);
+  const std::string text = plain ? *plain : escaped_form(output);
 
   const std::string_view source = directive.file->text();
   const std::size_t line_end = std::min(source.find('\n', directive.begin), source.rfind('\n'));

@@ -11,8 +11,15 @@ namespace tspec {
 
 // Each gives what is to replace `directive`, or nothing if that would lose a placeholder.
 
-// A check that holds for this output. `parts` have {{TMP}} between them.
-std::optional<std::string> rewrite_snapshot(Span directive, const std::vector<std::string>& parts);
+struct SnapshotText {
+  std::vector<std::string> parts;
+  std::vector<std::string> placeholders;  // the names of those between the parts
+
+  bool operator==(const SnapshotText&) const = default;
+};
+
+// A check that holds for this output.
+std::optional<std::string> rewrite_snapshot(Span directive, const SnapshotText& output);
 
 std::optional<std::string> rewrite_threshold(Span directive, const std::string& threshold);
 

@@ -18,6 +18,8 @@ using Kind = Update::Kind;
 
 using Moment = std::chrono::system_clock::time_point;
 
+SnapshotText text_of(const Update& update) { return {update.text, update.placeholders}; }
+
 // One snapshot or threshold, and what the tests that share it want it to be.
 struct Target {
   const Update* wanted = nullptr;
@@ -31,7 +33,8 @@ struct Target {
     if (!update.held && (!wanted || is_higher)) {
       wanted = &update;
       wanted_by = test;
-    } else if (update.kind != Kind::Threshold && (update.held || update.text != wanted->text)) {
+    } else if (update.kind != Kind::Threshold &&
+               (update.held || text_of(update) != text_of(*wanted))) {
       opposed_by = test;
     }
   }
@@ -48,9 +51,8 @@ class Targets {
     for (auto& [path, target] : files_) {
       if (!is_writable(target, is_complete)) continue;
       try {
-        if (time_of_last_change(path) >= run_start)
-          throw std::runtime_error(path + " was changed during the run");
-        replace_file(path, target.wanted->text[0]);
+        rewrite_file(path, target.wanted->text[0],
+                     [&] { return time_of_last_change(path) < run_start; });
       } catch (const std::runtime_error& error) {
         target.obstacle = error.what();
       }
@@ -83,7 +85,7 @@ class Targets {
       if (!is_writable(target, is_complete)) continue;
       const Update& update = *target.wanted;
       const auto rewritten = update.kind == Kind::Inline
-                                 ? rewrite_snapshot(update.span, update.text)
+                                 ? rewrite_snapshot(update.span, text_of(update))
                                  : rewrite_threshold(update.span, update.text[0]);
       if (!rewritten) {
         target.obstacle = "that would lose its placeholders";
@@ -97,9 +99,7 @@ class Targets {
       text += file.text().substr(done);
       if (text.size() > kMaxFileBytes)
         throw std::runtime_error("the suite would be over 64 MB; use EXPECT_FILE");
-      if (real_disk().read(file.name()) != file.text())
-        throw std::runtime_error(file.name() + " was changed during the run");
-      replace_file(file.name(), text);
+      rewrite_file(file.name(), text, [&] { return real_disk().read(file.name()) == file.text(); });
     } catch (const std::runtime_error& error) {
       for (auto& entry : targets) entry.second.obstacle = error.what();
     }

@@ -2,6 +2,6 @@ tspec_library(tspec_attempt
   SOURCES attempt.cpp backgrounds.cpp channel.cpp entries.cpp examples.cpp exit_checks.cpp helpers.cpp
           isolation.cpp output_checks.cpp reuse.cpp run.cpp settings.cpp shared_work.cpp skips.cpp
           folders.cpp lifecycle.cpp native.cpp property.cpp subjects.cpp threshold.cpp
-          snapshot_checks.cpp
+          expected_files.cpp placeholders.cpp snapshot_checks.cpp
   USES tspec_process tspec_values
   HIDES tspec_caching tspec_matching cereal::cereal)

@@ -107,6 +107,7 @@ std::vector<std::string> Attempt::environment() {
 }
 
 Launch Attempt::launch_for(const Template& script) {
+  if (stage >= kServicesUp && stage != kEnding) steps::note_expected_files(*this);
   // The command before this one may have changed the files that values were read from.
   evaluator.forget();
   return {settings.command_line(script, evaluator), environment(),

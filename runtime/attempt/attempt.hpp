@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/attempt/expected_files.hpp"
 #include "runtime/attempt/property.hpp"
 #include "runtime/attempt/settings.hpp"
 #include "runtime/attempt/workplace.hpp"
@@ -67,8 +68,7 @@ class Attempt : public Situation {
   bool splits_next = false;
   std::optional<FinishedCommand> finished;
   std::size_t output_bytes = 0;
-  // When each expected file had last changed before its command started.
-  std::map<std::string, std::optional<std::chrono::system_clock::time_point>> expected_files;
+  ExpectedFiles expected_files;
   std::map<std::string, std::string, std::less<>> captures;
   std::vector<std::pair<const Step*, ServiceAddress>> services;
   const std::vector<Measurement>& earlier_samples;
@@ -113,6 +113,7 @@ class Attempt : public Situation {
   std::string folder() override;
   Slot call(const Step& subject, Slot arguments, const Type& types, const Type& returned) override;
   int port() override;
+  bool has_port() const { return port_ != 0; }
   int before_pid() override;
   std::string program() override;
   std::string program_file() override;

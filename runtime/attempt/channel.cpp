@@ -28,7 +28,8 @@ void serialize(auto& archive, Finding& finding) {
 }
 
 void serialize(auto& archive, Update& update) {
-  archive(update.kind, update.span, update.path, update.held, update.text, update.amount);
+  archive(update.kind, update.span, update.path, update.held, update.text, update.placeholders,
+          update.amount);
 }
 
 void serialize(auto& archive, PropertyResult& property) {

@@ -42,7 +42,6 @@ class CommandRun {
                         .is_metered = settings_.measures_memory,
                         .echo = attempt_.place.options.echo};
     attempt_.result.command = launch.arguments.back();
-    note_expected_files(attempt_, step);
     finished_ = {.span = span_, .folder = launch.folder, .is_split = splits};
     command_ = &processes_.start(std::move(launch), wiring);
     if (!is_first_ || !settings_.ready) return;

@@ -7,7 +7,9 @@
 #include <filesystem>
 
 #include "grammar/strings.hpp"
+#include "grammar/words.hpp"
 #include "runtime/attempt/output_checks.hpp"
+#include "runtime/attempt/placeholders.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/plan/check_options.hpp"
 #include "runtime/support/files.hpp"
@@ -65,22 +67,22 @@ std::string localized(Attempt& attempt, std::string text) {
 
 // Under --update a mismatch does not stop the test, and fails it only if it is not written.
 bool judge_snapshot(Attempt& attempt, const Step& step, Verdict verdict, Update update,
-                    std::string_view actual, std::string_view obstacle = {}) {
+                    std::string_view actual, std::string obstacle = {}) {
   if (!attempt.place.options.updates_snapshots || attempt.example)
     return judge(attempt, step, std::move(verdict));
   update.span = step.span;
   update.held = !verdict;
   if (verdict) {
-    const auto parts = split(actual, attempt.folder());
-    update.text.assign(parts.begin(), parts.end());
-    if (parts.size() > 1 && update.kind == Update::Kind::File) {
-      obstacle = "the output names this run's folder; add `SCRUB {{TMP}} => TMP`";
+    store_with_placeholders(attempt, actual, update);
+    if (!update.placeholders.empty() && update.kind == Update::Kind::File) {
+      obstacle = fmt::format("the output holds this run's {0}; add `SCRUB {{{{{0}}}}} => {0}`",
+                             update.placeholders[0]);
     }
     if (!attempt.finished->was_stopped && attempt.finished->exit.fatal_signal() != 0) {
       obstacle = "the output of a crash is never accepted";
     }
     if (!obstacle.empty()) {
-      verdict->notes.push_back({"not updated", std::string(obstacle)});
+      verdict->notes.push_back({"not updated", std::move(obstacle)});
       return judge(attempt, step, std::move(verdict));
     }
     attempt.pending_updates.push_back(finding_of(step, std::move(*verdict)));
@@ -89,17 +91,46 @@ bool judge_snapshot(Attempt& attempt, const Step& step, Verdict verdict, Update 
   return true;
 }
 
+std::string expected_path(Attempt& attempt, const Step& step) {
+  return path_from(attempt.place.world.root, attempt.text(step));
+}
+
+bool is_temporary(const Attempt& attempt, const std::string& path) {
+  std::error_code unreadable;
+  return std::filesystem::weakly_canonical(path, unreadable)
+      .native()
+      .starts_with(attempt.place.scratch + "/");
+}
+
+bool only_printed(const Attempt& attempt, const std::string& path) {
+  const auto words = split_words(attempt.result.command);
+  std::error_code missing;
+  return words && words->size() == 2 && words->front().text == "cat" &&
+         std::filesystem::equivalent(path_from(attempt.finished->folder, words->back().text), path,
+                                     missing);
+}
+
+// An earlier command may write the file to a temporary folder, as when two programs are compared.
+std::optional<std::string> self_comparison(const Attempt& attempt, const std::string& path) {
+  const ExpectedFiles& files = attempt.expected_files;
+  if (files.changed_during_command(path))
+    return "this file changed while the command ran, so it proves nothing";
+  if (!files.changed_during_test(path)) return std::nullopt;
+  if (!is_temporary(attempt, path))
+    return "this file changed during the test, so it proves nothing";
+  if (only_printed(attempt, path)) return "this file is compared with itself";
+  return std::nullopt;
+}
+
 bool judge_against_file(Attempt& attempt, const Step& step) {
-  const std::string path = path_from(attempt.place.world.root, attempt.text(step));
+  const std::string path = expected_path(attempt, step);
   attempt.consult("file", path);
   const std::string actual = snapshot_of(attempt, step);
-  const auto noted = attempt.expected_files.find(path);
-  if (noted != attempt.expected_files.end() && noted->second != time_of_last_change(path)) {
-    return attempt.fail(Status::Error,
-                        {"check",
-                         step.span,
-                         "this file changed while the command ran, so it proves nothing",
-                         {{"fix", "let the command write to {{TMP}}"}}});
+  if (auto problem = self_comparison(attempt, path)) {
+    const Note fix{"fix",
+                   "name a file that the test does not write; to compare two programs, let an "
+                   "earlier step write the other's output to {{TMP}}"};
+    return attempt.fail(Status::Error, {"check", step.span, std::move(*problem), {fix}});
   }
   const bool is_json = step.op == Op::expect_json;
   const JsonLayout layout =
@@ -123,29 +154,27 @@ bool judge_against_file(Attempt& attempt, const Step& step) {
     if (verdict && !attempt.finished->scrubs.empty())
       verdict = compare(scrubbed(attempt, std::move(expected)));
   }
-  std::string_view obstacle;
+  std::string obstacle;
   if (attempt.settings.localize) obstacle = "that would lose the fields of LOCALIZE_TIMESTAMPS";
-  if (verdict &&
-      std::filesystem::weakly_canonical(path).native().starts_with(attempt.place.scratch + "/"))
+  if (verdict && is_temporary(attempt, path))
     obstacle = "the file is in a temporary folder, so it is no snapshot";
   if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
   return judge_snapshot(attempt, step, std::move(verdict),
-                        {.kind = Update::Kind::File, .path = path}, actual, obstacle);
+                        {.kind = Update::Kind::File, .path = path}, actual, std::move(obstacle));
 }
 
 }  // namespace
 
-// A file in a temporary folder is the test's own to make, as when two programs are compared.
-void note_expected_files(Attempt& attempt, const Step& run) {
-  const std::vector<const Step*> all = all_steps(*attempt.test.procedure);
-  attempt.expected_files.clear();
-  for (auto step = std::ranges::find(all, &run) + 1; step != all.end() && (*step)->op != Op::run;
-       ++step) {
-    const bool has_file = (*step)->op == Op::expect_file || (*step)->op == Op::expect_json;
-    if (!has_file || (*step)->arguments[0].stage() > attempt.stage) continue;
-    const std::string path = path_from(attempt.place.world.root, attempt.text(**step));
-    if (!path.starts_with(attempt.place.scratch + "/"))
-      attempt.expected_files[path] = time_of_last_change(path);
+void note_expected_files(Attempt& attempt) {
+  attempt.expected_files.begin_command();
+  for (const Step* step : all_steps(*attempt.test.procedure)) {
+    const bool has_file = step->op == Op::expect_file || step->op == Op::expect_json;
+    if (!has_file || step->arguments[0].stage() > attempt.stage) continue;
+    try {
+      attempt.expected_files.note(expected_path(attempt, *step));
+    } catch (const EvaluationError&) {
+      continue;  // the path may be read from a file that a later command makes
+    }
   }
 }
 

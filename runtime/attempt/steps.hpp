@@ -23,8 +23,8 @@ AttemptResult once(Attempt& asker, Message claim, const std::function<void(Attem
 
 Capture::LineTest line_test(Regex regex);
 
-// Before a command runs, so that its checks can tell if it has rewritten what they compare with.
-void note_expected_files(Attempt& attempt, const Step& run);
+// Before any command of a test starts, so that checks can tell if it wrote what they compare with.
+void note_expected_files(Attempt& attempt);
 
 // Fails the attempt, keeps the finding as context, or drops it, as the test and the policy say.
 // Its kind is the check's name. Returns false if it failed the attempt.

@@ -52,8 +52,9 @@ struct Update {
   Span span;         // the directive; for a Threshold, the threshold alone
   std::string path;  // of a File
   bool held = false;
-  std::vector<std::string> text;  // the new text, split where {{TMP}} stood
-  std::int64_t amount = 0;        // of a Threshold
+  std::vector<std::string> text;          // the new text, split where placeholders belong
+  std::vector<std::string> placeholders;  // their names, such as TMP
+  std::int64_t amount = 0;                // of a Threshold
 };
 
 struct PropertyResult {

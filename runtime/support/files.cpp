@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,6 +30,12 @@ void make_parent_folders(const std::filesystem::path& path, const std::string& w
   std::error_code error;
   std::filesystem::create_directories(path.parent_path(), error);
   if (error) throw std::system_error(error, what);
+}
+
+int default_file_mode() {
+  const mode_t mask = umask(0);
+  umask(mask);
+  return static_cast<int>(0666 & ~mask);
 }
 
 // Each level holds a descriptor, so what lies deeper than this is moved to the top for later.
@@ -146,19 +153,53 @@ void replace_file(const std::string& path, std::string_view bytes) {
   std::string draft = target.parent_path() / ".tspec-XXXXXX";
   const Descriptor file(checked(mkostemp(draft.data(), O_CLOEXEC), what));
   try {
-    const mode_t mask = umask(0);
-    umask(mask);
     write_all(file.get(), bytes, what);
     // Only root may give a file away; anybody else can at most keep its group.
     if (exists && fchown(file.get(), old.st_uid, old.st_gid) != 0)
       std::ignore = fchown(file.get(), -1, old.st_gid);
-    checked(fchmod(file.get(), exists ? old.st_mode & 07777 : 0666 & ~mask), what);
+    checked(fchmod(file.get(), exists ? old.st_mode & 07777 : default_file_mode()), what);
     checked(fsync(file.get()), what);
     checked(std::rename(draft.c_str(), target.c_str()), what);
   } catch (const std::system_error&) {
     unlink(draft.c_str());
     throw;
   }
+}
+
+void rewrite_file(const std::string& path, std::string_view bytes,
+                  const std::function<bool()>& is_unchanged) {
+  const std::string what = "cannot write " + path;
+  const auto require_unchanged = [&] {
+    if (!is_unchanged()) throw std::runtime_error(path + " was changed during the run; try again");
+  };
+  if (!std::filesystem::exists(path)) {
+    require_unchanged();
+    // This fails for the later of two that create it at once.
+    const auto target = end_of_links(std::filesystem::absolute(path), what);
+    create_file(target, "", default_file_mode());
+    try {
+      replace_file(path, bytes);
+    } catch (const std::system_error&) {
+      unlink(target.c_str());
+      throw;
+    }
+    return;
+  }
+  struct stat status{};
+  checked(stat(path.c_str(), &status), what);
+  // Renaming over a file needs no right to write it, and root has that right anyway.
+  if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0)
+    throw std::runtime_error(what + ": it is read-only; allow it with `chmod u+w`");
+  if (S_ISREG(status.st_mode) && status.st_nlink > 1) {
+    throw std::runtime_error(what + ": that would part it from its other hard links; make those " +
+                             "symbolic links or copies");
+  }
+  const Descriptor lock(checked(open(path.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC), what));
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    throw std::runtime_error(what + ": another process has locked it; try again");
+  // If the locked file was replaced since it was opened, this sees the new one.
+  require_unchanged();
+  replace_file(path, bytes);
 }
 
 std::optional<std::chrono::system_clock::time_point> time_of_last_change(const std::string& path) {

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,12 @@ bool names_descriptor(std::string_view path);
 // Readers see the old file or the new one, whole. Keeps its mode and owner, and writes through a
 // link. A pipe, a device or an open descriptor is appended to.
 void replace_file(const std::string& path, std::string_view bytes);
+
+// Replaces a user's source file, or creates it, if `is_unchanged` holds under a lock that other
+// calls of this take too. Refuses a read-only file and one with hard links. Throws
+// std::runtime_error.
+void rewrite_file(const std::string& path, std::string_view bytes,
+                  const std::function<bool()>& is_unchanged);
 
 // Of its contents or its attributes. Nothing if there is no such file.
 std::optional<std::chrono::system_clock::time_point> time_of_last_change(const std::string& path);

@@ -25,7 +25,8 @@ struct Parsed {
 };
 
 std::optional<std::string> rewritten(std::string old, const Parts& parts) {
-  return rewrite_snapshot(Parsed(std::move(old)).first().span, parts);
+  return rewrite_snapshot(Parsed(std::move(old)).first().span,
+                          {parts, Parts(parts.size() - 1, "TMP")});
 }
 
 TEST(Rewrite, KeepsTheLayoutAndTheComments) {
