@@ -29,6 +29,21 @@ bool equal_lines(std::string_view left, std::string_view right,
   return left.empty() && right.empty();
 }
 
+std::string without_blanks(std::string_view text) {
+  std::string solid(text);
+  std::erase_if(solid, [](char c) { return kWhitespace.find(c) != std::string_view::npos; });
+  return solid;
+}
+
+// In quotes, a tab can be told from spaces.
+std::string describe_blank_space(std::string_view actual, std::string_view expected) {
+  const std::size_t at = common_prefix_length(actual, expected);
+  const Line line = line_at(actual, at);
+  return fmt::format("only blank space differs, first in line {}: {} in place of {}", line.number,
+                     quote_around(line.text, at - line.begin),
+                     quote_around(line_at(expected, at).text, at - line.begin));
+}
+
 // Names a difference that is hard to see, if it is the only one.
 std::optional<std::string> hidden_cause(Output output, std::string_view expected,
                                         Exactness exactness) {
@@ -49,6 +64,8 @@ std::optional<std::string> hidden_cause(Output output, std::string_view expected
   }
   if (equal_lines(actual, expected, trim_end)) return "only trailing spaces differ";
   if (trim(actual) == trim(expected)) return "only blank space at the start or the end differs";
+  if (without_blanks(actual) == without_blanks(expected))
+    return describe_blank_space(actual, expected);
   if (contains(actual, "\x1b[") && significant(without_colour(actual), exactness) == expected) {
     return std::string(kColourHint);
   }

@@ -59,6 +59,11 @@ TEST(ExpectWhole, NamesDifferencesThatAreHardToSee) {
   EXPECT_EQ(whole("", "a"), "the output is empty\n@@ -1,1 +0,0 @@\n-a\n");
 }
 
+TEST(ExpectWhole, QuotesALineThatDiffersOnlyInBlankSpace) {
+  EXPECT_THAT(whole("x\na\tb\n", "x\na b"), HasSubstr(R"(line 2: "a\tb" in place of "a b")"));
+  EXPECT_THAT(whole("a\tb\n", "a c"), Not(HasSubstr("blank space")));
+}
+
 TEST(Diff, ShowsACarriageReturn) {
   EXPECT_EQ(diff("ok\r\n", "ok\nmore"), "@@ -1,2 +1,1 @@\n-ok\n-more\n+ok\r\n");
 }
