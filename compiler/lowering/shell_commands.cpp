@@ -167,6 +167,11 @@ bool has_no_command(std::string_view script) {
   return tokens && std::ranges::all_of(*tokens, [](auto token) { return token == "\n"; });
 }
 
+bool only_redirects(std::string_view script) {
+  const auto tokens = find_shell_tokens(script);
+  return tokens && Splitter(*tokens).commands().size() == 1;
+}
+
 std::vector<std::vector<std::size_t>> find_commands_of_values(std::string_view script) {
   std::vector<std::vector<std::size_t>> found;
   // A pattern of a `case`, or an operand in [[ ]], can look like a command.

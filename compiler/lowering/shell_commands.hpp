@@ -14,6 +14,9 @@ namespace tspec {
 // Whether it holds only blanks and comments.
 bool has_no_command(std::string_view script);
 
+// Whether it holds no more than those and redirections.
+bool only_redirects(std::string_view script);
+
 // For each command whose words are all values, the numbers of their holes.
 std::vector<std::vector<std::size_t>> find_commands_of_values(std::string_view script);
 

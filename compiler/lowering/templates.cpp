@@ -42,6 +42,11 @@ void fence_list(Piece& next) {
   next.text.insert(0, is_shell_break(after[0]) ? " " : "''");
 }
 
+// `>log` may be meant, but not as what an empty VAR has left of `{{PROGRAM}} >log`.
+bool is_empty(std::string_view script, const Directive& directive) {
+  return directive.text.value().starts_with("{{") ? only_redirects(script) : has_no_command(script);
+}
+
 void note_commands_of_values(Template& text, std::string_view script) {
   for (const std::vector<std::size_t>& holes : find_commands_of_values(script)) {
     std::vector<const Formula*>& values = text.commands_of_values.emplace_back();
@@ -88,7 +93,7 @@ Template TemplateMaker::command(const Parts& parts, const Directive& directive) 
   if (refuse_nul(parts, directive)) return text;
   const std::string script = with_holes(parts);
   const bool is_judged = directive.is(Keyword::RUN) || directive.is(Keyword::THEN);
-  if (is_judged && !context_.diagnostics.has_errors() && has_no_command(script)) {
+  if (is_judged && !context_.diagnostics.has_errors() && is_empty(script, directive)) {
     context_.report(Code::BadArgument, directive.text.span(),
                     "this command is empty, so it would succeed without running anything",
                     "write a command, or give its variables some text");
