@@ -189,7 +189,7 @@ void Submission::lose(Task& task, const std::string& why, Console& console) {
   task.first_loss = why;
   task.exited_at.reset();
   try {
-    slurm::JobArrays::cancel(task.id);
+    jobs_->cancel(task.id);
     std::filesystem::remove(path_of(task, "json"));
     task.id.first = jobs_->submit(std::to_string(task.id.second));
   } catch (const std::runtime_error& error) {
@@ -244,9 +244,8 @@ void Submission::cancel() {
       if (std::none_of(states.begin(), states.end(), is_alive)) return;
     }
   } catch (const std::runtime_error& error) {
-    complain("warning",
-             fmt::format("tasks may be left; end them with `scancel --name=tspec-{}`: {}",
-                         joiner_.whole.id, error.what()));
+    complain("warning", fmt::format("tasks may be left; end them with `{}`: {}",
+                                    jobs_->cancel_command(), error.what()));
   }
 }
 

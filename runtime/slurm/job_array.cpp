@@ -46,9 +46,10 @@ TaskState::Phase phase_of(std::string_view state, std::string_view reason) {
 
 }  // namespace
 
-std::string JobArrays::submit(const std::string& indexes) const {
+std::string JobArrays::submit(const std::string& indexes) {
   std::vector<std::string> line = {"sbatch"};
   line.insert(line.end(), options_.begin(), options_.end());
+  if (cluster_) line.push_back("--clusters=" + *cluster_);
   // Last, so that they hold. Slurm's own requeueing would repeat a task without anyone's knowing.
   line.insert(line.end(), {"--parsable", "--no-requeue", "--output=/dev/null",
                            "--job-name=" + name_, "--array=" + indexes, "--wrap=" + command_});
@@ -57,12 +58,19 @@ std::string JobArrays::submit(const std::string& indexes) const {
   const std::string_view id = last.substr(0, last.find(';'));
   if (id.empty() || id.find_first_not_of("0123456789") != std::string_view::npos)
     throw std::runtime_error("sbatch gave no job id, but " + in_quotes(answer));
+  if (id.size() + 1 < last.size()) cluster_ = last.substr(id.size() + 1);
   return std::string(id);
 }
 
+std::vector<std::string> JobArrays::about_own_jobs(std::vector<std::string> line) const {
+  line.push_back("--name=" + name_);
+  if (cluster_) line.push_back("--clusters=" + *cluster_);
+  return line;
+}
+
 std::map<TaskId, TaskState> JobArrays::states() const {
-  const std::string answer = ask({"squeue", "--noheader", "--all", "--array", "--states=all",
-                                  "--name=" + name_, "--format=%F|%K|%T|%r"});
+  const std::string answer = ask(about_own_jobs(
+      {"squeue", "--noheader", "--all", "--array", "--states=all", "--format=%F|%K|%T|%r"}));
   std::map<TaskId, TaskState> states;
   for (const std::string_view line : split(trim(answer), "\n")) {
     const auto fields = split(line, "|");
@@ -77,10 +85,14 @@ std::map<TaskId, TaskState> JobArrays::states() const {
   return states;
 }
 
-void JobArrays::cancel(const TaskId& task) {
-  ask({"scancel", "--quiet", fmt::format("{}_{}", task.first, task.second)});
+void JobArrays::cancel(const TaskId& task) const {
+  std::vector<std::string> line = about_own_jobs({"scancel", "--quiet"});
+  line.push_back(fmt::format("{}_{}", task.first, task.second));
+  ask(std::move(line));
 }
 
-void JobArrays::cancel_all() const { ask({"scancel", "--quiet", "--name=" + name_}); }
+void JobArrays::cancel_all() const { ask(about_own_jobs({"scancel", "--quiet"})); }
+
+std::string JobArrays::cancel_command() const { return join(about_own_jobs({"scancel"}), " "); }
 
 }  // namespace tspec::slurm

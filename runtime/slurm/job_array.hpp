@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,15 +31,21 @@ class JobArrays {
       : name_(std::move(name)), command_(std::move(command)), options_(std::move(options)) {}
 
   // `indexes` is like "1-4" or "3". Returns the job's id.
-  std::string submit(const std::string& indexes) const;
+  std::string submit(const std::string& indexes);
   std::map<TaskId, TaskState> states() const;
-  static void cancel(const TaskId& task);
+  void cancel(const TaskId& task) const;
   void cancel_all() const;
+  // For the user, if that fails.
+  std::string cancel_command() const;
 
  private:
+  std::vector<std::string> about_own_jobs(std::vector<std::string> line) const;
+
   std::string name_;
   std::string command_;
   std::vector<std::string> options_;
+  // Where the first job went, if sbatch said so. An id means another job on any other cluster.
+  std::optional<std::string> cluster_;
 };
 
 }  // namespace tspec::slurm
