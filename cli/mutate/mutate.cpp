@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "cli/mutate/progress_bar.hpp"
@@ -59,8 +60,8 @@ int replacing_old_report(const Options& options, const std::function<int()>& com
 
 void drop_stale(Results& results, const Study& study) {
   for (const std::string& path : results.drop_stale(study))
-    complain("note",
-             "the results for " + path + " are dropped: it, its tests or their options changed");
+    complain("note", "the results for " + path +
+                         " are dropped: it, its tests, or their options or variables changed");
 }
 
 int conclude(const Options& options, const MutateOptions& own, const Study& study,
@@ -139,8 +140,9 @@ int mutate_run(const Options& options, const MutateOptions& own) {
     catch_interrupts(false);
     {
       ProgressBar bar(study, results);
-      run_campaign(study, {options.jobs != 0 ? options.jobs : usable_cores(), !own.no_mount},
-                   results, file, bar);
+      const std::size_t jobs = options.jobs != 0 ? options.jobs : usable_cores();
+      run_campaign(study, {std::min(jobs, affordable_workers()), !own.no_mount}, results, file,
+                   bar);
     }
     return conclude(options, own, study, results);
   });

@@ -1,7 +1,6 @@
 #include "runtime/scheduling/dispatcher.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <random>
@@ -39,12 +38,11 @@ Admission admit(const Plan& plan, const World& world, const Test& test) {
   return admission;
 }
 
-// Each worker takes two of the dispatcher's descriptors.
+// Each service has a worker too.
 std::size_t affordable_jobs(const Plan& plan, std::size_t wanted) {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  return std::max<std::size_t>(
-      std::min<std::size_t>({wanted, plan.tests.size(), files.rlim_cur / 3}), 1);
+  const std::size_t workers = affordable_workers();
+  const std::size_t for_tests = workers - std::min(workers, Services::count_in(plan));
+  return std::max<std::size_t>(std::min({wanted, plan.tests.size(), for_tests}), 1);
 }
 
 class Dispatcher {

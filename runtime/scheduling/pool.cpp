@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -59,7 +60,8 @@ Pool::~Pool() {
     if (is_quiet) remove_scratch();
     for (auto& entry : workers_) kill(entry.second.process.id(), SIGKILL);
     while (!workers_.empty()) dismiss(workers_.begin()->first);
-    if (!is_quiet) remove_scratch();
+    // Again, since the first try may have had no descriptor to spare.
+    remove_scratch();
   } catch (const std::exception& error) {
     logger.info("{}", error.what());
   }
@@ -182,6 +184,18 @@ std::vector<Pool::Event> Pool::wait(std::chrono::milliseconds limit) {
 }
 
 bool Pool::has_stirred(WorkerId id) { return heartbeats_[workers_.at(id).slot].exchange(0) != 0; }
+
+std::size_t affordable_workers() {
+  // For a worker's commands, for removing a deep folder, and for reports.
+  constexpr std::size_t kReserve = 40;
+  constexpr std::size_t kPerWorker = 2;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  std::error_code no_proc;
+  const std::size_t taken =
+      kReserve + std::distance(std::filesystem::directory_iterator("/proc/self/fd", no_proc), {});
+  return limit.rlim_cur > taken + kPerWorker ? (limit.rlim_cur - taken) / kPerWorker : 1;
+}
 
 std::size_t usable_cores() {
   cpu_set_t allowed;

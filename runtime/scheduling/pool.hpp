@@ -68,6 +68,9 @@ class Pool {
   WorkerId next_id_ = 0;
 };
 
+// How many fit under the limit of open files; at least one.
+std::size_t affordable_workers();
+
 // The cores that this process may use, by its affinity and its control group's quota.
 std::size_t usable_cores();
 
