@@ -61,6 +61,20 @@ class Finder {
   std::map<fs::path, Paths> suites_;
 };
 
+// Its real path, unless a link leads out of the root: its suites then still belong to that root.
+fs::path folder_path(const fs::path& absolute) {
+  fs::path real = fs::canonical(absolute);
+  const fs::path plain = (absolute / "").lexically_normal().parent_path();
+  std::error_code missing;
+  if (plain == real || !fs::equivalent(plain, real, missing)) return real;
+  const auto project = find_project(plain);
+  if (!project && find_project(real)) return real;
+  const fs::path root = project.value_or(fs::current_path());
+  const fs::path real_root = fs::canonical(root);
+  if (!lies_in(plain, root) || lies_in(real, real_root)) return real;
+  return real_root / plain.lexically_relative(root);
+}
+
 // A link to a suite keeps its own name and folder.
 fs::path absolute_path(const std::string& written) {
   if (written.empty()) throw Refusal("a path is empty; is a variable unset?");
@@ -68,8 +82,8 @@ fs::path absolute_path(const std::string& written) {
   const fs::path path = fs::absolute(written);
   const fs::file_status status = fs::status(path, error);
   if (error) throw Refusal(fmt::format("cannot read {}: {}", written, error.message()));
-  return fs::is_directory(status) ? fs::canonical(path)
-                                  : fs::canonical(path.parent_path()) / path.filename();
+  return fs::is_directory(status) ? folder_path(path)
+                                  : folder_path(path.parent_path()) / path.filename();
 }
 
 void choose_root(CheckRequest& request, Finder& finder) {
@@ -99,6 +113,38 @@ Paths siblings_of(const Paths& suites) {
     for (const std::string& name : find_glob(folder, "*.tspec")) siblings.push_back(folder / name);
   }
   return siblings;
+}
+
+// Without a project: the suites under the root that share a stem with one of those given.
+Paths namesakes_of(const CheckRequest& request, Finder& finder) {
+  std::set<fs::path> stems;
+  for (const fs::path& suite : request.suites) {
+    // Its path from the root would be its stem anyway.
+    if (suite != request.root / (suite.stem() += ".tspec")) stems.insert(suite.stem());
+  }
+  if (stems.empty()) return {};
+  return find_nearby(request.root, [&](const fs::path& path) {
+    return stems.contains(path.stem()) && looks_like_suite(path) &&
+           !finder.project_of(path.parent_path());
+  });
+}
+
+// Several links may lead to one folder. Its suites go by the path at which the root's search met
+// them.
+void respell_suites(CheckRequest& request) {
+  const std::set listed(request.all_suites.begin(), request.all_suites.end());
+  const auto real_path = [](const fs::path& suite) {
+    return real_disk().identity(suite.parent_path()) / suite.filename();
+  };
+  std::map<fs::path, fs::path> spellings;
+  for (fs::path& suite : request.suites) {
+    if (listed.contains(suite)) continue;
+    if (spellings.empty()) {
+      for (const fs::path& path : listed) spellings.emplace(real_path(path), path);
+    }
+    if (const auto found = spellings.find(real_path(suite)); found != spellings.end())
+      suite = found->second;
+  }
 }
 
 }  // namespace
@@ -163,8 +209,9 @@ CheckRequest locate(const Options& options) {
   }
   choose_root(request, finder);
 
-  // Without a project, the root may be the home folder or /, which must not be searched.
   if (request.project_file.empty()) {
+    request.all_suites = namesakes_of(request, finder);
+    respell_suites(request);
     request.neighbours = [suites = request.suites] { return siblings_of(suites); };
     return request;
   }
@@ -172,6 +219,7 @@ CheckRequest locate(const Options& options) {
                        [&](const fs::path& suite) {
                          return finder.project_of(suite.parent_path()) == request.root;
                        });
+  respell_suites(request);
   request.neighbours = [suites = request.all_suites] { return suites; };
   return request;
 }

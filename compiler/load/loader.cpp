@@ -46,7 +46,9 @@ const Unit* Loader::load_file(const std::filesystem::path& path, UnitKind kind, 
 const Unit* Loader::load_module(std::string_view name, const std::filesystem::path& folder,
                                 Span wanted_at) {
   if (!contains(name, "/") && !name.ends_with(".tspec")) return load_standard(name, wanted_at);
-  return load_file((folder / name).lexically_normal(), UnitKind::Suite, wanted_at);
+  // Behind a link to a folder, .. is the parent of the link's target.
+  const std::filesystem::path start = contains(name, "../") ? disk_.identity(folder) : folder;
+  return load_file((start / name).lexically_normal(), UnitKind::Suite, wanted_at);
 }
 
 const Unit* Loader::load_standard(std::string_view name, Span wanted_at) {

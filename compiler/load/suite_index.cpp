@@ -13,10 +13,14 @@ namespace tspec {
 
 SuiteIndex::SuiteIndex(Context& context, std::vector<const Unit*> selected)
     : context_(context), known_(std::move(selected)) {
-  const auto& listed = context.request.all_suites;
-  std::set<std::filesystem::path> paths(listed.begin(), listed.end());
-  for (const Unit* unit : known_) paths.insert(unit->path);
-  for (const auto& path : paths) ++stem_counts_[path.stem()];
+  for (const auto& path : context.request.all_suites) listed_[path.stem()].insert(path);
+  for (const Unit* unit : known_) add_names(*unit);
+}
+
+void SuiteIndex::add_names(const Unit& unit) {
+  listed_.try_emplace(unit.path.stem());
+  for (const std::string& name : std::set{name_of(unit), path_name(unit.path)})
+    by_name_.emplace(name, &unit);
 }
 
 std::string SuiteIndex::path_name(const std::filesystem::path& path) const {
@@ -27,8 +31,10 @@ std::string SuiteIndex::path_name(const std::filesystem::path& path) const {
 
 std::string SuiteIndex::name_of(const Unit& unit) const {
   if (!unit.given_name().empty()) return std::string(unit.given_name());
-  const auto count = stem_counts_.find(unit.path.stem());
-  const bool is_shared = count != stem_counts_.end() && count->second > 1;
+  // The selected suites do not count, or a name would depend on the paths given.
+  const auto namesakes = listed_.find(unit.path.stem());
+  const bool is_shared =
+      namesakes != listed_.end() && namesakes->second.size() > namesakes->second.count(unit.path);
   return is_shared ? path_name(unit.path) : unit.path.stem().string();
 }
 
@@ -51,9 +57,9 @@ std::vector<const Unit*> SuiteIndex::lineage(const Unit& unit) {
 
 std::vector<const Unit*> SuiteIndex::named(const std::string& name, const Unit& heir) const {
   std::vector<const Unit*> found;
-  std::ranges::copy_if(known_, std::back_inserter(found), [&](const Unit* unit) {
-    return unit != &heir && (name_of(*unit) == name || path_name(unit->path) == name);
-  });
+  for (auto [entry, end] = by_name_.equal_range(name); entry != end; ++entry) {
+    if (entry->second != &heir) found.push_back(entry->second);
+  }
   return found;
 }
 
@@ -85,7 +91,9 @@ void SuiteIndex::load_neighbours(const std::string& name) {
   for (const auto& path : context_.request.neighbours()) {
     if (std::ranges::count(known_, path, &Unit::path) > 0 || !could_be_named(path, name)) continue;
     const Unit* unit = context_.loader.load_file(path, UnitKind::Suite);
-    if (unit && std::ranges::count(known_, unit) == 0) known_.push_back(unit);
+    if (!unit || std::ranges::count(known_, unit) > 0) continue;
+    known_.push_back(unit);
+    add_names(*unit);
   }
 }
 
@@ -103,8 +111,8 @@ const Unit* SuiteIndex::find_base(const Directive& extends, const Unit& heir) {
     return nullptr;
   }
   std::vector<std::string_view> stems;
-  stems.reserve(stem_counts_.size());
-  for (const auto& entry : stem_counts_) {
+  stems.reserve(listed_.size());
+  for (const auto& entry : listed_) {
     if (entry.first != name) stems.push_back(entry.first);
   }
   context_.report(Code::UnknownName, span, fmt::format("there is no other suite `{}`", name),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ class SuiteIndex {
   std::vector<const Unit*> lineage(const Unit& unit);
 
  private:
+  void add_names(const Unit& unit);
   const Unit* find_base(const Directive& extends, const Unit& heir);
   std::vector<const Unit*> named(const std::string& name, const Unit& heir) const;
   bool could_be_named(const std::filesystem::path& path, const std::string& name) const;
@@ -29,7 +31,9 @@ class SuiteIndex {
 
   Context& context_;
   std::vector<const Unit*> known_;
-  std::map<std::string, int> stem_counts_;
+  std::multimap<std::string, const Unit*> by_name_;
+  // By stem, the suites that a search of the root finds.
+  std::map<std::string, std::set<std::filesystem::path>> listed_;
 };
 
 }  // namespace tspec

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,8 +16,18 @@ std::optional<std::filesystem::path> find_project(const std::filesystem::path& f
 
 // The files under `folder` that git does not ignore and that match a pattern, sorted. A pattern
 // with a slash starts at `root`; any other is matched against names. No patterns means *.tspec.
+// Links to folders are followed, unless they lead upwards. What lies in the root has its real path.
 std::vector<std::filesystem::path> discover(const std::filesystem::path& folder,
                                             const std::filesystem::path& root,
                                             const std::vector<std::string>& patterns);
+
+// The same search for a root that may be a home folder or /: it ends after the nearest 20,000
+// entries, and passes over what it cannot read.
+using FileTest = std::function<bool(const std::filesystem::path&)>;
+std::vector<std::filesystem::path> find_nearby(const std::filesystem::path& root,
+                                               FileTest is_wanted);
+
+// By their spelling. A folder lies in itself.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 }  // namespace tspec
