@@ -9,6 +9,7 @@
 
 #include "compiler/codegen/jit.hpp"
 #include "compiler/lowering/policy.hpp"
+#include "compiler/lowering/tables.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
 #include "runtime/values/evaluator.hpp"
@@ -94,14 +95,17 @@ class Combinations {
     auto rows = std::make_shared<Rows>();
     const auto items = as_list(evaluator_.evaluate(*dimension.items));
     std::size_t label_bytes = 0;
+    std::vector<std::string> texts;
     for (const Slot item : items.first(std::min(items.size(), kMaxTests + 1))) {
       // An id must not depend on where the checkout is.
       const std::string text = show(evaluator_, item, *dimension.items->type->item);
       evaluator_.arena.require_room(label_bytes += text.size());
-      const std::string label =
-          replace_all(without_root(text, evaluator_.world.root, "{{ROOT}}"), "{{ROOT}}/", "");
+      texts.push_back(
+          replace_all(without_root(text, evaluator_.world.root, "{{ROOT}}"), "{{ROOT}}/", ""));
+    }
+    for (const std::string& label : labels_of(std::move(texts))) {
       rows->push_back(
-          {{item}, dimension.name + "=" + visible_line(label), dimension.directive->span});
+          {{items[rows->size()]}, dimension.name + "=" + label, dimension.directive->span});
     }
     if (!is_dependent(&dimension)) fixed_[index] = rows;
     return rows;
@@ -164,6 +168,7 @@ class Expander {
  private:
   struct Place {
     Span span;
+    const SourceFile* suite_file;
     std::size_t uses = 1;
   };
 
@@ -238,8 +243,10 @@ class Expander {
     if (const auto first = places_.find(id); first != places_.end()) {
       if (!declaration.allows_duplicates) {
         diagnostics_.add({Code::DuplicateName, span, fmt::format("two tests have the id `{}`", id),
-                          "make them differ, or write `ALLOW duplicate-name`", first->second.span,
-                          "the other one"});
+                          first->second.suite_file == procedure.suite_file
+                              ? "make them differ, or write `ALLOW duplicate-name`"
+                              : "give one of the two suites another name, with `SUITE name`",
+                          first->second.span, "the other one"});
         return;
       }
       const std::string plain = id;
@@ -249,7 +256,7 @@ class Expander {
                               procedure.span, procedure.suite_file, declaration.tags},
                              &procedure,
                              visit.parameters});
-    places_.emplace(result_.tests.back().identity.id, Place{span});
+    places_.emplace(result_.tests.back().identity.id, Place{span, procedure.suite_file});
   }
 
   Program& program_;

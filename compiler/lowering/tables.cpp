@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "grammar/fragments.hpp"
@@ -94,12 +95,35 @@ Dimension::Row read_row(Context& context, const Row& row, const std::vector<Colu
     }
     warn_of_placeholders(context, cell);
     result.values.push_back(value.value_or(0));
-    result.label += (i == 0 ? "" : ",") + column.name + "=" + visible_line(cell.text);
   }
   return result;
 }
 
+// The text of a row's id.
+std::string written_values(const Row& row, const std::vector<Column>& columns) {
+  std::string text;
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    text += (i == 0 ? "" : ",") + columns[i].name + "=" + row.cells[i].text;
+  return text;
+}
+
 }  // namespace
+
+std::vector<std::string> labels_of(std::vector<std::string> texts) {
+  std::map<std::string, std::string_view> escaped;
+  for (const std::string& text : texts) {
+    if (std::string label = visible_line(text); label != text)
+      escaped.emplace(std::move(label), text);
+  }
+  const bool is_ambiguous =
+      !escaped.empty() && std::ranges::any_of(texts, [&](const std::string& text) {
+        const auto found = escaped.find(visible_line(text));
+        return found != escaped.end() && found->second != text;
+      });
+  for (std::string& text : texts)
+    text = visible_line(is_ambiguous ? replace_all(text, "\\", "\\\\") : text);
+  return texts;
+}
 
 std::vector<Column> read_table(Context& context, Dimension& dimension) {
   const Directive& directive = *dimension.directive;
@@ -111,9 +135,11 @@ std::vector<Column> read_table(Context& context, Dimension& dimension) {
   }
   if (rows.empty()) return columns;
   for (const Cell& cell : rows[0].cells) columns.push_back(read_column(context, cell));
+  std::vector<std::string> texts;
   for (const Row& row : std::span(rows).subspan(1)) {
     if (row.cells.size() == columns.size()) {
       dimension.rows.push_back(read_row(context, row, columns));
+      texts.push_back(written_values(row, columns));
     } else {
       context.report(Code::BadTable, row.span,
                      fmt::format("this row has {} cells, but the header has {}", row.cells.size(),
@@ -121,6 +147,8 @@ std::vector<Column> read_table(Context& context, Dimension& dimension) {
                      "separate cells with |, and write \\| for a bar inside one");
     }
   }
+  auto row = dimension.rows.begin();
+  for (std::string& label : labels_of(std::move(texts))) row++->label = std::move(label);
   return columns;
 }
 
