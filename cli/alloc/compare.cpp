@@ -12,6 +12,7 @@
 #include "grammar/visible.hpp"
 #include "runtime/allocation/replay.hpp"
 #include "runtime/selection/discovery.hpp"
+#include "runtime/support/digest.hpp"
 
 namespace tspec {
 namespace {
@@ -34,6 +35,8 @@ Model required_model(const Allocation& settings) {
   if (!settings.model) throw Refusal("name the model to replay, with --model or MODEL");
   return load_model(settings);
 }
+
+std::string digest_of_model(const Model& model) { return Digest().add(model_text(model)).hex(); }
 
 Holdout required_holdout(const AllocRequest& request, const Model& model) {
   Holdout holdout = holdout_of(load_observations(request), model);
@@ -70,6 +73,7 @@ Comparison replay_holdout(const Options& options, const AllocRequest& request) {
   }
   Comparison comparison = compare("holdout", trials);
   comparison.left_out = holdout.left_out;
+  comparison.model = digest_of_model(model);
   return comparison;
 }
 
@@ -116,6 +120,7 @@ Comparison replay_commits(const Options& options, const AllocRequest& request) {
   }
   Comparison comparison = compare("commits", trials);
   comparison.left_out = commits.size() - trials.size();
+  comparison.model = digest_of_model(model);
   return comparison;
 }
 
@@ -145,7 +150,14 @@ int alloc_ratchet(const Options& /*options*/, const AllocRequest& request) {
   for (const std::string& file : request.files) {
     const Comparison comparison = read_data(file, read_comparison);
     text += fmt::format("{} ({})\n", visible_line(file), comparison.of);
-    for (const Verdict& verdict : judge(comparison, settings.promotion.at(comparison.of))) {
+    std::vector<Verdict> verdicts = judge(comparison, settings.promotion.at(comparison.of));
+    // What another model would have gained says nothing about the one that shards will follow.
+    if (settings.model && !comparison.model.empty()) {
+      const bool is_same = comparison.model == digest_of_model(load_model(settings));
+      verdicts.push_back(
+          {"model", is_same ? "the same" : "another", "the project's MODEL", is_same});
+    }
+    for (const Verdict& verdict : verdicts) {
       text += fmt::format("  {:<7}{:<26}{:>9}  {}\n", verdict.is_met ? "met" : "MISSED",
                           verdict.what, verdict.value, verdict.threshold);
       missed += verdict.is_met ? 0 : 1;

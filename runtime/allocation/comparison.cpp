@@ -87,15 +87,16 @@ std::string comparison_text(const Comparison& comparison) {
   }
   return stored_head(kComparisonKind) +
          fmt::format(R"(  "of": {},
+  "model": {},
 {},
   "left_out": {},
   "mismatched": {},
   "cohorts": {{{}}}
 }}
 )",
-                     json_text(comparison.of), summary_text(comparison.whole, "  "),
-                     comparison.left_out, comparison.mismatched,
-                     join(cohorts, ",") + (cohorts.empty() ? "" : "\n  "));
+                     json_text(comparison.of), json_text(comparison.model),
+                     summary_text(comparison.whole, "  "), comparison.left_out,
+                     comparison.mismatched, join(cohorts, ",") + (cohorts.empty() ? "" : "\n  "));
 }
 
 Comparison read_comparison(std::string_view text) {
@@ -104,7 +105,8 @@ Comparison read_comparison(std::string_view text) {
     read = {.of = document["of"].text(),
             .whole = read_summary(document),
             .left_out = read_count(document["left_out"]),
-            .mismatched = read_count(document["mismatched"])};
+            .mismatched = read_count(document["mismatched"]),
+            .model = document["model"].text_or("")};
     if (!Allocation().promotion.contains(read.of))
       document["of"].refuse("holdout, commits or live");
     for (const Json& cohort : document["cohorts"].members())

@@ -37,6 +37,7 @@ struct Comparison {
   std::map<std::string, Summary> cohorts;
   std::size_t left_out = 0;    // runs that could not be timed
   std::size_t mismatched = 0;  // live runs whose two strategies ran different units
+  std::string model;  // a digest of the one that was replayed; live and older files have none
 };
 
 Comparison compare(std::string of, const std::vector<Trial>& trials);
