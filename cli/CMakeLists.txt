@@ -9,7 +9,8 @@ tspec_library(tspec_cli
           editing/commands.cpp editing/fmt.cpp editing/lsp.cpp
           manual/bash.cpp manual/commands.cpp manual/fish.cpp manual/help.cpp manual/man_page.cpp
           manual/usage.cpp manual/zsh.cpp
-          mutate/commands.cpp mutate/mutate.cpp mutate/progress_bar.cpp mutate/subject.cpp
+          mutate/commands.cpp mutate/mutate.cpp mutate/outside_facts.cpp mutate/progress_bar.cpp
+          mutate/subject.cpp
           reports/output_file.cpp reports/presentation.cpp reports/report_files.cpp
           reports/report_formats.cpp reports/report_inputs.cpp reports/stale_reports.cpp
           run/caching.cpp run/fuzz.cpp run/rewrite.cpp run/run.cpp run/search_profile.cpp

@@ -8,7 +8,6 @@
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
 #include "grammar/strings.hpp"
-#include "runtime/selection/affected.hpp"
 #include "runtime/selection/discovery.hpp"
 #include "runtime/selection/git_changes.hpp"
 
@@ -29,7 +28,7 @@ std::string from_root(const fs::path& written, const fs::path& root) {
 }
 
 std::vector<fs::path> listed_in(const std::string& file) {
-  const std::string text = read_stream(file);
+  const std::string text = replace_all(read_stream(file), "\r", "\n");
   std::vector<fs::path> paths;
   for (std::string_view line : split(text, "\n")) {
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
@@ -54,9 +53,10 @@ bool could_be_source(const std::string& path) {
 
 }  // namespace
 
-std::optional<Reasons> affected_suites(const Options& options, const std::string& root,
-                                       const Ownership& ownership) {
+std::optional<Reasons> affected_suites(const Options& options, const Workspace& workspace) {
   if (!options.changed && options.affected.empty() && !options.affected_by) return std::nullopt;
+  const std::string& root = workspace.world().root;
+  const Ownership& ownership = workspace.ownership();
   std::vector<fs::path> paths(options.affected.begin(), options.affected.end());
   if (options.affected_by)
     std::ranges::move(listed_in(*options.affected_by), std::back_inserter(paths));
@@ -66,9 +66,16 @@ std::optional<Reasons> affected_suites(const Options& options, const std::string
       std::ranges::move(changed_files(root, ref), std::back_inserter(paths));
     }
   } catch (const GitCannotAnswer& error) {
+    // Another shard's git may have an answer, and the two would divide different selections.
+    if (options.shard) {
+      throw Refusal(
+          fmt::format("shards must agree on what --changed selects, but {}. Fetch the history, or "
+                      "let `tspec alloc emit` select once for all jobs",
+                      error.what()));
+    }
     complain("warning", fmt::format("--changed leaves nothing out: {}", error.what()));
     Reasons all;
-    for (const auto& entry : ownership.suites) all[entry.first] = error.what();
+    for (const auto& entry : ownership.suites) all[entry.first].text = error.what();
     return all;
   }
   Changes changes(paths.size());

@@ -1,19 +1,16 @@
 // --changed, --affected and --affected-by, and source files given in place of suites.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
-#include "cli/options.hpp"
-#include "runtime/plan/ownership.hpp"
+#include "cli/workspace.hpp"
+#include "runtime/selection/affected.hpp"
 
 namespace tspec {
 
 // Each affected suite with the reason; nothing if no change was named. Throws Refusal.
-using Reasons = std::map<const SourceFile*, std::string>;
-std::optional<Reasons> affected_suites(const Options& options, const std::string& root,
-                                       const Ownership& ownership);
+std::optional<Reasons> affected_suites(const Options& options, const Workspace& workspace);
 
 // Moves the paths that are claimed source files, and no suites, to --affected.
 Options with_sources_as_affected(Options options);

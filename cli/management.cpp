@@ -1,13 +1,54 @@
 #include "cli/management.hpp"
 
+#include <algorithm>
+#include <map>
+#include <set>
 #include <stdexcept>
 
 #include "cli/stream.hpp"
 #include "grammar/encoding.hpp"
 #include "grammar/visible.hpp"
+#include "runtime/history/failure_notes.hpp"
 #include "runtime/support/files.hpp"
 
 namespace tspec {
+namespace {
+
+KnownIds read_known_file(const std::string& path) try {
+  const std::string text = read_file(path, 4 * kMaxFileBytes);
+  if (!is_utf8_text(text)) throw std::runtime_error(path + " is not UTF-8 text");
+  return read_known_ids(text);
+} catch (const std::runtime_error& error) {
+  throw Refusal(std::string("EARLY_FLAKE_DETECTION: ") + error.what() +
+                "; save the output of `tspec list` there");
+}
+
+// The suites' files, by which a note tells two tests with one id apart.
+class SuiteFiles {
+ public:
+  explicit SuiteFiles(const Workspace& workspace)
+      : request_(workspace.request()),
+        listed_(request_.all_suites.begin(), request_.all_suites.end()) {
+    for (const Unit& unit : workspace.program().units) paths_[unit.source.get()] = unit.path;
+  }
+
+  std::string key_of(const TestIdentity& test) const {
+    return paths_.at(test.suite_file).lexically_relative(request_.root).native() + '\0' + test.id;
+  }
+
+  // No search of the root finds its suite, so another run's test may have the same id.
+  bool may_share_id(const TestIdentity& test) const {
+    const std::filesystem::path& path = paths_.at(test.suite_file);
+    return path.parent_path() != request_.root && !listed_.contains(path);
+  }
+
+ private:
+  const CheckRequest& request_;
+  std::set<std::filesystem::path> listed_;
+  std::map<const SourceFile*, std::filesystem::path> paths_;
+};
+
+}  // namespace
 
 void warn_of_history(const std::string& problem) { complain("warning", problem); }
 
@@ -21,7 +62,7 @@ const std::optional<LatestById>& Management::latest() {
 
 std::vector<const Test*> Management::select() {
   std::vector<const Test*> tests = workspace_.select();
-  reasons_ = affected_suites(options_, workspace_.world().root, workspace_.ownership());
+  reasons_ = affected_suites(options_, workspace_);
   if (reasons_) {
     const std::size_t all = tests.size();
     std::erase_if(tests,
@@ -32,11 +73,14 @@ std::vector<const Test*> Management::select() {
   if (!options_.last_failed || tests.empty()) return tests;
   if (options_.no_history)
     throw Refusal("--last-failed needs the history, which --no-history turns off");
-  if (!latest()) {
+  const FailureNotes notes(workspace_.world().root);
+  if (!latest() || (latest()->empty() && notes.empty()) || !notes.can_write()) {
     complain("warning", "the history cannot say what failed last, so nothing is left out");
     return tests;
   }
+  const SuiteFiles files(workspace_);
   std::erase_if(tests, [&](const Test* test) {
+    if (notes.has(files.key_of(test->identity))) return false;
     const auto found = latest()->find(visible(test->identity.id));
     return found == latest()->end() || !found->second.has_failed;
   });
@@ -69,20 +113,12 @@ std::optional<KnownIds> Management::known_ids() {
   const Policy& policy = workspace_.policy();
   if (!policy.detects_early) return std::nullopt;
   KnownIds known;
-  std::string obstacle;
-  try {
-    if (policy.known_file) {
-      const std::string text =
-          read_file(path_from(workspace_.world().root, *policy.known_file), 4 * kMaxFileBytes);
-      if (!is_utf8_text(text)) throw Refusal(*policy.known_file + " is not UTF-8 text");
-      known = read_known_ids(text);
-    } else if (latest()) {
-      for (const auto& entry : *latest()) known.insert(visible_line(entry.first));
-    }
-    obstacle = why_not_detect(workspace_.all_tests(), known);
-  } catch (const std::runtime_error& error) {
-    obstacle = error.what();
+  if (policy.known_file) {
+    known = read_known_file(path_from(workspace_.world().root, *policy.known_file));
+  } else if (latest()) {
+    for (const auto& entry : *latest()) known.insert(visible_line(entry.first));
   }
+  const std::string obstacle = why_not_detect(workspace_.all_tests(), known);
   if (obstacle.empty()) return known;
   complain("warning", "EARLY_FLAKE_DETECTION is off for this run: " + obstacle);
   return std::nullopt;
@@ -117,7 +153,24 @@ std::vector<double> Management::expected_seconds(const Plan& plan) {
 
 void Management::record(const RunResult& run) {
   // Under a debugger, or for one replayed example, a result says little about the test.
-  if (!options_.no_history && !options_.no_capture && !options_.replay) history_.record(run);
+  if (options_.no_history || options_.no_capture || options_.replay) return;
+  const bool is_stored = history_.record(run);
+  FailureNotes notes(workspace_.world().root);
+  if (notes.empty() && std::ranges::none_of(run.tests, &TestResult::fails_run)) return;
+  const SuiteFiles files(workspace_);
+  bool is_noted = true;
+  for (const TestResult& result : run.tests) {
+    const TestIdentity& test = *result.test;
+    if (!test.suite_file || result.status == Status::Skip || result.status == Status::Cancelled)
+      continue;
+    if (!result.fails_run()) {
+      notes.remove(files.key_of(test));
+    } else if (!is_stored || files.may_share_id(test)) {
+      is_noted &= notes.add(files.key_of(test));
+    }
+  }
+  if (!is_stored && !is_noted)
+    warn_of_history("no folder can be written, so --last-failed will not know of these failures");
 }
 
 }  // namespace tspec

@@ -63,6 +63,7 @@ Options read_options(std::vector<std::string> words) {
   const char* filter = std::getenv("TEST_FILTER");
   if (filter && *filter && options.selection.filters.empty() && options.selection.ids.empty()) {
     options.selection.filters.emplace_back(filter);
+    options.selection.is_from_environment = true;
   }
   return options;
 }

@@ -5,13 +5,19 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <unordered_set>
 
 #include "cli/alloc/sharding.hpp"
 #include "cli/stream.hpp"
+#include "compiler/expand/definition.hpp"
+#include "compiler/expand/expand.hpp"
+#include "compiler/expand/used_files.hpp"
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
 #include "runtime/merging/merge.hpp"
+#include "runtime/policy/treatment.hpp"
+#include "runtime/support/digest.hpp"
 #include "runtime/support/files.hpp"
 
 namespace tspec {
@@ -80,6 +86,46 @@ ShardPlace read_place(const std::string& written) {
       kMostShards, in_quotes(written)));
 }
 
+// The test reports a file that cannot be read.
+std::string contents_of(const std::string& file) try {
+  return read_file(file, kMaxFileBytes);
+} catch (const std::system_error&) {
+  return {};
+}
+
+// Machines may keep the checkout, and a program that --set names, at different places.
+std::vector<std::string> local_folders(const Workspace& workspace, const Test& test) {
+  std::vector<std::string> folders;
+  if (test.procedure->folder.starts_with('/')) folders.emplace_back(test.procedure->folder);
+  for (const auto& [name, text] : workspace.request().settings) {
+    if (text.starts_with('/')) folders.push_back(std::filesystem::path(text).parent_path());
+  }
+  return folders;
+}
+
+// Of what decides the verdicts of all shards, so that `merge` notices a stale report.
+std::string digest_of_definitions(const Options& options, const Workspace& workspace,
+                                  const Plan& plan) {
+  const World& world = workspace.world();
+  const Policy& policy = workspace.policy();
+  std::vector<std::string> parts;
+  for (const Test* test : plan.tests) {
+    Digest digest;
+    digest.add(definition_of(workspace.program(), *test, world, local_folders(workspace, *test)));
+    for (const std::string& file : expected_files_of(*test, world, plan.code))
+      digest.add(contents_of(file));
+    for (const auto* entries : {&policy.attempts_to_fix, &policy.quarantined, &policy.disabled})
+      digest.add(find_entry(*entries, test->identity) ? "listed" : "");
+    parts.push_back(digest.hex());
+  }
+  Digest common;
+  common.add(fmt::format("{} {}", policy.auto_retries, policy.detects_early));
+  for (const std::string& check : policy.advisory) common.add(check);
+  for (const std::string& argument : options.arguments)
+    common.add(without_root(argument, world.root, "{{ROOT}}"));
+  return common.add(digest_of_ids(std::move(parts))).hex();
+}
+
 }  // namespace
 
 std::optional<ShardPlace> narrow_to_shard(const Options& options, const Workspace& workspace,
@@ -97,7 +143,8 @@ std::optional<ShardPlace> narrow_to_shard(const Options& options, const Workspac
            options.shadow,
            sharding.digest,
            plan.tests.size(),
-           digest_of_ids(std::move(ids))};
+           digest_of_ids(std::move(ids)),
+           options.json ? digest_of_definitions(options, workspace, plan) : ""};
 
   std::unordered_set<const Test*> own;
   if (place.index <= sharding.shards.size())

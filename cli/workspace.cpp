@@ -9,6 +9,7 @@
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/expand.hpp"
+#include "compiler/expand/used_files.hpp"
 #include "grammar/suggest.hpp"
 #include "grammar/visible.hpp"
 #include "runtime/attempt/workplace.hpp"
@@ -81,6 +82,11 @@ Workspace::Workspace(const Options& options, Warnings warnings, CheckRequest req
   }
 }
 
+const Ownership& Workspace::ownership() const {
+  if (!std::exchange(knows_used_files_, true)) add_used_files(*program_, tests_, world_);
+  return program_->ownership;
+}
+
 std::vector<const Test*> Workspace::select() const {
   const Selection selection = with_rows(options_.selection, tests_);
   if (tests_.empty()) {
@@ -103,6 +109,14 @@ std::vector<const Test*> Workspace::select() const {
     throw Refusal(fmt::format("no test has the id {}: {}", in_quotes(*unknown.begin()),
                               did_you_mean(*unknown.begin(), ids, "`tspec list` shows them all")),
                   kNothingSelected);
+  }
+  if (selection.is_from_environment) {
+    const std::size_t kept = tspec::select(tests_, {.filters = selection.filters}).size();
+    if (kept < tests_.size()) {
+      complain("note",
+               fmt::format("TEST_FILTER={} selects {} of {}", in_quotes(selection.filters[0]), kept,
+                           counted(tests_.size(), "test")));
+    }
   }
   if (!selected.empty()) return selected;
   const std::string filter =

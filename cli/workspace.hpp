@@ -26,7 +26,8 @@ class Workspace {
   const std::vector<Test>& all_tests() const { return tests_; }
   const std::map<std::string, Profile>& profiles() const { return program_->profiles; }
   const Program& program() const { return *program_; }
-  const Ownership& ownership() const { return program_->ownership; }
+  // With the files that tests use, which the first call works out.
+  const Ownership& ownership() const;
   const Policy& policy() const { return program_->policy; }
   std::size_t warning_count() const { return warning_count_; }
 
@@ -43,6 +44,7 @@ class Workspace {
   std::unique_ptr<Program> program_;
   std::vector<Test> tests_;
   std::size_t warning_count_ = 0;
+  mutable bool knows_used_files_ = false;
   std::optional<Jit> jit_;
 };
 

@@ -22,6 +22,7 @@ tspec_library(tspec_checker
 tspec_library(tspec_compiler
   SOURCES codegen/emit_procedures.cpp codegen/emit_routines.cpp codegen/jit.cpp codegen/optimise.cpp
           codegen/shapes.cpp
-          expand/definition.cpp expand/expand.cpp expand/resolve.cpp
+          expand/definition.cpp expand/dependencies.cpp expand/expand.cpp expand/resolve.cpp
+          expand/used_files.cpp
   USES tspec_checker tspec_values
   HIDES tspec_support llvm_orc)

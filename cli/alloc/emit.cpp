@@ -2,11 +2,14 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <set>
 
 #include "cli/again.hpp"
 #include "cli/alloc/files.hpp"
 #include "cli/alloc/settings.hpp"
 #include "cli/alloc/tests.hpp"
+#include "cli/stream.hpp"
+#include "grammar/encoding.hpp"
 #include "runtime/allocation/ingest.hpp"
 #include "runtime/allocation/pipelines.hpp"
 #include "runtime/allocation/runs.hpp"
@@ -18,8 +21,29 @@ namespace {
 
 using namespace alloc;
 
+// The changes that select the affected suites, so that no job asks its own git, which may lack the
+// history. Nothing if the jobs are to leave no suite out.
+std::string change_words(const Reasons& reasons, const Workspace& workspace) {
+  constexpr std::size_t kLongest = 32 << 10;
+  if (reasons.size() == workspace.ownership().suites.size()) return "";
+  std::set<std::string> paths;
+  for (const auto& entry : reasons) paths.insert(entry.second.path);
+  paths.erase("");
+  std::string words;
+  for (const std::string& path : paths) {
+    const auto from_here = (workspace.request().root / path)
+                               .lexically_normal()
+                               .lexically_relative(workspace.request().working_folder);
+    words += " --affected=" + shell_word(from_here);
+  }
+  if (words.size() <= kLongest && is_utf8_text(words))
+    return paths.empty() ? " --affected-by=/dev/null" : words;
+  complain("note", "the changed paths do not fit into a command, so the jobs leave no suite out");
+  return "";
+}
+
 // What makes each job select the same tests.
-std::string selection_words(const Options& options) {
+std::string selection_words(const Options& options, const std::string& changes) {
   std::string line;
   const auto add = [&](std::string_view option, const std::vector<std::string>& values) {
     for (const std::string& value : values) line += fmt::format(" {}{}", option, shell_word(value));
@@ -33,19 +57,16 @@ std::string selection_words(const Options& options) {
   add("-k ", options.selection.keywords);
   add("--id=", options.selection.ids);
   add("--tag=", options.selection.tags);
-  add("--affected=", options.affected);
-  if (options.affected_by) add("--affected-by=", {*options.affected_by});
-  if (options.changed == kDefaultBranch) line += " --changed";
-  if (options.changed && options.changed != kDefaultBranch) add("--changed=", {*options.changed});
+  line += changes;
   if (options.flaky != "run") add("--flaky=", {options.flaky});
   if (!options.arguments.empty()) line += " --";
   add("", options.arguments);
   return line;
 }
 
-std::size_t count_shards(const Options& options, const AllocRequest& request) {
-  Workspace workspace(options, Workspace::Warnings::Hide);
-  const Workload workload = workload_of(workspace, compile_selection(options, workspace));
+std::size_t count_shards(const Workspace& workspace, const Plan& plan,
+                         const AllocRequest& request) {
+  const Workload workload = workload_of(workspace, plan);
   const Allocation settings = overridden(settings_of(workspace), request);
   const Size size = size_for(settings, request.shards);
   const bool needs_model = !size.shards || request.shadow || settings.strategy != Strategy::Legacy;
@@ -70,9 +91,12 @@ int alloc_emit(const Options& options, const AllocRequest& request) {
   const Output output(request.output, is_gitlab ? kGitLabMark : kGitHubMark);
   if (!is_gitlab && (request.include || request.extends))
     throw Refusal("--include and --extends are for gitlab");
-  if (options.affected_by == "-")
-    throw Refusal("the jobs cannot read this stdin; give --affected-by a file that they will have");
-  const std::size_t count = count_shards(options, request);
+  Workspace workspace(options, Workspace::Warnings::Hide);
+  std::optional<Reasons> reasons;
+  const Plan plan = compile_selection(options, workspace, &reasons);
+  const std::size_t count = count_shards(workspace, plan, request);
+  const std::string selection =
+      selection_words(options, reasons ? change_words(*reasons, workspace) : "");
 
   const std::string base = request.job.value_or(std::string(kDefaultJob));
   const std::filesystem::path folder = folder_in_checkout();
@@ -81,6 +105,11 @@ int alloc_emit(const Options& options, const AllocRequest& request) {
                           ? shell_word(request.program)
                           : quote_for_shell(request.program);
   if (!folder.empty()) start = fmt::format("cd {} && {}", shell_word("." / folder), start);
+  const auto from_folder = [&](const std::filesystem::path& path) {
+    return path.lexically_relative(folder).string();
+  };
+  CiJob merge{.name = base + " merge", .report = "tspec-reports/junit.xml"};
+  merge.command = fmt::format("{} merge --junit {}", start, from_folder(merge.report));
   std::vector<CiJob> jobs;
   for (const bool is_shadow : {false, true}) {
     for (std::size_t index = 1; index <= count && (request.shadow || !is_shadow); ++index) {
@@ -89,16 +118,15 @@ int alloc_emit(const Options& options, const AllocRequest& request) {
           .shard = fmt::format("{}/{}", index, count),
           .is_shadow = is_shadow,
           .report = fmt::format("tspec-reports/{}-{}.json", is_shadow ? "shadow" : "shard", index)};
-      job.command = fmt::format(
-          "{} run --shard {}{} --json {}{}", start, job.shard, is_shadow ? " --shadow" : "",
-          std::filesystem::path(job.report).lexically_relative(folder).native(),
-          selection_words(options));
+      job.command = fmt::format("{} run --shard {}{} --json {}{}", start, job.shard,
+                                is_shadow ? " --shadow" : "", from_folder(job.report), selection);
+      if (!is_shadow) merge.command += " " + from_folder(job.report);
       jobs.push_back(std::move(job));
     }
   }
-  output.write(
-      is_gitlab ? gitlab_pipeline(jobs, {request.include, request.extends}) : github_matrix(jobs),
-      fmt::format("{} for {}\n", counted(jobs.size(), "job"), counted(count, "shard")));
+  output.write(is_gitlab ? gitlab_pipeline(jobs, merge, {request.include, request.extends})
+                         : github_matrix(jobs),
+               fmt::format("{} for {}\n", counted(jobs.size(), "job"), counted(count, "shard")));
   return kAllWell;
 }
 

@@ -31,7 +31,8 @@ Workload read_units(const std::string& text) {
   Workload workload;
   std::unordered_map<std::string_view, std::size_t> lines;
   std::size_t number = 0;
-  for (const std::string_view line : split(text, "\n")) {
+  const std::string unix_text = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  for (const std::string_view line : split(unix_text, "\n")) {
     ++number;
     const std::string_view id = trim(line);
     if (id.empty()) continue;
@@ -49,7 +50,7 @@ Workload read_units(const std::string& text) {
 Subjects bare_units(const Options& options, const AllocRequest& request) {
   // TEST_FILTER is for suites, and so is no mistake here.
   Selection selection = options.selection;
-  if (std::getenv("TEST_FILTER")) selection.filters.clear();
+  if (selection.is_from_environment) selection.filters.clear();
   if (!options.paths.empty() || !selection.is_everything() || !options.matrix.empty() ||
       options.changed || !options.affected.empty() || options.affected_by || options.last_failed ||
       options.flaky != "run")

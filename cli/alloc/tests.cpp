@@ -48,12 +48,14 @@ Key build_of(const Step& build, Evaluator& evaluator) {
 
 }  // namespace
 
-Plan compile_selection(const Options& options, Workspace& workspace) {
+Plan compile_selection(const Options& options, Workspace& workspace,
+                       std::optional<Reasons>* reasons) {
   if (options.last_failed)
     throw Refusal(
         "--last-failed reads this machine's history, so shards would not agree on a plan");
   Management management(options, workspace);
   std::vector<const Test*> tests = management.select();
+  if (reasons) *reasons = management.reasons();
   if (tests.empty()) return {};
   Plan plan = workspace.compile(std::move(tests));
   management.narrow_by_annotation(plan);

@@ -1,13 +1,15 @@
 // Tests as a workload: their cells, their suites' caps, and the builds and services they share.
 #pragma once
 
+#include "cli/changes.hpp"
 #include "cli/workspace.hpp"
 #include "runtime/allocation/workload.hpp"
 
 namespace tspec {
 
 // What `tspec run` would select before it takes its shard. Throws Refusal.
-Plan compile_selection(const Options& options, Workspace& workspace);
+Plan compile_selection(const Options& options, Workspace& workspace,
+                       std::optional<Reasons>* reasons = nullptr);
 
 // An item for each test of the plan, in its order.
 alloc::Workload workload_of(const Workspace& workspace, const Plan& plan);

@@ -48,8 +48,8 @@ int list_command(const Options& options) {
     if (options.hash) lines += hash_of(*test, workspace.world(), plan.code) + " ";
     lines += visible_line(test->identity.id) + "\n";
     if (options.why)
-      lines +=
-          "  because " + visible_line(management.reasons()->at(test->identity.suite_file)) + "\n";
+      lines += "  because " +
+               visible_line(management.reasons()->at(test->identity.suite_file).text) + "\n";
     if (options.verbose)
       lines += details(test->identity, management.traits_of(*test, plan), workspace.policy());
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/mutate/outside_facts.hpp"
 #include "cli/project.hpp"
 #include "cli/run/caching.hpp"
 #include "cli/run/search_profile.hpp"
@@ -178,11 +179,19 @@ Source MutationSubject::read_source(const std::string& path, const Study& study)
     key.add(join(*words, {"\0", 1}));
   for (const auto& image : study.attempt.images) key.add(image.second);
   const auto affected = find_affected(workspace_.ownership(), {path});
+  std::set<const Procedure*> procedures;
   for (std::size_t i = 0; i < plan.tests.size(); ++i) {
     if (!affected.contains(plan.tests[i]->identity.suite_file)) continue;
     source.tests.push_back(i);
     key.add(plan.tests[i]->identity.id);
+    procedures.insert(plan.tests[i]->procedure);
   }
+  std::map<std::string, std::string> facts;
+  for (const Declaration& declaration : workspace_.program().declarations) {
+    if (procedures.contains(declaration.procedure))
+      facts.merge(outside_facts(workspace_.program(), declaration, root_));
+  }
+  for (const auto& [question, answer] : facts) key.add(question).add(answer);
   source.key = key.hex();
   return source;
 }

@@ -13,8 +13,11 @@ namespace {
 // Each procedure, step and routine is described once, and elsewhere by the order of its mention.
 class Describer {
  public:
-  Describer(const Program& program, const Test& test, const World& world)
-      : program_(program), evaluator_(world, no_code_, test, outside_, arena_) {}
+  Describer(const Program& program, const Test& test, const World& world,
+            const std::vector<std::string>& local_folders)
+      : program_(program),
+        local_folders_(local_folders),
+        evaluator_(world, no_code_, test, outside_, arena_) {}
 
   std::string digest() {
     add_text(evaluator_.test.identity.id);
@@ -30,7 +33,10 @@ class Describer {
   void add_number(std::int64_t number) { digest_.add(std::to_string(number)); }
   void add_size(const auto& list) { add_number(static_cast<std::int64_t>(list.size())); }
   void add_text(std::string_view text) {
-    digest_.add(without_root(text, evaluator_.world.root, {"\0", 1}));
+    std::string portable = without_root(text, evaluator_.world.root, {"\0", 1});
+    for (const std::string& folder : local_folders_)
+      portable = without_root(portable, folder, {"\0", 1});
+    digest_.add(portable);
   }
 
   void mention(const auto* part) {
@@ -106,6 +112,7 @@ class Describer {
   }
 
   const Program& program_;
+  const std::vector<std::string>& local_folders_;
   MachineCode no_code_;
   Situation outside_;
   Arena arena_;
@@ -117,8 +124,9 @@ class Describer {
 
 }  // namespace
 
-std::string definition_of(const Program& program, const Test& test, const World& world) {
-  return Describer(program, test, world).digest();
+std::string definition_of(const Program& program, const Test& test, const World& world,
+                          const std::vector<std::string>& local_folders) {
+  return Describer(program, test, world, local_folders).digest();
 }
 
 }  // namespace tspec

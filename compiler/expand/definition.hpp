@@ -3,12 +3,15 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "compiler/program.hpp"
 #include "runtime/values/situation.hpp"
 
 namespace tspec {
 
-std::string definition_of(const Program& program, const Test& test, const World& world);
+// Where the root lies does not count, nor where the `local_folders` do.
+std::string definition_of(const Program& program, const Test& test, const World& world,
+                          const std::vector<std::string>& local_folders = {});
 
 }  // namespace tspec

@@ -110,10 +110,12 @@ void read_claims(Context& context, const Unit& suite, const Names& names) {
                    "these PATHS only exclude, so no change would select the suite",
                    "for everything else, write `PATHS * !*.md`");
   }
-  for (const std::string_view name : names.keys(&Unit::components)) {
-    const Component* shared =
-        name.starts_with('$') ? find_component(context, names, name, {}) : nullptr;
-    if (shared) claims.paths.parts.push_back(shared);
+  for (const Unit* unit : names.units()) {
+    for (auto entry = unit->components.lower_bound("$");
+         entry != unit->components.end() && entry->first.starts_with('$'); ++entry) {
+      if (const Component* shared = find_component(context, names, entry->first, {}))
+        claims.paths.parts.push_back(shared);
+    }
   }
 }
 

@@ -26,7 +26,9 @@ struct JobTemplate {
   std::optional<std::string> name;
 };
 
-std::string gitlab_pipeline(const std::vector<CiJob>& jobs, const JobTemplate& base);
+// `merge` runs last, whatever became of the others, and gets their reports.
+std::string gitlab_pipeline(const std::vector<CiJob>& jobs, const CiJob& merge,
+                            const JobTemplate& base);
 // One line of JSON, for fromJSON().
 std::string github_matrix(const std::vector<CiJob>& jobs);
 

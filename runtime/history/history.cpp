@@ -1,8 +1,5 @@
 #include "runtime/history/history.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <filesystem>
 #include <set>
 
@@ -17,14 +14,6 @@ namespace {
 using history::Damaged;
 using history::Database;
 using history::File;
-
-// The bits count for the root user too, whom access() lets write anywhere.
-bool refuses_writing(const std::string& folder) {
-  struct stat status{};
-  return stat(folder.c_str(), &status) == 0 &&
-         ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 ||
-          access(folder.c_str(), W_OK) != 0);
-}
 
 }  // namespace
 
@@ -119,7 +108,7 @@ std::vector<Record> History::records() {
   return store_->read(history::read_records, true).value_or(std::vector<Record>{});
 }
 
-void History::record(const RunResult& run) {
+bool History::record(const RunResult& run) {
   history::Run kept{visible(run.id), run.started_at};
   std::vector<history::Attempt> attempts;
   for (const TestResult& result : run.tests) {
@@ -129,7 +118,7 @@ void History::record(const RunResult& run) {
     }
     kept.add(result.test->id, result.status, result.fails_run(), attempts);
   }
-  store_->write(kept);
+  return store_->write(kept) != Imported::NotStored;
 }
 
 History::Imported History::import_report(const std::string& json) {

@@ -46,7 +46,8 @@ class History {
   std::optional<LatestById> latest();
   std::vector<Record> records();
 
-  void record(const RunResult& run);
+  // False if the run could not be stored.
+  bool record(const RunResult& run);
 
   enum class Imported { Added, AlreadyKnown, NotStored, Nothing };
   // The one exception: throws std::invalid_argument if `json` is no report of tspec's.

@@ -45,7 +45,10 @@ std::string difference(const Report& one, const Report& other) {
   if (mine && (mine->ids != theirs->ids || mine->tests != theirs->tests))
     return "they selected different tests";
   if (mine && mine->plan != theirs->plan) return "their plans differ";
-  return one.metadata == other.metadata ? "" : "their versions of tspec or their profiles differ";
+  if (one.metadata != other.metadata) return "their versions of tspec or their profiles differ";
+  if (mine && mine->definitions != theirs->definitions)
+    return "a test, an expected file or an option changed between them; run all shards again";
+  return "";
 }
 
 class Merger {

@@ -2,11 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <pwd.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -15,6 +13,7 @@
 #include "runtime/mutation/inputs.hpp"
 #include "runtime/support/digest.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/state_folder.hpp"
 
 namespace tspec::mutation {
 
@@ -41,13 +40,8 @@ namespace fs = std::filesystem;
 constexpr int kFormat = 1;
 
 std::string cache_folder() {
-  const char* named = std::getenv("XDG_CACHE_HOME");
-  if (named && *named == '/') return named;
-  const char* home = std::getenv("HOME");
-  if (home && *home == '/') return std::string(home) + "/.cache";
-  const passwd* user = getpwuid(geteuid());
-  if (!user) throw std::runtime_error("set XDG_CACHE_HOME to a folder for the results");
-  return std::string(user->pw_dir) + "/.cache";
+  if (auto folder = user_cache_folder()) return std::move(*folder);
+  throw std::runtime_error("set XDG_CACHE_HOME to a folder for the results");
 }
 
 // A path that is not UTF-8 is read back as another, so its results count as stale.
@@ -87,7 +81,7 @@ std::vector<std::string> Results::drop_stale(const Study& study) {
 }
 
 ResultsFile::ResultsFile(const std::string& root)
-    : path_(fmt::format("{}/tspec/mutation/{}.jsonl", cache_folder(),
+    : path_(fmt::format("{}/mutation/{}.jsonl", cache_folder(),
                         Digest().add(root).hex().substr(0, 32))) {}
 
 void ResultsFile::lock() {

@@ -18,7 +18,7 @@ struct Source {
   Language language = Language::Shell;
   std::vector<Mutant> mutants;
   std::vector<std::size_t> tests;  // those that it affects, as places in the plan
-  std::string key;                 // a digest of their ids and of the run's settings
+  std::string key;                 // a digest of their ids, settings and variables
 
   const std::string& path() const { return file->name(); }
 };

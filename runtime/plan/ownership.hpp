@@ -24,6 +24,9 @@ struct SuiteClaims {
   Component paths;
   // Itself, its project, its modules and its expected files, as paths from the root.
   std::set<std::string> own_files;
+  // What its tests read, such as INPUTS. A change there selects the suite, but is no claim: other
+  // suites may depend on the file too.
+  std::vector<Component> used_files;
 };
 
 struct Ownership {

@@ -13,7 +13,8 @@ KnownIds read_known_ids(std::string_view text) {
   constexpr std::size_t kHashLength = 16;
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   KnownIds known;
-  for (std::string_view line : split(text, "\n")) {
+  const std::string lines = replace_all(text, "\r", "\n");
+  for (std::string_view line : split(lines, "\n")) {
     line = trim(line);
     if (line.find_first_not_of("0123456789abcdef") == kHashLength && line[kHashLength] == ' ') {
       line.remove_prefix(kHashLength + 1);

@@ -127,9 +127,10 @@ Json summary_json(const RunResult& run) {
 }
 
 Json shard_json(const ShardPlace& shard) {
-  return {{"index", shard.index},      {"count", shard.count}, {"strategy", shard.strategy},
-          {"shadow", shard.is_shadow}, {"plan", shard.plan},   {"tests", shard.tests},
-          {"ids", shard.ids}};
+  return {{"index", shard.index},       {"count", shard.count},
+          {"strategy", shard.strategy}, {"shadow", shard.is_shadow},
+          {"plan", shard.plan},         {"tests", shard.tests},
+          {"ids", shard.ids},           {"definitions", shard.definitions}};
 }
 
 }  // namespace

@@ -111,9 +111,10 @@ struct ShardPlace {
   std::size_t count = 1;
   std::string strategy;
   bool is_shadow = false;
-  std::string plan;       // its digest
-  std::size_t tests = 0;  // in all shards together
-  std::string ids;        // a digest of theirs
+  std::string plan;         // its digest
+  std::size_t tests = 0;    // in all shards together
+  std::string ids;          // a digest of theirs
+  std::string definitions;  // a digest of what is written about them; older reports have none
 };
 
 struct RunResult {

@@ -12,9 +12,14 @@ namespace tspec {
 // Paths start at the root. One that ends in / is a folder, in which anything may have changed.
 using Changes = std::vector<std::string>;
 
-// Each affected suite, with a sentence that says why.
-std::map<const SourceFile*, std::string> find_affected(const Ownership& ownership,
-                                                       const Changes& changes);
+struct Reason {
+  std::string path;  // the change that selects the suite, if it takes one
+  std::string text;
+};
+using Reasons = std::map<const SourceFile*, Reason>;
+
+// Takes time in proportion to the patterns and the changes, not to their product.
+Reasons find_affected(const Ownership& ownership, const Changes& changes);
 
 // By the PATHS of some suite.
 bool is_claimed(const Ownership& ownership, const std::string& path);

@@ -14,6 +14,7 @@ struct Selection {
   std::vector<std::string> filters;   // 'a.*:-b'
   std::vector<std::string> keywords;  // 'a or not b'
   std::vector<std::string> tags;      // the same, of tags
+  bool is_from_environment = false;   // the filter is TEST_FILTER
 
   bool is_everything() const {
     return ids.empty() && filters.empty() && keywords.empty() && tags.empty();

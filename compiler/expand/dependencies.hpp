@@ -1,0 +1,26 @@
+// What a test may read from outside its suite, as far as its text shows.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/program.hpp"
+
+namespace tspec {
+
+struct Dependencies {
+  std::vector<const Step*> steps;  // with those of its example and its services
+
+  // What its expressions consult, through any number of functions and LETs.
+  std::set<Builtin> builtins;
+  std::set<std::string> variables;
+  bool computes_variable_name = false;
+  // The strings and the string parameters in expressions that read files. Any may be a path.
+  std::set<std::string> paths;
+  std::set<std::size_t> path_parameters;
+};
+
+Dependencies dependencies_of(const Program& program, const Declaration& declaration);
+
+}  // namespace tspec

@@ -1,0 +1,19 @@
+// The files that tests name for reading: INPUTS, expected files, and those of expressions.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/program.hpp"
+#include "runtime/values/situation.hpp"
+
+namespace tspec {
+
+// Fills in each suite's `used_files`. A value that is only known during the run may be any text.
+void add_used_files(Program& program, const std::vector<Test>& tests, const World& world);
+
+// The absolute paths of a test's expected files, where they are known before it runs.
+std::vector<std::string> expected_files_of(const Test& test, const World& world,
+                                           const MachineCode& code);
+
+}  // namespace tspec
