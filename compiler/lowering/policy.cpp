@@ -89,7 +89,9 @@ void check_policy_ids(const Policy& policy, const std::vector<Test>& tests, bool
       const auto is_its_suite = [&](std::string_view suite) { return id.starts_with(suite); };
       if (ids.contains(id) || (!has_all_suites && std::ranges::none_of(suites, is_its_suite)))
         continue;
-      diagnostics.add({Code::UnknownTest, entry.second.span,
+      // Any other entry errs on the strict side, but this one would pass without its repeats.
+      const bool is_error = entries == &policy.attempts_to_fix && !tests.empty();
+      diagnostics.add({is_error ? Code::UnknownName : Code::UnknownTest, entry.second.span,
                        fmt::format("no test has the id {}", in_quotes(id)),
                        did_you_mean(id, {ids.begin(), ids.end()},
                                     "remove the entry; `tspec list` shows the ids")});

@@ -24,7 +24,7 @@ std::unique_ptr<Checked> provoke(Code code) {
       return std::make_unique<Checked>("NAME t\nRUN x\nEXPECT y\nFLAKY until=1970-01-10\n");
     case Code::UnknownTest:
       return std::make_unique<Checked>("NAME t\nRUN x\nEXPECT y\n",
-                                       Files{{"project.tspec", "POLICY\nATTEMPT_TO_FIX a.u\n"}});
+                                       Files{{"project.tspec", "POLICY\nDISABLE a.u reason=r\n"}});
     default: return nullptr;
   }
 }
