@@ -62,15 +62,15 @@ std::string JobArrays::submit(const std::string& indexes) {
   return std::string(id);
 }
 
-std::vector<std::string> JobArrays::about_own_jobs(std::vector<std::string> line) const {
-  line.push_back("--name=" + name_);
+std::vector<std::string> JobArrays::on_cluster(std::vector<std::string> line) const {
   if (cluster_) line.push_back("--clusters=" + *cluster_);
   return line;
 }
 
 std::map<TaskId, TaskState> JobArrays::states() const {
-  const std::string answer = ask(about_own_jobs(
-      {"squeue", "--noheader", "--all", "--array", "--states=all", "--format=%F|%K|%T|%r"}));
+  const std::string answer =
+      ask(on_cluster({"squeue", "--noheader", "--all", "--array", "--states=all", "--name=" + name_,
+                      "--format=%F|%K|%T|%r"}));
   std::map<TaskId, TaskState> states;
   for (const std::string_view line : split(trim(answer), "\n")) {
     const auto fields = split(line, "|");
@@ -86,13 +86,15 @@ std::map<TaskId, TaskState> JobArrays::states() const {
 }
 
 void JobArrays::cancel(const TaskId& task) const {
-  std::vector<std::string> line = about_own_jobs({"scancel", "--quiet"});
+  std::vector<std::string> line = on_cluster({"scancel", "--quiet"});
   line.push_back(fmt::format("{}_{}", task.first, task.second));
   ask(std::move(line));
 }
 
-void JobArrays::cancel_all() const { ask(about_own_jobs({"scancel", "--quiet"})); }
+void JobArrays::cancel_all() const { ask(on_cluster({"scancel", "--quiet", "--name=" + name_})); }
 
-std::string JobArrays::cancel_command() const { return join(about_own_jobs({"scancel"}), " "); }
+std::string JobArrays::cancel_command() const {
+  return join(on_cluster({"scancel", "--name=" + name_}), " ");
+}
 
 }  // namespace tspec::slurm

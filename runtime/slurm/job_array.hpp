@@ -39,7 +39,7 @@ class JobArrays {
   std::string cancel_command() const;
 
  private:
-  std::vector<std::string> about_own_jobs(std::vector<std::string> line) const;
+  std::vector<std::string> on_cluster(std::vector<std::string> line) const;
 
   std::string name_;
   std::string command_;
