@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tspec VERSION 0.2.0 LANGUAGES CXX)
+project(tspec VERSION 0.3.0 LANGUAGES CXX)
 
 option(TSPEC_TESTS "Build the tests and benchmarks" OFF)
 option(TSPEC_FUZZ "Build only the fuzz targets (needs clang)" OFF)

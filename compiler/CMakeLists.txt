@@ -13,7 +13,7 @@ tspec_library(tspec_checker
           lowering/allocation.cpp lowering/flaky_suites.cpp lowering/layers.cpp
           lowering/lower_admission.cpp lowering/lower_caching.cpp lowering/lower_checks.cpp
           lowering/lower_commands.cpp lowering/lower_properties.cpp lowering/lower_reliability.cpp
-          lowering/lower_settings.cpp lowering/lower_subjects.cpp lowering/lowering.cpp
+          lowering/lower_fixtures.cpp lowering/lower_settings.cpp lowering/lower_subjects.cpp lowering/lowering.cpp
           lowering/mutation.cpp lowering/options.cpp lowering/ownership.cpp lowering/policy.cpp
           lowering/profiles.cpp lowering/shell_places.cpp lowering/tables.cpp lowering/templates.cpp
           lowering/test_scope.cpp lowering/validate.cpp

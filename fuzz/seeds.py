@@ -78,6 +78,7 @@ def seeds() -> dict[str, list[str]]:
                     for command in commands if PLACEHOLDER.search(command)],
         "readers": [text for text in texts if text.startswith(("{", "[", "<"))]
         + read("fuzz/reports/*"),
+        "strict": commands,
         "mutants": sources + read("fuzz/reports/verdicts.jsonl"),
     }
 

@@ -13,10 +13,8 @@ namespace {
 
 constexpr std::string_view kFirstSuite =
     R"(# Blank lines separate tests. `tspec explain EXPECT` describes a directive.
-
-SUITE
-# Every test runs in an empty folder of its own. Your project is at {{ROOT}}.
-CWD {{TMP}}
+# Each test runs in an empty folder of its own. `BIN build` puts your programs on its PATH, and
+# `COPY data` brings in your files.
 
 NAME sorts numbers
 RUN printf '10\n9\n' | sort -n

@@ -24,7 +24,7 @@ std::set<std::string> variables_of(const Dependencies& dependencies) {
   std::vector<std::string> patterns;
   if (dependencies.computes_variable_name) patterns.emplace_back("*");
   for (const Step* step : dependencies.steps) {
-    if (step->op == Op::skip_if_env || step->op == Op::clean_env)
+    if (step->op == Op::skip_if_env || step->op == Op::clean_env || step->op == Op::keep_env)
       std::ranges::transform(step->arguments, std::back_inserter(patterns), pattern_of);
   }
   std::set<std::string> names = dependencies.variables;

@@ -29,6 +29,7 @@ struct Preparation {
                        .advisory_checks = workspace.policy().advisory,
                        .builds = !options.no_build,
                        .keeps_passing_logs = options.verbose || options.report_output,
+                       .shows_surroundings = options.verbose,
                        .keeps_failed_folders = options.keep_tmp,
                        .updates_snapshots = options.update,
                        .updates_thresholds = options.update_slo,

@@ -62,10 +62,10 @@ class Resolver {
 };
 
 bool decides_what_runs(Op op) {
-  constexpr std::array kOps = {Op::build,    Op::need,  Op::shell, Op::clean_env,
-                               Op::env,      Op::cwd,   Op::after, Op::program,
-                               Op::terminal, Op::file,  Op::setup, Op::isolate,
-                               Op::before,   Op::input, Op::run,   Op::cleanup};
+  constexpr std::array kOps = {Op::build,   Op::need,     Op::shell,   Op::clean_env, Op::env,
+                               Op::cwd,     Op::after,    Op::program, Op::terminal,  Op::file,
+                               Op::setup,   Op::isolate,  Op::before,  Op::input,     Op::run,
+                               Op::cleanup, Op::keep_env, Op::bin,     Op::source,    Op::copy};
   return std::ranges::count(kOps, op) > 0;
 }
 

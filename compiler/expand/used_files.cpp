@@ -24,7 +24,8 @@ bool is_expected_file(const Step& step) {
 // The arguments that are paths from the root.
 std::span<const Template> paths_of(const Step& step) {
   if (step.op == Op::inputs) return step.arguments;
-  return std::span(step.arguments).first(is_expected_file(step) ? 1 : 0);
+  const bool has_path = is_expected_file(step) || step.op == Op::copy || step.op == Op::source;
+  return std::span(step.arguments).first(has_path ? 1 : 0);
 }
 
 bool is_known_early(const Formula& value) { return value.stage <= kStarted && value.draws == 0; }

@@ -1,4 +1,5 @@
-// The files that tests name for reading: INPUTS, expected files, and those of expressions.
+// The files that tests name for reading: INPUTS, COPY, SOURCE, expected files, and those of
+// expressions.
 #pragma once
 
 #include <string>

@@ -1,8 +1,7 @@
-// How a test's commands run: shell, environment, folder, limits and fixtures.
+// How a test's commands run: shell, environment, folder and limits.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "compiler/lowering/lowering.hpp"
 #include "grammar/strings.hpp"
@@ -13,17 +12,6 @@ namespace {
 
 using enum Keyword;
 
-constexpr int kDefaultMode = 0644;
-
-std::optional<int> read_mode(std::string_view option) {
-  constexpr std::string_view kKey = "mode=";
-  unsigned mode = 0;
-  if (!option.starts_with(kKey)) return std::nullopt;
-  const auto [end, error] = std::from_chars(option.begin() + kKey.size(), option.end(), mode, 8);
-  if (error != std::errc{} || end != option.end() || mode > 0777) return std::nullopt;
-  return static_cast<int>(mode);
-}
-
 bool reads_output(const Step& step) {
   return phase_of(step.op) == Phase::Check && step.op > Op::expect_no_crash;
 }
@@ -33,27 +21,50 @@ bool reads_output(const Step& step) {
 void Lowering::lower_settings() {
   if (const Directive* shell = layers_.nearest(SHELL))
     procedure_.steps.push_back(shell_step(*shell));
-  if (const Directive* clean = layers_.flag(CLEAN_ENV)) {
-    emit(Op::clean_env, clean, 0, [&](Step& step) {
-      for (std::string& name : templates_.fixed_words(*clean)) {
-        if (!is_identifier(name)) {
-          context_.report(Code::BadArgument, clean->text.span(),
-                          fmt::format("{} is not the name of a variable", in_quotes(name)),
-                          "name the variables to keep, with blanks between them");
-        }
-        step.arguments.push_back(literal(std::move(name)));
-      }
-    });
-  }
+  if (const Directive* clean = layers_.flag(CLEAN_ENV)) lower_kept_variables(Op::clean_env, *clean);
+  for (const Directive* kept : layers_.each(KEEP_ENV)) lower_kept_variables(Op::keep_env, *kept);
   for (const Directive* env : layers_.each(ENV)) procedure_.steps.push_back(env_step(*env));
-  if (const Directive* folder = layers_.nearest(CWD)) {
-    emit_text(Op::cwd, folder, TextForm::Any);
-  } else if (layers_.nearest(FILE)) {
-    emit(Op::cwd);
-  }
+  for (const Directive* bin : layers_.each(BIN))
+    emit(Op::bin, bin, 0, [&](Step& step) { fill_paths(step, *bin, SIZE_MAX); });
+  for (const Directive* source : layers_.each(SOURCE))
+    emit(Op::source, source, 0, [&](Step& step) { fill_paths(step, *source, 1); });
+  emit_text(Op::cwd, layers_.nearest(CWD), TextForm::Any);
   lower_lifecycle();
   emit_text(Op::timeout, layers_.nearest(TIMEOUT), TextForm::Duration);
   emit_text(Op::ready_timeout, layers_.nearest(READY_TIMEOUT), TextForm::Duration);
+}
+
+void Lowering::lower_kept_variables(Op op, const Directive& directive) {
+  emit(op, &directive, 0, [&](Step& step) {
+    for (std::string& name : templates_.fixed_words(directive)) {
+      if (!is_identifier(op == Op::keep_env ? replace_all(name, "*", "_") : name)) {
+        context_.report(Code::BadArgument, directive.text.span(),
+                        fmt::format("{} is not the name of a variable", in_quotes(name)),
+                        contains(name, "=")
+                            ? "set a value with ENV"
+                            : "name the variables to keep, without $ and with blanks between them");
+      }
+      step.arguments.push_back(literal(std::move(name)));
+    }
+  });
+}
+
+void Lowering::fill_paths(Step& step, const Directive& directive, std::size_t most) {
+  for (auto& [path, has_variable] : templates_.words(templates_.parts(directive), directive)) {
+    if (has_variable) refuse_variable(directive);
+    step.arguments.push_back(std::move(path));
+  }
+  if (step.arguments.empty() || step.arguments.size() > most) {
+    context_.report(
+        Code::BadArgument, directive.text.span(),
+        most == 2 ? "expected a path, and perhaps where to copy it" : "expected one path",
+        directive.spec->advice() + ", with quotes around a path that has blanks");
+  }
+}
+
+void Lowering::refuse_variable(const Directive& directive) {
+  context_.report(Code::NotExpanded, directive.text.span(), "no shell expands this $",
+                  "use `LET name = env(\"NAME\")` and {{name}}; if it is meant, put it in '...'");
 }
 
 void Lowering::lower_test_settings() {
@@ -122,63 +133,11 @@ void Lowering::fill_assignments(Step& step, const Directive& directive) {
           "quote a value with blanks: NAME=\"a b\"");
       continue;
     }
-    if (has_variable) {
-      context_.report(
-          Code::NotExpanded, directive.text.span(), "no shell expands this $",
-          "use `LET name = env(\"NAME\")` and {{name}}; if it is meant, put it in '...'");
-    }
+    if (has_variable) refuse_variable(directive);
     step.arguments.push_back(literal(first.substr(0, equals)));
     first.erase(0, equals + 1);
     step.arguments.push_back(std::move(value));
   }
-}
-
-// A nearer FILE takes the place of a farther one with its path.
-void Lowering::lower_fixtures() {
-  std::map<std::string, std::pair<const Layer*, std::size_t>> declared;
-  for (const Layer* layer : layers_.all()) {
-    if (!layer->has(FILE)) continue;
-    for (const Directive* fixture : Layers({}, *layer).each(FILE)) {
-      const Step* step =
-          make(Op::file, fixture, kDefaultMode, [&](Step& made) { fill_fixture(made, *fixture); });
-      if (step->arguments.empty()) continue;
-      const std::string path =
-          std::filesystem::path(step->arguments[0].outline()).lexically_normal();
-      const auto [entry, is_new] = declared.try_emplace(path, layer, procedure_.steps.size());
-      if (is_new) procedure_.steps.emplace_back();
-      const Step*& place = procedure_.steps[entry->second.second];
-      if (!is_new && std::exchange(entry->second.first, layer) == layer) {
-        context_.diagnostics.add({Code::BadFixture, fixture->span,
-                                  fmt::format("{} is declared twice", in_quotes(path)),
-                                  "rename or remove one", place->span, "first declared here"});
-      }
-      place = step;
-    }
-  }
-}
-
-void Lowering::fill_fixture(Step& step, const Directive& directive) {
-  const std::string& text = directive.text.value();
-  std::size_t header_end = text.find('\n');
-  if (directive.escaped) header_end = std::min(header_end, text.find(" \""));
-  const Text header = directive.text.slice(0, header_end);
-  auto words = templates_.words(scope_.expand(header, false), directive);
-  const auto mode = words.size() == 2 ? read_mode(words[1].word.outline()) : kDefaultMode;
-  if (words.empty() || words.size() > 2 || !mode) {
-    context_.report(Code::BadArgument, header.span(), "expected a path, and perhaps a mode",
-                    "write it like `FILE \"my script\" mode=755`, with its text indented below");
-    return;
-  }
-  if (auto problem = fixture_path_problem(words[0].word.outline())) {
-    context_.report(Code::BadFixture, header.span(), *problem,
-                    "give a path inside {{TMP}}, without {{TMP}}");
-  }
-  step.number = *mode;
-  step.arguments.push_back(std::move(words[0].word));
-  const bool has_body = header_end != std::string::npos;
-  const Text body = directive.text.slice(has_body ? header_end + 1 : text.size());
-  step.arguments.push_back(templates_.plain(scope_.expand(body, directive.escaped)));
-  if (has_body && !directive.escaped) step.arguments.back().pieces.back().text += '\n';
 }
 
 }  // namespace tspec

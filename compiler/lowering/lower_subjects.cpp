@@ -107,7 +107,8 @@ void Lowering::lower_subject(Subject& subject) {
   if (op == Op::subject_native && !procedure_.steps.empty()) {
     context_.report(Code::ConflictingDirectives, procedure_.steps[0]->span,
                     "a NATIVE subject is no command, so this cannot apply",
-                    "remove it; the function runs in the root, with tspec's environment");
+                    "remove it; the function runs in the root, with a test's default variables and "
+                    "the property's KEEP_ENV");
   }
   procedure_.steps.push_back(subject.step);
   validate();

@@ -49,7 +49,13 @@ class Lowering {
   const Step* shell_step(const Directive& directive);
   const Step* env_step(const Directive& directive);
   void fill_assignments(Step& step, const Directive& directive);
+  void lower_kept_variables(Op op, const Directive& directive);
+  void fill_paths(Step& step, const Directive& directive, std::size_t most);
+  void refuse_variable(const Directive& directive);
+
+  // lower_fixtures.cpp
   void lower_fixtures();
+  void fill_copy(Step& step, const Directive& directive);
   void fill_fixture(Step& step, const Directive& directive);
 
   // lower_commands.cpp

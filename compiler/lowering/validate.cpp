@@ -97,6 +97,11 @@ void Lowering::validate() {
            "pass it through ENV", (*shell)->span, "it does not quote like sh"});
     }
     const Op op = step->op;
+    if (is_foreign_shell && op == Op::source) {
+      context_.diagnostics.add({Code::ConflictingDirectives, step->span,
+                                "this shell cannot load a SOURCE", "load it in the command",
+                                (*shell)->span, "it is not like sh"});
+    }
     if (terminal && (op == Op::split_streams || op == Op::keep_streams)) {
       context_.diagnostics.add({Code::ConflictingDirectives, terminal->span,
                                 "a terminal has no separate stdout and stderr",

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "grammar/visible.hpp"
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
 #include "runtime/support/files.hpp"
@@ -24,10 +25,10 @@ Attempt::Attempt(const Workplace& workplace, const Test& tested,
     : place(workplace),
       test(tested),
       evaluator(workplace.world, workplace.code, tested, *this, arena),
-      processes(std::make_unique<Supervisor>(workplace.lifeline)),
+      processes(std::make_unique<Supervisor>(workplace.lifeline, workplace.folders.shells)),
       result{.status = Status::Pass},
       earlier_samples(earlier),
-      folder_(workplace.folders.lend(workplace.scratch)) {}
+      folder_(workplace.folders.tmp.lend(workplace.scratch)) {}
 
 bool Attempt::fail(Status status, Finding finding) {
   // What goes wrong while a cancelled attempt is wound up is shown, but is no verdict.
@@ -54,6 +55,33 @@ std::string Attempt::folder() {
   if (!example) return folder_;
   if (example->folder.empty()) example->folder = make_unique_folder(place.scratch + "/");
   return example->folder;
+}
+
+std::string Attempt::own_home() {
+  std::string& made = example ? example->home : home_;
+  if (made.empty())
+    made =
+        example ? make_unique_folder(place.scratch + "/") : place.folders.home.lend(place.scratch);
+  return made;
+}
+
+std::string Attempt::home() {
+  if (home_before_env_) return *home_before_env_;
+  const auto kept =
+      settings.keeps("HOME") ? find_variable(inherited_environment(), "HOME") : std::nullopt;
+  home_before_env_ = kept ? *kept : own_home();
+  try {
+    for (const Step* step : settings.env) {
+      for (std::size_t i = 0; i < step->arguments.size(); i += 2) {
+        if (step->arguments[i].pieces[0].text == "HOME" && step->arguments[i + 1].stage() <= stage)
+          home_before_env_ = text(*step, i + 1);
+      }
+    }
+  } catch (...) {
+    home_before_env_.reset();
+    throw;
+  }
+  return *std::exchange(home_before_env_, std::nullopt);
 }
 
 bool Attempt::adopt(AttemptResult other) {
@@ -94,37 +122,62 @@ Regex Attempt::regex(const Step& step) {
 }
 
 std::string Attempt::working_folder() {
-  if (!settings.cwd) return place.world.root;
-  return settings.cwd->arguments.empty() ? folder()
-                                         : path_from(place.world.root, text(*settings.cwd));
+  if (!settings.cwd) return folder();
+  const std::string written = text(*settings.cwd);
+  if (written.empty()) throw EvaluationError("the folder to run in is empty", settings.cwd->span);
+  return path_from(place.world.root, expand_home(written));
 }
 
-std::vector<std::string> Attempt::environment() {
-  std::vector<std::string> variables = settings.starting_environment();
+std::vector<std::string> Attempt::environment_for(const Settings& chosen) {
+  const bool is_probe = &chosen == &settings && stage < kServicesUp;
+  std::vector<std::string> variables =
+      is_probe ? chosen.probe_variables() : chosen.test_variables(place);
   set_variable(variables, "TMPDIR", folder());
-  settings.apply_env(variables, evaluator, stage);
+  if (!is_probe && !find_variable(variables, "HOME")) set_variable(variables, "HOME", own_home());
+  const std::optional<std::string> first_home = find_variable(variables, "HOME");
+  chosen.apply_env(variables, evaluator, &chosen == &settings ? stage : kStarted);
+  // In `ENV HOME={{HOME}}/x`, the placeholder is the earlier value.
+  if (&chosen == &settings && stage != kEnding && find_variable(variables, "HOME") != first_home)
+    set_variable(variables, "HOME", home());
+  chosen.apply_bin(variables, *this, !is_probe && stage != kEnding);
   return variables;
 }
 
-Launch Attempt::launch_for(const Template& script) {
+ShellInvocation Attempt::invocation_for(const Template& script) {
   if (stage >= kServicesUp && stage != kEnding) steps::note_expected_files(*this);
   // The command before this one may have changed the files that values were read from.
   evaluator.forget();
-  return {settings.command_line(script, evaluator), environment(),
-          stage < kServicesUp ? place.world.root : working_folder()};
+  ShellInvocation made = settings.invocation(script, *this);
+  made.launch.environment = environment();
+  made.launch.folder = stage < kServicesUp ? place.world.root : working_folder();
+  if (stage >= kServicesUp) made.launch.umask = kTestUmask;
+  return made;
 }
 
-Command& Attempt::start_helper(const Step& step, Launch launch, bool in_background) {
-  const std::string& script = launch.arguments.back();
+ShellInvocation Attempt::native_invocation(std::function<void()> body) {
+  std::vector<std::string> variables = settings.test_variables(place);
+  set_variable(variables, "TMPDIR", folder_);
+  if (home_.empty()) home_ = place.folders.home.lend(place.scratch);
+  if (!find_variable(variables, "HOME")) set_variable(variables, "HOME", home_);
+  return {.launch = {.arguments = {"NATIVE"},
+                     .environment = std::move(variables),
+                     .folder = place.world.root,
+                     .body = std::move(body),
+                     .umask = kTestUmask}};
+}
+
+Command& Attempt::start_helper(const Step& step, ShellInvocation invocation, bool in_background) {
+  const std::string& script = invocation.script;
   std::string label =
       fmt::format("{} {}", step.keyword(), clipped(script.substr(0, script.find('\n')), 60));
-  Command& command = processes->start(std::move(launch), {.in_background = in_background});
+  Command& command = processes->start(std::move(invocation), {.in_background = in_background});
   command.label = std::move(label);
   return command;
 }
 
 std::vector<Log> Attempt::helper_logs() {
   std::vector<Log> logs;
+  if (surroundings) logs.push_back(*surroundings);
   for (Command& command : processes->commands()) {
     if (command.label.empty()) continue;
     processes->drain(command);
@@ -161,7 +214,12 @@ AttemptResult Attempt::conclude() {
   if (!result.awaits_update)
     std::erase_if(result.updates, [](const Update& update) { return !update.held; });
   for (Finding& finding : pending_updates) fail(Status::Fail, std::move(finding));
-  remove_folder();
+  if (is_failure(result.status) && !result.awaits_update && !processes->commands().empty() &&
+      stage >= kServicesUp) {
+    std::ranges::move(explain_withheld_variables(*this),
+                      std::back_inserter(result.findings.front().notes));
+  }
+  remove_folders();
   if (is_failure(result.status) || place.options.keeps_passing_logs) {
     std::ranges::move(helper_logs(), std::back_inserter(result.logs));
   } else {
@@ -171,16 +229,21 @@ AttemptResult Attempt::conclude() {
   return std::move(result);
 }
 
-void Attempt::remove_folder() {
-  if (place.options.keeps_failed_folders && is_failure(result.status) && !result.awaits_update &&
-      !result.property) {
-    result.findings.back().notes.push_back({"kept", folder_});
-    return;
-  }
+void Attempt::remove_folders() {
+  const bool keeps_failed = place.options.keeps_failed_folders;
   try {
+    if (keeps_failed) place.folders.shells.remove();
+    if (keeps_failed && is_failure(result.status) && !result.awaits_update && !result.property) {
+      result.findings.back().notes.push_back({"kept", folder_});
+      if (!home_.empty() && rmdir(home_.c_str()) != 0)
+        result.findings.back().notes.push_back({"kept HOME", home_});
+      return;
+    }
     if (settings.program) remove_tree(program_path(folder_));
     // A service may still write to a folder that it was told of.
-    place.folders.take_back(folder_, services.empty() && !place.options.keeps_failed_folders);
+    const bool may_reuse = services.empty() && !keeps_failed;
+    place.folders.tmp.take_back(folder_, may_reuse);
+    if (!home_.empty()) place.folders.home.take_back(home_, may_reuse);
   } catch (const std::system_error& error) {
     result.awaits_update = false;
     fail(Status::Error, {"cleanup",

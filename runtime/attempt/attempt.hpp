@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ namespace tspec {
 struct Background {
   Command* command;
   const Step* step;
-  Launch launch;
+  std::string path;      // its PATH
   bool is_sound = true;  // false once its end has been reported
   pid_t process = 0;     // the one it was started for, once that is known
 };
@@ -27,6 +28,7 @@ struct Background {
 // The command under test that ran last.
 struct FinishedCommand {
   Span span;
+  const Command* command = nullptr;
   Outcome outcome;
   Exit exit;
   std::string folder;
@@ -35,6 +37,13 @@ struct FinishedCommand {
   // Where the output after the READY line starts, by Stream.
   std::array<std::size_t, 3> after_ready{};
   std::vector<std::pair<Regex, std::string>> scrubs;
+};
+
+// A step that has been judged while a child of its command could still print.
+struct UnfinishedOutput {
+  Command* command;
+  std::shared_ptr<FinishedCommand> judged;
+  std::vector<const Step*> checks;
 };
 
 // The time of all of an attempt's commands under test, and the most memory that one took.
@@ -66,9 +75,12 @@ class Attempt : public Situation {
   std::vector<Background> backgrounds;
   std::optional<std::string> next_input;
   bool splits_next = false;
-  std::optional<FinishedCommand> finished;
+  std::shared_ptr<FinishedCommand> finished;
+  std::vector<UnfinishedOutput> unfinished_outputs;
   std::size_t output_bytes = 0;
   ExpectedFiles expected_files;
+  std::set<std::string> fixture_paths;
+  std::optional<Log> surroundings;  // for -v
   std::map<std::string, std::string, std::less<>> captures;
   std::vector<std::pair<const Step*, ServiceAddress>> services;
   const std::vector<Measurement>& earlier_samples;
@@ -97,10 +109,13 @@ class Attempt : public Situation {
   Regex regex(const Step& step);
 
   std::string working_folder();
-  std::vector<std::string> environment();
-  Launch launch_for(const Template& script);
+  std::vector<std::string> environment() { return environment_for(settings); }
+  std::vector<std::string> environment_for(const Settings& chosen);
+  ShellInvocation invocation_for(const Template& script);
+  // For a fork of this process that calls NATIVE subjects. It outlives any example.
+  ShellInvocation native_invocation(std::function<void()> body);
   // Its log is shown under the directive's own words.
-  Command& start_helper(const Step& step, Launch launch, bool in_background = false);
+  Command& start_helper(const Step& step, ShellInvocation invocation, bool in_background = false);
   // What the other commands printed.
   std::vector<Log> helper_logs();
 
@@ -111,6 +126,7 @@ class Attempt : public Situation {
   AttemptResult conclude();
 
   std::string folder() override;
+  std::string home() override;
   Slot call(const Step& subject, Slot arguments, const Type& types, const Type& returned) override;
   int port() override;
   bool has_port() const { return port_ != 0; }
@@ -125,12 +141,15 @@ class Attempt : public Situation {
   std::string command_folder() override { return finished ? finished->folder : ""; }
 
  private:
-  void remove_folder();
+  std::string own_home();
+  void remove_folders();
   bool may_be_reused() const;
 
   bool keeps_facts_ = may_be_reused();
   Clock::time_point started_ = Clock::now();
   std::string folder_;
+  std::string home_;                            // made when it is first used
+  std::optional<std::string> home_before_env_;  // while an ENV that sets HOME is evaluated
   int port_ = 0;
 };
 

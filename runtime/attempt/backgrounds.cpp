@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "grammar/strings.hpp"
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
 #include "runtime/support/files.hpp"
@@ -19,17 +20,16 @@ namespace fs = std::filesystem;
 constexpr std::size_t kLongestProcessName = 15;
 
 // Where `word` names a program: as a path, on the PATH, or beside the wrapper that is given it.
-std::optional<fs::path> find_program(const Launch& launch, const std::string& word,
+std::optional<fs::path> find_program(const Background& background, const std::string& word,
                                      const std::string& wrapper) {
   std::vector<fs::path> folders = {""};
   if (!contains(word, "/")) {
-    const std::string path = find_variable(launch.environment, "PATH").value_or("/usr/bin:/bin");
-    const auto listed = split(path, ":");
+    const auto listed = split(background.path, ":");
     folders.assign(listed.begin(), listed.end());
     if (contains(wrapper, "/")) folders.push_back(fs::path(wrapper).parent_path());
   }
   for (const fs::path& folder : folders) {
-    fs::path candidate = launch.folder / folder / word;
+    fs::path candidate = background.command->folder / folder / word;
     std::error_code unreadable;
     if (fs::is_regular_file(candidate, unreadable) && access(candidate.c_str(), X_OK) == 0)
       return candidate;
@@ -37,11 +37,11 @@ std::optional<fs::path> find_program(const Launch& launch, const std::string& wo
   return std::nullopt;
 }
 
-bool is_running(const ProcessInfo& process, const fs::path& program, const Launch& launch) {
+bool is_running(const ProcessInfo& process, const fs::path& program, const Command& command) {
   const std::string name = program.filename();
   const std::vector<std::string> arguments = process.arguments();
   // The shell that was asked to start it is not it, even if both are called sh.
-  if (arguments.empty() || arguments == launch.arguments) return false;
+  if (arguments.empty() || arguments == command.shell_arguments) return false;
   if (process.name == name.substr(0, kLongestProcessName)) return true;
   // A script runs under its interpreter's name.
   std::ifstream file(program);
@@ -55,10 +55,8 @@ bool report_end(Attempt& attempt, Background& background, Span span, std::string
   background.is_sound = false;
   Command& command = *background.command;
   attempt.processes->drain(command);
-  return attempt.fail(
-      Status::Fail,
-      {"background", span, fmt::format("the command {}{}", command.exit->describe(), when),
-       explain_not_found(attempt, *command.exit, command.streams[0].log("").head)});
+  return attempt.fail(command.exit->is_shell_error() ? Status::Error : Status::Fail,
+                      explain_helper(attempt, command, {"background", span}, "the command", when));
 }
 
 bool await(Attempt& attempt, const Step& step, const std::function<bool()>& is_ready,
@@ -97,7 +95,7 @@ pid_t main_process(Attempt& attempt, Background& background) {
   // The first that is not the shell, or else the shell.
   background.process = background.command->pid;
   for (const ProcessInfo& process : attempt.processes->processes_of(*background.command)) {
-    if (process.state != 'Z' && process.arguments() != background.launch.arguments) {
+    if (process.state != 'Z' && process.arguments() != background.command->shell_arguments) {
       return background.process = process.pid;
     }
   }
@@ -105,14 +103,17 @@ pid_t main_process(Attempt& attempt, Background& background) {
 }
 
 bool before(Attempt& attempt, const Step& step) {
-  Launch launch = attempt.launch_for(step.arguments[0]);
+  ShellInvocation invocation = attempt.invocation_for(step.arguments[0]);
+  std::string path = find_variable(invocation.launch.environment, "PATH").value_or("/usr/bin:/bin");
   attempt.backgrounds.push_back(
-      {&attempt.start_helper(step, launch, true), &step, std::move(launch)});
+      {&attempt.start_helper(step, std::move(invocation), true), &step, std::move(path)});
   return true;
 }
 
 bool watch_line(Attempt& attempt, const Step& step) {
-  attempt.backgrounds.at(step.number).command->streams[0].watch(line_test(attempt.regex(step)));
+  Command& command = *attempt.backgrounds.at(step.number).command;
+  command.streams[0].watch(
+      line_test(attempt.regex(step), command.started + attempt.settings.readiness_timeout()));
   return true;
 }
 
@@ -130,7 +131,7 @@ bool await_port(Attempt& attempt, const Step& step) {
 
 bool await_probe(Attempt& attempt, const Step& step) {
   const auto succeeds = [&] {
-    const Command* probe = run_to_end(attempt, step, attempt.launch_for(step.arguments[0]),
+    const Command* probe = run_to_end(attempt, step, attempt.invocation_for(step.arguments[0]),
                                       attempt.settings.readiness_timeout());
     return probe && probe->exit->code == 0;
   };
@@ -141,8 +142,7 @@ bool await_program(Attempt& attempt, const Step& step) {
   Background& background = attempt.backgrounds.at(step.number);
   const Command& command = *background.command;
   const std::vector<std::string> words = attempt.texts(step);
-  const auto program =
-      words.empty() ? std::nullopt : find_program(background.launch, words[1], words[0]);
+  const auto program = words.empty() ? std::nullopt : find_program(background, words[1], words[0]);
   if (!program) {
     main_process(attempt, background);
     if (!command.exit || command.exit->code == 0) return true;
@@ -150,7 +150,7 @@ bool await_program(Attempt& attempt, const Step& step) {
   }
   const auto has_started = [&] {
     for (const ProcessInfo& process : attempt.processes->processes_of(command)) {
-      if (!is_running(process, *program, background.launch)) continue;
+      if (!is_running(process, *program, command)) continue;
       background.process = process.pid;
       return true;
     }
@@ -171,7 +171,7 @@ bool stop_background(Attempt& attempt, const Step& /*step*/) {
     if (command.exit && !command.exit->is_orderly() && command.exit->fatal_signal() == 0 &&
         attempt.is_passing()) {
       report_end(attempt, background, background.step->span, "");
-    } else if (background.is_sound && background.step->keyword() == "BEFORE") {
+    } else if (background.is_sound && background.step->keyword() != "RUN") {
       look_for_crash(attempt, background);
     }
     running.push_back(&command);

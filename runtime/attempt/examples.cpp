@@ -46,6 +46,8 @@ AttemptExamples::~AttemptExamples() {
 
 void AttemptExamples::clear_example() {
   if (attempt_.example && !attempt_.example->folder.empty()) remove_tree(attempt_.example->folder);
+  if (attempt_.example && !attempt_.example->home.empty()) remove_tree(attempt_.example->home);
+  attempt_.fixture_paths.clear();
   attempt_.example.emplace().known_failures = &known_failures;
   attempt_.stage = kServicesUp;
   attempt_.evaluator.next_example();
@@ -55,6 +57,7 @@ void AttemptExamples::clear_example() {
   if (!runs_commands_) return;
   attempt_.backgrounds.clear();
   attempt_.finished.reset();
+  attempt_.unfinished_outputs.clear();
   attempt_.captures.clear();
   attempt_.next_input.reset();
   attempt_.splits_next = false;
@@ -95,14 +98,13 @@ bool AttemptExamples::run_many(Progress& progress, const std::function<void(Prog
   const std::unique_ptr<Shared, decltype(unmap)> shared(new (memory) Shared{progress, false},
                                                         unmap);
 
-  Launch launch{{"NATIVE"}, inherited_environment(), attempt_.place.world.root};
-  launch.body = [&] {
+  ShellInvocation invocation = attempt_.native_invocation([&] {
     attempt_.calls_in_place = true;
     loop(shared->progress);
     shared->has_ended = true;
-  };
+  });
   Supervisor& processes = *attempt_.processes;
-  Command& searcher = processes.start(std::move(launch), {});
+  Command& searcher = processes.start(std::move(invocation), {});
   const auto& current = shared->progress.next;
   std::uint64_t seen = 0;
   auto seen_at = Clock::now();
@@ -171,6 +173,7 @@ std::string AttemptExamples::keep_folder_of(const std::vector<Choice>& example) 
   known_failures.clear();
   choices.start_replay(tape);
   run(std::nullopt);
+  if (!attempt_.example->home.empty()) remove_tree(std::exchange(attempt_.example->home, {}));
   return std::exchange(attempt_.example->folder, {});
 }
 

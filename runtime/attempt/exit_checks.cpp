@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/attempt/threshold.hpp"
 
@@ -17,9 +18,9 @@ bool judge_exit(Attempt& attempt, const Step& step, bool is_right, std::string_v
   if (attempt.place.options.is_interactive && ended.exit.fatal_signal() == SIGINT)
     return attempt.cancelled();
   return attempt.fail(Status::Fail,
-                      {"exit-code", step.span.file ? step.span : ended.span,
-                       fmt::format("the command {}{}", ended.exit.describe(), expectation),
-                       explain_not_found(attempt, ended.exit, ended.outcome.output)});
+                      explain_exit(attempt, *ended.command, ended.outcome.output,
+                                   {"exit-code", step.span.file ? step.span : ended.span},
+                                   "the command", expectation));
 }
 
 }  // namespace

@@ -20,8 +20,9 @@ auto essentials(const struct stat& status) {
 
 }  // namespace
 
-std::string Folders::lend(const std::string& scratch) {
-  std::string path = fmt::format("{}/{}-{}", scratch, getpid(), ++reuses_);
+std::string ReusedFolder::lend(const std::string& scratch) {
+  static std::size_t loans = 0;
+  std::string path = fmt::format("{}/{}-{}", scratch, getpid(), ++loans);
   const std::string spare = std::exchange(spare_, {});
   if (spare.empty() || std::rename(spare.c_str(), path.c_str()) != 0)
     path = make_unique_folder(scratch + "/");
@@ -30,7 +31,7 @@ std::string Folders::lend(const std::string& scratch) {
 }
 
 // A change within one tick of the clock leaves the time as it was, so the rest is compared too.
-void Folders::take_back(const std::string& path, bool may_reuse) {
+void ReusedFolder::take_back(const std::string& path, bool may_reuse) {
   struct stat now{};
   std::error_code unreadable;
   if (may_reuse && lstat(path.c_str(), &now) == 0 && essentials(now) == essentials(as_lent_) &&
@@ -41,8 +42,17 @@ void Folders::take_back(const std::string& path, bool may_reuse) {
   }
 }
 
-void Folders::remove_spare() {
+void ReusedFolder::remove_spare() {
   if (!spare_.empty()) remove_tree(std::exchange(spare_, {}));
+}
+
+Folders::Folders(const std::string& scratch)
+    : shells(fmt::format("{}/{}-shells", scratch, getpid())) {}
+
+void Folders::remove_spares() {
+  tmp.remove_spare();
+  home.remove_spare();
+  shells.remove();
 }
 
 }  // namespace tspec

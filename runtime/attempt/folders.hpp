@@ -5,12 +5,13 @@
 
 #include <sys/stat.h>
 
-#include <cstddef>
 #include <string>
+
+#include "runtime/shell/shell_folder.hpp"
 
 namespace tspec {
 
-class Folders {
+class ReusedFolder {
  public:
   // One at a time is lent.
   std::string lend(const std::string& scratch);
@@ -20,8 +21,18 @@ class Folders {
 
  private:
   std::string spare_;
-  std::size_t reuses_ = 0;
   struct stat as_lent_{};
+};
+
+struct Folders {
+  explicit Folders(const std::string& scratch);
+
+  // Throws std::system_error.
+  void remove_spares();
+
+  ReusedFolder tmp;
+  ReusedFolder home;
+  bash::ShellFolder shells;
 };
 
 }  // namespace tspec

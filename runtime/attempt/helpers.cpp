@@ -1,30 +1,25 @@
-// Fixtures, and the commands that run to their end around the one under test.
+// The commands that run to their end around the one under test.
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec::steps {
 namespace {
 
 bool must_succeed(Attempt& attempt, const Step& step, const char* kind) {
-  const Command* command = run_to_end(attempt, step, attempt.launch_for(step.arguments[0]),
+  const Command* command = run_to_end(attempt, step, attempt.invocation_for(step.arguments[0]),
                                       attempt.settings.helper_timeout());
   if (!command) return false;
-  const Exit& exit = *command->exit;
-  if (exit.code == 0) return true;
-  return attempt.fail(Status::Fail,
-                      {kind, step.span, "this command " + exit.describe(),
-                       explain_not_found(attempt, exit, command->streams[0].log("").head)});
+  return command->exit->code == 0 ||
+         attempt.fail(Status::Fail,
+                      explain_helper(attempt, *command, {kind, step.span}, "this command"));
 }
 
 }  // namespace
 
-Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
+Command* run_to_end(Attempt& attempt, const Step& step, ShellInvocation invocation,
                     std::chrono::nanoseconds limit) {
   const bool yields = step.op != Op::cleanup;
   if (yields && attempt.place.lifeline.is_cancelled()) {
@@ -32,7 +27,7 @@ Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
     return nullptr;
   }
   Supervisor& processes = *attempt.processes;
-  Command& command = attempt.start_helper(step, std::move(launch));
+  Command& command = attempt.start_helper(step, std::move(invocation));
   if (step.op == Op::fingerprint) command.streams[0].keep_all();
   const auto is_over = [&] {
     return command.exit || command.streams[0].text().size() > Settings::kOutputLimit;
@@ -41,7 +36,11 @@ Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
       processes.wait_until(is_over, {.deadline = Clock::now() + limit, .yields_to_cancel = yields});
   if (waited == Waited::Done && command.exit) {
     processes.drain(command);
-    return &command;
+    // A probe may wait for the very file or port that it cannot open yet.
+    if (!command.exit->is_shell_error() || step.op == Op::await_probe) return &command;
+    attempt.fail(Status::Error,
+                 explain_helper(attempt, command, {"shell-error", step.span}, "this command"));
+    return nullptr;
   }
   processes.stop({&command});
   if (waited == Waited::Cancelled) {
@@ -55,43 +54,21 @@ Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
   return nullptr;
 }
 
-std::vector<Note> explain_not_found(Attempt& attempt, const Exit& exit, std::string_view output) {
-  if (exit.is_orderly() || exit.fatal_signal() != 0) return {};
-  const auto lines = split(trim(last_bytes(output, 4096)), "\n");
-  const auto said = std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
-    return contains(line, "not found") || contains(line, "No such file") ||
-           contains(line, "denied");
-  });
-  if (said == lines.rend()) return {};
-  std::vector<Note> notes = {{"cause", clipped(*said, 200)}};
-  if (contains(*said, " ./") && attempt.working_folder() == attempt.folder()) {
-    notes.push_back(
-        {"hint", contains(*said, "denied")
-                     ? "make a fixture executable with `FILE name mode=755`"
-                     : "this test runs in its own folder; start the path with {{ROOT}}/"});
-  } else if (const auto parts = split(*said, ": ");
-             parts.size() > 2 && said->ends_with("not found")) {
-    // As in "sh: 1: NAME: not found".
-    const std::string_view name = parts[parts.size() - 2];
-    if (name == "[[" || name == "source") {
-      notes.push_back({"hint", "this needs `SHELL bash`"});
-    } else if (contains(name, " ") && !contains(name, "/")) {
-      notes.push_back({"hint",
-                       "the shell got this as one word, as it does text in quotes and a value; "
-                       "for several words, use a VAR or a column of type `words`"});
-    }
-  }
-  return notes;
+bool refuse_crashed_probe(Attempt& attempt, const Step& step, const Command& probe) {
+  if (probe.exit->fatal_signal() == 0) return false;
+  attempt.fail(Status::Error, explain_helper(attempt, probe, {"error", step.span}, "this probe"));
+  return true;
 }
 
 bool require(Attempt& attempt, const Step& step) {
-  Launch launch = attempt.launch_for(step.arguments[0]);
+  ShellInvocation invocation = attempt.invocation_for(step.arguments[0]);
   constexpr std::string_view kRequires = "requires ";
-  const std::string reason = std::string(kRequires) + clipped(launch.arguments.back(), 100);
+  const std::string reason = std::string(kRequires) + clipped(invocation.script, 100);
   try {
     const Command* command =
-        run_to_end(attempt, step, std::move(launch), attempt.settings.helper_timeout());
+        run_to_end(attempt, step, std::move(invocation), attempt.settings.helper_timeout());
     if (!command || command->exit->code == 0) return command != nullptr;
+    if (refuse_crashed_probe(attempt, step, *command)) return false;
     // `REQUIRES git` runs git, which fails for want of arguments.
     const bool is_bare_program = command->exit->is_orderly() &&
                                  reason.find_first_of(" /", kRequires.size()) == std::string::npos;
@@ -105,14 +82,6 @@ bool require(Attempt& attempt, const Step& step) {
     if (error.code() != std::errc::no_such_file_or_directory) throw;
     return attempt.skip(fmt::format("{} ({})", reason, error.what()));
   }
-}
-
-bool file(Attempt& attempt, const Step& step) {
-  const std::string path = attempt.text(step);
-  if (auto problem = fixture_path_problem(path)) throw EvaluationError(*problem);
-  create_file(path_from(attempt.folder(), path), attempt.text(step, 1),
-              static_cast<int>(step.number));
-  return true;
 }
 
 bool setup(Attempt& attempt, const Step& step) { return must_succeed(attempt, step, "setup"); }

@@ -9,8 +9,9 @@
 namespace tspec::steps {
 
 bool isolate(Attempt& attempt, const Step& step) {
-  // Chosen now, so that both sides agree on it.
+  // Chosen now, so that both sides agree on them.
   attempt.port();
+  attempt.home();
   auto [outside, inside] = Channel::make_pair();
   Channel& inner_end = inside;
   const pid_t child = fork_into_pid_namespace([&](const std::string& why) {
@@ -21,7 +22,9 @@ bool isolate(Attempt& attempt, const Step& step) {
   if (child == 0) {
     // The commands so far are the other copy's, and their handles must not be closed from here.
     [[maybe_unused]] const Supervisor* abandoned = attempt.processes.release();
-    attempt.processes = std::make_unique<Supervisor>(attempt.place.lifeline);
+    // Both copies would read from one FIFO.
+    static bash::ShellFolder shells(attempt.place.folders.shells.path() + "/namespace");
+    attempt.processes = std::make_unique<Supervisor>(attempt.place.lifeline, shells);
     attempt.result = {.status = Status::Pass};
     attempt.to_outside = std::move(inside);
     return true;

@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 
 namespace tspec::steps {
@@ -39,6 +39,21 @@ void look_for_leaks(Attempt& attempt) {
                                       ? "wait for it, start it with BEFORE, or stop it in a CLEANUP"
                                       : "it could not be killed, and is still running"});
   record_lifecycle(attempt, std::move(finding));
+}
+
+// Of what a command left running: substitutions, jobs and daemons.
+void look_for_late_failures(Attempt& attempt) {
+  std::vector<FailedOrphan> failed = attempt.processes->take_failed_orphans();
+  for (Command& command : attempt.processes->commands()) {
+    auto failure = command.strict ? command.strict->unjudged_failure() : std::nullopt;
+    if (failure) failed.push_back({failure->command, {.code = failure->status}});
+  }
+  if (!attempt.is_passing()) return;
+  for (const auto& [name, exit] : failed) {
+    record_lifecycle(attempt, {std::string(kBackgroundCrash), attempt.test.identity.span,
+                               fmt::format("background-crash: `{}` {} in the background",
+                                           clipped(name, 100), exit.describe())});
+  }
 }
 
 }  // namespace
@@ -75,20 +90,20 @@ std::vector<Finding> take_sanitizer_reports(Attempt& attempt) {
   return findings;
 }
 
-// The test may stop a BEFORE itself, by the signals that people stop programs with.
 void look_for_crash(Attempt& attempt, const Background& background) {
-  constexpr std::array kRequests = {SIGTERM, SIGKILL, SIGINT, SIGPIPE};
-  const auto& exit = background.command->exit;
-  if (!exit || exit->code == 0 || exit->code == 128 + SIGHUP ||
-      std::ranges::count(kRequests, exit->fatal_signal()) > 0)
-    return;
-  record_lifecycle(attempt,
-                   {std::string(kBackgroundCrash), background.step->span,
-                    fmt::format("background-crash: this {} during the test", exit->describe())});
+  const Command& command = *background.command;
+  if (!command.exit || command.exit->code == 0 || command.exit->was_asked_to_stop()) return;
+  Finding finding =
+      explain_helper(attempt, command, {std::string(kBackgroundCrash), background.step->span},
+                     "this", " during the test");
+  finding.message.insert(0, "background-crash: ");
+  record_lifecycle(attempt, std::move(finding));
 }
 
 bool check_lifecycle(Attempt& attempt, const Step& /*step*/) {
   look_for_leaks(attempt);
+  judge_late_output(attempt);
+  look_for_late_failures(attempt);
   for (Finding& finding : take_sanitizer_reports(attempt))
     record_lifecycle(attempt, std::move(finding));
   return true;

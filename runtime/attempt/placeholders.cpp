@@ -16,6 +16,8 @@ std::vector<Variable> variables_of(Attempt& attempt) {
   std::vector<Variable> variables = {{"TMP", attempt.folder(), true}};
   const std::string& root = attempt.place.world.root;
   const std::string here(attempt.test.procedure->folder);
+  if (const std::string home = attempt.home(); home.size() > 1 && home != attempt.folder())
+    variables.push_back({"HOME", home, home.starts_with(attempt.place.scratch)});
   if (root != "/") variables.push_back({"ROOT", root});
   if (here.size() > 1 && !(here + "/").starts_with(root + "/")) variables.push_back({"HERE", here});
   if (attempt.has_port()) variables.push_back({"PORT", std::to_string(attempt.port())});

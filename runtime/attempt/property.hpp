@@ -34,7 +34,9 @@ struct ExampleState {
   const Step* rejected_by = nullptr;
   std::string rejection;  // empty for an ASSUME
   bool is_excluded = false;
-  std::string folder;  // made when it is first used
+  // Each is made when it is first used.
+  std::string folder;
+  std::string home;
 };
 
 }  // namespace tspec

@@ -2,6 +2,7 @@
 // change an input or a fingerprint, and before any service starts.
 #include <algorithm>
 
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/caching/facts.hpp"
 #include "runtime/caching/inputs.hpp"
@@ -41,10 +42,8 @@ Digest after_builds(Attempt& attempt) {
   for (const Step* step : attempt.test.procedure->steps) {
     if (step->op != Op::build) continue;
     std::vector<std::string> variables;
-    Settings settings;
-    std::ranges::copy_if(step->nested, std::back_inserter(settings.env),
-                         [](const Step* setting) { return setting->op == Op::env; });
-    settings.apply_env(variables, attempt.evaluator, kExpanded, kNeedsTest);
+    Settings::nested_in(*step, attempt)
+        .apply_env(variables, attempt.evaluator, kExpanded, kNeedsTest);
     for (const std::string& variable : variables) digest.add(variable);
     digest.add(attempt.text(*step));
   }
@@ -90,24 +89,28 @@ bool inputs(Attempt& attempt, const Step& step) {
   });
 }
 
-// It has the test's shell and environment, so that it finds the program that the test will.
+// It has the test's shell, ENV and BIN, so that it finds the program that the test will.
 bool fingerprint(Attempt& attempt, const Step& step) {
   if (!has_key(attempt)) return true;
   const Settings& settings = attempt.settings;
-  Launch launch{settings.command_line(step.arguments[0], attempt.evaluator),
-                settings.starting_environment(), attempt.place.world.root};
+  ShellInvocation invocation = settings.invocation(step.arguments[0], attempt);
+  Launch& launch = invocation.launch;
+  launch.environment = settings.probe_variables();
+  launch.folder = attempt.place.world.root;
   settings.apply_env(launch.environment, attempt.evaluator, kExpanded);
-  Digest question = after_builds(attempt);
+  settings.apply_bin(launch.environment, attempt, false);
+  Digest question = after_builds(attempt).add(invocation.script);
+  for (const bash::SourcedFile& file : invocation.sourced) question.add(file.path);
   for (const auto* words : {&launch.arguments, &launch.environment}) {
     for (const std::string& word : *words) question.add(word);
   }
   return extend_key(attempt, step, question, [&](Attempt& work) {
-    const Command* command = run_to_end(work, step, std::move(launch), Settings{}.timeout);
+    const Command* command = run_to_end(work, step, std::move(invocation), Settings{}.timeout);
     if (!command) return;
     work.result.cache_key = Digest().add(command->streams[0].text()).hex();
     if (command->exit->code == 0) return;
     work.fail(Status::Error,
-              {"fingerprint", step.span, "this command " + command->exit->describe()});
+              explain_helper(work, *command, {"fingerprint", step.span}, "this command"));
   });
 }
 

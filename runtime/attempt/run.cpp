@@ -1,6 +1,7 @@
 // Runs a command under test: readiness, AFTER, its deadline and its output.
 #include <fmt/core.h>
 
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 
 namespace tspec::steps {
@@ -23,16 +24,19 @@ class CommandRun {
     collect();
     if (is_over_limit()) return report_limit();
     attempt_.output_bytes += output_size_;
-    if (!attempt_.is_passing()) return false;
+    if (!attempt_.is_passing() || !has_really_run()) return false;
     if (is_first_ && settings_.ready && !was_ready_ && !settings_.is_ready_optional)
       return report_unready();
+    watch_for_late_output(attempt_, *command_);
     attempt_.has_run = true;
     return true;
   }
 
  private:
   void start(const Step& step) {
-    Launch launch = attempt_.launch_for(step.arguments[0]);
+    ShellInvocation invocation = attempt_.invocation_for(step.arguments[0]);
+    if (is_first_ && attempt_.place.options.shows_surroundings)
+      attempt_.surroundings = describe_surroundings(attempt_, invocation.launch);
     const bool splits = std::exchange(attempt_.splits_next, false) || settings_.keeps_streams;
     const Wiring wiring{.output = settings_.on_terminal ? Wiring::Output::Terminal
                                   : splits              ? Wiring::Output::Split
@@ -41,12 +45,36 @@ class CommandRun {
                         .keeps_all = true,
                         .is_metered = settings_.measures_memory,
                         .echo = attempt_.place.options.echo};
-    attempt_.result.command = launch.arguments.back();
-    finished_ = {.span = span_, .folder = launch.folder, .is_split = splits};
-    command_ = &processes_.start(std::move(launch), wiring);
+    attempt_.result.command = invocation.script;
+    finished_ = {.span = span_, .folder = invocation.launch.folder, .is_split = splits};
+    finished_.command = command_ = &processes_.start(std::move(invocation), wiring);
     if (!is_first_ || !settings_.ready) return;
-    const Capture::LineTest is_ready = line_test(attempt_.regex(*settings_.ready));
+    const Capture::LineTest is_ready =
+        line_test(attempt_.regex(*settings_.ready), attempt_.place.options.is_interactive
+                                                        ? Clock::time_point::max()
+                                                        : Clock::now() + ready_limit());
     for (Capture& stream : command_->streams) stream.watch(is_ready);
+  }
+
+  std::chrono::nanoseconds ready_limit() const {
+    return settings_.ready_timeout.value_or(settings_.timeout);
+  }
+
+  // Otherwise a test that expects a failure would pass on the wrong one.
+  bool has_really_run() {
+    const std::string& output = attempt_.finished->outcome.output;
+    if (attempt_.finished->exit.is_shell_error()) {
+      return attempt_.fail(Status::Error, explain_exit(attempt_, *command_, output,
+                                                       {"shell-error", span_}, "the command"));
+    }
+    auto advice =
+        settings_.cwd ? std::nullopt : find_file_left_in_root(attempt_, *command_, output);
+    return !advice || attempt_.fail(Status::Error, {"wrong-folder",
+                                                    span_,
+                                                    std::move(*advice),
+                                                    {{"note",
+                                                      "a test runs in an empty folder; if this is "
+                                                      "meant to be missing, say `CWD {{TMP}}`"}}});
   }
 
   bool is_over_limit() const {
@@ -64,7 +92,7 @@ class CommandRun {
 
   bool await_readiness() {
     if (settings_.ready) {
-      const auto limit = settings_.ready_timeout.value_or(settings_.timeout);
+      const auto limit = ready_limit();
       const Waited waited =
           wait([&] { return command_->is_ready(); },
                attempt_.place.options.is_interactive ? std::nullopt : std::optional(limit));
@@ -106,7 +134,10 @@ class CommandRun {
     output_size_ = command_->output_size();
     was_ready_ = command_->is_ready();
     take_output();
+    command_->apply_strict_rule();
     finished_.exit = command_->exit.value_or(Exit{});
+    // TIMEOUT_OK excuses only the end that tspec has made.
+    finished_.was_stopped &= !finished_.exit.failure;
     Outcome& outcome = finished_.outcome;
     outcome.exit_code = finished_.exit.code;
     outcome.elapsed = finished_.exit.elapsed;
@@ -115,7 +146,7 @@ class CommandRun {
     attempt_.measured.max_rss = std::max(attempt_.measured.max_rss, outcome.max_rss);
     keep_logs();
     attempt_.evaluator.forget();
-    attempt_.finished = std::move(finished_);
+    attempt_.finished = std::make_shared<FinishedCommand>(std::move(finished_));
     ++attempt_.stage;
   }
 
@@ -171,11 +202,9 @@ class CommandRun {
 
   bool report_unready() {
     const FinishedCommand& ended = *attempt_.finished;
-    return attempt_.fail(
-        Status::Fail,
-        {"ready", settings_.ready->span,
-         fmt::format("the command {} without printing this line", ended.exit.describe()),
-         explain_not_found(attempt_, ended.exit, ended.outcome.output)});
+    return attempt_.fail(Status::Fail, explain_exit(attempt_, *command_, ended.outcome.output,
+                                                    {"ready", settings_.ready->span}, "the command",
+                                                    " without printing this line"));
   }
 
   Attempt& attempt_;
@@ -191,9 +220,23 @@ class CommandRun {
 
 }  // namespace
 
-Capture::LineTest line_test(Regex regex) {
-  return [shared = std::make_shared<Regex>(std::move(regex))](std::string_view line) {
-    return shared->search(line).has_value();
+Capture::LineTest line_test(Regex regex, Clock::time_point deadline) {
+  using std::chrono::milliseconds;
+  // Lines that came in time are still looked at if tspec itself is late, as after Ctrl-Z.
+  constexpr milliseconds kGrace{100};
+  return [shared = std::make_shared<Regex>(std::move(regex)), deadline,
+          spent_late = Clock::duration(), kGrace](std::string_view line) mutable {
+    const auto start = Clock::now();
+    const auto left = std::chrono::ceil<milliseconds>(deadline - start);
+    if (spent_late > kGrace) return false;
+    bool matches = false;
+    try {
+      matches = shared->search(line, std::clamp(left, kGrace, Regex::kTimeLimit)).has_value();
+    } catch (const RegexGaveUp&) {
+      if (Clock::now() < deadline) throw;
+    }
+    if (start > deadline) spent_late += Clock::now() - start;
+    return matches;
   };
 }
 

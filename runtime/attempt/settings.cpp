@@ -1,15 +1,35 @@
 #include "runtime/attempt/settings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <filesystem>
 
 #include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/attempt/variables.hpp"
+#include "runtime/support/files.hpp"
 
 namespace tspec {
 namespace {
 
-bool is_named(std::string_view entry, std::string_view name) {
-  return entry.starts_with(name) && entry.substr(name.size()).starts_with('=');
+constexpr std::size_t kLongestSource = std::size_t{16} << 20;
+
+bash::SourcedFile read_source(const Step& step, Attempt& attempt) {
+  const std::string path = path_from(attempt.place.world.root, attempt.text(step));
+  attempt.consult("file", path);
+  try {
+    std::string text = read_file(path, kLongestSource);
+    // bash would take these for parts of words.
+    if (text.starts_with("\xEF\xBB\xBF") || text.substr(0, text.find('\n')).ends_with('\r')) {
+      throw std::runtime_error(
+          path + " has CRLF line ends or a byte order mark; save it with LF and without one");
+    }
+    return {path, std::move(text)};
+  } catch (const std::runtime_error& error) {
+    throw EvaluationError(error.what(), step.span);
+  }
 }
 
 }  // namespace
@@ -18,27 +38,96 @@ std::chrono::nanoseconds Settings::helper_timeout() const {
   return std::max<std::chrono::nanoseconds>(timeout, std::chrono::seconds(1));
 }
 
-std::vector<std::string> Settings::command_line(const Template& script,
-                                                Evaluator& evaluator) const {
-  std::vector<std::string> line = shell;
+void Settings::adopt(const Step& setting, Attempt& attempt) {
+  switch (setting.op) {
+    case Op::shell: shell = attempt.texts(setting); return;
+    case Op::env: env.push_back(&setting); return;
+    case Op::cwd: cwd = &setting; return;
+    case Op::bin: bin.push_back(&setting); return;
+    case Op::source: sources.push_back(&setting); return;
+    case Op::clean_env: clean_env = &setting; break;
+    case Op::keep_env: break;
+    default: return;
+  }
+  for (std::string& pattern : attempt.texts(setting)) {
+    if (!contains(pattern, "*")) attempt.consult("env", pattern);
+    kept_variables.push_back(std::move(pattern));
+  }
+}
+
+Settings Settings::nested_in(const Step& step, Attempt& attempt) {
+  Settings settings;
+  for (const Step* setting : step.nested) settings.adopt(*setting, attempt);
+  return settings;
+}
+
+ShellInvocation Settings::invocation(const Template& script, Attempt& attempt) const {
+  ShellInvocation made{attempt.evaluator.render(script)};
+  for (const Step* source : sources) made.sourced.push_back(read_source(*source, attempt));
+  if (shell.empty()) return made;
+
+  std::vector<std::string>& line = made.launch.arguments = shell;
   const auto has_line_break = [](const Piece& piece) { return contains(piece.text, "\n"); };
   if (std::ranges::any_of(script.pieces, has_line_break)) line.emplace_back("-e");
   line.emplace_back("-c");
-  line.push_back(evaluator.render(script));
+  std::string& text = line.emplace_back();
+  for (const bash::SourcedFile& file : made.sourced)
+    text += ". " + quote_for_shell(file.path) + "; ";
   // Otherwise the shell would read it as more options.
-  if (line.back().starts_with('-') || line.back().starts_with('+')) line.back().insert(0, " ");
-  return line;
+  if (made.script.starts_with('-') || made.script.starts_with('+')) text += ' ';
+  text += made.script;
+  return made;
 }
 
-std::vector<std::string> Settings::starting_environment() const {
-  std::vector<std::string> environment = inherited_environment();
-  if (!clean_env) return environment;
-  std::erase_if(environment, [&](const std::string& entry) {
-    return std::ranges::none_of(clean_env->arguments, [&](const Template& kept) {
-      return is_named(entry, kept.pieces[0].text);
-    });
+bool Settings::keeps(std::string_view name) const {
+  return std::ranges::any_of(
+      kept_variables, [&](const std::string& pattern) { return matches_variable(pattern, name); });
+}
+
+std::vector<std::string> Settings::test_variables(const Workplace& place) const {
+  std::vector<std::string> variables;
+  for (const std::string& entry : place.default_variables) {
+    const std::string_view name = variable_name(entry);
+    // A kept locale or time zone is the user's, also where the user has set none.
+    const bool is_users = (name == "LANG" || name == "TZ") && keeps(name);
+    if (!is_users && (!clean_env || name == "GIT_CEILING_DIRECTORIES")) variables.push_back(entry);
+  }
+  if (kept_variables.empty()) return variables;
+  for (const std::string& entry : users_variables()) {
+    const std::string_view name = variable_name(entry);
+    if (keeps(name) && !find_variable(variables, name)) variables.push_back(entry);
+  }
+  return variables;
+}
+
+std::vector<std::string> Settings::probe_variables() const {
+  std::vector<std::string> variables = users_variables();
+  std::erase_if(variables, [&](const std::string& entry) {
+    return clean_env && !keeps(variable_name(entry));
   });
-  return environment;
+  return variables;
+}
+
+void Settings::apply_bin(std::vector<std::string>& environment, Attempt& attempt,
+                         bool must_exist) const {
+  for (const Step* step : bin) {
+    std::string path;
+    for (const std::string& written : attempt.texts(*step)) {
+      const std::string folder =
+          std::filesystem::path(path_from(attempt.place.world.root, written)).lexically_normal();
+      if (written.empty() || contains(folder, ":"))
+        throw EvaluationError(
+            fmt::format("PATH cannot hold {}", in_quotes(written.empty() ? "" : folder)),
+            step->span);
+      // Otherwise an installed program of the same name would be tested.
+      if (must_exist && !std::filesystem::is_directory(folder))
+        throw EvaluationError("there is no folder " + folder, step->span);
+      path += folder + ":";
+    }
+    set_variable(
+        environment, "PATH",
+        path + find_variable(environment, "PATH").value_or("/usr/local/bin:/usr/bin:/bin"));
+  }
 }
 
 void Settings::apply_env(std::vector<std::string>& environment, Evaluator& evaluator, Stage stage,
@@ -57,20 +146,6 @@ void Settings::apply_env(std::vector<std::string>& environment, Evaluator& evalu
   }
 }
 
-void set_variable(std::vector<std::string>& environment, std::string_view name,
-                  std::string_view value) {
-  std::erase_if(environment, [&](const std::string& entry) { return is_named(entry, name); });
-  environment.push_back(std::string(name).append("=").append(value));
-}
-
-std::optional<std::string> find_variable(const std::vector<std::string>& environment,
-                                         std::string_view name) {
-  for (const std::string& entry : environment) {
-    if (is_named(entry, name)) return entry.substr(name.size() + 1);
-  }
-  return std::nullopt;
-}
-
 namespace steps {
 namespace {
 
@@ -80,17 +155,20 @@ bool set(Field& field, Value value) {
   return true;
 }
 
+bool adopt(Attempt& attempt, const Step& step) {
+  attempt.settings.adopt(step, attempt);
+  return true;
+}
+
 }  // namespace
 
-bool shell(Attempt& attempt, const Step& step) {
-  attempt.settings.shell = attempt.texts(step);
-  return true;
-}
-
-bool env(Attempt& attempt, const Step& step) {
-  attempt.settings.env.push_back(&step);
-  return true;
-}
+bool shell(Attempt& attempt, const Step& step) { return adopt(attempt, step); }
+bool env(Attempt& attempt, const Step& step) { return adopt(attempt, step); }
+bool clean_env(Attempt& attempt, const Step& step) { return adopt(attempt, step); }
+bool keep_env(Attempt& attempt, const Step& step) { return adopt(attempt, step); }
+bool bin(Attempt& attempt, const Step& step) { return adopt(attempt, step); }
+bool source(Attempt& attempt, const Step& step) { return adopt(attempt, step); }
+bool cwd(Attempt& attempt, const Step& step) { return adopt(attempt, step); }
 
 bool timeout(Attempt& attempt, const Step& step) {
   attempt.settings.timeout_step = &step;
@@ -115,12 +193,6 @@ bool samples(Attempt& attempt, const Step& step) {
              step.arguments.empty() ? kDefault : *parse_int(attempt.text(step)));
 }
 
-bool clean_env(Attempt& attempt, const Step& step) {
-  for (const Template& kept : step.arguments) attempt.consult("env", kept.pieces[0].text);
-  return set(attempt.settings.clean_env, &step);
-}
-
-bool cwd(Attempt& attempt, const Step& step) { return set(attempt.settings.cwd, &step); }
 bool timeout_ok(Attempt& attempt, const Step& step) {
   return set(attempt.settings.timeout_ok, &step);
 }

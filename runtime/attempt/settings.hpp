@@ -6,16 +6,25 @@
 #include <string>
 #include <vector>
 
+#include "runtime/attempt/workplace.hpp"
 #include "runtime/plan/plan.hpp"
+#include "runtime/support/variables.hpp"
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec {
 
+inline constexpr mode_t kTestUmask = 022;
+
+class Attempt;
+
 struct Settings {
   static constexpr std::size_t kOutputLimit = std::size_t{64} << 20;
 
-  std::vector<std::string> shell = {"/bin/sh"};
+  std::vector<std::string> shell;  // empty for strict bash
   const Step* clean_env = nullptr;
+  std::vector<std::string> kept_variables;  // patterns
+  std::vector<const Step*> bin;
+  std::vector<const Step*> sources;
   std::vector<const Step*> env;
   const Step* cwd = nullptr;
 
@@ -43,18 +52,24 @@ struct Settings {
     return ready_timeout.value_or(helper_timeout());
   }
 
-  // The shell with its options and the script.
-  std::vector<std::string> command_line(const Template& script, Evaluator& evaluator) const;
+  // Takes a setting that says how commands start.
+  void adopt(const Step& setting, Attempt& attempt);
+  // Those of a BUILD or a SUBJECT.
+  static Settings nested_in(const Step& step, Attempt& attempt);
 
+  // With its shell and its SOURCE files, but no folder or variables.
+  ShellInvocation invocation(const Template& script, Attempt& attempt) const;
+
+  // Whether KEEP_ENV or CLEAN_ENV passes this variable on.
+  bool keeps(std::string_view name) const;
+  // What ENV and BIN add to: for a command of the test, and for one that asks about the machine.
+  std::vector<std::string> test_variables(const Workplace& place) const;
+  std::vector<std::string> probe_variables() const;
   // Variables whose values are not known at `stage`, or that have any of `unmet`, are left out.
   void apply_env(std::vector<std::string>& environment, Evaluator& evaluator, Stage stage,
                  Needs unmet = 0) const;
-  std::vector<std::string> starting_environment() const;
+  // Before the BUILD, the folders need not exist.
+  void apply_bin(std::vector<std::string>& environment, Attempt& attempt, bool must_exist) const;
 };
-
-void set_variable(std::vector<std::string>& environment, std::string_view name,
-                  std::string_view value);
-std::optional<std::string> find_variable(const std::vector<std::string>& environment,
-                                         std::string_view name);
 
 }  // namespace tspec

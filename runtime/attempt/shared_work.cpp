@@ -6,7 +6,9 @@
 #include <functional>
 
 #include "grammar/strings.hpp"
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/attempt/variables.hpp"
 #include "runtime/support/digest.hpp"
 #include "runtime/support/files.hpp"
 
@@ -17,11 +19,12 @@ using Kind = Message::Kind;
 
 // Passes if the feature is present, and is a skip if not.
 AttemptResult probe(Attempt& attempt, const Step& step, const Template& script) {
-  Launch launch{Settings{}.command_line(script, attempt.evaluator), inherited_environment(),
-                attempt.place.world.root};
-  return once(attempt, {.key = "FEATURE " + launch.arguments.back()}, [&](Attempt& work) {
-    const Command* command = run_to_end(work, step, std::move(launch), Settings{}.timeout);
-    if (command && command->exit->code != 0) work.skip("");
+  ShellInvocation invocation = Settings{}.invocation(script, attempt);
+  invocation.launch = {.environment = users_variables(), .folder = attempt.place.world.root};
+  return once(attempt, {.key = "FEATURE " + invocation.script}, [&](Attempt& work) {
+    const Command* command = run_to_end(work, step, std::move(invocation), Settings{}.timeout);
+    if (command && command->exit->code != 0 && !refuse_crashed_probe(work, step, *command))
+      work.skip("");
   });
 }
 
@@ -92,6 +95,7 @@ AttemptResult once(Attempt& asker, Message claim, const std::function<void(Attem
     Command& command = asker.processes->commands().back();
     // A compiler's daemon is no leak of whichever test came first.
     asker.processes->stop({&command});
+    if (command.strict) command.strict->judge(std::nullopt);
     if (is_failure(asker.result.status))
       asker.result.logs.push_back(command.streams[0].log(command.label));
     command.label.clear();
@@ -119,15 +123,13 @@ bool require_features(Attempt& attempt, const Step& step) {
 
 bool build(Attempt& attempt, const Step& step) {
   if (!attempt.place.options.builds) return true;
-  Settings settings;
-  for (const Step* setting : step.nested) {
-    if (setting->op == Op::env) settings.env.push_back(setting);
-    if (setting->op == Op::shell) settings.shell = attempt.texts(*setting);
-  }
+  const Settings settings = Settings::nested_in(step, attempt);
   std::vector<std::string> additions;
   settings.apply_env(additions, attempt.evaluator, kExpanded, kNeedsTest);
-  Launch launch{settings.command_line(step.arguments[0], attempt.evaluator),
-                inherited_environment(), attempt.place.world.root};
+  ShellInvocation invocation = settings.invocation(step.arguments[0], attempt);
+  Launch& launch = invocation.launch;
+  launch.environment = users_variables();
+  launch.folder = attempt.place.world.root;
   settings.apply_env(launch.environment, attempt.evaluator, kExpanded, kNeedsTest);
   const std::chrono::nanoseconds limit =
       step.arguments.size() > 1 ? *parse_duration(attempt.text(step, 1)) : std::chrono::minutes(30);
@@ -135,7 +137,9 @@ bool build(Attempt& attempt, const Step& step) {
   constexpr std::string_view kSeparator("\0", 1);
   // Builds take turns, because two of them in one tree would race.
   const Message claim{.number = 1,
-                      .key = join(launch.arguments, kSeparator) + join(additions, kSeparator)};
+                      .key = join({invocation.script, join(launch.arguments, kSeparator),
+                                   join(additions, kSeparator)},
+                                  kSeparator)};
   AttemptResult built = once(attempt, claim, [&](Attempt& work) {
     const std::string& shared = work.place.options.shared_builds;
     const std::string done = shared + "/built-" + Digest().add(claim.key).hex();
@@ -144,9 +148,9 @@ bool build(Attempt& attempt, const Step& step) {
       turn = await_turn(work, step, shared + "/building", limit);
       if (!turn || Descriptor(open(done.c_str(), O_RDONLY | O_CLOEXEC))) return;
     }
-    const Command* command = run_to_end(work, step, std::move(launch), limit);
+    const Command* command = run_to_end(work, step, std::move(invocation), limit);
     if (command && command->exit->code != 0)
-      work.fail(Status::Error, {"build", step.span, "the build " + command->exit->describe()});
+      work.fail(Status::Error, explain_helper(work, *command, {"build", step.span}, "the build"));
     if (turn && work.is_passing()) create_file(done, "", 0600);
   });
   for (Finding& finding : built.findings) finding.kind = "build";

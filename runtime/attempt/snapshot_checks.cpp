@@ -92,7 +92,7 @@ bool judge_snapshot(Attempt& attempt, const Step& step, Verdict verdict, Update 
 }
 
 std::string expected_path(Attempt& attempt, const Step& step) {
-  return path_from(attempt.place.world.root, attempt.text(step));
+  return path_from(attempt.place.world.root, attempt.expand_home(attempt.text(step)));
 }
 
 bool is_temporary(const Attempt& attempt, const std::string& path) {

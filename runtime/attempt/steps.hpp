@@ -10,18 +10,23 @@ namespace tspec::steps {
 #include "runtime/plan/operations.def"
 #undef OPERATION
 
-// If a command was not found: the line of its output that names it, with advice.
-std::vector<Note> explain_not_found(Attempt& attempt, const Exit& exit, std::string_view output);
-
 // Runs a command other than the one under test to its end, and stops it at `limit`.
-// Returns null, having failed the attempt, if it timed out or was cancelled.
-Command* run_to_end(Attempt& attempt, const Step& step, Launch launch,
+// Returns null, having failed the attempt, if it timed out, was cancelled or met a shell error.
+Command* run_to_end(Attempt& attempt, const Step& step, ShellInvocation invocation,
                     std::chrono::nanoseconds limit);
 
 // Work that is done once in a run: the first test to ask does it, and the others get its result.
 AttemptResult once(Attempt& asker, Message claim, const std::function<void(Attempt&)>& work);
 
-Capture::LineTest line_test(Regex regex);
+// After the deadline, no line matches.
+Capture::LineTest line_test(Regex regex, Clock::time_point deadline);
+
+// For the command under test that has just ended, and once no process is left.
+void watch_for_late_output(Attempt& attempt, Command& command);
+void judge_late_output(Attempt& attempt);
+
+// A crash gives no answer to a REQUIRES or a FEATURE, so it fails the attempt.
+bool refuse_crashed_probe(Attempt& attempt, const Step& step, const Command& probe);
 
 // Before any command of a test starts, so that checks can tell if it wrote what they compare with.
 void note_expected_files(Attempt& attempt);

@@ -22,7 +22,8 @@ class SubjectCall {
 
   Slot run(std::string input) {
     Command& command = processes_.start(
-        launch(), {.output = Wiring::Output::Split, .input = std::move(input), .keeps_all = true});
+        invocation(),
+        {.output = Wiring::Output::Split, .input = std::move(input), .keeps_all = true});
     await(command, [&] { return command.exit.has_value(); });
     processes_.wait_until(
         [&] { return !command.is_output_open() || is_over_limit(command); },
@@ -32,6 +33,7 @@ class SubjectCall {
               is_over_limit(command) ? "printed too much"
                                      : "left a process behind that holds its output");
     }
+    command.apply_strict_rule();
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     const std::array<std::string, 2> streams = {command.streams[0].take_all(),
                                                 command.streams[1].take_all()};
@@ -79,20 +81,14 @@ class SubjectCall {
 
  private:
   // It has the settings of its own block alone, because tests of any suite share that block.
-  Launch launch() {
-    Settings settings;
-    std::string folder = attempt_.place.world.root;
-    for (const Step* setting : subject_.nested) {
-      if (setting->op == Op::env) settings.env.push_back(setting);
-      if (setting->op == Op::clean_env) settings.clean_env = setting;
-      if (setting->op == Op::shell) settings.shell = attempt_.texts(*setting);
-      if (setting->op == Op::cwd)
-        folder = path_from(attempt_.place.world.root, attempt_.text(*setting));
-    }
-    Launch made{settings.command_line(subject_.arguments[0], attempt_.evaluator),
-                settings.starting_environment(), folder};
-    set_variable(made.environment, "TMPDIR", attempt_.folder());
-    settings.apply_env(made.environment, attempt_.evaluator, kStarted);
+  ShellInvocation invocation() {
+    const Settings settings = Settings::nested_in(subject_, attempt_);
+    ShellInvocation made = settings.invocation(subject_.arguments[0], attempt_);
+    const std::string& root = attempt_.place.world.root;
+    made.launch.folder =
+        settings.cwd ? path_from(root, attempt_.expand_home(attempt_.text(*settings.cwd))) : root;
+    made.launch.environment = attempt_.environment_for(settings);
+    made.launch.umask = kTestUmask;
     return made;
   }
 
@@ -107,13 +103,9 @@ class SubjectCall {
     // It outlives the example, so {{TMP}} is the property's own folder for it.
     std::optional<ExampleState> example = std::exchange(attempt_.example, std::nullopt);
     attempt_.evaluator.forget(kStarted);
-    Launch made;
+    ShellInvocation made;
     try {
-      made = body ? Launch{.arguments = {"NATIVE"},
-                           .environment = inherited_environment(),
-                           .folder = attempt_.place.world.root,
-                           .body = body}
-                  : launch();
+      made = body ? attempt_.native_invocation(body) : invocation();
     } catch (...) {
       attempt_.example = std::move(example);
       throw;
@@ -165,7 +157,10 @@ class SubjectCall {
       attempt_.result.logs.push_back(
           command.streams[i].log(i == 0 ? "subject's stdout" : "subject's stderr"));
     }
-    const Status status = kind == "timeout" ? Status::Timeout : Status::Fail;
+    const bool is_shell_error = command.exit && command.exit->is_shell_error();
+    const Status status = kind == "timeout" ? Status::Timeout
+                          : is_shell_error  ? Status::Error
+                                            : Status::Fail;
     attempt_.fail(status,
                   {std::move(kind), subject_.span, "the subject " + what, std::move(notes)});
     throw AlreadyReported();

@@ -38,6 +38,7 @@ struct AttemptOptions {
   std::string shared_builds;
   bool builds = true;
   bool keeps_passing_logs = false;
+  bool shows_surroundings = false;  // a test's folder and variables
   bool keeps_failed_folders = false;
   bool updates_snapshots = false;
   bool updates_thresholds = false;
@@ -57,6 +58,7 @@ struct Workplace {
   Lifeline lifeline;
   Channel& dispatcher;
   Folders& folders;
+  std::vector<std::string> default_variables;
 };
 
 // Runs a test, as often as its SLOs ask, or a service until it is told to stop. Afterwards the

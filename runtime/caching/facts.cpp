@@ -16,6 +16,11 @@ constexpr std::string_view kSeparator("\0", 1);
 std::string ask(const std::string& root, std::string_view kind, const std::string& subject) {
   if (kind == "file") return digest_of_file(path_from(root, subject));
   if (kind == "glob") return join(find_glob(root, subject), kSeparator);
+  if (kind == "folder") {
+    const std::string folder = path_from(root, subject);
+    return join(find_glob(folder, "*"), kSeparator) + "/" +
+           join(find_glob(folder, ".*"), kSeparator);
+  }
   if (kind == "today") return std::to_string(days_since_1970());
   if (kind == "commit") return latest_commit_message(root);
   if (kind == "kernel") return host_kernel();

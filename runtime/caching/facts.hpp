@@ -11,7 +11,7 @@ namespace tspec {
 // Each question with its answer.
 using Facts = std::map<std::string, std::string>;
 
-// `kind` is env, file, glob, today, commit or kernel.
+// `kind` is env, file, folder, glob, today, commit or kernel.
 std::string question_about(const std::string& root, std::string_view kind,
                            std::string_view subject);
 

@@ -18,6 +18,7 @@ namespace tspec {
 class EvaluationError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  EvaluationError(const std::string& what, Span at) : runtime_error(what), span(at) {}
 
   Span span;  // the innermost expression that failed; set by the evaluator
 };

@@ -40,6 +40,7 @@ inline constexpr Needs kNeedsTest = 64;
 inline constexpr Needs kNeedsProcess = 128;  // a RUN or SERVE subject
 inline constexpr Needs kNeedsNative = 256;
 inline constexpr Needs kReadsSubjectCode = 512;
+inline constexpr Needs kNeedsOutput = 1024;
 
 // An expression. Those of one shape share their code and differ in their constants.
 struct Formula {

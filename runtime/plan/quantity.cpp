@@ -197,6 +197,12 @@ std::optional<std::string> form_problem(TextForm form, std::string_view text) {
   return fmt::format("{} is not {}", in_quotes(text, 60), wanted);
 }
 
+std::optional<std::string> copy_target_problem(std::string_view path) {
+  return path.starts_with('/') || contains(path, "..") || contains(path, {"\0", 1})
+             ? fixture_path_problem(path)
+             : std::nullopt;
+}
+
 std::optional<std::string> fixture_path_problem(std::string_view path) {
   const auto parts = split(path, "/");
   if (path.starts_with('/') || std::ranges::count(parts, "..") > 0) {

@@ -63,5 +63,7 @@ std::optional<std::string> form_problem(TextForm form, std::string_view text);
 
 // The same for the path of a fixture.
 std::optional<std::string> fixture_path_problem(std::string_view path);
+// The same for a path that may also name a folder.
+std::optional<std::string> copy_target_problem(std::string_view path);
 
 }  // namespace tspec

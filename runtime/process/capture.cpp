@@ -54,6 +54,7 @@ std::size_t Capture::read_some() {
     echo_ = -1;
   }
   if (test_) scan_lines();
+  keeps_all_ &= text_.size() <= most_kept_;
   if (!keeps_all_) drop_middle();
   return bytes.size();
 }
@@ -96,6 +97,11 @@ void Capture::drop_middle() {
   const std::size_t excess = text_.size() - kWindow;
   text_.erase(0, excess);
   dropped_ += excess;
+}
+
+void Capture::keep_up_to(std::size_t bytes) {
+  keeps_all_ = true;
+  most_kept_ = bytes;
 }
 
 std::string Capture::take_all() {

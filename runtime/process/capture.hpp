@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -35,6 +36,9 @@ class Capture {
   std::optional<std::size_t> ready_end() const { return ready_end_; }
 
   void keep_all() { keeps_all_ = true; }
+  // The same, until there is more than that.
+  void keep_up_to(std::size_t bytes);
+  bool is_whole() const { return dropped_ == 0; }
   std::string_view text() const { return text_; }
   // Hands over everything so far; from then on only the ends are kept.
   std::string take_all();
@@ -49,6 +53,7 @@ class Capture {
 
   Descriptor source_;
   bool keeps_all_ = false;
+  std::size_t most_kept_ = SIZE_MAX;
   int echo_ = -1;
   std::string head_;  // set once something is dropped
   std::size_t dropped_ = 0;

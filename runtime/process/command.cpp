@@ -1,17 +1,13 @@
 #include "runtime/process/command.hpp"
 
-#include <fmt/core.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
-#include <cstring>
 
 #include "runtime/process/keeper.hpp"
 #include "runtime/process/meter.hpp"
-#include "runtime/process/stand_in.hpp"
 #include "runtime/process/terminal.hpp"
+#include "runtime/shell/plain_command.hpp"
 #include "runtime/support/log.hpp"
 
 namespace tspec {
@@ -19,42 +15,13 @@ namespace {
 
 const Logger logger("runtime.process");
 
-constexpr int kSignalBase = 128;
-constexpr int kNotExecutable = 126;
-constexpr int kNotFound = 127;
-
-Exit exit_from(int status, std::chrono::nanoseconds elapsed, std::int64_t max_rss = 0) {
-  if (WIFSIGNALED(status))
-    return {kSignalBase + WTERMSIG(status), WTERMSIG(status), elapsed, max_rss};
-  return {WEXITSTATUS(status), 0, elapsed, max_rss};
-}
-
 }  // namespace
 
-// 129 would be SIGHUP, but git and others use it for a usage error.
-int Exit::fatal_signal() const {
-  if (signal != 0) return signal;
-  return code > kSignalBase + SIGHUP && code <= kSignalBase + SIGSYS ? code - kSignalBase : 0;
-}
-
-bool Exit::is_orderly() const {
-  return fatal_signal() == 0 && code != kNotExecutable && code != kNotFound;
-}
-
-std::string Exit::describe() const {
-  if (signal != 0) return fmt::format("was killed by {}", signal_name(signal));
-  if (code == kNotFound) return "was not found (exit code 127)";
-  if (code == kNotExecutable) return "could not be executed (exit code 126)";
-  if (fatal_signal() == 0) return fmt::format("exited with {}", code);
-  return fmt::format("was killed by {} (exit code {})", signal_name(fatal_signal()), code);
-}
-
-std::string signal_name(int signal) {
-  const char* name = sigabbrev_np(signal);
-  return name ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
-}
-
-Command::Command(Launch launch, const Wiring& wiring) : is_kept(wiring.in_background) {
+Command::Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFolder& shells)
+    : script(std::move(invocation.script)),
+      folder(invocation.launch.folder),
+      is_kept(wiring.in_background) {
+  Launch& launch = invocation.launch;
   // The child's ends, which must be closed here for the output to end.
   std::vector<Descriptor> lent;
   const auto lend = [&](Descriptor end) { return lent.emplace_back(std::move(end)).get(); };
@@ -97,22 +64,45 @@ Command::Command(Launch launch, const Wiring& wiring) : is_kept(wiring.in_backgr
     launch.meter_report = lend(std::move(pipe.write));
   }
 
-  started = Clock::now();
-  if (is_kept) {
-    Kept kept = start_kept(launch);
-    child = std::move(kept.keeper);
-    pid = kept.command;
-    report = std::move(kept.report);
-  } else {
-    const std::optional<pid_t> plain =
-        wiring.converses || launch.body ? std::nullopt : spawn_without_shell(launch);
-    if (plain)
-      logger.debug("started {} in {} without a shell: {}", *plain, launch.folder,
-                   launch.arguments.back());
-    child = plain ? Child(*plain) : Child::start(launch);
-    pid = child->id();
+  if (!launch.arguments.empty()) {
+    shell_arguments = launch.arguments;
+    start(launch);
+  } else if (!invocation.sourced.empty() || !start_plain(launch)) {
+    strict = std::make_unique<bash::StrictShell>(shells, script, invocation.sourced);
+    launch.program = bash::kProgram;
+    launch.arguments = shell_arguments = strict->arguments();
+    start(launch);
   }
   if (report) set_nonblocking(report.get());
+}
+
+void Command::start(const Launch& launch) {
+  started = Clock::now();
+  if (!is_kept) {
+    child = Child::start(launch);
+    pid = child->id();
+    return;
+  }
+  Kept kept = start_kept(launch);
+  child = std::move(kept.keeper);
+  pid = kept.command;
+  report = std::move(kept.report);
+}
+
+bool Command::start_plain(const Launch& launch) {
+  auto plain = bash::as_plain_command(script, launch.environment, launch.folder);
+  if (!plain) return false;
+  Launch direct = launch;
+  direct.program = std::move(plain->program);
+  direct.arguments = std::move(plain->arguments);
+  direct.environment = std::move(plain->environment);
+  try {
+    start(direct);
+  } catch (const std::runtime_error&) {
+    return false;  // bash runs a script that has no #! line, and explains the other cases
+  }
+  logger.debug("{} runs without a shell", pid);
+  return true;
 }
 
 void Command::read_stream(std::size_t stream) {
@@ -141,19 +131,36 @@ std::string Command::interleave(std::string_view out, std::string_view err) cons
 }
 
 void Command::read_report() {
-  ExitReport ended;
-  const ssize_t count = report ? read(report.get(), &ended, sizeof ended) : 0;
+  ExitReport end;
+  const ssize_t count = report ? read(report.get(), &end, sizeof end) : 0;
   if (count < 0) return;
   report.close();
-  if (count != sizeof ended) return;
-  const auto elapsed =
-      is_kept ? Clock::now() - started : std::chrono::nanoseconds(ended.nanoseconds);
-  exit = exit_from(ended.status, elapsed, ended.max_rss);
+  if (count != sizeof end) return;
+  ended(end.status, is_kept ? Clock::now() - started : std::chrono::nanoseconds(end.nanoseconds),
+        end.max_rss);
+}
+
+void Command::ended(int status, std::chrono::nanoseconds elapsed, std::int64_t max_rss) {
+  exit = Exit::from_wait_status(status);
+  exit->elapsed = elapsed;
+  exit->max_rss = max_rss;
+  if (strict && strict->is_listening()) apply_strict_rule();
+}
+
+void Command::apply_strict_rule() {
+  if (!strict || !exit) return;
+  // The shell's own death is a crash, which no earlier failure may hide.
+  if (exit->signal != 0 && strict->is_listening()) return;
+  auto failure = strict->judge(strict->is_listening() ? std::optional(exit->code) : std::nullopt);
+  if (!failure) return;
+  exit->code = failure->status;
+  exit->signal = 0;
+  exit->failure = std::move(failure);
 }
 
 void Command::reaped(int status) {
   read_report();
-  if (!exit) exit = exit_from(status, Clock::now() - started);
+  if (!exit) ended(status, Clock::now() - started);
   logger.debug("{} {}", pid, exit->describe());
   child.reset();
 }

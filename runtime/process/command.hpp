@@ -4,33 +4,28 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "runtime/process/capture.hpp"
+#include "runtime/process/exit.hpp"
 #include "runtime/process/launcher.hpp"
+#include "runtime/shell/strict_shell.hpp"
 
 namespace tspec {
 
 using Clock = std::chrono::steady_clock;
 
-struct Exit {
-  int code = 0;    // 128 + n after signal n, as shells have it
-  int signal = 0;  // 0 if it exited by itself
-  std::chrono::nanoseconds elapsed{};
-  std::int64_t max_rss = 0;  // if it was metered
-
-  // The signal that killed it or, going by the code, a program that its shell waited for.
-  int fatal_signal() const;
-  // Found and not killed.
-  bool is_orderly() const;
-  // "exited with 2", "was killed by SIGSEGV"
-  std::string describe() const;
+// A command as a test gives it.
+struct ShellInvocation {
+  std::string script;
+  // If it has no arguments, the script is run by the default shell, after these files.
+  Launch launch;
+  std::vector<bash::SourcedFile> sourced;
 };
-
-std::string signal_name(int signal);
 
 // How a command is connected.
 struct Wiring {
@@ -53,7 +48,7 @@ struct Command {
   };
 
   // Starts it. Throws std::runtime_error.
-  Command(Launch launch, const Wiring& wiring);
+  Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFolder& shells);
 
   void read_stream(std::size_t stream);
   void type_input();
@@ -62,13 +57,19 @@ struct Command {
   std::string interleave(std::string_view out, std::string_view err) const;
   void read_report();
   void reaped(int status);
+  // Corrects `exit` by what its strict shell has reported so far.
+  void apply_strict_rule();
 
   std::size_t output_size() const { return streams[0].size() + streams[1].size(); }
   bool is_output_open() const { return streams[0].is_open() || streams[1].is_open(); }
   bool is_ready() const { return streams[0].ready_end() || streams[1].ready_end(); }
 
-  std::string label;  // for its log; empty if that is kept elsewhere
-  pid_t pid = 0;      // its shell
+  std::string script;
+  std::string folder;
+  std::string label;                         // for its log; empty if that is kept elsewhere
+  pid_t pid = 0;                             // its shell, or the program of a plain command
+  std::vector<std::string> shell_arguments;  // empty for a plain command
+  std::unique_ptr<bash::StrictShell> strict;
   // The shell, or its keeper or meter. Empty once that is reaped.
   std::optional<Child> child;
   bool is_kept = false;
@@ -81,6 +82,11 @@ struct Command {
   Descriptor conversation;
   Descriptor report;               // from its keeper or meter
   std::set<pid_t> older_sessions;  // what was already running, and so is not its own
+
+ private:
+  void start(const Launch& launch);
+  bool start_plain(const Launch& launch);
+  void ended(int status, std::chrono::nanoseconds elapsed, std::int64_t max_rss = 0);
 };
 
 }  // namespace tspec

@@ -10,15 +10,20 @@
 #include <cstdio>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 #include "runtime/process/meter.hpp"
 #include "runtime/support/descriptor.hpp"
 #include "runtime/support/log.hpp"
+#include "runtime/support/umask.hpp"
 
 namespace tspec {
 namespace {
 
 const Logger logger("runtime.process");
+
+// tspec's own, in a fork that has taken on another for a Launch::body.
+char** replaced_environment = nullptr;
 
 class SpawnSettings {
  public:
@@ -71,6 +76,9 @@ class SpawnSettings {
     dup2(streams[fd] < 0 ? open("/dev/null", O_RDWR) : streams[fd], fd);
   close_range(3, ~0U, 0);
   checked(chdir(launch.folder.c_str()), "cannot enter the folder");
+  if (launch.umask) umask(*launch.umask);
+  std::vector<char*> variables = pointers_to(launch.environment);
+  replaced_environment = std::exchange(environ, variables.data());
   launch.body();
   _exit(0);
 } catch (const std::exception& error) {
@@ -82,7 +90,7 @@ class SpawnSettings {
 
 std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 2);
+  pointers.reserve(strings.size() + 3);
   for (const std::string& text : strings) {
     if (text.find('\0') != std::string::npos) {
       throw std::system_error(std::make_error_code(std::errc::invalid_argument),
@@ -102,19 +110,23 @@ pid_t spawn(const Launch& launch) {
   }
   const SpawnSettings settings(launch);
   std::vector<char*> arguments = pointers_to(launch.arguments);
-  const char* program = arguments[0];
+  const std::string& name = launch.program.empty() ? launch.arguments[0] : launch.program;
+  const char* program = name.c_str();
   if (launch.meter_report >= 0) {
+    arguments.insert(arguments.begin(),
+                     {const_cast<char*>(meter_name()), const_cast<char*>(program)});
     program = "/proc/self/exe";
-    arguments.insert(arguments.begin(), const_cast<char*>(meter_name()));
   }
+  std::optional<ScopedUmask> mask;
+  if (launch.umask) mask.emplace(*launch.umask);
   pid_t pid = 0;
   const int error = posix_spawnp(&pid, program, &settings.actions, &settings.attributes,
                                  arguments.data(), pointers_to(launch.environment).data());
   if (error != 0) {
     const bool has_folder = access((launch.folder + "/").c_str(), X_OK) == 0;
-    throw std::system_error(error, std::generic_category(),
-                            has_folder ? "cannot start " + launch.arguments[0]
-                                       : "cannot enter the folder " + launch.folder);
+    throw std::system_error(
+        error, std::generic_category(),
+        has_folder ? "cannot start " + name : "cannot enter the folder " + launch.folder);
   }
   logger.debug("started {} in {}: {}", pid, launch.folder, launch.arguments.back());
   return pid;
@@ -122,7 +134,8 @@ pid_t spawn(const Launch& launch) {
 
 std::vector<std::string> inherited_environment() {
   std::vector<std::string> entries;
-  for (char** entry = environ; *entry; ++entry) entries.emplace_back(*entry);
+  for (char** entry = replaced_environment ? replaced_environment : environ; *entry; ++entry)
+    entries.emplace_back(*entry);
   return entries;
 }
 

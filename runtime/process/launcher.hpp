@@ -23,6 +23,8 @@ struct Launch {
   // If set, a fork of this process runs it in place of a program.
   std::function<void()> body;
   int meter_report = -1;  // if set, the command runs under the meter, which reports here
+  std::string program;    // if it is not the first argument
+  std::optional<mode_t> umask;
 };
 
 // The child has default signal handling and descriptors 0 to 2 only. Throws std::system_error.

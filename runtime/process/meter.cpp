@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kCannotStart = 127;
 
+// `command` is the program, and then all its arguments.
 [[noreturn]] void become_command(char** command, bool leads_session) {
   if (leads_session) {
     setsid();
@@ -24,14 +25,14 @@ constexpr int kCannotStart = 127;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
   close(kMeterReport);
-  execvp(command[0], command);
+  execvp(command[0], command + 1);
   std::perror(command[0]);
   _exit(kCannotStart);
 }
 
 // Runs ahead of all other start-up code, whose memory would set a floor under every measurement.
 [[gnu::constructor(101)]] void meter_if_asked(int argc, char** argv) {
-  if (argc < 2 || std::strcmp(argv[0], meter_name()) != 0) return;
+  if (argc < 3 || std::strcmp(argv[0], meter_name()) != 0) return;
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);

@@ -13,11 +13,31 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kLongestSleep = 1s;
+constexpr auto kLongestSleep = 100ms;
 constexpr auto kFirstPoll = 500us;
 constexpr auto kSlowestPoll = 25ms;
 constexpr auto kSettling = 100ms;
 constexpr auto kKillPatience = 3s;
+constexpr std::size_t kMostFailedOrphans = 5;
+
+sigset_t only(int signal) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, signal);
+  return signals;
+}
+
+// Whether this process has been suspended, as by Ctrl-Z, since the last call.
+bool was_continued() {
+  const sigset_t continued = only(SIGCONT);
+  const timespec at_once{};
+  return sigtimedwait(&continued, nullptr, &at_once) == SIGCONT;
+}
+
+bool is_fault(int signal) {
+  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS},
+                            signal) > 0;
+}
 
 }  // namespace
 
@@ -31,20 +51,20 @@ bool Lifeline::is_cancelled() const {
 }
 
 Descriptor open_child_events() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGCHLD);
+  const sigset_t continued = only(SIGCONT);
+  sigprocmask(SIG_BLOCK, &continued, nullptr);
+  const sigset_t signals = only(SIGCHLD);
   sigprocmask(SIG_BLOCK, &signals, nullptr);
   return Descriptor(
       checked(signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC), "cannot watch children"));
 }
 
-Command& Supervisor::start(Launch launch, const Wiring& wiring) {
+Command& Supervisor::start(ShellInvocation invocation, const Wiring& wiring) {
   std::set<pid_t> older;
   if (!commands_.empty() && !wiring.in_background && has_children()) {
     for (const ProcessInfo& process : descendants(getpid())) older.insert(process.session);
   }
-  Command& command = commands_.emplace_back(std::move(launch), wiring);
+  Command& command = commands_.emplace_back(std::move(invocation), wiring, shells_);
   // A command on the user's terminal runs in tspec's session, as keepers do.
   older.erase(getsid(0));
   command.older_sessions = std::move(older);
@@ -53,10 +73,15 @@ Command& Supervisor::start(Launch launch, const Wiring& wiring) {
 
 Waited Supervisor::wait_until(const std::function<bool()>& condition, const Waiting& waiting) {
   std::chrono::nanoseconds interval = waiting.polls ? kFirstPoll : kLongestSleep;
+  auto deadline = waiting.deadline;
   while (!condition()) {
     const auto now = Clock::now();
-    if (now >= waiting.deadline) return Waited::TimedOut;
-    if (!pump(std::min(interval, waiting.deadline - now), waiting)) return Waited::Cancelled;
+    if (now >= deadline) return Waited::TimedOut;
+    const std::chrono::nanoseconds limit = std::min(interval, deadline - now);
+    if (!pump(limit, waiting)) return Waited::Cancelled;
+    const auto overslept = Clock::now() - now - limit;
+    if (overslept > kLongestSleep && deadline != Clock::time_point::max() && was_continued())
+      deadline += overslept + limit;
     if (interval < kSlowestPoll) interval += interval / 2;
   }
   return Waited::Done;
@@ -67,7 +92,8 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
   if (waiting.shows_life) lifeline_.beat();
   std::vector<pollfd> watched = {{waiting.yields_to_cancel ? lifeline_.cancel : -1, POLLIN, 0},
                                  {lifeline_.child_events, POLLIN, 0},
-                                 {waiting.also_readable, POLLIN, 0}};
+                                 {waiting.also_readable, POLLIN, 0},
+                                 {shells_.fd(), POLLIN, 0}};
   std::vector<Command*> active;
   for (Command& command : commands_) {
     if (!command.is_output_open() && !command.report) continue;
@@ -82,7 +108,7 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
   const timespec timeout{limit / 1s, (limit % 1s).count()};
   if (ppoll(watched.data(), watched.size(), &timeout, nullptr) <= 0) return true;
 
-  const pollfd* events = watched.data() + 3;
+  const pollfd* events = watched.data() + 4;
   for (Command* command : active) {
     if (events[3].revents) command->type_input();
     if (events[0].revents) command->read_stream(0);
@@ -90,6 +116,7 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
     if (events[2].revents) command->read_report();
     events += 4;
   }
+  if (watched[3].revents) shells_.read_events();
   if (watched[1].revents) reap();
   return watched[0].revents == 0;
 }
@@ -106,12 +133,28 @@ void Supervisor::reap() {
           return command.child && command.child->id() == ended.si_pid;
         });
     if (owner == commands_.rend()) {
-      waitpid(ended.si_pid, nullptr, __WALL);
+      reap_orphan(ended);
     } else if (const auto status = owner->child->try_reap()) {
       owner->reaped(*status);
       last_end_ = Clock::now();
     }
   }
+}
+
+void Supervisor::reap_orphan(const siginfo_t& ended) {
+  const bool has_faulted = ended.si_code != CLD_EXITED && is_fault(ended.si_status);
+  std::string name = has_faulted ? process_name(ended.si_pid) : "";
+  int status = 0;
+  waitpid(ended.si_pid, &status, __WALL);
+  const Exit exit = Exit::from_wait_status(status);
+  if (exit.code == 0 || is_terminating_ || failed_orphans_.size() == kMostFailedOrphans) return;
+  shells_.read_events();
+  const std::string* job = nullptr;
+  for (const Command& command : commands_) {
+    if (command.strict && !job) job = command.strict->log().running_job(ended.si_pid);
+  }
+  if (has_faulted || (job && !exit.was_asked_to_stop() && exit.fatal_signal() != SIGKILL))
+    failed_orphans_.push_back({job ? *job : std::move(name), exit});
 }
 
 void Supervisor::settle(const Command& command) {
@@ -149,6 +192,9 @@ std::vector<ProcessInfo> Supervisor::processes_of(const Command& command) const 
 }
 
 void Supervisor::stop(const std::vector<const Command*>& commands) {
+  for (const Command* command : commands) {
+    if (command->strict) command->strict->stop_listening();
+  }
   terminate([&] {
     std::vector<ProcessInfo> all;
     for (const Command* command : commands) {
@@ -163,18 +209,20 @@ void Supervisor::stop(const std::vector<const Command*>& commands) {
 
 void Supervisor::terminate(const std::function<std::vector<ProcessInfo>()>& remaining) {
   const std::vector<ProcessInfo> first = remaining();
+  is_terminating_ = !first.empty();
   signal_all(first, SIGTERM);
   signal_all(first, SIGCONT);
   const auto within = [](auto time) {
     return Waiting{.deadline = Clock::now() + time, .polls = true, .yields_to_cancel = false};
   };
-  if (wait_until([&] { return remaining().empty(); }, within(kStopGrace)) == Waited::Done) return;
   const auto kill_rest = [&] {
     const std::vector<ProcessInfo> rest = remaining();
     signal_all(rest, SIGKILL);
     return rest.empty();
   };
-  wait_until(kill_rest, within(kKillPatience));
+  if (wait_until([&] { return remaining().empty(); }, within(kStopGrace)) != Waited::Done)
+    wait_until(kill_rest, within(kKillPatience));
+  is_terminating_ = false;
 }
 
 void Supervisor::forget_ended(std::size_t kept) {

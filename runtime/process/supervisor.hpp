@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <csignal>
 #include <functional>
 #include <list>
 #include <vector>
@@ -22,7 +23,7 @@ struct Lifeline {
   bool is_cancelled() const;
 };
 
-// A descriptor that is readable when a child has ended. Blocks SIGCHLD.
+// A descriptor that is readable when a child has ended. Blocks SIGCHLD and SIGCONT.
 Descriptor open_child_events();
 
 struct Waiting {
@@ -35,6 +36,12 @@ struct Waiting {
 
 enum class Waited { Done, TimedOut, Cancelled };
 
+// A process that a command left in the background, and that then crashed or failed.
+struct FailedOrphan {
+  std::string name;
+  Exit exit;
+};
+
 class Supervisor {
  public:
   // From TERM to KILL.
@@ -42,9 +49,9 @@ class Supervisor {
   // How long something may outlive the command that started it.
   static constexpr std::chrono::milliseconds kLinger{500};
 
-  explicit Supervisor(Lifeline lifeline) : lifeline_(lifeline) {}
+  Supervisor(Lifeline lifeline, bash::ShellFolder& shells) : lifeline_(lifeline), shells_(shells) {}
 
-  Command& start(Launch launch, const Wiring& wiring);
+  Command& start(ShellInvocation invocation, const Wiring& wiring);
   std::list<Command>& commands() { return commands_; }
 
   // Drops the commands that are over, but for the first `kept`.
@@ -67,15 +74,20 @@ class Supervisor {
   std::vector<ProcessInfo> find_leaks();
   // Returns false if something could not be ended.
   bool stop_everything();
+  std::vector<FailedOrphan> take_failed_orphans() { return std::exchange(failed_orphans_, {}); }
 
  private:
   bool pump(std::chrono::nanoseconds limit, const Waiting& waiting);
   void reap();
+  void reap_orphan(const siginfo_t& ended);
   std::vector<ProcessInfo> strays() const;
   void terminate(const std::function<std::vector<ProcessInfo>()>& remaining);
 
   Lifeline lifeline_;
+  bash::ShellFolder& shells_;
   std::list<Command> commands_;
+  std::vector<FailedOrphan> failed_orphans_;
+  bool is_terminating_ = false;
   Clock::time_point last_end_;
 };
 

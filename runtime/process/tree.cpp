@@ -62,6 +62,8 @@ std::vector<std::string> ProcessInfo::arguments() const {
   return {words.begin(), words.end() - (words.back().empty() ? 1 : 0)};
 }
 
+std::string process_name(pid_t pid) { return inspect(pid).value_or(ProcessInfo{}).name; }
+
 void adopt_orphans() {
   // The path exists only if /proc belongs to this pid namespace; else its numbers name strangers.
   if (access(fmt::format("/proc/self/task/{}/children", getpid()).c_str(), R_OK) != 0) {

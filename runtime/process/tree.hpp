@@ -27,6 +27,9 @@ void adopt_orphans();
 // Ended children that are not reaped yet count too.
 bool has_children();
 
+// Also of one that has ended, until it is reaped.
+std::string process_name(pid_t pid);
+
 using ProcessFilter = std::function<bool(const ProcessInfo&)>;
 
 // Parents come before their children. What `spared` accepts is left out with all below it.

@@ -1,4 +1,5 @@
 #include "runtime/scheduling/pool.hpp"
+#include "runtime/attempt/variables.hpp"
 
 #include <poll.h>
 #include <sched.h>
@@ -97,7 +98,7 @@ void Pool::work(Channel channel, std::size_t slot) try {
   if (options_.echo < 0) setsid();
   adopt_orphans();
   const Descriptor child_events = open_child_events();
-  Folders folders;
+  Folders folders(scratch_);
   const Workplace place{world_,
                         plan_.code,
                         options_,
@@ -106,7 +107,8 @@ void Pool::work(Channel channel, std::size_t slot) try {
                         slots_,
                         {cancel_.read.get(), child_events.get(), &heartbeats_[slot]},
                         channel,
-                        folders};
+                        folders,
+                        default_variables(world_.root, scratch_)};
   while (const auto order = channel.receive(true)) {
     const Procedure* service = order->kind == Message::Kind::RunService ? order->service : nullptr;
     if (!service && order->kind != Message::Kind::RunTest) continue;
@@ -121,7 +123,7 @@ void Pool::work(Channel channel, std::size_t slot) try {
     report.number = has_children() ? 1 : 0;
     channel.send(report);
   }
-  folders.remove_spare();
+  folders.remove_spares();
   rmdir(scratch_.c_str());
   _exit(0);
 } catch (...) {

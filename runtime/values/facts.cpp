@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 #include "grammar/strings.hpp"
 #include "runtime/process/launcher.hpp"
+#include "runtime/support/variables.hpp"
 #include "runtime/values/host.hpp"
 #include "runtime/values/library.hpp"
 
@@ -53,8 +53,8 @@ Slot today(Call call) {
 
 Slot env(Call call) {
   call.situation().consult("env", call.text(0));
-  const char* value = std::getenv(std::string(call.text(0)).c_str());
-  return value ? call.string(value) : call[1];
+  const auto value = find_variable(inherited_environment(), call.text(0));
+  return value ? call.string(*value) : call[1];
 }
 
 Slot commit_message(Call call) {
@@ -82,6 +82,7 @@ Slot test(Call call) {
 }
 
 Slot folder(Call call) { return call.string(call.situation().folder()); }
+Slot home(Call call) { return call.string(call.situation().home()); }
 Slot port(Call call) { return call.situation().port(); }
 Slot before_pid(Call call) { return call.situation().before_pid(); }
 Slot program(Call call) { return call.string(call.situation().program()); }

@@ -1,4 +1,4 @@
-// Files, as expressions see them. A relative path starts at the root.
+// Files, as expressions see them. A relative path starts at the root, and ~/ at the test's HOME.
 #include <fmt/core.h>
 
 #include <filesystem>
@@ -14,25 +14,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string written_path(Call call) {
+  const std::string_view path = call.text(0);
+  if (path.empty() || contains(path, {"\0", 1}))
+    throw EvaluationError(fmt::format("{} is not a path", in_quotes(path)));
+  std::string expanded = call.situation().expand_home(path);
+  if (expanded.starts_with("{{HOME}}") && path.starts_with('~'))
+    throw EvaluationError(
+        R"(~ is a test's own HOME, which is not made yet; write env("HOME") for yours)");
+  return expanded;
+}
+
 // The folder of a command that ran elsewhere than in the root, if `path` might be meant from there.
-std::string other_start(Call call) {
-  const std::string folder = call.text(0).starts_with('/') ? "" : call.situation().command_folder();
+std::string other_start(Call call, std::string_view path) {
+  const std::string folder = path.starts_with('/') ? "" : call.situation().command_folder();
   return folder == call.evaluator.world.root ? "" : folder;
 }
 
 // Otherwise `not exists("out.txt")` would pass while the file lies in the test's folder.
-[[noreturn]] void refuse_ambiguous(std::string_view path) {
-  throw EvaluationError(fmt::format(
-      R"({0} is in the test's folder, but paths start at the root: write TMP + "/{1}" or ROOT + "/{1}")",
-      in_quotes(path), path));
+[[noreturn]] void refuse_ambiguous(
+    std::string_view path,
+    std::string_view why = "is in the test's folder, but paths start at the root") {
+  throw EvaluationError(
+      fmt::format(R"({0} {1}: write TMP + "/{2}" or ROOT + "/{2}")", in_quotes(path), why, path));
 }
 
 std::string resolve(Call call) {
-  const std::string_view path = call.text(0);
-  if (path.empty() || contains(path, {"\0", 1})) {
-    throw EvaluationError(fmt::format("{} is not a path", in_quotes(path)));
-  }
-  const std::string other = other_start(call);
+  const std::string path = written_path(call);
+  const std::string other = other_start(call, path);
   std::error_code unreadable;
   if (!other.empty() && fs::exists(path_from(other, path), unreadable)) refuse_ambiguous(path);
   call.situation().consult("file", path);
@@ -52,6 +61,9 @@ Slot read(Call call) { return call.string(read_file(resolve(call), Arena::kLimit
 Slot path_kind(Call call) {
   const fs::file_status status = fs::status(resolve(call));
   if (!fs::exists(status)) return call.string("missing");
+  // Otherwise `exists("Makefile")` would pass though the command has made none.
+  if (const std::string path = written_path(call); !other_start(call, path).empty())
+    refuse_ambiguous(path, "is in the root, but the command ran elsewhere");
   return call.string(fs::is_directory(status)      ? "folder"
                      : fs::is_regular_file(status) ? "file"
                                                    : "other");
@@ -69,9 +81,11 @@ Slot file_mode(Call call) {
 }
 
 Slot glob(Call call) {
-  const std::string_view pattern = call.text(0);
+  const std::string expanded =
+      call.text(0).starts_with('~') ? written_path(call) : std::string(call.text(0));
+  const std::string_view pattern = expanded;
   const std::string& root = call.evaluator.world.root;
-  if (const std::string other = other_start(call);
+  if (const std::string other = other_start(call, pattern);
       !other.empty() && !find_glob(other, pattern).empty()) {
     refuse_ambiguous(pattern);
   }

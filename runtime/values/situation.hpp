@@ -30,13 +30,14 @@ struct ServiceAddress {
   std::string folder;
 };
 
-// This base class is the situation outside any attempt: it has stand-ins for TMP and PORT, and
-// throws EvaluationError for the rest.
+// This base class is the situation outside any attempt: it has stand-ins for TMP, HOME and PORT,
+// and throws EvaluationError for the rest.
 class Situation {
  public:
   virtual ~Situation() = default;
 
   virtual std::string folder() { return "{{TMP}}"; }
+  virtual std::string home() { return "{{HOME}}"; }
   virtual int port() { return 0; }
   virtual int before_pid() { unknown("BEFORE_PID"); }
   virtual std::string program() { unknown("PROG"); }
@@ -53,6 +54,12 @@ class Situation {
   virtual void consult(std::string_view /*kind*/, std::string_view /*subject*/ = {}) {}
   // The folder in which the latest command ran; empty if none has.
   virtual std::string command_folder() { return {}; }
+
+  // With a leading ~ as the test's HOME.
+  std::string expand_home(std::string_view path) {
+    return path == "~" || path.starts_with("~/") ? home().append(path.substr(1))
+                                                 : std::string(path);
+  }
 
  protected:
   [[noreturn]] static void unknown(std::string_view what);

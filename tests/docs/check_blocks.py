@@ -49,6 +49,8 @@ class PageRunner:
             self.check_suite(block)
         elif block.language == "console":
             self.check_transcript(block)
+        elif block.marks and block.marks[0].startswith("file="):
+            self.modules[block.marks[0].removeprefix("file=")] = block.text
         elif self.directive.search(block.text):
             raise Untrue("this looks like a suite, so fence it as `tspec` to have it checked")
 

@@ -1,0 +1,31 @@
+// Says why a command failed, above all where the cause is one of a test's defaults.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/attempt/attempt.hpp"
+
+namespace tspec {
+
+// "`subject` exited with 2`ending`", with the part that failed and any advice. `command` has ended.
+Finding explain_exit(Attempt& attempt, const Command& command, std::string_view output,
+                     Finding finding, std::string_view subject, std::string_view ending = {});
+
+// The same for a command other than the one under test.
+Finding explain_helper(Attempt& attempt, const Command& command, Finding finding,
+                       std::string_view subject, std::string_view ending = {});
+
+// If the command seems to have failed for want of a file that only the root has: which, and the
+// fix.
+std::optional<std::string> find_file_left_in_root(Attempt& attempt, const Command& command,
+                                                  std::string_view output);
+
+// For variables that the test mentions, and that tspec has but does not pass on.
+std::vector<Note> explain_withheld_variables(Attempt& attempt);
+
+// For -v. Of a variable that KEEP_ENV passes on, only the name is shown.
+Log describe_surroundings(Attempt& attempt, const Launch& launch);
+
+}  // namespace tspec

@@ -1,0 +1,135 @@
+// FILE and COPY: what a test's folders hold before its first command.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "grammar/visible.hpp"
+#include "runtime/attempt/steps.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/support/umask.hpp"
+
+namespace tspec::steps {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+// From TMP, or after ~/ from HOME.
+fs::path destination(Attempt& attempt, const std::string& written) {
+  const fs::path path = path_from(attempt.folder(), attempt.expand_home(written));
+  if (!is_within(fs::weakly_canonical(path), attempt.place.scratch)) {
+    throw EvaluationError(fmt::format("{} is {}, which is outside the test's own folders",
+                                      in_quotes(written), path.native()));
+  }
+  return path;
+}
+
+// The copy is the same for every user, is writable, and leads to nothing outside itself.
+class Copier {
+ public:
+  explicit Copier(Attempt& attempt) : attempt_(attempt) {}
+
+  void copy(const fs::path& from, const fs::path& to) {
+    attempt_.place.lifeline.beat();
+    if (attempt_.place.lifeline.is_cancelled()) {
+      attempt_.cancelled();
+      throw AlreadyReported();
+    }
+    const fs::file_status status = fs::status(from);
+    if (fs::is_directory(status)) {
+      copy_folder(fs::canonical(from), to);
+    } else if (fs::is_regular_file(status)) {
+      copy_file(from, to, (status.permissions() & fs::perms::owner_exec) != fs::perms::none);
+    } else {
+      throw EvaluationError(fmt::format("cannot copy {}: {}", from.native(),
+                                        fs::exists(status) ? "it is neither a file nor a folder"
+                                        : fs::is_symlink(from)
+                                            ? "it is a link to nothing"
+                                            : "there is no such file or folder"));
+    }
+  }
+
+ private:
+  void copy_file(const fs::path& from, const fs::path& to, bool is_executable) {
+    attempt_.consult("file", from.native());
+    unlink(to.c_str());
+    fs::create_directories(to.parent_path());
+    fs::copy_file(from, to);
+    fs::permissions(to, static_cast<fs::perms>(is_executable ? 0755 : 0644));
+    fs::last_write_time(to, fs::last_write_time(from));
+  }
+
+  void copy_folder(const fs::path& from, const fs::path& to) {
+    if (std::ranges::count(open_, from) > 0)
+      throw EvaluationError(fmt::format("cannot copy {}: a link leads back to it", from.native()));
+    open_.push_back(from);
+    attempt_.consult("folder", from.native());
+    if (fs::is_symlink(to)) fs::remove(to);
+    fs::create_directories(to);
+    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+      const fs::path name = entry.path().filename();
+      // A file called .git points to the real repository.
+      if (name == ".tspec" || entry.path() == attempt_.place.scratch ||
+          (name == ".git" && (entry.is_symlink() || !entry.is_directory())))
+        continue;
+      if (entry.is_symlink() && stays_inside(entry.path())) {
+        unlink((to / name).c_str());
+        fs::copy_symlink(entry.path(), to / name);
+      } else {
+        copy(entry.path(), to / name);
+      }
+    }
+    open_.pop_back();
+  }
+
+  bool stays_inside(const fs::path& link) const {
+    const fs::path& top = open_.front();
+    const fs::path target = fs::read_symlink(link);
+    const fs::path from_top = link.parent_path().lexically_relative(top) / target;
+    std::error_code circular;
+    const fs::path real = fs::weakly_canonical(link.parent_path() / target, circular);
+    return target.is_relative() && is_within(link, top) &&
+           *from_top.lexically_normal().begin() != ".." && (circular || is_within(real, top));
+  }
+
+  Attempt& attempt_;
+  std::vector<fs::path> open_;  // the folders that are being copied, outermost first
+};
+
+}  // namespace
+
+bool copy(Attempt& attempt, const Step& step) {
+  const std::vector<std::string> words = attempt.texts(step);
+  if (words[0].empty()) throw EvaluationError("the path to copy is empty");
+  const std::string target = words.size() > 1 ? words[1] : "";
+  if (auto problem = copy_target_problem(target)) throw EvaluationError(*problem);
+  const fs::path from = path_from(attempt.place.world.root, attempt.expand_home(words[0]));
+  fs::path to = destination(attempt, target);
+  if (!fs::is_directory(from) && (!to.has_filename() || fs::is_directory(to)))
+    to /= from.filename();
+  if (fs::is_directory(from) && is_within(fs::weakly_canonical(to), fs::canonical(from)) &&
+      is_within(fs::canonical(from), attempt.place.scratch))
+    throw EvaluationError("a folder cannot be copied into itself");
+  const ScopedUmask mask(kTestUmask);
+  Copier(attempt).copy(from, to);
+  return true;
+}
+
+bool file(Attempt& attempt, const Step& step) {
+  const std::string written = attempt.text(step);
+  if (auto problem = fixture_path_problem(written)) throw EvaluationError(*problem);
+  const fs::path path = destination(attempt, written);
+  // It takes the place of a copied file, but not of another FILE that has turned out the same.
+  if (attempt.fixture_paths.insert(path.lexically_normal()).second) unlink(path.c_str());
+  const ScopedUmask mask(kTestUmask);
+  create_file(path, attempt.text(step, 1), static_cast<int>(step.number));
+  return true;
+}
+
+}  // namespace tspec::steps

@@ -1,0 +1,20 @@
+// Which of tspec's own variables reach commands.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tspec {
+
+// All of them, but for those that would shard a test program once more.
+std::vector<std::string> users_variables();
+
+// What a test gets unless it asks for more: enough to find, instrument and start programs, and a
+// fixed locale and time zone.
+std::vector<std::string> default_variables(const std::string& root, const std::string& scratch);
+
+// In a pattern, * stands for any text.
+bool matches_variable(const std::string& pattern, std::string_view name);
+
+}  // namespace tspec

@@ -1,0 +1,200 @@
+#include "runtime/shell/failures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <csignal>
+
+#include "grammar/strings.hpp"
+
+namespace tspec::bash {
+namespace {
+
+constexpr int kSignalBase = 128;
+constexpr int kNotExecutable = 126;
+constexpr int kNotFound = 127;
+
+bool is_abnormal(int status) {
+  return status == kNotExecutable || status == kNotFound ||
+         (status > kSignalBase + SIGHUP && status <= kSignalBase + SIGSYS);
+}
+
+std::size_t number_in(std::string_view text) {
+  std::size_t number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+std::vector<int> numbers_in(std::string_view text) {
+  std::vector<int> numbers;
+  for (const std::string_view word : split(text, " ")) {
+    if (!word.empty()) numbers.push_back(static_cast<int>(number_in(word)));
+  }
+  return numbers;
+}
+
+template <typename Enum, std::size_t Count>
+std::optional<Enum> named(std::string_view name, const std::array<const char*, Count>& names) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Enum>(found - names.begin());
+}
+
+}  // namespace
+
+std::optional<Event> parse_event(std::string_view text) {
+  constexpr std::size_t kFields = 11;
+  const auto fields = split(text, "\t");
+  if (fields.size() != kFields) return std::nullopt;
+  const auto kind = named<Event::Kind>(
+      fields[1], std::array{"failed", "succeeded", "job", "running", "exit", "exec"});
+  const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
+  std::vector<int> statuses = numbers_in(fields[8]);
+  if (!kind || !role || statuses.empty()) return std::nullopt;
+  return Event{.command_number = number_in(fields[0]),
+               .kind = *kind,
+               .role = *role,
+               .is_loading = fields[3] == "1",
+               .site = number_in(fields[4]),
+               .substitution = number_in(fields[5]),
+               .line = number_in(fields[6]),
+               .file = std::string(fields[7]),
+               .statuses = std::move(statuses),
+               .unstarted = numbers_in(fields[9]),
+               .command = std::string(fields[10])};
+}
+
+std::string Failure::place() const {
+  std::vector<std::string> parts;
+  if (line > 0) parts.push_back(fmt::format("line {}{}{}", line, file.empty() ? "" : " of ", file));
+  if (is_in_substitution) parts.emplace_back("in a substitution");
+  if (stage > 0) parts.push_back(fmt::format("stage {}", stage));
+  return join(parts, ", ");
+}
+
+void FailureLog::add(const Event& event) {
+  using enum Event::Kind;
+  if (event.kind == JobRunning) {
+    if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
+    return;
+  }
+  // What a job's parts do adds up to the job's status, which is judged.
+  if (event.role == Event::Role::Job) return;
+  if (event.kind != Exit && event.kind != Exec) {
+    add_failure(event);
+  } else if (event.role != Event::Role::Top) {
+    event.kind == Exec ? explained_.set() : explained_.set(event.statuses[0] % kStatuses);
+  } else if (!event.is_loading) {
+    has_left_on_purpose_ = true;
+  } else if (!shell_error_) {
+    shell_error_ = {.kind = Failure::Kind::ShellError, .command = "a SOURCE ended the shell"};
+  }
+}
+
+void FailureLog::add_failure(const Event& event) {
+  const auto keep_first = [](std::optional<Failure>& kept, const Failure& failure) {
+    if (!kept) kept = failure;
+  };
+  const bool is_negation = event.kind == Event::Kind::Succeeded;
+  std::optional<Failure> first;
+  for (std::size_t stage = 0; stage < event.statuses.size(); ++stage) {
+    Failure failure = describe(event, stage);
+    const int status = failure.status;
+    if (status == 0 || (status == kSignalBase + SIGPIPE && failure.has_reader)) continue;
+    const bool ran_subshell = !is_negation && is_subshell(event, stage);
+    const bool is_unexplained =
+        ran_subshell && status <= kSignalBase && !explained_[status % kStatuses];
+    if (is_unexplained || event.is_loading || std::ranges::count(event.unstarted, stage) > 0) {
+      failure.kind = Failure::Kind::ShellError;
+      keep_first(shell_error_, failure);
+    }
+    // A subshell knows better which of its commands failed.
+    const auto cause = std::ranges::find(first_inner_, status, &Failure::status);
+    if (ran_subshell && cause != first_inner_.end()) failure = *cause;
+    if (is_abnormal(status)) keep_first(abnormal_, failure);
+    keep_first(first, failure);
+  }
+  if (!first) return;
+  if (event.role == Event::Role::Top) {
+    keep_first(first_top_, *first);
+    return;
+  }
+  explained_.set(first->status % kStatuses);
+  if (std::ranges::count(first_inner_, first->status, &Failure::status) == 0)
+    first_inner_.push_back(*first);
+}
+
+const Site* FailureLog::site_of(const Event& event) const {
+  if (event.site == 0 || event.site >= sites.size()) return nullptr;
+  const Site& site = sites[event.site];
+  if (site.stages.size() != event.statuses.size()) return nullptr;
+  // A command inside a redirected function or group also reports that site.
+  const bool is_the_site = site.stages.size() > 1 || event.kind != Event::Kind::Failed ||
+                           !event.unstarted.empty() || event.command.starts_with("( ") ||
+                           contains(event.command, "__tspec");
+  return is_the_site ? &site : nullptr;
+}
+
+bool FailureLog::is_subshell(const Event& event, std::size_t stage) const {
+  if (event.kind != Event::Kind::Failed) return false;
+  if (event.role == Event::Role::Top && event.substitution != 0) return true;
+  const Site* site = site_of(event);
+  if (!site) return false;
+  const Site::Stage& written = site->stages[stage];
+  return written.is_compound && (site->stages.size() > 1 || written.text.starts_with('('));
+}
+
+Failure FailureLog::describe(const Event& event, std::size_t stage) const {
+  const bool is_negation = event.kind == Event::Kind::Succeeded;
+  const auto original = original_paths.find(event.file);
+  // What bash calls the source of a function in its -c command.
+  const bool is_in_command = event.file == "environment" || event.file == "main";
+  Failure failure{.kind = is_negation ? Failure::Kind::Succeeded : Failure::Kind::Failed,
+                  .status = is_negation ? 1 : event.statuses[stage],
+                  .file = original != original_paths.end() ? original->second
+                          : is_in_command                  ? ""
+                                                           : event.file,
+                  .line = event.line,
+                  .stage = event.statuses.size() > 1 ? stage + 1 : 0,
+                  .has_reader = stage + 1 < event.statuses.size(),
+                  .is_in_substitution = event.substitution != 0,
+                  .command = event.command};
+  const bool is_rewritten = contains(event.command, "__tspec");
+  const Site* site = site_of(event);
+  if (site) {
+    failure.command = site->stages[stage].text;
+  } else if (failure.is_in_substitution && event.substitution < sites.size()) {
+    // bash numbers the lines of a substitution in its own way.
+    site = &sites[event.substitution];
+    if (is_rewritten || event.role == Event::Role::Top) failure.command = site->stages[0].text;
+  } else if (is_rewritten) {
+    failure.command.clear();
+  }
+  if (site) {
+    failure.file = site->file;
+    failure.line = site->line;
+  }
+  return failure;
+}
+
+std::optional<Failure> FailureLog::failure() const {
+  if (shell_error_) return shell_error_;
+  if (abnormal_) return abnormal_;
+  if (first_top_ || first_inner_.empty()) return first_top_;
+  return first_inner_.front();
+}
+
+std::optional<Failure> FailureLog::failure_after(int shell_status) const {
+  if (auto reported = failure()) return reported;
+  if (shell_status == 0 || has_left_on_purpose_) return std::nullopt;
+  return Failure{.kind = Failure::Kind::ShellError, .status = shell_status};
+}
+
+const std::string* FailureLog::running_job(int pid) const {
+  const auto found = running_jobs_.find(pid);
+  return found == running_jobs_.end() ? nullptr : &found->second;
+}
+
+}  // namespace tspec::bash

@@ -1,0 +1,416 @@
+#include "runtime/shell/rewrite.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+
+#include "grammar/strings.hpp"
+#include "grammar/visible.hpp"
+#include "runtime/shell/syntax.hpp"
+
+namespace tspec::bash {
+namespace {
+
+using Kind = Command::Kind;
+
+constexpr std::size_t kMostMarkedStages = 63;  // the bits of a shell integer
+constexpr std::size_t kLongestQuote = 200;
+
+int unused_descriptor(const std::vector<std::string_view>& texts) {
+  for (int fd = 9; fd > 2; --fd) {
+    const auto is_used = [&](std::string_view text) {
+      return contains(text, fmt::format("{}>", fd)) || contains(text, fmt::format("{}<", fd));
+    };
+    if (std::ranges::none_of(texts, is_used)) return fd;
+  }
+  return 253;
+}
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+std::string without_backtick_escapes(std::string_view body, bool in_quotes) {
+  std::string text;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const bool is_escape = body[i] == '\\' && i + 1 < body.size() &&
+                           contains(in_quotes ? "$`\\\"" : "$`\\", body.substr(i + 1, 1));
+    text += body[is_escape ? ++i : i];
+  }
+  return text;
+}
+
+// Unlike quotes, these escapes do not multiply when they are nested.
+std::string escaped(std::string_view text) {
+  return "$'" + replace_all(replace_all(text, "\\", "\\x5c"), "'", "\\x27") + "'";
+}
+
+// Where a command stands.
+struct Context {
+  bool is_condition = false;  // of `if` or `while`, or left of `||`
+  bool in_function = false;
+  bool in_loop = false;
+  bool in_job = false;
+  bool in_sourced_file = false;
+};
+
+// Where a text comes from.
+struct Origin {
+  std::string file;
+  std::size_t file_number = 0;  // from 1, of a sourced file
+  std::size_t line = 1;
+};
+
+}  // namespace
+
+// Rewrites one text: a command, a sourced file, or the body of a substitution.
+class Rewriter::Pass {
+ public:
+  Pass(Rewriter& rewriter, std::string_view text, Origin origin)
+      : rewriter_(rewriter), text_(text), origin_(std::move(origin)) {
+    for (std::size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos; ++at)
+      newlines_.push_back(at);
+    try {
+      script_ = parse(text);
+    } catch (const SyntaxError& error) {
+      throw std::runtime_error(fmt::format(
+          "shell syntax error in line {}{}: {}", line_of(error.offset),
+          origin_.file.empty() ? " of the command" : " of " + origin_.file, error.what()));
+    }
+  }
+
+  const Script& script() const { return script_; }
+
+  // After an expansion error, bash drops the rest of the line and goes on with the next.
+  void rewrite_lines(Context context) {
+    for (const Statement& each : script_.statements) {
+      if (each.starts_line && &each != script_.statements.data()) {
+        insert(each.pipelines[0].begin,
+               "case $? in (0) ;; (*) builtin enable exit; builtin exit 1;; esac; ");
+      }
+      const std::size_t jumps = jumps_;
+      statement(each, context);
+      if (jumps_ != jumps && !each.ampersand)
+        insert(each.pipelines.back().end(), "; case 0 in esac");
+    }
+    words();
+  }
+
+  void append(std::string_view command) {
+    if (script_.statements.empty()) return;
+    const Statement& last = script_.statements.back();
+    if (last.ampersand) {
+      insert(last.ampersand->end, fmt::format(" {};", command));
+    } else {
+      insert(last.pipelines.back().end(), fmt::format("; {}", command));
+    }
+  }
+
+  std::string result() {
+    // Insertions at one offset keep their order, and come before a replacement that starts there.
+    std::ranges::sort(edits_, {}, [](const Edit& edit) {
+      return std::tuple(edit.range.begin, edit.range.end, edit.order);
+    });
+    std::string text;
+    std::size_t done = 0;
+    for (const Edit& edit : edits_) {
+      text.append(text_, done, edit.range.begin - done).append(edit.text);
+      done = edit.range.end;
+    }
+    return text.append(text_, done);
+  }
+
+ private:
+  struct Edit {
+    Range range;
+    std::string text;
+    std::size_t order;
+  };
+
+  void replace(Range range, std::string text) {
+    edits_.push_back({range, std::move(text), edits_.size()});
+  }
+  void insert(std::size_t offset, std::string text) { replace({offset, offset}, std::move(text)); }
+
+  std::size_t line_of(std::size_t offset) const {
+    return origin_.line + (std::ranges::lower_bound(newlines_, offset) - newlines_.begin());
+  }
+
+  std::size_t add_site(Range range, std::span<const Command> stages = {}) {
+    Site site{origin_.file, line_of(range.begin)};
+    const auto quote = [&](Range part) { return clipped(part.in(text_), kLongestQuote); };
+    for (const Command& stage : stages)
+      site.stages.push_back({quote(stage.range), stage.kind > Kind::Test});
+    if (stages.empty()) site.stages.push_back({quote(range)});
+    rewriter_.sites.push_back(std::move(site));
+    return rewriter_.sites.size() - 1;
+  }
+
+  // A function may be exported to another bash, where the inserted code must do nothing.
+  static std::string call(const std::string& command, Context context) {
+    if (!context.in_function) return command;
+    return fmt::format("case ${{__tspec+1}} in (1) {};; (*) (exit $?);; esac", command);
+  }
+
+  // Unlike any command, `case` evaluates arithmetic without changing `$?`. Close it with `esac`.
+  static std::string after_arithmetic(const std::string& expression) {
+    return fmt::format("case ${{__tspec+$(({}))}} in (*) ", expression);
+  }
+
+  static std::string enter(std::size_t site, std::uint64_t marked_stages) {
+    return after_arithmetic(
+        fmt::format("__tspec_site={},__tspec_marked={},__tspec_enter", site, marked_stages));
+  }
+
+  // `test && break` is how an `if` is commonly spelt; the loop or function passes on its status.
+  static bool is_jump(const Pipeline& pipeline, Context context) {
+    const Command& last = pipeline.stages.back();
+    if (pipeline.stages.size() > 1) return false;
+    if (last.kind == Kind::Group) return is_jump(last.bodies[0].back().pipelines.back(), context);
+    return (context.in_loop && is_among(last.name(), {"break", "continue"})) ||
+           ((context.in_function || context.in_sourced_file) && last.name() == "return");
+  }
+
+  void words() {
+    for (const Substitution& each : script_.substitutions) substitution(each);
+    for (const Range& name : script_.parameters) parameter(name);
+  }
+
+  void list(const List& statements, Context context) {
+    for (const Statement& each : statements) statement(each, context);
+  }
+
+  void statement(const Statement& statement, Context context) {
+    if (!statement.ampersand) {
+      and_or(statement, context);
+      return;
+    }
+    rewriter_.starts_jobs_ = true;
+    context.in_job = true;
+    const Pipeline& first = statement.pipelines[0];
+    const std::size_t site = add_site({first.begin, statement.pipelines.back().end()});
+    insert(first.begin, after_arithmetic("++__tspec_in_job"));
+    if (statement.operators.empty() && first.negations.empty()) {
+      // Anything around it would take its place as `$!`.
+      for (const Command& stage : first.stages) children(stage, context);
+    } else {
+      insert(first.begin, "{ ");
+      and_or(statement, context);
+      insert(statement.pipelines.back().end(), "; }");
+    }
+    insert(statement.ampersand->end,
+           " " + call(fmt::format("__tspec_started {}", site), context) + ";; esac;");
+  }
+
+  // An `&&` that no `||` follows becomes a sequence, so that its left side is no condition.
+  void and_or(const Statement& statement, Context context) {
+    const std::vector<Range>& operators = statement.operators;
+    std::size_t conditions = operators.size();
+    if (conditions > 0 && is_jump(statement.pipelines.back(), context)) {
+      ++jumps_;
+    } else if (!context.is_condition) {
+      while (conditions > 0 && operators[conditions - 1].in(text_) == "&&") --conditions;
+    }
+    for (std::size_t i = 0; i < statement.pipelines.size(); ++i) {
+      Context own = context;
+      own.is_condition |= i < conditions;
+      if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
+      pipeline(statement.pipelines[i], own);
+      if (i > conditions) {
+        insert(statement.pipelines[i].end(),
+               ";; (*) " + call("__tspec_return $?", context) + ";; esac");
+      }
+    }
+  }
+
+  void pipeline(const Pipeline& pipeline, Context context) {
+    const std::vector<Command>& stages = pipeline.stages;
+    const bool negates = !context.is_condition && pipeline.negations.size() % 2 == 1;
+    if (!context.is_condition) {
+      for (const Range& negation : pipeline.negations) replace(negation, " ");
+    }
+    if (stages.size() == 1) {
+      negates ? negated(stages[0], context) : command(stages[0], context);
+      return;
+    }
+    const std::size_t opening = reserve(stages[0].range.begin);
+    std::uint64_t marked = 0;
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+      const Command& stage = stages[i];
+      // As in plain bash, `!` is about the last stage; the others must still succeed.
+      if (negates && i + 1 == stages.size()) {
+        negated(stage, context);
+        continue;
+      }
+      children(stage, context);
+      if ((stage.has_fallible_redirection || stage.has_fallible_expansion) &&
+          i < kMostMarkedStages && mark(stage, fmt::format("__tspec_run+{}", i), context))
+        marked |= std::uint64_t{1} << i;
+    }
+    enclose(opening, stages, marked, "__tspec_check", context);
+  }
+
+  void negated(const Command& command, Context context) {
+    const std::size_t opening = reserve(command.range.begin);
+    Context inner = context;
+    inner.is_condition = true;
+    children(command, inner);
+    const bool is_marked =
+        command.has_fallible_redirection && mark(command, "__tspec_marker", context);
+    insert(command.range.end, " && ((1))");
+    enclose(opening, {&command, 1}, is_marked, "__tspec_negate", context);
+  }
+
+  void command(const Command& command, Context context) {
+    const std::size_t opening = reserve(command.range.begin);
+    const std::size_t jumps = jumps_;
+    children(command, context);
+    const bool loop_may_fail = command.kind == Kind::Loop && jumps_ != jumps;
+    if (command.name() == "exec" && command.words.size() > 1) {
+      // It comes back only if it has failed to start, which the missing marker then shows.
+      edits_[opening].text =
+          enter(add_site(command.range), 1) + call("__tspec_exec", context) + "; ";
+      insert(command.range.end, ";; esac");
+      return;
+    }
+    const bool is_marked =
+        command.has_fallible_redirection && mark(command, "__tspec_marker", context);
+    if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
+      enclose(opening, {&command, 1}, is_marked, "__tspec_restore", context);
+    } else if (is_marked || loop_may_fail || command.kind == Kind::Subshell) {
+      enclose(opening, {&command, 1}, is_marked, "__tspec_check", context);
+    }
+  }
+
+  void children(const Command& command, Context context) {
+    const std::size_t jumps = jumps_;
+    if (command.kind == Kind::Function) context = {.in_function = true};
+    context.in_loop |= command.kind == Kind::Loop;
+    for (const List& body : command.bodies)
+      command.kind == Kind::Subshell ? subshell_body(body, context) : list(body, context);
+    context.is_condition = true;
+    for (const List& condition : command.conditions) list(condition, context);
+    if (command.kind == Kind::Function) jumps_ = jumps;
+  }
+
+  // bash would exec a lone command, and nothing would be left to report its failure. In a job that
+  // is wanted, since `$!` then names the program.
+  void subshell_body(const List& body, Context context) {
+    const bool is_lone = body.size() == 1 && !body[0].ampersand && !context.in_job;
+    if (is_lone) insert(body[0].pipelines[0].begin, " { ");
+    list(body, context);
+    if (is_lone) insert(body[0].pipelines.back().end(), "; }");
+  }
+
+  // A place for text that is known only once the commands after it have been looked at.
+  std::size_t reserve(std::size_t offset) {
+    insert(offset, "");
+    return edits_.size() - 1;
+  }
+
+  // A redirection that fails gives status 1, like a program that does. So a last one leaves a
+  // marker, which shows that the command's words were expanded and its files opened.
+  bool mark(const Command& command, const std::string& marker, Context context) {
+    if (context.is_condition || command.kind >= Kind::Function) return false;
+    rewriter_.creates_markers = true;
+    insert(command.range.end,
+           fmt::format(R"( {0}>>"${{__tspec-/dev/null}}${{__tspec+$(({1}))}}" {0}>&-)",
+                       rewriter_.marker_descriptor_, marker));
+    return true;
+  }
+
+  void enclose(std::size_t opening, std::span<const Command> stages, std::uint64_t marked,
+               std::string_view judge, Context context) {
+    const std::size_t site = add_site(stages[0].range, stages);
+    edits_[opening].text = enter(site, marked);
+    insert(stages.back().range.end,
+           "; " + call(fmt::format("{} {} \"$_\"", judge, site), context) + ";; esac");
+  }
+
+  // bash may discard a substitution's status, so its commands get a subshell that is watched.
+  void substitution(const Substitution& found) {
+    using enum Substitution::Kind;
+    const bool has_backticks = found.kind == Backticks || found.kind == QuotedBackticks;
+    std::string body(found.body.in(text_));
+    if (has_backticks) body = without_backtick_escapes(body, found.kind == QuotedBackticks);
+    const Origin origin{origin_.file, origin_.file_number, line_of(found.body.begin)};
+    if (reads_file(body, origin)) body.insert(body.find('<'), "command -p cat ");
+    Pass inner(rewriter_, body, origin);
+    const List& statements = inner.script().statements;
+    // A further subshell would have no jobs or traps to list.
+    if (statements.empty() || (statements.size() == 1 && statements[0].operators.empty() &&
+                               is_among(first_command(statements).name(), {"jobs", "trap"})))
+      return;
+    inner.subshell_body(statements, {.in_function = found.is_in_function});
+    inner.words();
+    std::string commands = inner.result();
+    // bash 5.2 prints a substitution and reads it again, which loses a `;` after a here-document.
+    if (has_backticks || inner.script().has_here_document)
+      commands = "eval " + escaped(" " + commands);
+    const std::size_t site = add_site(found.body);
+    const std::string watched =
+        after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}",
+                                     site, found.kind == Process)) +
+        "( " + commands + " );; esac";
+    if (has_backticks) {
+      replace({found.body.begin - 1, found.body.end + 1}, "$(" + watched + ")");
+    } else {
+      replace(found.body, watched);
+    }
+  }
+
+  static const Command& first_command(const List& statements) {
+    return statements[0].pipelines[0].stages[0];
+  }
+
+  // $(<file)
+  bool reads_file(std::string_view body, const Origin& origin) {
+    if (!trim(body).starts_with('<') || trim(body).starts_with("<(")) return false;
+    const Pass pass(rewriter_, body, origin);
+    return pass.script().statements.size() == 1 &&
+           first_command(pass.script().statements).words.empty();
+  }
+
+  void parameter(Range name) {
+    // The call that follows each pipeline replaces bash's own.
+    if (name.in(text_) == "PIPESTATUS" && contains(text_, "|")) replace(name, "__tspec_stages");
+    // bash reads a rewritten copy of the file.
+    if (name.in(text_) == "BASH_SOURCE" && origin_.file_number > 0)
+      replace(name, fmt::format("__tspec_source{}", origin_.file_number));
+  }
+
+  Rewriter& rewriter_;
+  std::string_view text_;
+  Origin origin_;
+  Script script_;
+  std::vector<std::size_t> newlines_;
+  std::vector<Edit> edits_;
+  std::size_t jumps_ = 0;  // how many `test && jump` there were so far
+};
+
+Rewriter::Rewriter(const std::vector<std::string_view>& texts)
+    : marker_descriptor_(unused_descriptor(texts)) {}
+
+std::string Rewriter::rewrite_command(std::string_view text) {
+  Pass pass(*this, text, {});
+  pass.rewrite_lines({});
+  if (starts_jobs_) pass.append("__tspec_leave_jobs");
+  return pass.result();
+}
+
+std::string Rewriter::rewrite_sourced(std::string_view text, const std::string& path) {
+  Pass pass(*this, text, {path, ++sourced_files_});
+  pass.rewrite_lines({.in_sourced_file = true});
+  return fmt::format("__tspec_source{}=({} \"$0\"); {}", sourced_files_, shell_quoted(path),
+                     pass.result());
+}
+
+std::string shell_quoted(std::string_view text) {
+  return "'" + replace_all(text, "'", "'\\''") + "'";
+}
+
+}  // namespace tspec::bash

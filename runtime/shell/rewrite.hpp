@@ -1,0 +1,49 @@
+// Rewrites a script so that bash's ERR trap sees every failure that the script does not handle.
+//
+// By itself the trap misses `! cmd`, the left side of `&&`, `exit` in a substitution, and errors of
+// the shell's own. The inserted code calls strict.bash. It keeps every line's number, `$?` and
+// `$_`.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tspec::bash {
+
+// A pipeline, substitution or background job that reports refer to by number.
+struct Site {
+  struct Stage {
+    std::string text;
+    bool is_compound = false;
+  };
+
+  std::string file;  // empty in the command itself
+  std::size_t line = 0;
+  std::vector<Stage> stages;
+};
+
+class Rewriter {
+ public:
+  // It borrows a descriptor that none of `texts` seems to use.
+  explicit Rewriter(const std::vector<std::string_view>& texts);
+
+  // Both throw std::runtime_error, with the line, if the text is not valid bash.
+  std::string rewrite_command(std::string_view text);
+  std::string rewrite_sourced(std::string_view text, const std::string& path);
+
+  std::vector<Site> sites = {{}};  // 0 stands for none
+  bool creates_markers = false;
+
+ private:
+  class Pass;
+
+  int marker_descriptor_;
+  bool starts_jobs_ = false;
+  std::size_t sourced_files_ = 0;
+};
+
+std::string shell_quoted(std::string_view text);
+
+}  // namespace tspec::bash

@@ -1,0 +1,62 @@
+#include "runtime/shell/shell_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+
+#include "grammar/strings.hpp"
+#include "runtime/support/files.hpp"
+
+namespace tspec::bash {
+
+std::size_t ShellFolder::subscribe(FailureLog& log) {
+  const std::string fifo = path_ + "/fifo";
+  // A test may have emptied the temporary folder.
+  if (!fifo_ || access(fifo.c_str(), F_OK) != 0) {
+    remove();
+    create_file(path_ + "/strict.bash", kStrictBash, 0600);
+    checked(mkfifo(fifo.c_str(), 0600), "cannot make " + fifo);
+    // Also for writing, so that it never reports an end.
+    fifo_ = Descriptor(
+        checked(open(fifo.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), "cannot open " + fifo));
+  }
+  logs_[++commands_] = &log;
+  return commands_;
+}
+
+void ShellFolder::read_events() {
+  std::array<char, 65536> buffer;  // as much as a FIFO holds
+  const ssize_t count = fifo_ ? read(fifo_.get(), buffer.data(), buffer.size()) : 0;
+  if (count <= 0) return;
+  unread_.append(buffer.data(), count);
+  std::vector<std::string_view> texts = split(unread_, kEventEnd);
+  const std::size_t unfinished = texts.back().size();
+  texts.pop_back();
+  for (const std::string_view text : texts) {
+    const std::optional<Event> event = parse_event(text);
+    const auto log = event ? logs_.find(event->command_number) : logs_.end();
+    if (log != logs_.end()) log->second->add(*event);
+  }
+  unread_.erase(0, unread_.size() - unfinished);
+}
+
+void ShellFolder::remove_files_of(std::size_t number) const {
+  namespace fs = std::filesystem;
+  const std::string prefix = std::to_string(number) + ".";
+  // What stays is removed with the folder.
+  std::error_code ignored;
+  for (fs::directory_iterator file(path_, ignored); file != end(file); file.increment(ignored)) {
+    if (file->path().filename().native().starts_with(prefix)) unlink(file->path().c_str());
+  }
+}
+
+void ShellFolder::remove() {
+  fifo_.close();
+  unread_.clear();
+  if (access(path_.c_str(), F_OK) == 0) remove_tree(path_);
+}
+
+}  // namespace tspec::bash

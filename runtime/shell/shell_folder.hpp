@@ -1,0 +1,44 @@
+// The folder from which a worker's strict shells load strict.bash, and the FIFO that they report
+// to. An inherited descriptor would be simpler, but the programs under test would see it.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "runtime/shell/failures.hpp"
+#include "runtime/support/descriptor.hpp"
+
+namespace tspec::bash {
+
+extern const std::string_view kStrictBash;
+
+class ShellFolder {
+ public:
+  // It is made when a shell first needs it.
+  explicit ShellFolder(std::string path) : path_(std::move(path)) {}
+  ShellFolder(const ShellFolder&) = delete;
+
+  const std::string& path() const { return path_; }
+  int fd() const { return fifo_.get(); }
+
+  // Gives a new command's number, and passes its events to `log`. Throws std::system_error.
+  std::size_t subscribe(FailureLog& log);
+  void unsubscribe(std::size_t number) { logs_.erase(number); }
+  // Takes what has arrived, without waiting.
+  void read_events();
+
+  // Those whose names start with the number and a dot.
+  void remove_files_of(std::size_t number) const;
+  // Throws std::system_error.
+  void remove();
+
+ private:
+  std::string path_;
+  Descriptor fifo_;
+  std::string unread_;
+  std::size_t commands_ = 0;
+  std::map<std::size_t, FailureLog*> logs_;
+};
+
+}  // namespace tspec::bash

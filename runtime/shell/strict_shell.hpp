@@ -1,0 +1,51 @@
+// One command of the default shell: the bash that runs it, and what that reports.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/shell/shell_folder.hpp"
+
+namespace tspec::bash {
+
+inline constexpr const char* kProgram = "/bin/bash";
+
+struct SourcedFile {
+  std::string path;
+  std::string text;
+};
+
+class StrictShell {
+ public:
+  // Throws std::runtime_error if a text is not valid bash.
+  StrictShell(ShellFolder& folder, std::string_view script,
+              const std::vector<SourcedFile>& sourced);
+  StrictShell(const StrictShell&) = delete;
+  ~StrictShell();
+
+  const std::vector<std::string>& arguments() const { return arguments_; }
+  const FailureLog& log() const { return log_; }
+
+  // Whatever fails from now on does so because tspec stops it.
+  void stop_listening();
+  bool is_listening() const { return is_listening_; }
+
+  // `exit_status` is absent if the shell did not exit by itself.
+  std::optional<Failure> judge(std::optional<int> exit_status);
+  // One that no call of judge() has seen, as in a substitution that outlived the shell.
+  std::optional<Failure> unjudged_failure();
+
+ private:
+  std::string write_file(std::string_view text, const std::string& original_path);
+
+  ShellFolder& folder_;
+  FailureLog log_;
+  std::size_t number_ = 0;
+  std::vector<std::string> arguments_;
+  bool has_files_ = false;
+  bool is_listening_ = true;
+  bool is_failure_judged_ = false;
+};
+
+}  // namespace tspec::bash

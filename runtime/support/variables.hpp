@@ -1,0 +1,20 @@
+// An environment, as the NAME=value entries that exec takes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tspec {
+
+inline std::string_view variable_name(std::string_view entry) {
+  return entry.substr(0, entry.find('='));
+}
+
+void set_variable(std::vector<std::string>& environment, std::string_view name,
+                  std::string_view value);
+std::optional<std::string> find_variable(const std::vector<std::string>& environment,
+                                         std::string_view name);
+
+}  // namespace tspec
