@@ -51,6 +51,13 @@ bool could_be_source(const std::string& path) {
   return fs::is_regular_file(path) && !looks_like_suite(path);
 }
 
+Reasons all_suites(const Ownership& ownership, const std::string& why) {
+  complain("warning", "--changed leaves nothing out: " + why);
+  Reasons all;
+  for (const auto& entry : ownership.suites) all[entry.first].text = why;
+  return all;
+}
+
 }  // namespace
 
 std::optional<Reasons> affected_suites(const Options& options, const Workspace& workspace) {
@@ -64,6 +71,9 @@ std::optional<Reasons> affected_suites(const Options& options, const Workspace& 
     if (options.changed) {
       const auto ref = options.changed == kDefaultBranch ? std::nullopt : options.changed;
       std::ranges::move(changed_files(root, ref), std::back_inserter(paths));
+      // As in CI after a merge, where a pass of no tests would stand for the whole branch.
+      if (!ref && paths.empty())
+        return all_suites(ownership, "nothing differs from the default branch");
     }
   } catch (const GitCannotAnswer& error) {
     // Another shard's git may have an answer, and the two would divide different selections.
@@ -73,10 +83,7 @@ std::optional<Reasons> affected_suites(const Options& options, const Workspace& 
                       "let `tspec alloc emit` select once for all jobs",
                       error.what()));
     }
-    complain("warning", fmt::format("--changed leaves nothing out: {}", error.what()));
-    Reasons all;
-    for (const auto& entry : ownership.suites) all[entry.first].text = error.what();
-    return all;
+    return all_suites(ownership, error.what());
   }
   Changes changes(paths.size());
   std::ranges::transform(paths, changes.begin(),

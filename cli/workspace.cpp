@@ -73,8 +73,11 @@ Workspace::Workspace(const Options& options, Warnings warnings, CheckRequest req
     throw Refusal(fmt::format("found {}, so nothing was run; `tspec explain CODE` says more",
                               counted(errors, "error")));
   }
-  for (const std::string& name : program_->unused_settings) {
-    complain("warning", fmt::format("--set {0}: no test uses {{{{{0}}}}}", name));
+  for (const auto& [name, suggestion] : program_->unused_settings) {
+    const std::string problem = fmt::format("--set {0}: no test uses {{{{{0}}}}}", name);
+    // After a typo the default would be tested, in place of what was asked for.
+    if (!suggestion.empty()) throw Refusal(fmt::format("{}; {}", problem, suggestion));
+    complain("warning", problem);
   }
   for (const auto& [name, values] : expansion.unmatched) {
     throw Refusal(fmt::format("--matrix: no test has {}={}", name, *values.begin()),

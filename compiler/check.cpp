@@ -37,9 +37,7 @@ std::set<Code> allowances(Context& context, const Names& names) {
   std::map<std::string_view, Code> allowable;
   std::vector<std::string_view> spellings;
   for (const CodeSpec& spec : all_codes()) {
-    const bool is_common_elsewhere =
-        spec.code == Code::DuplicateName || spec.code == Code::CannotFail;
-    if (spec.severity != Severity::Warning && !is_common_elsewhere) continue;
+    if (!can_be_allowed(spec.code)) continue;
     allowable[spec.name] = spec.code;
     spellings.push_back(spec.name);
   }
@@ -52,7 +50,8 @@ std::set<Code> allowances(Context& context, const Names& names) {
         context.report(
             Code::BadArgument, unit->outside.find(ALLOW)->text.span(),
             fmt::format("`{}` cannot be allowed", word),
-            did_you_mean(word, spellings, "name duplicate-name, cannot-fail or a warning's code"));
+            did_you_mean(word, spellings,
+                         "name duplicate-name, cannot-fail, not-expanded or a warning's code"));
       }
     }
   }
@@ -79,7 +78,7 @@ void warn_of_placeholders_in_name(TestScope& scope, const Directive& head) {
   if (scope.dimensions.empty()) return;
   for (const Fragment& fragment : parse_plain(head.text)) {
     if (fragment.kind != Fragment::Kind::Placeholder) continue;
-    scope.scope.context.report(Code::NotExpanded, fragment.span, "a name is plain text",
+    scope.scope.context.report(Code::TakenAsText, fragment.span, "a name is plain text",
                                "remove this: each test's id gets its values by itself");
   }
 }
@@ -89,8 +88,10 @@ void declare_tests(Context& context, const std::vector<const Unit*>& lineage, st
   const std::string& suite = context.program.suite_names.emplace_back(std::move(name));
   const bool allows_duplicates = allowances(context, names).contains(Code::DuplicateName);
   for (const Unit* unit : names.units()) {
-    if (allowances(context, context.names_of(*unit)).contains(Code::CannotFail))
-      context.diagnostics.silence(unit->source.get(), Code::CannotFail);
+    const std::set<Code> allowed = allowances(context, context.names_of(*unit));
+    for (const Code code : {Code::CannotFail, Code::NotExpanded}) {
+      if (allowed.contains(code)) context.diagnostics.silence(unit->source.get(), code);
+    }
   }
   read_claims(context, *lineage.back(), names);
   read_spread(context, *lineage.back(), names);
@@ -185,9 +186,10 @@ std::unique_ptr<Program> check(const CheckRequest& request, const Disk& disk,
     check_leftovers(context, unit);
     check_flaky_suites(context, index, unit);
   }
+  const std::vector<std::string_view> unset(context.unset_names.begin(), context.unset_names.end());
   for (const auto& entry : request.settings) {
     if (!context.used_settings.contains(entry.first))
-      program->unused_settings.push_back(entry.first);
+      program->unused_settings[entry.first] = did_you_mean(entry.first, unset, "");
   }
   return program;
 }

@@ -34,6 +34,7 @@ class Context {
 
   std::set<const Directive*> checked_definitions;
   std::set<std::string, std::less<>> used_settings;
+  std::set<std::string, std::less<>> unset_names;     // that --set could have replaced
   std::map<const Layer*, const Procedure*> services;  // null while it is being checked
   std::map<const Layer*, std::shared_ptr<Subject>> subjects;
   std::map<const Directive*, const Component*> components;  // null while it is being read

@@ -57,7 +57,8 @@ struct Program {
   std::shared_ptr<MutationSettings> mutation;
   bool has_all_suites = false;  // of its project
   std::vector<Declaration> declarations;
-  std::vector<std::string> unused_settings;  // names of --set that nothing refers to
+  // Each --set that no test uses, with a suggestion if it is like a name that one does.
+  std::map<std::string, std::string> unused_settings;
 
   // Storage, with stable addresses. The ids of routines and procedures index theirs.
   std::deque<Unit> units;

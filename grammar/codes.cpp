@@ -152,14 +152,15 @@ constexpr auto kCodes = std::to_array<CodeSpec>({
      "The pattern matches even when the command prints nothing, so it proves\n"
      "nothing. Suites written for another runner can say ALLOW cannot-fail.",
      "NAME t\nRUN echo 7\nEXPECT \\d*\n", "NAME t\nRUN echo 7\nEXPECT \\d+\n"},
-    {NotExpanded, "not-expanded", Warning,
-     "This looks like a substitution but is taken as it stands: $NAME in ENV, or a\n"
-     "placeholder in a name or a table cell.",
+    {NotExpanded, "not-expanded", Error,
+     "This looks like a substitution but is taken as it stands: $NAME in ENV or\n"
+     "a path, or a placeholder in a table cell. If that is meant, say ALLOW\n"
+     "not-expanded.",
      "NAME t\nENV PATH=bin:$PATH\nRUN true\nRETURN_CODE 0\n",
      "NAME t\nLET path = env(\"PATH\")\nENV PATH=bin:{{path}}\nRUN true\nRETURN_CODE 0\n"},
     {TakenAsText, "taken-as-text", Warning,
      "An indented line of a TABLE is a row, even if it starts with #. A comment\n"
-     "starts in column 1.",
+     "starts in column 1. A placeholder in a test's name is plain text.",
      "NAME t\nTABLE\n  n\n  # small\n  1\nRUN echo {{n}}\nRETURN_CODE 0\n",
      "NAME t\nTABLE\n  n\n# small\n  1\nRUN echo {{n}}\nRETURN_CODE 0\n"},
     {FlakyExpiring, "flaky-expiring", Warning,
@@ -186,5 +187,10 @@ static_assert(std::ranges::is_sorted(kCodes, {}, &CodeSpec::code));
 std::span<const CodeSpec> all_codes() { return kCodes; }
 
 const CodeSpec& describe(Code code) { return kCodes.at(static_cast<std::size_t>(code)); }
+
+bool can_be_allowed(Code code) {
+  return describe(code).severity == Warning || code == DuplicateName || code == CannotFail ||
+         code == NotExpanded;
+}
 
 }  // namespace tspec

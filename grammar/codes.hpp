@@ -45,8 +45,8 @@ enum class Code {
   TooManyTests,
   NoEffect,
   CannotFail,
-  // Warnings
   NotExpanded,
+  // Warnings
   TakenAsText,
   FlakyExpiring,
   UnknownTest,
@@ -66,5 +66,8 @@ struct CodeSpec {
 
 std::span<const CodeSpec> all_codes();
 const CodeSpec& describe(Code code);
+
+// By ALLOW: warnings, and errors that suites written for another runner make on purpose.
+bool can_be_allowed(Code code);
 
 }  // namespace tspec

@@ -41,6 +41,23 @@ std::vector<Report> read_reports(const Options& options) {
   return reports;
 }
 
+// Among shards' reports, another one is an earlier merge. Among whole runs' it may be a run.
+void refuse_to_replace_an_input(const Options& options) {
+  std::error_code absent;
+  if (!options.json || !fs::is_regular_file(*options.json, absent)) return;
+  const auto is_output = [&](const std::string& path) {
+    return fs::equivalent(path, *options.json, absent);
+  };
+  std::vector<std::string> inputs;
+  try {
+    inputs = find_reports(options.paths, {".json"});
+  } catch (const Refusal&) {
+    return;  // it is refused again, once stale reports are dealt with
+  }
+  if (std::ranges::any_of(inputs, is_output) && std::ranges::none_of(inputs, is_report_of_shard))
+    throw Refusal(*options.json + " is among the reports to merge; write the result elsewhere");
+}
+
 }  // namespace
 
 int merge_command(const Options& options) {
@@ -49,6 +66,7 @@ int merge_command(const Options& options) {
     if (output && is_report_of_shard(*output))
       throw Refusal(*output + " is a shard's report, which the merged one would replace");
   }
+  refuse_to_replace_an_input(options);
   Presentation presentation(options);
   std::vector<Report> reports;
   try {

@@ -1,6 +1,7 @@
 #include "cli/reports/stale_reports.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 #include <system_error>
 
@@ -8,6 +9,7 @@
 #include "cli/reports/report_files.hpp"
 #include "runtime/mutation/report.hpp"
 #include "runtime/support/files.hpp"
+#include "runtime/support/glob.hpp"
 
 namespace tspec {
 namespace {
@@ -29,14 +31,28 @@ void empty_mutation_report(const std::string& path) {
     replace_or_remove(path, mutation::json_report({}, {}));
 }
 
-void empty_report(std::string_view command, const ReportFormat& format, const std::string& path) {
+// Whether the words name it once more, by itself, by a pattern or by a folder.
+bool may_be_input(Words words, const std::string& path) {
+  namespace fs = std::filesystem;
+  const std::string whole = fs::weakly_canonical(path);
+  return std::ranges::count_if(words.subspan(1), [&](const std::string& word) {
+           const std::string named = fs::weakly_canonical(word.empty() ? "." : word);
+           return whole == named || whole.starts_with(named + "/") || matches_glob(word, path);
+         }) > std::ranges::count(words, kJsonFormat.option);
+}
+
+void empty_report(Words words, const ReportFormat& format, const std::string& path) {
+  const std::string& command = words[0];
   // Other commands write no report, so one among their words is meant to be read.
   const bool writes_reports =
       command == "run" || command == "fuzz" || command == "merge" || command == "mutate";
   if (!writes_reports && is_command(command)) return;
   if (command == "mutate") return empty_mutation_report(path);
   // `tspec merge --json shard-*.json` is an easy slip, which merge refuses.
-  if (command != "merge" || !is_shard_report(path)) empty_earlier_report(format, path);
+  const bool is_for_merge_to_judge =
+      command == "merge" &&
+      (is_shard_report(path) || (&format == &kJsonFormat && may_be_input(words, path)));
+  if (!is_for_merge_to_judge) empty_earlier_report(format, path);
 }
 
 }  // namespace
@@ -48,7 +64,7 @@ void empty_stale_reports(const std::vector<std::string>& words) {
   for (const ReportFormat* format : {&kJsonFormat, &kJunitFormat, &kHtmlFormat}) {
     for (const std::string& path : values_of(format->option, own)) {
       try {
-        empty_report(own[0], *format, path);
+        empty_report(own, *format, path);
       } catch (const std::system_error&) {
         continue;  // if the command gets as far as writing it, it will tell of the trouble
       }

@@ -65,7 +65,11 @@ const Definition* Scope::find(std::string_view name) {
   const Definition* definition = variables.find(name);
   const bool is_settable =
       !definition || definition->kind == Kind::Text || definition->kind == Kind::Let;
-  if (!is_settable || !context.request.settings.contains(name)) return definition;
+  if (!is_settable || context.request.settings.empty()) return definition;
+  if (!context.request.settings.contains(name)) {
+    if (definition) context.unset_names.emplace(name);
+    return definition;
+  }
   context.used_settings.emplace(name);
   return &settings_.try_emplace(std::string(name), Definition{Kind::Setting, std::string(name)})
               .first->second;

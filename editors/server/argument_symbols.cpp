@@ -159,9 +159,7 @@ class Collector {
 
   void warnings() {
     for (const CodeSpec& code : all_codes()) {
-      if (code.severity == Severity::Warning || code.code == Code::DuplicateName ||
-          code.code == Code::CannotFail)
-        word(code.name).help = code.explanation;
+      if (can_be_allowed(code.code)) word(code.name).help = code.explanation;
     }
   }
 

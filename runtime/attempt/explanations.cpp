@@ -99,7 +99,11 @@ std::string_view explain_failure(const Command& command, std::string_view output
                                            clipped(failure.command, kLongestQuote))});
   }
   if (failure.kind == Succeeded) notes.push_back({"cause", "the command after `!` succeeded"});
-  if (failure.kind == ShellError) {
+  if (failure.kind == Undecided) {
+    notes.push_back({"cause", "grep has matched, yet this failure makes the condition false"});
+    notes.push_back({"fix", "if it may fail, write `{ command || true; } | grep`"});
+  }
+  if (failure.kind == ShellError || failure.is_of_preparation()) {
     const std::string_view said = last_line_with(output, {": line ", "bash: "});
     if (!said.empty()) notes.push_back({"cause", clipped(said, kLongestQuote)});
     return {};
@@ -179,7 +183,8 @@ std::vector<Note> explain_withheld_variables(Attempt& attempt) {
     if (std::ranges::count(kTexts, step->op) == 0) continue;
     for (const Piece& piece : step->arguments.back().pieces) texts += piece.text + "\n";
   }
-  for (const Log& log : attempt.result.logs) texts += log.head + "\n" + log.tail + "\n";
+  std::string printed;
+  for (const Log& log : attempt.result.logs) printed += log.head + "\n" + log.tail + "\n";
 
   const std::vector<std::string> given = attempt.settings.test_variables(attempt.place);
   std::vector<Note> notes;
@@ -188,9 +193,15 @@ std::vector<Note> explain_withheld_variables(Attempt& attempt) {
     if (name.empty() || set_by_env.contains(name) || find_variable(given, name) ||
         std::ranges::count(kAlwaysSet, name) > 0 || contains(texts, name + "="))
       continue;
+    const auto mentions = [&](const std::string& word) {
+      return has_word(texts, word, is_name_letter);
+    };
     const bool is_distinctive = name.size() >= kShortestName && std::isupper(name[0]);
-    if (!has_word(texts, is_distinctive ? name : "$" + name, is_name_letter) &&
-        !has_word(texts, "${" + name, is_name_letter))
+    // In quotes, as a program reads it.
+    if (!mentions("$" + name) && !mentions("${" + name) &&
+        !(is_distinctive &&
+          (mentions('"' + name) || mentions('\'' + name) || mentions("env." + name) ||
+           mentions("printenv " + name) || has_word(printed, name, is_name_letter))))
       continue;
     notes.push_back(
         {"hint",

@@ -1,6 +1,7 @@
 // Runs a command under test: readiness, AFTER, its deadline and its output.
 #include <fmt/core.h>
 
+#include "grammar/strings.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 
@@ -43,6 +44,7 @@ class CommandRun {
                                                         : Wiring::Output::Merged,
                         .input = std::exchange(attempt_.next_input, std::nullopt),
                         .keeps_all = true,
+                        .may_time_out = is_first_ && settings_.timeout_ok,
                         .is_metered = settings_.measures_memory,
                         .echo = attempt_.place.options.echo};
     attempt_.result.command = invocation.script;
@@ -63,7 +65,10 @@ class CommandRun {
   // Otherwise a test that expects a failure would pass on the wrong one.
   bool has_really_run() {
     const std::string& output = attempt_.finished->outcome.output;
-    if (attempt_.finished->exit.is_shell_error()) {
+    const Exit& exit = attempt_.finished->exit;
+    const bool failed_to_prepare = exit.failure && exit.failure->is_of_preparation() &&
+                                   exit.failure->command != trim(command_->script);
+    if (exit.is_shell_error() || failed_to_prepare) {
       return attempt_.fail(Status::Error, explain_exit(attempt_, *command_, output,
                                                        {"shell-error", span_}, "the command"));
     }
@@ -136,6 +141,7 @@ class CommandRun {
     take_output();
     command_->apply_strict_rule();
     finished_.exit = command_->exit.value_or(Exit{});
+    if (command_->strict && command_->strict->log().has_said_terminated) drop_shells_notice();
     // TIMEOUT_OK excuses only the end that tspec has made.
     finished_.was_stopped &= !finished_.exit.failure;
     Outcome& outcome = finished_.outcome;
@@ -171,6 +177,14 @@ class CommandRun {
       }
 
       taken[stream] += size;
+    }
+  }
+
+  void drop_shells_notice() {
+    constexpr std::string_view kNotice = "Terminated\n";
+    for (std::string* text : {&finished_.outcome.output, &finished_.outcome.err}) {
+      const std::size_t at = text->rfind(kNotice);
+      if (at != std::string::npos) text->erase(at, kNotice.size());
     }
   }
 

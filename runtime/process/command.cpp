@@ -68,7 +68,8 @@ Command::Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFo
     shell_arguments = launch.arguments;
     start(launch);
   } else if (!invocation.sourced.empty() || !start_plain(launch)) {
-    strict = std::make_unique<bash::StrictShell>(shells, script, invocation.sourced);
+    strict = std::make_unique<bash::StrictShell>(shells, script, invocation.sourced,
+                                                 wiring.in_background || wiring.may_time_out);
     launch.program = bash::kProgram;
     launch.arguments = shell_arguments = strict->arguments();
     start(launch);
@@ -144,14 +145,14 @@ void Command::ended(int status, std::chrono::nanoseconds elapsed, std::int64_t m
   exit = Exit::from_wait_status(status);
   exit->elapsed = elapsed;
   exit->max_rss = max_rss;
-  if (strict && strict->is_listening()) apply_strict_rule();
+  if (strict && !strict->is_stopping()) apply_strict_rule();
 }
 
 void Command::apply_strict_rule() {
   if (!strict || !exit) return;
   // The shell's own death is a crash, which no earlier failure may hide.
-  if (exit->signal != 0 && strict->is_listening()) return;
-  auto failure = strict->judge(strict->is_listening() ? std::optional(exit->code) : std::nullopt);
+  if (exit->signal != 0 && !strict->is_stopping()) return;
+  auto failure = strict->judge(strict->is_stopping() ? std::nullopt : std::optional(exit->code));
   if (!failure) return;
   exit->code = failure->status;
   exit->signal = 0;

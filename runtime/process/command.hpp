@@ -35,6 +35,7 @@ struct Wiring {
   std::optional<std::string> input;
   bool keeps_all = false;
   bool in_background = false;
+  bool may_time_out = false;  // without failing
   bool is_metered = false;
   bool converses = false;  // its input is a pipe that stays open
   // With a descriptor here, it shares tspec's terminal and input, and its output is shown there.

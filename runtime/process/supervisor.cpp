@@ -153,7 +153,7 @@ void Supervisor::reap_orphan(const siginfo_t& ended) {
   for (const Command& command : commands_) {
     if (command.strict && !job) job = command.strict->log().running_job(ended.si_pid);
   }
-  if (has_faulted || (job && !exit.was_asked_to_stop() && exit.fatal_signal() != SIGKILL))
+  if (has_faulted || (job && !exit.was_asked_to_stop()))
     failed_orphans_.push_back({job ? *job : std::move(name), exit});
 }
 
@@ -193,7 +193,7 @@ std::vector<ProcessInfo> Supervisor::processes_of(const Command& command) const 
 
 void Supervisor::stop(const std::vector<const Command*>& commands) {
   for (const Command* command : commands) {
-    if (command->strict) command->strict->stop_listening();
+    if (command->strict) command->strict->begin_stopping();
   }
   terminate([&] {
     std::vector<ProcessInfo> all;

@@ -49,7 +49,8 @@ std::optional<Event> parse_event(std::string_view text) {
   const auto fields = split(text, "\t");
   if (fields.size() != kFields) return std::nullopt;
   const auto kind = named<Event::Kind>(
-      fields[1], std::array{"failed", "succeeded", "job", "running", "exit", "exec"});
+      fields[1],
+      std::array{"failed", "succeeded", "undecided", "ended", "job", "running", "exit", "exec"});
   const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
   std::vector<int> statuses = numbers_in(fields[8]);
   if (!kind || !role || statuses.empty()) return std::nullopt;
@@ -74,12 +75,22 @@ std::string Failure::place() const {
   return join(parts, ", ");
 }
 
+bool Failure::is_of_preparation() const {
+  const std::string_view name = std::string_view(command).substr(0, command.find(' '));
+  return kind == Kind::Failed && status < kNotExecutable &&
+         std::ranges::count(std::array{"cd", "pushd", "popd", ".", "source", "eval"}, name) > 0;
+}
+
 void FailureLog::add(const Event& event) {
   using enum Event::Kind;
   if (event.kind == JobRunning) {
     if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
     return;
   }
+  if (event.kind == Ended || (is_stopping && event.kind == Failed)) add_crashes(event);
+  has_said_terminated |=
+      is_stopping && event.kind == Ended && event.statuses.back() == kSignalBase + SIGTERM;
+  if (event.kind == Ended || is_stopping) return;
   // What a job's parts do adds up to the job's status, which is judged.
   if (event.role == Event::Role::Job) return;
   if (event.kind != Exit && event.kind != Exec) {
@@ -90,6 +101,15 @@ void FailureLog::add(const Event& event) {
     has_left_on_purpose_ = true;
   } else if (!shell_error_) {
     shell_error_ = {.kind = Failure::Kind::ShellError, .command = "a SOURCE ended the shell"};
+  }
+}
+
+void FailureLog::add_crashes(const Event& event) {
+  constexpr std::array kStops = {SIGINT, SIGKILL, SIGPIPE, SIGTERM};
+  for (std::size_t stage = 0; stage < event.statuses.size() && !abnormal_; ++stage) {
+    const int status = event.statuses[stage];
+    if (is_abnormal(status) && std::ranges::count(kStops, status - kSignalBase) == 0)
+      abnormal_ = describe(event, stage);
   }
 }
 
@@ -161,6 +181,7 @@ Failure FailureLog::describe(const Event& event, std::size_t stage) const {
                   .has_reader = stage + 1 < event.statuses.size(),
                   .is_in_substitution = event.substitution != 0,
                   .command = event.command};
+  if (event.kind == Event::Kind::Undecided) failure.kind = Failure::Kind::Undecided;
   const bool is_rewritten = contains(event.command, "__tspec");
   const Site* site = site_of(event);
   if (site) {

@@ -16,6 +16,8 @@ struct Event {
   enum class Kind {
     Failed,
     Succeeded,   // a command after `!`
+    Undecided,   // a condition whose grep has matched after another stage failed
+    Ended,       // statuses of which only a crash or a missing program counts
     JobFailed,   // and nobody asked for its status
     JobRunning,  // when the shell ended; the status is its pid
     Exit,
@@ -43,7 +45,7 @@ inline constexpr std::string_view kEventEnd = "\036\t";
 std::optional<Event> parse_event(std::string_view text);
 
 struct Failure {
-  enum class Kind { Failed, Succeeded, ShellError };
+  enum class Kind { Failed, Succeeded, Undecided, ShellError };
 
   Kind kind = Kind::Failed;
   int status = 1;
@@ -56,6 +58,8 @@ struct Failure {
 
   // "line 2 of helpers.sh, stage 1"
   std::string place() const;
+  // Whether the shell could not do what it was to do before the program, such as `cd`.
+  bool is_of_preparation() const;
 };
 
 class FailureLog {
@@ -63,6 +67,11 @@ class FailureLog {
   std::vector<Site> sites;
   // The user's name for each rewritten file.
   std::map<std::string, std::string> original_paths;
+
+  // From then on, what fails does so because tspec stops it, unless it crashed or was missing.
+  bool is_stopping = false;
+  // The shell has outlived a program that tspec stopped, and has printed this line about it.
+  bool has_said_terminated = false;
 
   void add(const Event& event);
 
@@ -77,6 +86,7 @@ class FailureLog {
   static constexpr std::size_t kStatuses = 256;
 
   void add_failure(const Event& event);
+  void add_crashes(const Event& event);
   Failure describe(const Event& event, std::size_t stage) const;
   bool is_subshell(const Event& event, std::size_t stage) const;
   const Site* site_of(const Event& event) const;

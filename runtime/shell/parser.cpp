@@ -128,8 +128,10 @@ class Parser {
     }
     in_.skip_newlines();
     ++in_.function_depth;
+    made.body_begin = in_.offset();
     if (!compound(made)) in_.unexpected("the function's body");
     --in_.function_depth;
+    if (in_.awaits_here_document()) made.body_begin.reset();
     made.kind = Kind::Function;
     made.words.clear();
   }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -49,9 +49,20 @@ std::string escaped(std::string_view text) {
   return "$'" + replace_all(replace_all(text, "\\", "\\x5c"), "'", "\\x27") + "'";
 }
 
+// The text of a word that holds no expansion.
+std::optional<std::string_view> literal_text(std::string_view word) {
+  const bool is_quoted =
+      word.size() > 1 && word.front() == word.back() && contains("'\"", word.substr(0, 1));
+  const std::string_view text = is_quoted ? word.substr(1, word.size() - 2) : word;
+  const char* special = !is_quoted ? "'\"$`\\*?[{~" : word[0] == '"' ? "\"$`\\" : "'";
+  if (text.find_first_of(special) != std::string_view::npos) return std::nullopt;
+  return text;
+}
+
 // Where a command stands.
 struct Context {
-  bool is_condition = false;  // of `if` or `while`, or left of `||`
+  bool is_condition = false;    // of `if` or `while`, or left of `||`
+  bool decides_branch = false;  // the former
   bool in_function = false;
   bool in_loop = false;
   bool in_job = false;
@@ -150,15 +161,9 @@ class Rewriter::Pass {
     return rewriter_.sites.size() - 1;
   }
 
-  // A function may be exported to another bash, where the inserted code must do nothing.
-  static std::string call(const std::string& command, Context context) {
-    if (!context.in_function) return command;
-    return fmt::format("case ${{__tspec+1}} in (1) {};; (*) (exit $?);; esac", command);
-  }
-
   // Unlike any command, `case` evaluates arithmetic without changing `$?`. Close it with `esac`.
   static std::string after_arithmetic(const std::string& expression) {
-    return fmt::format("case ${{__tspec+$(({}))}} in (*) ", expression);
+    return fmt::format("case $(({})) in (*) ", expression);
   }
 
   static std::string enter(std::size_t site, std::uint64_t marked_stages) {
@@ -166,13 +171,15 @@ class Rewriter::Pass {
         fmt::format("__tspec_site={},__tspec_marked={},__tspec_enter", site, marked_stages));
   }
 
-  // `test && break` is how an `if` is commonly spelt; the loop or function passes on its status.
-  static bool is_jump(const Pipeline& pipeline, Context context) {
+  // `test && break` is how an `if` is commonly spelt. Gives the word, or nothing.
+  static std::string_view jump_in(const Pipeline& pipeline, Context context) {
     const Command& last = pipeline.stages.back();
-    if (pipeline.stages.size() > 1) return false;
-    if (last.kind == Kind::Group) return is_jump(last.bodies[0].back().pipelines.back(), context);
-    return (context.in_loop && is_among(last.name(), {"break", "continue"})) ||
-           ((context.in_function || context.in_sourced_file) && last.name() == "return");
+    if (pipeline.stages.size() > 1) return {};
+    if (last.kind == Kind::Group) return jump_in(last.bodies[0].back().pipelines.back(), context);
+    const bool jumps =
+        (context.in_loop && is_among(last.name(), {"break", "continue"})) ||
+        ((context.in_function || context.in_sourced_file) && last.name() == "return");
+    return jumps ? last.name() : "";
   }
 
   void words() {
@@ -185,13 +192,15 @@ class Rewriter::Pass {
   }
 
   void statement(const Statement& statement, Context context) {
-    if (!statement.ampersand) {
+    const Pipeline& first = statement.pipelines[0];
+    const bool is_coprocess = statement.operators.empty() && first.stages.size() == 1 &&
+                              first.stages[0].kind == Kind::Coprocess;
+    if (!statement.ampersand && !is_coprocess) {
       and_or(statement, context);
       return;
     }
-    rewriter_.starts_jobs_ = true;
+    rewriter_.starts_jobs_ = rewriter_.runs_commands_side_by_side = true;
     context.in_job = true;
-    const Pipeline& first = statement.pipelines[0];
     const std::size_t site = add_site({first.begin, statement.pipelines.back().end()});
     insert(first.begin, after_arithmetic("++__tspec_in_job"));
     if (statement.operators.empty() && first.negations.empty()) {
@@ -202,17 +211,21 @@ class Rewriter::Pass {
       and_or(statement, context);
       insert(statement.pipelines.back().end(), "; }");
     }
-    insert(statement.ampersand->end,
-           " " + call(fmt::format("__tspec_started {}", site), context) + ";; esac;");
+    const std::string note =
+        fmt::format(" __tspec_started {} {:d};; esac", site, first.stages.size() > 1);
+    statement.ampersand ? insert(statement.ampersand->end, note + ";")
+                        : insert(first.end(), ";" + note);
   }
 
   // An `&&` that no `||` follows becomes a sequence, so that its left side is no condition.
   void and_or(const Statement& statement, Context context) {
     const std::vector<Range>& operators = statement.operators;
     std::size_t conditions = operators.size();
-    if (conditions > 0 && is_jump(statement.pipelines.back(), context)) {
-      ++jumps_;
-    } else if (!context.is_condition) {
+    const std::string_view jump =
+        conditions > 0 ? jump_in(statement.pipelines.back(), context) : "";
+    // A loop that never got to its `break`, as when every retry has failed, passes that on.
+    jumps_ += static_cast<std::size_t>(!jump.empty() && jump != "continue");
+    if (jump.empty() && !context.is_condition) {
       while (conditions > 0 && operators[conditions - 1].in(text_) == "&&") --conditions;
     }
     for (std::size_t i = 0; i < statement.pipelines.size(); ++i) {
@@ -221,10 +234,11 @@ class Rewriter::Pass {
       if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
       pipeline(statement.pipelines[i], own);
       if (i > conditions) {
-        insert(statement.pipelines[i].end(),
-               ";; (*) " + call("__tspec_return $?", context) + ";; esac");
+        insert(statement.pipelines[i].end(), ";; (*) __tspec_return $?;; esac");
       }
     }
+    if (jump == "continue" && !context.is_condition)
+      insert(statement.pipelines.back().end(), "; case 0 in esac");
   }
 
   void pipeline(const Pipeline& pipeline, Context context) {
@@ -238,6 +252,8 @@ class Rewriter::Pass {
       return;
     }
     const std::size_t opening = reserve(stages[0].range.begin);
+    rewriter_.runs_commands_side_by_side = true;
+    const std::size_t jumps = jumps_;
     std::uint64_t marked = 0;
     for (std::size_t i = 0; i < stages.size(); ++i) {
       const Command& stage = stages[i];
@@ -251,7 +267,10 @@ class Rewriter::Pass {
           i < kMostMarkedStages && mark(stage, fmt::format("__tspec_run+{}", i), context))
         marked |= std::uint64_t{1} << i;
     }
-    enclose(opening, stages, marked, "__tspec_check", context);
+    const bool is_search = context.decides_branch && stages.back().name() == "grep";
+    enclose(opening, stages, marked, is_search ? "__tspec_search" : "__tspec_check");
+    // Such a loop can fail though none of its commands has.
+    for (Site::Stage& stage : rewriter_.sites.back().stages) stage.is_compound &= jumps_ == jumps;
   }
 
   void negated(const Command& command, Context context) {
@@ -261,8 +280,22 @@ class Rewriter::Pass {
     children(command, inner);
     const bool is_marked =
         command.has_fallible_redirection && mark(command, "__tspec_marker", context);
-    insert(command.range.end, " && ((1))");
-    enclose(opening, {&command, 1}, is_marked, "__tspec_negate", context);
+    // In a condition, bash would not run the trap in the command's substitutions either.
+    const bool is_counted = command.kind <= Kind::Test && has_substitution(command.range) &&
+                            !is_among(command.name(), {"break", "continue", "return", "eval"});
+    if (!is_counted) insert(command.range.end, " && ((1))");
+    enclose(opening, {&command, 1}, is_marked, fmt::format("__tspec_negate {:d}", is_counted));
+    if (!is_counted) return;
+    edits_[opening].text.insert(0, after_arithmetic("++__tspec_negating"));
+    insert(command.range.end, ";; esac");
+    counted_negations_.emplace(command.range.end, command.range.begin);
+  }
+
+  bool has_substitution(Range range) const {
+    const auto next =
+        std::ranges::lower_bound(script_.substitutions, range.begin, {},
+                                 [](const Substitution& each) { return each.body.begin; });
+    return next != script_.substitutions.end() && next->body.begin < range.end;
   }
 
   void command(const Command& command, Context context) {
@@ -272,18 +305,36 @@ class Rewriter::Pass {
     const bool loop_may_fail = command.kind == Kind::Loop && jumps_ != jumps;
     if (command.name() == "exec" && command.words.size() > 1) {
       // It comes back only if it has failed to start, which the missing marker then shows.
-      edits_[opening].text =
-          enter(add_site(command.range), 1) + call("__tspec_exec", context) + "; ";
+      edits_[opening].text = enter(add_site(command.range), 1) + "__tspec_exec; ";
       insert(command.range.end, ";; esac");
       return;
     }
     const bool is_marked =
         command.has_fallible_redirection && mark(command, "__tspec_marker", context);
+    if (!context.is_condition) quoted_commands(command, context);
     if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
-      enclose(opening, {&command, 1}, is_marked, "__tspec_restore", context);
+      enclose(opening, {&command, 1}, is_marked, "__tspec_restore");
     } else if (is_marked || loop_may_fail || command.kind == Kind::Subshell) {
-      enclose(opening, {&command, 1}, is_marked, "__tspec_check", context);
+      enclose(opening, {&command, 1}, is_marked, "__tspec_check");
     }
+  }
+
+  // Those that `eval` or `trap` is given as they stand.
+  void quoted_commands(const Command& command, Context context) {
+    const std::vector<std::string_view>& arguments = command.words;
+    const bool is_trap = command.name() == "trap" && arguments.size() > 2;
+    if (!is_trap && (command.name() != "eval" || arguments.size() != 2)) return;
+    const auto body = literal_text(arguments[1]);
+    if (!body || body->starts_with('-')) return;
+    const auto begin = static_cast<std::size_t>(arguments[1].data() - text_.data());
+    Pass inner(rewriter_, *body, {origin_.file, origin_.file_number, line_of(begin)});
+    if (inner.script().statements.empty()) return;
+    inner.list(inner.script().statements, is_trap ? Context{} : context);
+    inner.words();
+    if (is_trap &&
+        std::ranges::any_of(arguments, [](auto word) { return is_among(word, {"EXIT", "0"}); }))
+      inner.append("__tspec_trapped");
+    replace({begin, begin + arguments[1].size()}, escaped(inner.result()));
   }
 
   void children(const Command& command, Context context) {
@@ -292,9 +343,21 @@ class Rewriter::Pass {
     context.in_loop |= command.kind == Kind::Loop;
     for (const List& body : command.bodies)
       command.kind == Kind::Subshell ? subshell_body(body, context) : list(body, context);
-    context.is_condition = true;
+    context.is_condition = context.decides_branch = true;
     for (const List& condition : command.conditions) list(condition, context);
-    if (command.kind == Kind::Function) jumps_ = jumps;
+    if (command.kind != Kind::Function) return;
+    jumps_ = jumps;
+    keep_original_body(command);
+  }
+
+  // For when the function is exported to another bash, which has not loaded strict.bash.
+  void keep_original_body(const Command& function) {
+    rewriter_.defines_functions = true;
+    if (!function.body_begin) return;
+    const Range body{*function.body_begin, function.range.end};
+    insert(body.begin, " { case ${__tspec+1} in (1) ");
+    insert(body.end, fmt::format(";; (*) eval {};; esac; }}",
+                                 replace_all(escaped(body.in(text_)), "\n", "\\n")));
   }
 
   // bash would exec a lone command, and nothing would be left to report its failure. In a job that
@@ -317,18 +380,16 @@ class Rewriter::Pass {
   bool mark(const Command& command, const std::string& marker, Context context) {
     if (context.is_condition || command.kind >= Kind::Function) return false;
     rewriter_.creates_markers = true;
-    insert(command.range.end,
-           fmt::format(R"( {0}>>"${{__tspec-/dev/null}}${{__tspec+$(({1}))}}" {0}>&-)",
-                       rewriter_.marker_descriptor_, marker));
+    insert(command.range.end, fmt::format(R"x( {0}>>"$__tspec$(({1}))" {0}>&-)x",
+                                          rewriter_.marker_descriptor_, marker));
     return true;
   }
 
   void enclose(std::size_t opening, std::span<const Command> stages, std::uint64_t marked,
-               std::string_view judge, Context context) {
+               std::string_view judge) {
     const std::size_t site = add_site(stages[0].range, stages);
     edits_[opening].text = enter(site, marked);
-    insert(stages.back().range.end,
-           "; " + call(fmt::format("{} {} \"$_\"", judge, site), context) + ";; esac");
+    insert(stages.back().range.end, fmt::format("; {} {} \"$_\";; esac", judge, site));
   }
 
   // bash may discard a substitution's status, so its commands get a subshell that is watched.
@@ -352,9 +413,13 @@ class Rewriter::Pass {
     if (has_backticks || inner.script().has_here_document)
       commands = "eval " + escaped(" " + commands);
     const std::size_t site = add_site(found.body);
+    const auto negation = counted_negations_.lower_bound(found.body.end);
+    const bool is_negated =
+        negation != counted_negations_.end() && negation->second < found.body.begin;
     const std::string watched =
-        after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}",
-                                     site, found.kind == Process)) +
+        after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}",
+                                     site, found.kind == Process,
+                                     is_negated ? ",--__tspec_negating" : "")) +
         "( " + commands + " );; esac";
     if (has_backticks) {
       replace({found.body.begin - 1, found.body.end + 1}, "$(" + watched + ")");
@@ -389,6 +454,7 @@ class Rewriter::Pass {
   Script script_;
   std::vector<std::size_t> newlines_;
   std::vector<Edit> edits_;
+  std::map<std::size_t, std::size_t> counted_negations_;  // from the end of each to its start
   std::size_t jumps_ = 0;  // how many `test && jump` there were so far
 };
 

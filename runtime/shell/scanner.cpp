@@ -48,6 +48,15 @@ bool closes_as_arithmetic(std::string_view text) {
   return false;
 }
 
+// As in a[i + 1]=x or a=([1<<2]=x).
+bool starts_subscript(std::string_view text) {
+  constexpr std::size_t kLongest = 200;
+  text = text.substr(0, kLongest);
+  const std::size_t end = text.find_first_of("[]\n;", 1);
+  return end != std::string_view::npos && text[1] != ' ' &&
+         (text.substr(end).starts_with("]=") || text.substr(end).starts_with("]+="));
+}
+
 std::string unquoted(std::string_view word) {
   std::string text;
   char quote = 0;
@@ -137,6 +146,8 @@ std::string_view Scanner::word() {
       substitution(Substitution::Kind::Process);
     } else if (at("(") && so_far().ends_with('=') && is_assignment(so_far())) {
       array();
+    } else if (at("[") && name_length(so_far()) == so_far().size() && starts_subscript(rest())) {
+      brackets('[', ']');
     } else if (at("(") && is_among(text_[offset_ - 1], "?*+@!")) {
       brackets('(', ')');
     } else if (is_break(text_[offset_])) {

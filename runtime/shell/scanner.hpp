@@ -31,6 +31,7 @@ class Scanner {
   std::size_t offset() const { return offset_; }
   std::string_view rest() const { return text_.substr(offset_); }
   bool at(std::string_view sign) const { return rest().starts_with(sign); }
+  bool awaits_here_document() const { return !pending_.empty(); }
   bool at_word() const;
   bool at_keyword(std::string_view keyword) const;
   bool take(std::string_view sign);

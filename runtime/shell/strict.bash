@@ -2,11 +2,13 @@
 # shellcheck disable=SC2034,SC2154  # rewrite.cpp inserts the other users of these variables.
 # Loaded before each command of the default shell. It stops the shell at a failure that nothing
 # handles, and tells tspec of it. Arguments: a folder that holds the FIFO, and the command's number.
+# Even local names have the prefix, since the command may make any other read-only. The functions
+# that it calls begin by leaving `set -x`.
 
 __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_within=0 __tspec_feeds=0 __tspec_in_job=0 __tspec_loading=0
-__tspec_site=0 __tspec_marked=0 __tspec_count=0 __tspec_run=0 __tspec_opened=0
+__tspec_site=0 __tspec_marked=0 __tspec_count=0 __tspec_run=0 __tspec_opened=0 __tspec_negating=0
 __tspec_raised='' __tspec_stages=(0) __tspec_jobs=()
 # Arithmetic. A run of a site has a number of its own, with room for its stages. A command that was
 # forked leaves a file of that name as its marker; the shell itself needs only a variable.
@@ -15,51 +17,56 @@ __tspec_marker='BASHPID==__tspec_run>>38?(__tspec_opened=__tspec_run,0):__tspec_
 
 # Arguments: event, line, file, stages that never started, command. failures.cpp reads this.
 __tspec_report() {
-  local IFS=' ' role=inner file=${3-} command=${5-}
-  ((__tspec_in_job == 0)) || role=job
-  ((BASHPID != __tspec_top)) || role=top
-  command=${command:0:200}
-  builtin printf '%s\t' "$__tspec_number" "$1" "$role" "$__tspec_loading" "$__tspec_site" \
-    "$__tspec_within" "${2-0}" "${file//[$'\t\n']/ }" "${__tspec_stages[*]}" "${4-}" \
-    "${command//[$'\t\n']/ }"$'\036' 1<>"$__tspec_fifo" ||
+  local __tspec_role=inner __tspec_file=${3-} __tspec_command=${5-} __tspec_statuses
+  ((__tspec_in_job == 0)) || __tspec_role=job
+  ((BASHPID != __tspec_top)) || __tspec_role=top
+  __tspec_command=${__tspec_command:0:200}
+  builtin printf -v __tspec_statuses '%s ' "${__tspec_stages[@]}"
+  builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading" \
+    "$__tspec_site" "$__tspec_within" "${2-0}" "${__tspec_file//[$'\t\n']/ }" \
+    "$__tspec_statuses" "${4-}" "${__tspec_command//[$'\t\n']/ }"$'\036' 1<>"$__tspec_fifo" ||
     ((BASHPID != __tspec_top || BASHPID == $$)) || builtin kill -KILL $$
 }
 
-# Sets __tspec_status to that of the first stage that failed, and __tspec_unstarted.
+# Sets __tspec_status to that of the first stage that failed, and __tspec_unstarted. The argument
+# is the status of the whole, since not every command sets PIPESTATUS.
 __tspec_judge() {
-  local stage status
+  local __tspec_i __tspec_each
+  builtin printf -v __tspec_each ' %s ' "${__tspec_stages[@]}"
+  [[ $__tspec_each == *" $1 "* ]] || __tspec_stages=("$1")
   ((BASHPID == __tspec_run >> 38)) || __tspec_site=0 __tspec_marked=0
   __tspec_status=0 __tspec_unstarted=
-  for stage in "${!__tspec_stages[@]}"; do
-    status=${__tspec_stages[stage]}
-    ((status != 141 || stage + 1 == ${#__tspec_stages[@]})) || continue
-    ((__tspec_status)) || __tspec_status=$status
-    if ((status && __tspec_marked >> stage & 1 && __tspec_opened != __tspec_run)); then
-      [[ -e $__tspec$((__tspec_run + stage)) ]] || __tspec_unstarted+=" $stage"
+  for __tspec_i in "${!__tspec_stages[@]}"; do
+    __tspec_each=${__tspec_stages[__tspec_i]}
+    ((__tspec_each != 141 || __tspec_i + 1 == ${#__tspec_stages[@]})) || continue
+    ((__tspec_status)) || __tspec_status=$__tspec_each
+    if ((__tspec_each && __tspec_marked >> __tspec_i & 1 && __tspec_opened != __tspec_run)); then
+      [[ -e $__tspec$((__tspec_run + __tspec_i)) ]] || __tspec_unstarted+=" $__tspec_i"
     fi
   done
 }
 
 # The ERR trap. Arguments: status, line, the status of each stage.
 __tspec_failed() {
+  { local -; builtin set +x; } 2>/dev/null
+  ((__tspec_negating == 0)) || return 0
   if [[ -z $__tspec_raised ]]; then
-    local IFS=' '
     __tspec_stages=("${@:3}")
-    # Not every command sets PIPESTATUS.
-    [[ " ${*:3} " == *" $1 "* && $# -gt 3 ]] || __tspec_stages=("$1")
-    __tspec_judge
+    __tspec_judge "$1"
   fi
-  if ((__tspec_status == 0)); then
-    builtin set +e
-    return 0
-  fi
+  ((__tspec_status)) || return 0
   # Whether SIGPIPE is a failure depends on where this subshell stands, which its parent knows.
   if ((__tspec_status != 141 || BASHPID == __tspec_top && !__tspec_feeds)); then
     __tspec_report "${__tspec_raised:-failed}" "$2" "${BASH_SOURCE[1]-}" "$__tspec_unstarted" \
       "${__tspec_raised:+__tspec }$BASH_COMMAND"
   fi
+  __tspec_stop "$__tspec_status"
+}
+
+__tspec_stop() {
+  __tspec_report_ended_jobs
   builtin enable exit
-  builtin exit "$__tspec_status"
+  builtin exit "$1"
 }
 
 # Runs the trap, unless the caller is part of a condition. Arguments: event, site.
@@ -71,112 +78,167 @@ __tspec_raise() {
 
 __tspec_return() { return "$1"; }
 
-# These three follow a site. Arguments: its number, and `$_`, which the call thereby keeps.
+# These four follow a site. Arguments: its number, and `$_`, which the call thereby keeps.
 __tspec_check() {
-  __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}")
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>/dev/null
   __tspec_conclude "$1"
 }
 
 __tspec_restore() {
-  __tspec_status=$? __tspec_stages=(0)
-  __tspec_set_trap
+  { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>/dev/null
   __tspec_conclude "$1"
 }
 
+# In `if prog | grep x`, a match says yes and a failed stage says no. Neither can be trusted.
+__tspec_search() {
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>/dev/null
+  __tspec_judge "$__tspec_status"
+  if ((__tspec_status && __tspec_stages[-1] == 0)); then
+    __tspec_site=$1
+    __tspec_report undecided
+    __tspec_stop "$__tspec_status"
+  fi
+  __tspec_conclude "$1"
+}
+
+# A first argument says whether the site has counted itself in __tspec_negating.
 __tspec_negate() {
-  __tspec_stages=($?)
-  __tspec_judge
-  local status=$__tspec_status
-  if ((status == 0)); then
+  { __tspec_stages=($?); local -; builtin set +x; } 2>/dev/null
+  local __tspec_result=${__tspec_stages[0]}
+  __tspec_negating=$((__tspec_negating - $1))
+  shift
+  __tspec_judge "$__tspec_result"
+  if ((__tspec_result == 0)); then
     __tspec_status=1
     __tspec_raise succeeded "$1"
-  elif ((status == 126 || status == 127 || status > 129 && status < 160)) ||
+  elif ((__tspec_result >> 1 == 63 || __tspec_result > 129 && __tspec_result < 160)) ||
     [[ -n $__tspec_unstarted ]]; then
     __tspec_raise failed "$1"
   fi
   __tspec_site=0 __tspec_marked=0
-  return $((status == 0))
+  return $((__tspec_result == 0))
 }
 
 __tspec_conclude() {
-  local status=$__tspec_status IFS=' '
-  [[ " ${__tspec_stages[*]} " == *" $status "* ]] || __tspec_stages=("$status")
-  __tspec_judge
+  __tspec_judge "$__tspec_status"
   ((__tspec_status == 0)) || __tspec_raise failed "$1"
   __tspec_site=0 __tspec_marked=0
   return "$__tspec_status"
 }
 
-__tspec_exec() { __tspec_report exec; }
-
-__tspec_started() {
-  __tspec_in_job=$((__tspec_in_job - 1)) __tspec_jobs[$!]="$BASHPID $1"
+__tspec_exec() {
+  { local -; builtin set +x; } 2>/dev/null
+  __tspec_leave_jobs
+  __tspec_report exec
 }
 
-# Judges the jobs that nobody has waited for by name. With `ended`, only those that are over.
+# The ERR trap does not run inside an EXIT trap that it has set off.
+__tspec_trapped() {
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>/dev/null
+  ((__tspec_status == 0)) || __tspec_report ended
+}
+
+# A job is its shell, its site, and whether it is a pipeline. `!` is appended once it is signalled.
+__tspec_started() {
+  { local -; builtin set +x; } 2>/dev/null
+  __tspec_in_job=$((__tspec_in_job - 1)) __tspec_jobs[$!]="$BASHPID $1 $2"
+}
+
+# Sets __tspec_status to a job's, and __tspec_site. Fails unless that job of this shell is over.
+# With `ended`, does not wait for that.
+__tspec_reap() {
+  local __tspec_job=${__tspec_jobs[$1]}
+  [[ $__tspec_job == "$BASHPID "* ]] || return 1
+  __tspec_job=${__tspec_job#* }
+  __tspec_site=${__tspec_job%% *} __tspec_status=0
+  if [[ $2 == ended ]] && builtin kill -0 "$1" 2>/dev/null; then return 1; fi
+  builtin wait "$1" || __tspec_status=$?
+  # A trapped signal has interrupted the wait.
+  if builtin kill -0 "$1" 2>/dev/null; then return 1; fi
+  builtin unset "__tspec_jobs[$1]"
+  # HUP, INT, PIPE and TERM are how jobs are stopped; `kill` may also cause KILL or an exit code.
+  case $__tspec_status in 129 | 130 | 141 | 143) __tspec_status=0 ;; esac
+  if [[ $__tspec_job == *! ]] && ((__tspec_status < 126 || __tspec_status == 137)); then
+    __tspec_status=0
+  fi
+  __tspec_stages=("$__tspec_status") __tspec_unstarted=
+}
+
+# Judges the jobs that nobody has waited for by name. An interrupted wait leaves its status.
 __tspec_judge_jobs() {
-  local pid job
-  for pid in "${!__tspec_jobs[@]}"; do
-    job=${__tspec_jobs[pid]}
-    [[ $job == "$BASHPID "* ]] || continue
-    if [[ $1 == ended ]] && builtin kill -0 "$pid" 2>&-; then continue; fi
-    builtin wait "$pid" && __tspec_status=0 || __tspec_status=$?
-    # A trapped signal has interrupted the wait.
-    if builtin kill -0 "$pid" 2>&-; then return "$__tspec_status"; fi
-    builtin unset '__tspec_jobs[pid]'
-    # HUP, INT, KILL, PIPE and TERM are how jobs are stopped.
-    case $__tspec_status in 0 | 129 | 130 | 137 | 141 | 143) continue ;; esac
-    [[ $job != *' '*' '* ]] || ((__tspec_status > 128)) || continue
-    job=${job#* } __tspec_stages=("$__tspec_status") __tspec_unstarted=
-    __tspec_raise job "${job%% *}"
+  local __tspec_pid
+  for __tspec_pid in "${!__tspec_jobs[@]}"; do
+    if __tspec_reap "$__tspec_pid" "$1"; then
+      ((__tspec_status == 0)) || __tspec_raise job "$__tspec_site"
+    elif [[ $1 != ended && ${__tspec_jobs[__tspec_pid]} == "$BASHPID "* ]]; then
+      return 0
+    fi
+  done
+  __tspec_site=0 __tspec_status=0
+}
+
+__tspec_report_ended_jobs() {
+  local __tspec_pid
+  for __tspec_pid in "${!__tspec_jobs[@]}"; do
+    if __tspec_reap "$__tspec_pid" ended; then __tspec_report ended; fi
   done
 }
 
 # tspec adopts the jobs that are still running, and judges them. The status of one that ends just as
 # the shell does reaches neither, so a job that fails at once is given time to.
 __tspec_leave_jobs() {
+  { local __tspec_pid -; builtin set +x; } 2>/dev/null
   ((${#__tspec_jobs[@]})) || return 0
-  local pid job
   __tspec_judge_jobs ended
   ((${#__tspec_jobs[@]})) || return 0
   builtin command -p sleep 0.02 || :
   __tspec_judge_jobs ended
-  for pid in "${!__tspec_jobs[@]}"; do
-    job=${__tspec_jobs[pid]}
-    [[ $job == "$BASHPID "* && $job != *' '*' '* ]] || continue
-    __tspec_site=${job#* } __tspec_stages=("$pid")
+  for __tspec_pid in "${!__tspec_jobs[@]}"; do
+    [[ ${__tspec_jobs[__tspec_pid]} =~ ^$BASHPID\ ([0-9]+)\ .$ ]] || continue
+    __tspec_site=${BASH_REMATCH[1]} __tspec_stages=("$__tspec_pid")
     __tspec_report running
   done
 }
 
 # Marks the jobs that these arguments of `kill` name, or with `forget` drops them.
 __tspec_note_jobs() {
-  local IFS=' ' pid
-  for pid in "${!__tspec_jobs[@]}"; do
-    [[ " ${*:2} " == *[\ -]"$pid "* || " ${*:2}" == *' %'* || " ${*:2} " == *' -n '* ]] || continue
-    __tspec_jobs[pid]+=' signalled'
-    [[ $1 != forget ]] || builtin unset '__tspec_jobs[pid]'
+  local __tspec_pid __tspec_words
+  builtin printf -v __tspec_words ' %s ' "${@:2}"
+  for __tspec_pid in "${!__tspec_jobs[@]}"; do
+    [[ $__tspec_words == *[\ -]"$__tspec_pid "* || $__tspec_words == *' %'* ||
+      $__tspec_words == *' -n '* ]] || continue
+    [[ ${__tspec_jobs[__tspec_pid]} != *\ *\ 1* ]] || __tspec_has_pipeline=1
+    __tspec_jobs[__tspec_pid]+='!'
+    [[ $1 != forget ]] || builtin unset "__tspec_jobs[$__tspec_pid]"
   done
 }
 
 wait() {
-  if (($# == 0)); then __tspec_judge_jobs all; else __tspec_note_jobs forget "$@"; fi
-  builtin wait "$@" || return
+  { local __tspec_has_pipeline=0 -; builtin set +x; } 2>/dev/null
+  if (($# == 0)); then
+    __tspec_judge_jobs all
+    ((__tspec_status <= 128)) || return "$__tspec_status"
+  else
+    __tspec_note_jobs forget "$@"
+  fi
+  builtin wait "$@" || return $(($? == 141 && __tspec_has_pipeline ? 0 : $?))
 }
 
 kill() {
-  __tspec_note_jobs signal "$@"
+  { local __tspec_has_pipeline -; builtin set +x; } 2>/dev/null
+  [[ ${1-} == -0 ]] || __tspec_note_jobs signal "$@"
   builtin kill "$@" || return
 }
 
 disown() {
-  __tspec_jobs=()
+  { local __tspec_has_pipeline -; builtin set +x; } 2>/dev/null
+  __tspec_note_jobs forget "${@:-${!:-}}"
+  [[ ${1-} != -* ]] || __tspec_jobs=()
   builtin disown "$@" || return
 }
 
 # A status that no `exit` or `exec` accounts for comes from an error of the shell's own.
 __tspec_exit() {
-  local __tspec_last=$?
   __tspec_leave_jobs
   __tspec_stages=("${1-$__tspec_last}")
   [[ ${1-0} == [0-9]* ]] || __tspec_stages=(255)
@@ -192,12 +254,24 @@ if [[ -o posix ]]; then
   set +o posix
   enable -n exit
 fi
-exit() { __tspec_exit "$@"; }
+exit() {
+  { local __tspec_last=$?; builtin set +x; } 2>/dev/null
+  __tspec_exit "$@"
+}
 eval "${__tspec_posix-}"
 
+# The TERM trap of a shell that tspec will stop: a stage or a job may have crashed long before.
+__tspec_terminated() {
+  __tspec_trapped
+  __tspec_report_ended_jobs
+  builtin trap - TERM
+  builtin kill -TERM $$
+}
+
+# If the trap returns, there was no failure, and the command's own `set -e` must not see one.
 __tspec_set_trap() {
   builtin set -E
-  builtin trap '__tspec_failed $? $LINENO "${PIPESTATUS[@]}"' ERR
+  builtin trap '__tspec_failed $? $LINENO "${PIPESTATUS[@]}"; builtin set +e' ERR
 }
 set -o pipefail
 __tspec_set_trap

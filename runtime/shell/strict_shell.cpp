@@ -22,7 +22,7 @@ bool may_call_wrapped_builtin(std::string_view script) {
 }  // namespace
 
 StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
-                         const std::vector<SourcedFile>& sourced)
+                         const std::vector<SourcedFile>& sourced, bool is_meant_to_be_stopped)
     : folder_(folder) {
   std::vector<std::string_view> texts = {script};
   for (const SourcedFile& file : sourced) texts.emplace_back(file.text);
@@ -40,12 +40,15 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     // All of it shares the command's first line, so that lines keep their numbers.
     std::string prelude =
         fmt::format(". {0}/strict.bash {0} {1}; ", shell_quoted(folder.path()), number_);
-    if (sourced.empty() && log_.sites.size() == 1 && !may_call_wrapped_builtin(script)) {
+    if (sourced.empty() && log_.sites.size() == 1 && !rewriter.defines_functions &&
+        !may_call_wrapped_builtin(script)) {
       // Loading takes a fifth of the time of a short command, so this waits for a failure.
       prelude = fmt::format(R"(set -Eo pipefail; trap {} ERR; )",
                             shell_quoted(R"(set -- $? $LINENO "${PIPESTATUS[@]}"; )" + prelude +
                                          R"(__tspec_failed "$@")"));
     }
+    if (is_meant_to_be_stopped && rewriter.runs_commands_side_by_side)
+      prelude += "trap __tspec_terminated TERM; ";
     for (std::size_t i = 0; i < sourced.size(); ++i) {
       prelude += fmt::format("__tspec_loading=1; . {}; __tspec_loading=0; ",
                              write_file(helpers[i], sourced[i].path));
@@ -72,10 +75,9 @@ std::string StrictShell::write_file(std::string_view text, const std::string& or
   return shell_quoted(path);
 }
 
-void StrictShell::stop_listening() {
+void StrictShell::begin_stopping() {
   folder_.read_events();
-  folder_.unsubscribe(number_);
-  is_listening_ = false;
+  log_.is_stopping = true;
 }
 
 std::optional<Failure> StrictShell::judge(std::optional<int> exit_status) {

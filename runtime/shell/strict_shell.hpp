@@ -19,17 +19,17 @@ struct SourcedFile {
 class StrictShell {
  public:
   // Throws std::runtime_error if a text is not valid bash.
-  StrictShell(ShellFolder& folder, std::string_view script,
-              const std::vector<SourcedFile>& sourced);
+  StrictShell(ShellFolder& folder, std::string_view script, const std::vector<SourcedFile>& sourced,
+              bool is_meant_to_be_stopped);
   StrictShell(const StrictShell&) = delete;
   ~StrictShell();
 
   const std::vector<std::string>& arguments() const { return arguments_; }
   const FailureLog& log() const { return log_; }
 
-  // Whatever fails from now on does so because tspec stops it.
-  void stop_listening();
-  bool is_listening() const { return is_listening_; }
+  // Call before tspec signals it.
+  void begin_stopping();
+  bool is_stopping() const { return log_.is_stopping; }
 
   // `exit_status` is absent if the shell did not exit by itself.
   std::optional<Failure> judge(std::optional<int> exit_status);
@@ -44,7 +44,6 @@ class StrictShell {
   std::size_t number_ = 0;
   std::vector<std::string> arguments_;
   bool has_files_ = false;
-  bool is_listening_ = true;
   bool is_failure_judged_ = false;
 };
 

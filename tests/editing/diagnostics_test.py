@@ -18,10 +18,10 @@ class Diagnostics(EditorTest):
         )
 
     def test_a_warning_is_one_and_can_be_allowed(self) -> None:
-        text = TEST + "ENV A=$B\n"
+        text = TEST + "TABLE\n  n\n  # small\n"
         self.problems(text)
         self.assertEqual([each["severity"] for each in self.client.diagnostics(self.uri)], [2])
-        self.assertEqual(self.problems(text + "ALLOW not-expanded"), [])
+        self.assertEqual(self.problems(text + "ALLOW taken-as-text"), [])
 
     def test_positions_are_right_however_the_file_is_saved(self) -> None:
         text = "VAR a é日😀{{one}}\nNAME 😀\nRUN echo 😀\n    😀 {{two}} {{a}}\nEXPECT x\n"

@@ -93,7 +93,7 @@ class Composer:
         if kind < 0.75:
             return self.command(depth)
         if kind < 0.85:
-            return self.negation(self.stub())
+            return self.negation(self.stub(), self.sequence(0) if kind < 0.78 else None)
         stages = [self.command(depth) for _ in range(self.random.randint(2, 3))]
 
         def act(run: Run, is_handled: bool) -> int:
@@ -106,14 +106,17 @@ class Composer:
         text = " | ".join(stage.text for stage in stages)
         return Code(text, act)
 
-    def negation(self, stub: Code) -> Code:
+    def negation(self, stub: Code, argument: Code | None) -> Code:
+        """`!` handles the failure of its command, but not those in that command's words."""
         def act(run: Run, is_handled: bool) -> int:
+            if argument:
+                in_subshell(argument, run, is_handled)
             status = stub.act(run, True)
             if status in (CRASH, MISSING) and not is_handled:
                 return run.result(status, is_handled)
             return run.result(int(status == 0), is_handled)
 
-        return Code(f"! {stub.text}", act)
+        return Code(f"! {stub.text}" + (f" $( {argument.text} )" if argument else ""), act)
 
     def command(self, depth: int) -> Code:
         if depth == 0 or self.random.random() < 0.4:

@@ -57,7 +57,7 @@ TEST(Names, SetWinsOverEveryVarAndIsText) {
     request.settings = {{"a", "new 'one'"}, {"b", "{{a}}"}, {"c", ""}};
   });
   EXPECT_THAT(checked.texts(Op::run), ElementsAre("new 'one' {{a}}"));
-  EXPECT_THAT(checked.program->unused_settings, ElementsAre("c"));
+  EXPECT_THAT(checked.program->unused_settings, ElementsAre(testing::Key("c")));
 }
 
 TEST(Names, PlainPlacesTakeTheValueUnsplit) {
