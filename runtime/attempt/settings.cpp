@@ -88,8 +88,8 @@ std::vector<std::string> Settings::test_variables(const Workplace& place) const 
   std::vector<std::string> variables;
   for (const std::string& entry : place.default_variables) {
     const std::string_view name = variable_name(entry);
-    // A kept locale or time zone is the user's, also where the user has set none.
-    const bool is_users = (name == "LANG" || name == "TZ") && keeps(name);
+    // A kept locale, time zone or shell is the user's, also where the user has set none.
+    const bool is_users = (name == "LANG" || name == "TZ" || name == "SHELL") && keeps(name);
     if (!is_users && (!clean_env || name == "GIT_CEILING_DIRECTORIES")) variables.push_back(entry);
   }
   if (kept_variables.empty()) return variables;

@@ -102,7 +102,8 @@ std::vector<std::string> users_variables() {
 
 std::vector<std::string> default_variables(const std::string& root, const std::string& scratch) {
   const std::vector<std::string> inherited = inherited_environment();
-  std::vector<std::string> variables = {"LANG=C.UTF-8", "TZ=UTC"};
+  // Without SHELL, bash would look up the user's login shell.
+  std::vector<std::string> variables = {"LANG=C.UTF-8", "TZ=UTC", "SHELL=/bin/bash"};
   for (const std::string& entry : inherited) {
     if (is_among(variable_name(entry), kKept)) variables.push_back(entry);
   }

@@ -1,4 +1,4 @@
-// The floor for any runner: starts `sh -c 'PROGRAM N'` COUNT times, JOBS at once, with no check.
+// The floor for any runner: starts `bash -c 'PROGRAM N'` COUNT times, JOBS at once, with no check.
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  std::string shell = "/bin/sh";
+  std::string shell = "/bin/bash";
   std::string option = "-c";
   for (int i = 0; i < count; ++i) {
     if (i >= jobs) wait(nullptr);

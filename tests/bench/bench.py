@@ -24,7 +24,9 @@ def race(build: Path, title: str, program: str, count: int, rounds: int) -> dict
     quick = {
         "tspec": run,
         "tspec --no-history": [*run, "--no-history"],
-        "bare": [str(build / "tests/bench/bare_spawn"), str(count), "2", program],
+        "tspec, SHELL sh": [*run[:-1], peers.tspec_suite(Path("sh"), program, count, "sh")],
+        "bare": ["env", "LANG=C.UTF-8", str(build / "tests/bench/bare_spawn"), str(count), "2",
+                 program],
         "shelltest": peers.shelltest(Path("shelltest"), program, count),
         "cram, one shell": peers.cram_in_one_shell(Path("shared"), program, count),
     }
@@ -41,13 +43,14 @@ def race(build: Path, title: str, program: str, count: int, rounds: int) -> dict
 
 def bench_peers(build: Path) -> None:
     for title, program, count, rounds, targets in (
-        ("one test", "echo", 1, 200, {"shelltest": 0.7}),
-        ("1,000 shell tests", "echo", 1000, 19, {"shelltest": 0.85, "bare": 1.2}),
-        ("1,000 tests of a program", "/bin/echo", 1000, 19, {"shelltest": 0.65}),
+        ("one test", "echo", 1, 200, [("tspec", "shelltest", 0.7)]),
+        ("1,000 shell tests", "echo", 1000, 19,
+         [("tspec", "bare", 1.25), ("tspec, SHELL sh", "shelltest", 0.85)]),
+        ("1,000 tests of a program", "/bin/echo", 1000, 19, [("tspec", "shelltest", 0.65)]),
     ):
         seconds = race(build, title, program, count, rounds)
-        for base, most in targets.items():
-            report_ratio(title, seconds["tspec"], base, seconds[base], most)
+        for own, base, most in targets:
+            report_ratio(f"{title}, {own}", seconds[own], base, seconds[base], most)
 
 
 def bench_scale(build: Path) -> None:

@@ -14,9 +14,10 @@ def write(path: Path, text: str) -> str:
     return str(path)
 
 
-def tspec_suite(folder: Path, program: str, count: int) -> str:
+def tspec_suite(folder: Path, program: str, count: int, shell: str = "") -> str:
     tests = (f"NAME {i}\nRUN {program} {i}\nEXPECT {i}\n\n" for i in range(count))
-    return write(folder / "all.tspec", "".join(tests))
+    defaults = f"SUITE\nSHELL {shell}\n\n" if shell else ""
+    return write(folder / "all.tspec", defaults + "".join(tests))
 
 
 def shelltest(folder: Path, program: str, count: int) -> list[str]:
