@@ -27,6 +27,12 @@ std::vector<std::string> items_of(Evaluator& evaluator, const Formula& formula) 
 
 }  // namespace
 
+void ExampleState::remove_folders() {
+  for (std::string* made : {&folder, &home}) {
+    if (!made->empty()) remove_tree(std::exchange(*made, {}));
+  }
+}
+
 AttemptExamples::AttemptExamples(Attempt& attempt, const Step& search)
     : attempt_(attempt),
       search_(search),
@@ -45,8 +51,7 @@ AttemptExamples::~AttemptExamples() {
 }
 
 void AttemptExamples::clear_example() {
-  if (attempt_.example && !attempt_.example->folder.empty()) remove_tree(attempt_.example->folder);
-  if (attempt_.example && !attempt_.example->home.empty()) remove_tree(attempt_.example->home);
+  if (attempt_.example) attempt_.example->remove_folders();
   attempt_.fixture_paths.clear();
   attempt_.example.emplace().known_failures = &known_failures;
   attempt_.stage = kServicesUp;
@@ -173,8 +178,9 @@ std::string AttemptExamples::keep_folder_of(const std::vector<Choice>& example) 
   known_failures.clear();
   choices.start_replay(tape);
   run(std::nullopt);
-  if (!attempt_.example->home.empty()) remove_tree(std::exchange(attempt_.example->home, {}));
-  return std::exchange(attempt_.example->folder, {});
+  std::string kept = std::exchange(attempt_.example->folder, {});
+  attempt_.example->remove_folders();
+  return kept;
 }
 
 namespace steps {

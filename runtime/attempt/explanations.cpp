@@ -59,11 +59,11 @@ std::set<std::string> relative_words(std::string_view script) {
   return words;
 }
 
-std::string advice_for(const std::string& word, bool is_program) {
+std::string advice_for(const std::string& word, bool is_file, bool is_program) {
   const fs::path path = fs::path(word).lexically_normal();
-  const std::string fix =
-      is_program ? "BIN " + (path.has_parent_path() ? path.parent_path().native() : ".")
-                 : fmt::format("COPY {0} {0}", path.native());
+  std::string fix = "COPY " + path.native();
+  if (!is_file || path.has_parent_path()) fix += " " + path.native();
+  if (is_program) fix = "BIN " + (path.has_parent_path() ? path.parent_path().native() : ".");
   return fmt::format("`{}` is in the root; write `{}` or `{{{{ROOT}}}}/{}`", word, fix,
                      path.native());
 }
@@ -162,7 +162,7 @@ std::optional<std::string> find_file_left_in_root(Attempt& attempt, const Comman
     // A bare word may as well be a subcommand, or a program on PATH.
     if ((has_no_files && (contains(word, "/") || (is_file && !is_program))) ||
         !last_line_with(output, {"No such file", "command not found"}, names_it).empty())
-      return advice_for(word, is_program);
+      return advice_for(word, is_file, is_program);
   }
   return std::nullopt;
 }

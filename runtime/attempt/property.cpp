@@ -166,7 +166,7 @@ bool search(Attempt& attempt, const Step& step) {
                                    : "";
     if (!folder.empty()) notes.push_back({"kept", folder});
   }
-  if (attempt.example && !attempt.example->folder.empty()) remove_tree(attempt.example->folder);
+  if (attempt.example) attempt.example->remove_folders();
   attempt.processes->forget_ended(0);
   attempt.backgrounds.clear();
   attempt.result = std::move(own);

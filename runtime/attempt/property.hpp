@@ -37,6 +37,8 @@ struct ExampleState {
   // Each is made when it is first used.
   std::string folder;
   std::string home;
+
+  void remove_folders();
 };
 
 }  // namespace tspec

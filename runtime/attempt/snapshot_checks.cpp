@@ -7,11 +7,11 @@
 #include <filesystem>
 
 #include "grammar/strings.hpp"
-#include "grammar/words.hpp"
 #include "runtime/attempt/output_checks.hpp"
 #include "runtime/attempt/placeholders.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/plan/check_options.hpp"
+#include "runtime/shell/quoting.hpp"
 #include "runtime/support/files.hpp"
 
 namespace tspec::steps {
@@ -103,11 +103,14 @@ bool is_temporary(const Attempt& attempt, const std::string& path) {
 }
 
 bool only_printed(const Attempt& attempt, const std::string& path) {
-  const auto words = split_words(attempt.result.command);
+  constexpr std::string_view kCat = "cat ";
+  const std::string_view command = attempt.result.command;
+  const auto file = command.starts_with(kCat)
+                        ? bash::literal_text(trim(command.substr(kCat.size())))
+                        : std::nullopt;
   std::error_code missing;
-  return words && words->size() == 2 && words->front().text == "cat" &&
-         std::filesystem::equivalent(path_from(attempt.finished->folder, words->back().text), path,
-                                     missing);
+  return file &&
+         std::filesystem::equivalent(path_from(attempt.finished->folder, *file), path, missing);
 }
 
 // An earlier command may write the file to a temporary folder, as when two programs are compared.

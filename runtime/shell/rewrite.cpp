@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <tuple>
+#include <span>
 #include <utility>
 
 #include "grammar/strings.hpp"
 #include "grammar/visible.hpp"
+#include "runtime/shell/edits.hpp"
+#include "runtime/shell/quoting.hpp"
 #include "runtime/shell/syntax.hpp"
 
 namespace tspec::bash {
@@ -32,31 +34,6 @@ int unused_descriptor(const std::vector<std::string_view>& texts) {
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) > 0;
-}
-
-std::string without_backtick_escapes(std::string_view body, bool in_quotes) {
-  std::string text;
-  for (std::size_t i = 0; i < body.size(); ++i) {
-    const bool is_escape = body[i] == '\\' && i + 1 < body.size() &&
-                           contains(in_quotes ? "$`\\\"" : "$`\\", body.substr(i + 1, 1));
-    text += body[is_escape ? ++i : i];
-  }
-  return text;
-}
-
-// Unlike quotes, these escapes do not multiply when they are nested.
-std::string escaped(std::string_view text) {
-  return "$'" + replace_all(replace_all(text, "\\", "\\x5c"), "'", "\\x27") + "'";
-}
-
-// The text of a word that holds no expansion.
-std::optional<std::string_view> literal_text(std::string_view word) {
-  const bool is_quoted =
-      word.size() > 1 && word.front() == word.back() && contains("'\"", word.substr(0, 1));
-  const std::string_view text = is_quoted ? word.substr(1, word.size() - 2) : word;
-  const char* special = !is_quoted ? "'\"$`\\*?[{~" : word[0] == '"' ? "\"$`\\" : "'";
-  if (text.find_first_of(special) != std::string_view::npos) return std::nullopt;
-  return text;
 }
 
 // Where a command stands.
@@ -121,30 +98,10 @@ class Rewriter::Pass {
     }
   }
 
-  std::string result() {
-    // Insertions at one offset keep their order, and come before a replacement that starts there.
-    std::ranges::sort(edits_, {}, [](const Edit& edit) {
-      return std::tuple(edit.range.begin, edit.range.end, edit.order);
-    });
-    std::string text;
-    std::size_t done = 0;
-    for (const Edit& edit : edits_) {
-      text.append(text_, done, edit.range.begin - done).append(edit.text);
-      done = edit.range.end;
-    }
-    return text.append(text_, done);
-  }
+  std::string result() { return edits_.applied_to(text_); }
 
  private:
-  struct Edit {
-    Range range;
-    std::string text;
-    std::size_t order;
-  };
-
-  void replace(Range range, std::string text) {
-    edits_.push_back({range, std::move(text), edits_.size()});
-  }
+  void replace(Range range, std::string text) { edits_.replace(range, std::move(text)); }
   void insert(std::size_t offset, std::string text) { replace({offset, offset}, std::move(text)); }
 
   std::size_t line_of(std::size_t offset) const {
@@ -251,7 +208,7 @@ class Rewriter::Pass {
       negates ? negated(stages[0], context) : command(stages[0], context);
       return;
     }
-    const std::size_t opening = reserve(stages[0].range.begin);
+    const std::size_t opening = edits_.reserve(stages[0].range.begin);
     rewriter_.runs_commands_side_by_side = true;
     const std::size_t jumps = jumps_;
     std::uint64_t marked = 0;
@@ -274,7 +231,7 @@ class Rewriter::Pass {
   }
 
   void negated(const Command& command, Context context) {
-    const std::size_t opening = reserve(command.range.begin);
+    const std::size_t opening = edits_.reserve(command.range.begin);
     Context inner = context;
     inner.is_condition = true;
     children(command, inner);
@@ -286,7 +243,7 @@ class Rewriter::Pass {
     if (!is_counted) insert(command.range.end, " && ((1))");
     enclose(opening, {&command, 1}, is_marked, fmt::format("__tspec_negate {:d}", is_counted));
     if (!is_counted) return;
-    edits_[opening].text.insert(0, after_arithmetic("++__tspec_negating"));
+    edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_negating"));
     insert(command.range.end, ";; esac");
     counted_negations_.emplace(command.range.end, command.range.begin);
   }
@@ -299,13 +256,13 @@ class Rewriter::Pass {
   }
 
   void command(const Command& command, Context context) {
-    const std::size_t opening = reserve(command.range.begin);
+    const std::size_t opening = edits_.reserve(command.range.begin);
     const std::size_t jumps = jumps_;
     children(command, context);
     const bool loop_may_fail = command.kind == Kind::Loop && jumps_ != jumps;
     if (command.name() == "exec" && command.words.size() > 1) {
       // It comes back only if it has failed to start, which the missing marker then shows.
-      edits_[opening].text = enter(add_site(command.range), 1) + "__tspec_exec; ";
+      edits_.text_of(opening) = enter(add_site(command.range), 1) + "__tspec_exec; ";
       insert(command.range.end, ";; esac");
       return;
     }
@@ -369,12 +326,6 @@ class Rewriter::Pass {
     if (is_lone) insert(body[0].pipelines.back().end(), "; }");
   }
 
-  // A place for text that is known only once the commands after it have been looked at.
-  std::size_t reserve(std::size_t offset) {
-    insert(offset, "");
-    return edits_.size() - 1;
-  }
-
   // A redirection that fails gives status 1, like a program that does. So a last one leaves a
   // marker, which shows that the command's words were expanded and its files opened.
   bool mark(const Command& command, const std::string& marker, Context context) {
@@ -388,7 +339,7 @@ class Rewriter::Pass {
   void enclose(std::size_t opening, std::span<const Command> stages, std::uint64_t marked,
                std::string_view judge) {
     const std::size_t site = add_site(stages[0].range, stages);
-    edits_[opening].text = enter(site, marked);
+    edits_.text_of(opening) = enter(site, marked);
     insert(stages.back().range.end, fmt::format("; {} {} \"$_\";; esac", judge, site));
   }
 
@@ -453,7 +404,7 @@ class Rewriter::Pass {
   Origin origin_;
   Script script_;
   std::vector<std::size_t> newlines_;
-  std::vector<Edit> edits_;
+  Edits edits_;
   std::map<std::size_t, std::size_t> counted_negations_;  // from the end of each to its start
   std::size_t jumps_ = 0;  // how many `test && jump` there were so far
 };
@@ -473,10 +424,6 @@ std::string Rewriter::rewrite_sourced(std::string_view text, const std::string& 
   pass.rewrite_lines({.in_sourced_file = true});
   return fmt::format("__tspec_source{}=({} \"$0\"); {}", sourced_files_, shell_quoted(path),
                      pass.result());
-}
-
-std::string shell_quoted(std::string_view text) {
-  return "'" + replace_all(text, "'", "'\\''") + "'";
 }
 
 }  // namespace tspec::bash

@@ -46,6 +46,4 @@ class Rewriter {
   std::size_t sourced_files_ = 0;
 };
 
-std::string shell_quoted(std::string_view text);
-
 }  // namespace tspec::bash

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "grammar/strings.hpp"
+#include "runtime/shell/quoting.hpp"
 #include "runtime/support/files.hpp"
 
 namespace tspec::bash {

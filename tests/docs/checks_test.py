@@ -45,7 +45,7 @@ class ChecksTest(unittest.TestCase):
             (fenced("tspec", PASSING + 'SKIP reason="x"\n'), "is 1, not 0"),
             (fenced("tspec fails", PASSING), "is 0, not 1"),
             (fenced("tspec check", "NAME t\n"), "is 2, not 0"),
-            (fenced("tspec", PASSING + "EXPECT .*\n"), "a warning"),
+            (fenced("tspec", PASSING + "TABLE\n  n\n  # small\n"), "a warning"),
             (fenced("tspec fials", FAILING), "one of"),
             (fenced("", PASSING), "looks like a suite"),
             ("Text.\n\n    NAME t\n", "looks like a suite"),

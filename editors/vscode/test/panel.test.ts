@@ -60,7 +60,7 @@ test('starts nothing until the workspace is trusted', async () => {
 
 test('lists projects and loose suites, runs no test for that, and follows edits', async () => {
   await open({
-    'a.tspec': '\ufeff# first\r\nNAME one\r\nRUN touch ran\r\nRETURN_CODE 0',
+    'a.tspec': '\ufeff# first\r\nNAME one\r\nRUN touch {{ROOT}}/ran\r\nRETURN_CODE 0',
     'p/project.tspec': '',
     'p/deep/b.tspec': 'SUITE other\n\nNAME rows\nEACH n in [1, 2]\nRUN echo {{n}}\nEXPECT 1\n',
   });
@@ -154,7 +154,7 @@ for (const [what, command, said] of [
 
 test('stops a run, cleans up, and keeps what had finished', async () => {
   await open({'a.tspec': `${passing('quick')}NAME slow\nSERIAL\nTIMEOUT 10m
-RUN touch began; sleep 600\nCLEANUP touch cleaned\nRETURN_CODE 0\n`});
+RUN touch {{ROOT}}/began; sleep 600\nCLEANUP touch {{ROOT}}/cleaned\nRETURN_CODE 0\n`});
   const poll = setInterval(() => {
     if (fs.existsSync(inFolder('began'))) editor.handlers.get('cancel')?.();
   }, 20);
