@@ -9,8 +9,10 @@ include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/precompiled.cmake)
 
+add_subdirectory(base)
 add_subdirectory(grammar)
 add_subdirectory(runtime)
+add_subdirectory(tools)
 add_subdirectory(stdlib)
 add_subdirectory(compiler)
 

@@ -1,6 +1,6 @@
 tspec_library(tspec_cli
-  SOURCES again.cpp changes.cpp command_line.cpp folding.cpp input.cpp management.cpp options.cpp
-          project.cpp shard.cpp slips.cpp stream.cpp workspace.cpp
+  SOURCES rerun_command.cpp changes.cpp command_line.cpp word_wrap.cpp input.cpp run_planner.cpp options.cpp
+          project.cpp shard.cpp usage_hints.cpp stream.cpp workspace.cpp
           alloc/commands.cpp alloc/commits.cpp alloc/compare.cpp alloc/emit.cpp alloc/files.cpp
           alloc/learn.cpp alloc/plan.cpp alloc/settings.cpp alloc/sharding.cpp alloc/tests.cpp
           alloc/verify.cpp
@@ -25,8 +25,9 @@ target_compile_definitions(tspec_cli PRIVATE TSPEC_VERSION="${PROJECT_VERSION}")
 # place of the shared library that the layers name.
 add_executable(tspec main.cpp static_fmt.cpp)
 target_link_libraries(tspec PRIVATE -l:libsqlite3.a -l:libpugixml.a -l:libpcre2-8.a tspec_cli)
-set(hot_functions ${CMAKE_CURRENT_SOURCE_DIR}/hot-functions.txt)  # by scripts/find-hot-functions
-target_link_options(tspec PRIVATE -static-libstdc++ -static-libgcc
-                    "LINKER:--symbol-ordering-file=${hot_functions}" LINKER:--no-warn-symbol-ordering)
-set_target_properties(tspec PROPERTIES LINK_DEPENDS ${hot_functions})
+target_link_options(tspec PRIVATE -static-libstdc++ -static-libgcc)
+if(TSPEC_FUNCTION_ORDER)  # a file that scripts/package makes
+  target_link_options(tspec PRIVATE "LINKER:--symbol-ordering-file=${TSPEC_FUNCTION_ORDER}"
+                      LINKER:--no-warn-symbol-ordering)
+endif()
 set_target_properties(tspec PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "cli/input.hpp"
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
-#include "grammar/strings.hpp"
-#include "runtime/selection/discovery.hpp"
-#include "runtime/selection/git_changes.hpp"
+#include "tools/selection/discovery.hpp"
+#include "tools/selection/git_changes.hpp"
 
 namespace tspec {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/workspace.hpp"
-#include "runtime/selection/affected.hpp"
+#include "tools/selection/affected.hpp"
 
 namespace tspec {
 

@@ -6,8 +6,8 @@
 
 #include <array>
 
+#include "base/descriptor.hpp"
 #include "cli/options.hpp"
-#include "runtime/support/descriptor.hpp"
 
 namespace tspec {
 

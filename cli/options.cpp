@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "cli/command_line.hpp"
-#include "cli/slips.hpp"
 #include "cli/stream.hpp"
+#include "cli/usage_hints.hpp"
 
 namespace tspec {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/selection/filter.hpp"
+#include "tools/selection/filter.hpp"
 
 namespace tspec {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/files.hpp"
+#include "base/glob.hpp"
+#include "base/visible.hpp"
 #include "compiler/expressions/library.hpp"
 #include "grammar/fragments.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/selection/discovery.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/glob.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {

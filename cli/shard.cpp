@@ -8,17 +8,17 @@
 #include <filesystem>
 #include <unordered_set>
 
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "cli/alloc/sharding.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/definition.hpp"
 #include "compiler/expand/expand.hpp"
 #include "compiler/expand/used_files.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/merging/merge.hpp"
 #include "runtime/policy/treatment.hpp"
-#include "runtime/support/digest.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/merging/merge.hpp"
 
 namespace tspec {
 namespace {
@@ -112,7 +112,7 @@ std::string digest_of_definitions(const Options& options, const Workspace& works
   for (const Test* test : plan.tests) {
     Digest digest;
     digest.add(definition_of(workspace.program(), *test, world, local_folders(workspace, *test)));
-    for (const std::string& file : expected_files_of(*test, world, plan.code))
+    for (const std::string& file : defining_files_of(*test, world, plan.code))
       digest.add(contents_of(file));
     for (const auto* entries : {&policy.attempts_to_fix, &policy.quarantined, &policy.disabled})
       digest.add(find_entry(*entries, test->identity) ? "listed" : "");

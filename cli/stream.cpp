@@ -10,8 +10,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace tspec {

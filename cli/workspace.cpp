@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/folding.hpp"
+#include "base/suggest.hpp"
+#include "base/visible.hpp"
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
+#include "cli/word_wrap.hpp"
 #include "compiler/expand/expand.hpp"
 #include "compiler/expand/used_files.hpp"
-#include "grammar/suggest.hpp"
-#include "grammar/visible.hpp"
 #include "runtime/attempt/workplace.hpp"
 #include "runtime/values/evaluator.hpp"
 
@@ -66,7 +66,7 @@ Workspace::Workspace(const Options& options, Warnings warnings, CheckRequest req
     const bool is_error = describe(diagnostic.code).severity == Severity::Error;
     ++(is_error ? errors : warning_count_);
     if (is_error || warnings == Warnings::Show)
-      stream.write(with_folded_advice(render(diagnostic, stream.palette()), stream.columns()) +
+      stream.write(with_wrapped_advice(render(diagnostic, stream.palette()), stream.columns()) +
                    "\n");
   }
   if (diagnostics.has_errors()) {

@@ -10,8 +10,9 @@ find_package(SQLite3 REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 find_library(NETTLE_LIBRARY nettle REQUIRED)
+find_path(DATE_INCLUDE date/date.h REQUIRED)
 find_path(UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-include_directories(SYSTEM ${UTFCPP_INCLUDE})
+include_directories(SYSTEM ${DATE_INCLUDE} ${UTFCPP_INCLUDE})
 
 # LLVM is linked statically: loading libLLVM.so alone takes longer than a whole one-test run.
 find_program(LLVM_CONFIG llvm-config-19 REQUIRED)

@@ -39,7 +39,7 @@ if(TSPEC_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -Wno-shadow)
 endif()
 
-# One static library per layer, so that the linker enforces who may use whom.
+# One static library for each part. scripts/check-layers.py says which may use which.
 function(tspec_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES;HIDES")
   add_library(${name} STATIC ${ARG_SOURCES})

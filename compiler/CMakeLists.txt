@@ -25,4 +25,4 @@ tspec_library(tspec_compiler
           expand/definition.cpp expand/dependencies.cpp expand/expand.cpp expand/resolve.cpp
           expand/used_files.cpp
   USES tspec_checker tspec_values
-  HIDES tspec_support llvm_orc)
+  HIDES tspec_base llvm_orc)

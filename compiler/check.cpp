@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/suggest.hpp"
 #include "compiler/expressions/library.hpp"
 #include "compiler/load/suite_index.hpp"
 #include "compiler/lowering/allocation.hpp"
@@ -14,7 +15,6 @@
 #include "compiler/lowering/ownership.hpp"
 #include "compiler/lowering/policy.hpp"
 #include "compiler/lowering/profiles.hpp"
-#include "grammar/suggest.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostics.hpp"
 #include "compiler/load/disk.hpp"
 #include "compiler/program.hpp"
-#include "grammar/diagnostics.hpp"
 
 namespace tspec {
 

@@ -3,15 +3,15 @@ set_property(TARGET tspec_process PROPERTY SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/n
 # Instrumenting the same templates in every file would take several times as long.
 set_target_properties(tspec_allocation tspec_checker tspec_compiler tspec_grammar tspec_history
                       tspec_merging tspec_mutants tspec_plan tspec_properties tspec_regex tspec_reports
-                      tspec_source tspec_support tspec_values
+                      tspec_base tspec_values
                       PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Their private names clash with those of their neighbours.
 foreach(file compiler/expressions/scope.cpp compiler/expressions/types.cpp
              compiler/lowering/shell_places.cpp compiler/lowering/allocation.cpp grammar/expression.cpp grammar/fragments.cpp
              grammar/parser.cpp grammar/words.cpp grammar/directive_reader.cpp
-             runtime/mutation/languages/javascript.cpp runtime/mutation/languages/python.cpp
+             tools/mutation/languages/javascript.cpp tools/mutation/languages/python.cpp
              runtime/values/json.cpp)
-  string(REGEX MATCH "^(runtime/)?[a-z]+" folder ${file})
+  string(REGEX MATCH "^(runtime/|tools/)?[a-z]+" folder ${file})
   set_source_files_properties(../${file} DIRECTORY ../${folder}
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endforeach()
@@ -32,13 +32,13 @@ endfunction()
 fuzzer(check USES tspec_checker)
 fuzzer(format USES tspec_checker)
 fuzzer(compile ENTRY compile_entry.cpp SOURCES directive_mutator.cpp expression_maker.cpp sandbox.cpp
-       USES tspec_compiler tspec_support)
+       USES tspec_compiler tspec_base)
 fuzzer(regexes USES tspec_checker)
 fuzzer(quoting SOURCES shell_reader.cpp USES tspec_checker tspec_values)
 fuzzer(readers SOURCES read_for_allocation.cpp read_for_merging.cpp value_mutator.cpp
        USES tspec_allocation tspec_checker tspec_history tspec_merging tspec_reports)
 fuzzer(strict USES tspec_checker tspec_shell)
-fuzzer(mutants SOURCES ../runtime/mutation/results.cpp USES tspec_checker tspec_mutants)
+fuzzer(mutants SOURCES ../tools/mutation/results.cpp USES tspec_checker tspec_mutants)
 # The linker drops what results.cpp needs of the rest of its library.
 target_compile_options(fuzz_mutants PRIVATE -ffunction-sections)
 

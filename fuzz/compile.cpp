@@ -39,7 +39,7 @@ class DryRun : public Situation {
   int before_pid() override { return 1; }
   std::string program() override { return "program"; }
   std::string program_file() override { return "file"; }
-  const Outcome& outcome() override { return outcome_; }
+  const CommandResult& outcome() override { return outcome_; }
   std::string capture(std::string_view /*name*/) override { return "12"; }
   ServiceAddress service(std::string_view /*name*/) override { return {}; }
 
@@ -68,7 +68,7 @@ class DryRun : public Situation {
   }
 
   const MachineCode& code_;
-  Outcome outcome_{"1 a\nb\n", "1 a\n", "b\n"};
+  CommandResult outcome_{"1 a\nb\n", "1 a\n", "b\n"};
   Arena arena_;
   Choices choices_;
   Evaluator evaluator_;

@@ -5,9 +5,9 @@
 #include <cctype>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "fuzz/expression_maker.hpp"
 #include "grammar/directives.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 
 namespace tspec::fuzz {
 namespace {

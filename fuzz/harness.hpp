@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "tests/unit/compiler/memory_disk.hpp"
 
 namespace tspec::fuzz {

@@ -3,7 +3,7 @@
 
 #include "fuzz/harness.hpp"
 #include "fuzz/targets.hpp"
-#include "runtime/mutation/results.hpp"
+#include "tools/mutation/results.hpp"
 
 namespace tspec::fuzz {
 namespace {

@@ -1,8 +1,8 @@
 // What the allocation's readers take must be fit to use, and to write and read again.
 #include "fuzz/harness.hpp"
 #include "fuzz/readers.hpp"
-#include "runtime/allocation/ingest.hpp"
-#include "runtime/allocation/replay.hpp"
+#include "tools/allocation/ingest.hpp"
+#include "tools/allocation/replay.hpp"
 
 namespace tspec::fuzz {
 namespace {

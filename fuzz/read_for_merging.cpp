@@ -3,15 +3,15 @@
 
 #include "fuzz/harness.hpp"
 #include "fuzz/readers.hpp"
-#include "runtime/history/report.hpp"
-#include "runtime/merging/comparison.hpp"
-#include "runtime/merging/merge.hpp"
-#include "runtime/reports/console.hpp"
-#include "runtime/reports/github.hpp"
-#include "runtime/reports/html.hpp"
-#include "runtime/reports/json.hpp"
-#include "runtime/reports/junit.hpp"
-#include "runtime/reports/tap.hpp"
+#include "tools/history/report.hpp"
+#include "tools/merging/comparison.hpp"
+#include "tools/merging/merge.hpp"
+#include "tools/reports/console.hpp"
+#include "tools/reports/github.hpp"
+#include "tools/reports/html.hpp"
+#include "tools/reports/json.hpp"
+#include "tools/reports/junit.hpp"
+#include "tools/reports/tap.hpp"
 
 namespace tspec::fuzz {
 namespace {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "grammar/strings.hpp"
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 
 namespace tspec::fuzz {
 namespace {

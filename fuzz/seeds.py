@@ -67,7 +67,7 @@ def seeds() -> dict[str, list[str]]:
     patterns += strings("tests/unit/regex/*.cpp")
     commands = arguments(texts, "RUN|THEN|SETUP") + strings("tests/unit/compiler/values_test.cpp")
     programs = read(*(f"examples/**/*.{ending}" for ending in ("sh", "py", "c", "js")),
-                    "runtime/support/*.cpp", "scripts/*") + fixtures(read("tests/unit/mutation/*"))
+                    "base/*.cpp", "scripts/*") + fixtures(read("tests/unit/mutation/*"))
     sources = [part + "\n" for text in programs for part in [text, *text.split("\n\n")]]
     return {
         "check": tests,

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
+#include "base/visible.hpp"
 
 namespace tspec {
 namespace {

@@ -7,8 +7,8 @@
 #include <tao/pegtl.hpp>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "grammar/expression.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec::building {
 

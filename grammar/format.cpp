@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "grammar/format_table.hpp"
-#include "grammar/strings.hpp"
 #include "grammar/syntax.hpp"
 
 namespace tspec {

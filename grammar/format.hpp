@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "grammar/diagnostics.hpp"
-#include "grammar/source.hpp"
+#include "base/diagnostics.hpp"
+#include "base/source.hpp"
 
 namespace tspec {
 

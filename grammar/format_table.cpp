@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "grammar/table.hpp"
 
 namespace tspec {

@@ -4,8 +4,8 @@
 
 #include <tao/pegtl.hpp>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 
 namespace tspec {
 namespace {

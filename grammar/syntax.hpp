@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/diagnostics.hpp"
+#include "base/diagnostics.hpp"
+#include "base/source.hpp"
 #include "grammar/directives.hpp"
-#include "grammar/source.hpp"
 
 namespace tspec {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 
 namespace tspec {
 namespace {

@@ -15,6 +15,7 @@ function(tspec_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
+add_subdirectory(unit/base)
 add_subdirectory(unit/grammar)
 add_subdirectory(unit/compiler)
 add_subdirectory(unit/regex)

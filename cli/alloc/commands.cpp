@@ -3,7 +3,7 @@
 
 #include "cli/alloc/files.hpp"
 #include "cli/command_line.hpp"
-#include "runtime/allocation/workload.hpp"
+#include "tools/allocation/workload.hpp"
 
 namespace tspec {
 namespace {

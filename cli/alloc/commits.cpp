@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "base/strings.hpp"
 #include "cli/alloc/files.hpp"
-#include "grammar/strings.hpp"
 #include "runtime/plan/quantity.hpp"
 #include "runtime/process/launcher.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/alloc/request.hpp"
-#include "runtime/selection/affected.hpp"
+#include "tools/selection/affected.hpp"
 
 namespace tspec {
 

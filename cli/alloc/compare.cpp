@@ -4,15 +4,16 @@
 #include <filesystem>
 #include <set>
 
+#include "base/digest.hpp"
+#include "base/time.hpp"
+#include "base/visible.hpp"
 #include "cli/alloc/commits.hpp"
 #include "cli/alloc/files.hpp"
 #include "cli/alloc/settings.hpp"
 #include "cli/alloc/tests.hpp"
 #include "cli/stream.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/allocation/replay.hpp"
-#include "runtime/selection/discovery.hpp"
-#include "runtime/support/digest.hpp"
+#include "tools/allocation/replay.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {
@@ -43,7 +44,7 @@ Holdout required_holdout(const AllocRequest& request, const Model& model) {
   if (holdout.runs.empty() && holdout.left_out == 0) {
     throw Refusal(fmt::format(
         "no run is newer than {}, up to which the model was fitted; fit it with a --holdout",
-        moment_text(model.fitted_until)));
+        format_time(model.fitted_until)));
   }
   return holdout;
 }

@@ -4,17 +4,17 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/again.hpp"
+#include "base/encoding.hpp"
 #include "cli/alloc/files.hpp"
 #include "cli/alloc/settings.hpp"
 #include "cli/alloc/tests.hpp"
+#include "cli/rerun_command.hpp"
 #include "cli/stream.hpp"
-#include "grammar/encoding.hpp"
-#include "runtime/allocation/ingest.hpp"
-#include "runtime/allocation/pipelines.hpp"
-#include "runtime/allocation/runs.hpp"
 #include "runtime/process/launcher.hpp"
 #include "runtime/values/evaluator.hpp"
+#include "tools/allocation/ingest.hpp"
+#include "tools/allocation/pipelines.hpp"
+#include "tools/allocation/runs.hpp"
 
 namespace tspec {
 namespace {

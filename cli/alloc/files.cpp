@@ -5,15 +5,16 @@
 
 #include <filesystem>
 
+#include "base/files.hpp"
+#include "base/source.hpp"
+#include "base/strings.hpp"
+#include "base/time.hpp"
 #include "cli/input.hpp"
 #include "cli/reports/output_file.hpp"
 #include "cli/reports/report_inputs.hpp"
 #include "cli/stream.hpp"
-#include "grammar/source.hpp"
-#include "grammar/strings.hpp"
-#include "runtime/allocation/ingest.hpp"
-#include "runtime/allocation/runs.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/allocation/ingest.hpp"
+#include "tools/allocation/runs.hpp"
 
 namespace tspec {
 
@@ -41,7 +42,7 @@ std::vector<std::string> with_folders_opened(const std::vector<std::string>& pat
 
 alloc::Observations load_observations(const AllocRequest& request) {
   alloc::Labels labels{.run = request.run, .job = request.job, .unit_from = request.unit_from};
-  if (request.at) labels.at = alloc::parse_moment(*request.at);
+  if (request.at) labels.at = parse_time(*request.at);
   if (request.at && !labels.at)
     throw Refusal("--at takes a time such as 2026-01-31T12:00:00Z, not `" + *request.at + "`");
   alloc::Ingester ingester(labels);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/alloc/request.hpp"
-#include "runtime/allocation/model.hpp"
+#include "tools/allocation/model.hpp"
 
 namespace tspec {
 

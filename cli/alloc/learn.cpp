@@ -1,6 +1,7 @@
 // tspec alloc ingest and tspec alloc model
 #include <fmt/core.h>
 
+#include "base/time.hpp"
 #include "cli/alloc/files.hpp"
 #include "cli/alloc/settings.hpp"
 
@@ -63,7 +64,7 @@ int alloc_model(const Options& /*options*/, const AllocRequest& request) {
   output.write(model_text(model), fmt::format("{} from {} up to {}; {} held out\n",
                                               counted(model.units.size(), "unit"),
                                               counted(model.durations, "duration"),
-                                              moment_text(model.fitted_until), model.held_out));
+                                              format_time(model.fitted_until), model.held_out));
   return kAllWell;
 }
 

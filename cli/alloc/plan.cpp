@@ -5,14 +5,14 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "base/digest.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "cli/alloc/files.hpp"
 #include "cli/alloc/settings.hpp"
 #include "cli/alloc/tests.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/resolve.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/support/digest.hpp"
 
 namespace tspec {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/files.hpp"
 #include "cli/alloc/files.hpp"
 #include "cli/project.hpp"
-#include "runtime/selection/discovery.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 

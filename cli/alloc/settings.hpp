@@ -3,8 +3,8 @@
 
 #include "cli/alloc/request.hpp"
 #include "cli/workspace.hpp"
-#include "runtime/allocation/model.hpp"
-#include "runtime/allocation/planner.hpp"
+#include "tools/allocation/model.hpp"
+#include "tools/allocation/planner.hpp"
 
 namespace tspec {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "cli/management.hpp"
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
+#include "cli/run_planner.hpp"
 #include "runtime/plan/allocation.hpp"
 #include "runtime/values/show.hpp"
 
@@ -53,12 +53,12 @@ Plan compile_selection(const Options& options, Workspace& workspace,
   if (options.last_failed)
     throw Refusal(
         "--last-failed reads this machine's history, so shards would not agree on a plan");
-  Management management(options, workspace);
-  std::vector<const Test*> tests = management.select();
-  if (reasons) *reasons = management.reasons();
+  RunPlanner planner(options, workspace);
+  std::vector<const Test*> tests = planner.select();
+  if (reasons) *reasons = planner.reasons();
   if (tests.empty()) return {};
   Plan plan = workspace.compile(std::move(tests));
-  management.narrow_by_annotation(plan);
+  planner.narrow_by_annotation(plan);
   return plan;
 }
 

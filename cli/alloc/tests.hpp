@@ -3,7 +3,7 @@
 
 #include "cli/changes.hpp"
 #include "cli/workspace.hpp"
-#include "runtime/allocation/workload.hpp"
+#include "tools/allocation/workload.hpp"
 
 namespace tspec {
 

@@ -1,13 +1,13 @@
 // tspec alloc verify
 #include <fmt/core.h>
 
+#include "base/files.hpp"
 #include "cli/alloc/request.hpp"
 #include "cli/reports/report_inputs.hpp"
 #include "cli/stream.hpp"
 #include "cli/workspace.hpp"
-#include "runtime/merging/comparison.hpp"
-#include "runtime/merging/read_report.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/merging/comparison.hpp"
+#include "tools/merging/read_report.hpp"
 
 namespace tspec {
 namespace {

@@ -1,12 +1,12 @@
 // tspec explain
 #include <fmt/core.h>
 
+#include "base/codes.hpp"
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "cli/options.hpp"
 #include "cli/stream.hpp"
-#include "grammar/codes.hpp"
 #include "grammar/directives.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
 
 namespace tspec {
 namespace {

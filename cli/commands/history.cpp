@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "cli/management.hpp"
+#include "base/files.hpp"
+#include "base/visible.hpp"
+#include "cli/run_planner.hpp"
 #include "cli/stream.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/reports/facts.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/reports/wording.hpp"
 
 namespace tspec {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
-#include "cli/again.hpp"
+#include "base/files.hpp"
 #include "cli/options.hpp"
+#include "cli/rerun_command.hpp"
 #include "cli/stream.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec {
 namespace {

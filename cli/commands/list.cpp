@@ -1,11 +1,11 @@
 // tspec list
 #include <fmt/core.h>
 
-#include "cli/management.hpp"
+#include "base/visible.hpp"
+#include "cli/run_planner.hpp"
 #include "cli/shard.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/resolve.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec {
 namespace {
@@ -34,24 +34,24 @@ std::string details(const TestIdentity& test, const Traits& traits, const Policy
 
 int list_command(const Options& options) {
   auto& workspace = until_exit<Workspace>(options, Workspace::Warnings::Hide);
-  Management management(options, workspace);
+  RunPlanner planner(options, workspace);
   const bool needs_code =
       options.hash || options.verbose || options.flaky != "run" || options.shard;
-  Plan plan = needs_code ? workspace.compile(management.select()) : Plan{management.select()};
+  Plan plan = needs_code ? workspace.compile(planner.select()) : Plan{planner.select()};
   // Tests that a run would skip have their place in its shards.
-  management.narrow_by_annotation(plan, !options.shard);
+  planner.narrow_by_annotation(plan, !options.shard);
   narrow_to_shard(options, workspace, plan);
-  if (options.why && !management.reasons())
+  if (options.why && !planner.reasons())
     throw Refusal("--why explains --changed, --affected or --affected-by; give one");
   std::string lines;
   for (const Test* test : plan.tests) {
     if (options.hash) lines += hash_of(*test, workspace.world(), plan.code) + " ";
     lines += visible_line(test->identity.id) + "\n";
     if (options.why)
-      lines += "  because " +
-               visible_line(management.reasons()->at(test->identity.suite_file).text) + "\n";
+      lines +=
+          "  because " + visible_line(planner.reasons()->at(test->identity.suite_file).text) + "\n";
     if (options.verbose)
-      lines += details(test->identity, management.traits_of(*test, plan), workspace.policy());
+      lines += details(test->identity, planner.traits_of(*test, plan), workspace.policy());
   }
   standard_output().write(lines);
   return kAllWell;

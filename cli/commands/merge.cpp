@@ -1,13 +1,13 @@
 // tspec merge
-#include "runtime/merging/merge.hpp"
+#include "tools/merging/merge.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
+#include "base/files.hpp"
 #include "cli/reports/presentation.hpp"
 #include "cli/reports/report_inputs.hpp"
-#include "runtime/reports/facts.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/reports/wording.hpp"
 
 namespace tspec {
 namespace {
@@ -61,7 +61,7 @@ void refuse_to_replace_an_input(const Options& options) {
 }  // namespace
 
 int merge_command(const Options& options) {
-  // `tspec merge --json shard-*.json` is an easy slip.
+  // `tspec merge --json shard-*.json` is an easy mistake.
   for (const auto& output : {options.json, options.junit, options.html}) {
     if (output && is_report_of_shard(*output))
       throw Refusal(*output + " is a shard's report, which the merged one would replace");

@@ -1,10 +1,10 @@
 // tspec plan
 #include <fmt/core.h>
 
+#include "base/visible.hpp"
 #include "cli/stream.hpp"
 #include "cli/workspace.hpp"
 #include "compiler/expand/resolve.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec {
 

@@ -3,16 +3,16 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "cli/project.hpp"
 #include "cli/run/search_profile.hpp"
 #include "cli/stream.hpp"
 #include "cli/workspace.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 #include "runtime/properties/choices.hpp"
-#include "runtime/selection/discovery.hpp"
 #include "runtime/values/json.hpp"
 #include "stdlib/modules.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files.hpp"
+#include "base/strings.hpp"
 #include "cli/input.hpp"
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
 #include "grammar/format.hpp"
-#include "grammar/strings.hpp"
-#include "runtime/selection/discovery.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {

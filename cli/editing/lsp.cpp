@@ -5,7 +5,7 @@
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
 #include "editors/server/server.hpp"
-#include "runtime/selection/discovery.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 

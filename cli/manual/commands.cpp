@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/strings.hpp"
 #include "cli/command_line.hpp"
 #include "cli/manual/usage.hpp"
 #include "cli/stream.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

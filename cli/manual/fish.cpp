@@ -1,8 +1,8 @@
 // Completion for fish.
 #include <fmt/core.h>
 
+#include "base/strings.hpp"
 #include "cli/manual/usage.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec::manual {
 namespace {

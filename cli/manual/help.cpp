@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "cli/folding.hpp"
+#include "base/strings.hpp"
 #include "cli/manual/usage.hpp"
-#include "grammar/strings.hpp"
+#include "cli/word_wrap.hpp"
 
 namespace tspec::manual {
 namespace {
@@ -17,7 +17,7 @@ constexpr std::size_t kCommandColumns = 14;
 std::string entry(std::string_view term, std::string_view help, std::size_t indent) {
   const std::string start = fmt::format("  {}  ", term);
   return fmt::format("{:<{}}{}\n", start, indent,
-                     folded(help, std::max(indent, start.size()), kColumns));
+                     word_wrapped(help, std::max(indent, start.size()), kColumns));
 }
 
 std::string value_of(const Parameter& parameter) {

@@ -1,9 +1,9 @@
 // tspec(1), in roff.
 #include <fmt/core.h>
 
+#include "base/strings.hpp"
 #include "cli/manual/usage.hpp"
 #include "grammar/directives.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec::manual {
 namespace {

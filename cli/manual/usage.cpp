@@ -1,6 +1,6 @@
 #include "cli/manual/usage.hpp"
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec::manual {

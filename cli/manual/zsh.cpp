@@ -1,8 +1,8 @@
 // Completion for zsh: a function for each command, around _arguments.
 #include <fmt/core.h>
 
+#include "base/strings.hpp"
 #include "cli/manual/usage.hpp"
-#include "grammar/strings.hpp"
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec::manual {

@@ -4,16 +4,17 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
+#include "base/files.hpp"
+#include "base/visible.hpp"
 #include "cli/mutate/progress_bar.hpp"
 #include "cli/mutate/subject.hpp"
 #include "cli/reports/output_file.hpp"
 #include "cli/stream.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/mutation/report.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "runtime/scheduling/pool.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/mutation/report.hpp"
 
 namespace tspec {
 namespace {
@@ -25,7 +26,7 @@ bool json_takes_stdout(const Options& options) {
   return options.json == "-" || options.json == "/dev/stdout";
 }
 
-// `tspec mutate run --json parse.c` is an easy slip, and must not cost the source.
+// `tspec mutate run --json parse.c` is an easy mistake, and must not cost the source.
 void check_json_path(const Options& options) {
   if (!options.json || json_takes_stdout(options) || names_descriptor(*options.json)) return;
   const std::string& path = *options.json;
@@ -39,9 +40,9 @@ void check_json_path(const Options& options) {
   }
 }
 
-void write_json(const Options& options, const Study& study, const Results& results) {
+void write_json(const Options& options, const Setup& setup, const Results& results) {
   if (!options.json) return;
-  const std::string text = without_ci_markers(json_report(study, results), "\\u0023");
+  const std::string text = without_ci_markers(json_report(setup, results), "\\u0023");
   json_takes_stdout(options) ? standard_output().write(text)
                              : write_output_file(*options.json, text);
 }
@@ -58,18 +59,18 @@ int replacing_old_report(const Options& options, const std::function<int()>& com
   }
 }
 
-void drop_stale(Results& results, const Study& study) {
-  for (const std::string& path : results.drop_stale(study))
+void drop_stale(Results& results, const Setup& setup) {
+  for (const std::string& path : results.drop_stale(setup))
     complain("note", "the results for " + path +
                          " are dropped: it, its tests, or their options or variables changed");
 }
 
-int conclude(const Options& options, const MutateOptions& own, const Study& study,
+int conclude(const Options& options, const MutateOptions& own, const Setup& setup,
              const Results& results) {
   OutputStream& screen = json_takes_stdout(options) ? standard_error() : standard_output();
-  screen.write(render_results(study, results, options.verbose, screen.palette()));
-  write_json(options, study, results);
-  const Score score = score_of(study, results);
+  screen.write(render_results(setup, results, options.verbose, screen.palette()));
+  write_json(options, setup, results);
+  const Score score = score_of(setup, results);
   if (score.untried > 0) complain("note", "`tspec mutate run` goes on with the untried mutants");
   if (interrupting_signal() != 0) return kSignalled + interrupting_signal();
   if (score.untried > 0) return kTestFailed;
@@ -100,14 +101,14 @@ struct Review {
       if (files.empty() && fs::is_regular_file(path_from(root, entry.first)))
         paths.insert(entry.first);
     }
-    study = subject->study(paths);
-    drop_stale(results, study);
+    setup = subject->setup(paths, results.version);
+    drop_stale(results, setup);
   }
 
   std::string root;
   Results results;
   std::optional<MutationSubject> subject;
-  Study study;
+  Setup setup;
 };
 
 }  // namespace
@@ -123,42 +124,47 @@ int mutate_run(const Options& options, const MutateOptions& own) {
           "name the source files to mutate, here or with SOURCES in a MUTATE block in "
           "project.tspec");
     }
-    const Study study = subject.study(paths);
-    const std::size_t all = score_of(study, {}).untried;
+    const Setup setup = subject.setup(paths, TSPEC_VERSION);
+    const std::size_t all = score_of(setup, {}).untried;
     if (all == 0) throw Refusal("found nothing to mutate in these files", kNothingSelected);
 
     ResultsFile file(root);
     file.lock();
     Results results = own.fresh ? Results{} : file.load();
     results.invocation = subject.invocation();
-    drop_stale(results, study);
+    if (std::exchange(results.version, TSPEC_VERSION) != TSPEC_VERSION && !results.files.empty()) {
+      complain("note",
+               "the stored results are another version's, whose rules for tests may differ");
+      results.files.clear();
+    }
+    drop_stale(results, setup);
     // Should the clean run fail, what was to be forgotten must not come back.
     if (own.fresh) file.save(results);
-    if (const std::size_t known = all - score_of(study, results).untried; known > 0)
+    if (const std::size_t known = all - score_of(setup, results).untried; known > 0)
       complain("note",
                fmt::format("an earlier run has tried {} of {}", known, counted(all, "mutant")));
     catch_interrupts(false);
     {
-      ProgressBar bar(study, results);
+      ProgressBar bar(setup, results);
       const std::size_t jobs = options.jobs != 0 ? options.jobs : usable_cores();
-      run_campaign(study, {std::min(jobs, affordable_workers()), !own.no_mount}, results, file,
+      run_campaign(setup, {std::min(jobs, affordable_workers()), !own.no_mount}, results, file,
                    bar);
     }
-    return conclude(options, own, study, results);
+    return conclude(options, own, setup, results);
   });
 }
 
 int mutate_results(const Options& options, const MutateOptions& own) {
   return replacing_old_report(options, [&] {
     const Review review(own.files);
-    return conclude(options, own, review.study, review.results);
+    return conclude(options, own, review.setup, review.results);
   });
 }
 
 int mutate_show(const Options& options) {
   const Review review({});
   std::vector<const Mutant*> found;
-  for (const Source& source : review.study.sources) {
+  for (const Source& source : review.setup.sources) {
     for (const Mutant& mutant : source.mutants) {
       if (mutant.id.starts_with(options.subject)) found.push_back(&mutant);
     }

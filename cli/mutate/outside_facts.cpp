@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "compiler/expand/dependencies.hpp"
-#include "runtime/caching/facts.hpp"
 #include "runtime/process/launcher.hpp"
-#include "runtime/selection/discovery.hpp"
+#include "tools/caching/outside_state.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/stream.hpp"
-#include "runtime/mutation/report.hpp"
+#include "tools/mutation/report.hpp"
 
 namespace tspec {
 namespace {
@@ -35,10 +35,10 @@ void ProgressBar::trying_mutants(std::size_t left) {
   next_line_ = is_live ? now + kBetweenBars : now + kBetweenLines;
 
   std::size_t all = 0;
-  for (const mutation::Source& source : study_.sources) all += source.mutants.size();
+  for (const mutation::Source& source : setup_.sources) all += source.mutants.size();
   std::string line =
       fmt::format("[{:<{}}] {}/{}, {} survived", std::string(kBarWidth * (all - left) / all, '#'),
-                  kBarWidth, all - left, all, score_of(study_, results_).survived);
+                  kBarWidth, all - left, all, score_of(setup_, results_).survived);
   if (left < left_at_start_) {
     const auto seconds =
         std::chrono::ceil<std::chrono::seconds>((now - start_) / (left_at_start_ - left) * left)

@@ -3,14 +3,14 @@
 
 #include <chrono>
 
-#include "runtime/mutation/campaign.hpp"
+#include "tools/mutation/campaign.hpp"
 
 namespace tspec {
 
 class ProgressBar : public mutation::CampaignObserver {
  public:
-  ProgressBar(const mutation::Study& study, const mutation::Results& results)
-      : study_(study), results_(results) {}
+  ProgressBar(const mutation::Setup& setup, const mutation::Results& results)
+      : setup_(setup), results_(results) {}
   ProgressBar(const ProgressBar&) = delete;
   ~ProgressBar() override { draw(""); }
 
@@ -21,7 +21,7 @@ class ProgressBar : public mutation::CampaignObserver {
  private:
   static void draw(std::string_view line);
 
-  const mutation::Study& study_;
+  const mutation::Setup& setup_;
   const mutation::Results& results_;
   Clock::time_point start_;
   std::size_t left_at_start_ = 0;

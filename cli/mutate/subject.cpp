@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "base/glob.hpp"
+#include "base/strings.hpp"
 #include "cli/mutate/outside_facts.hpp"
 #include "cli/project.hpp"
 #include "cli/run/caching.hpp"
 #include "cli/run/search_profile.hpp"
 #include "compiler/lowering/mutation.hpp"
-#include "grammar/strings.hpp"
-#include "runtime/mutation/copies/tree.hpp"
-#include "runtime/selection/affected.hpp"
-#include "runtime/selection/discovery.hpp"
-#include "runtime/support/digest.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/glob.hpp"
+#include "tools/mutation/copies/tree.hpp"
+#include "tools/selection/affected.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {
@@ -153,8 +153,9 @@ std::vector<Treatment> MutationSubject::treatments(const Plan& plan) const {
   return all;
 }
 
-Source MutationSubject::read_source(const std::string& path, const Study& study) const {
-  const Plan& plan = study.tests.plan;
+Source MutationSubject::read_source(const std::string& path, const Setup& setup,
+                                    std::string_view version) const {
+  const Plan& plan = setup.tests.plan;
   if (fs::file_size(path_from(root_, path)) > kLargestSource)
     throw Refusal(fmt::format("{} is larger than {}", path, format_size(kLargestSource)));
   Source source{
@@ -174,10 +175,10 @@ Source MutationSubject::read_source(const std::string& path, const Study& study)
   }
 
   Digest key;
-  key.add(TSPEC_VERSION).add(invocation_.profile).add(std::to_string(invocation_.seed));
+  key.add(version).add(invocation_.profile).add(std::to_string(invocation_.seed));
   for (const auto* words : {&invocation_.settings, &invocation_.modules, &invocation_.arguments})
     key.add(join(*words, {"\0", 1}));
-  for (const auto& image : study.attempt.images) key.add(image.second);
+  for (const auto& image : setup.attempt.images) key.add(image.second);
   const auto affected = find_affected(workspace_.ownership(), {path});
   std::set<const Procedure*> procedures;
   for (std::size_t i = 0; i < plan.tests.size(); ++i) {
@@ -196,35 +197,35 @@ Source MutationSubject::read_source(const std::string& path, const Study& study)
   return source;
 }
 
-Study MutationSubject::study(const std::set<std::string>& sources) {
+Setup MutationSubject::setup(const std::set<std::string>& sources, std::string_view version) {
   const std::vector<const Test*> tests = choose_tests();
-  Study study{.root = root_,
+  Setup setup{.root = root_,
               .attempt = {.search = search_profile(options_, workspace_, tests),
                           .advisory_checks = workspace_.policy().advisory},
               .memory_limit = settings_.memory_limit};
-  study.attempt.search.again = nullptr;
-  study.tests = {workspace_.compile(tests, is_worth_optimising(tests, study.attempt.search)),
+  setup.attempt.search.again = nullptr;
+  setup.tests = {workspace_.compile(tests, is_worth_optimising(tests, setup.attempt.search)),
                  &workspace_.world()};
-  study.treatments = treatments(study.tests.plan);
+  setup.treatments = treatments(setup.tests.plan);
   RunOptions with_images;
-  prepare_caching(options_, workspace_, study.tests.plan, with_images);
-  study.attempt.images = with_images.attempt.images;
-  study.compile_in_copy = [this, plan = study.tests.plan](const Relocation& relocation) {
+  prepare_caching(options_, workspace_, setup.tests.plan, with_images);
+  setup.attempt.images = with_images.attempt.images;
+  setup.compile_in_copy = [this, plan = setup.tests.plan](const Relocation& relocation) {
     return compile_in_copy(relocation, plan);
   };
   std::map<std::string, std::set<const SourceFile*>> suites_by_source;
   for (const std::string& path : sources) {
-    const Source& source = study.sources.emplace_back(read_source(path, study));
+    const Source& source = setup.sources.emplace_back(read_source(path, setup, version));
     auto& suites = suites_by_source[path];
     for (const std::size_t test : source.tests) suites.insert(tests[test]->identity.suite_file);
     for (const SourceFile* suite : suites)
       std::ranges::copy(workspace_.ownership().suites.at(suite).own_files,
-                        std::back_inserter(study.suite_files));
+                        std::back_inserter(setup.suite_files));
   }
-  study.depends_on = [this, suites_by_source](const Source& source, const std::string& path) {
+  setup.depends_on = [this, suites_by_source](const Source& source, const std::string& path) {
     return affects(workspace_.ownership(), path, suites_by_source.at(source.path()));
   };
-  return study;
+  return setup;
 }
 
 // In a job, whose current folder is the copy by now.

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "cli/workspace.hpp"
-#include "runtime/mutation/results.hpp"
+#include "tools/mutation/results.hpp"
 
 namespace tspec {
 
@@ -25,13 +25,15 @@ class MutationSubject {
 
   const mutation::Invocation& invocation() const { return invocation_; }
   // It works as long as this exists.
-  mutation::Study study(const std::set<std::string>& sources);
+  // Its keys are those that this version of tspec gives.
+  mutation::Setup setup(const std::set<std::string>& sources, std::string_view version);
 
  private:
   std::string source_path(const std::filesystem::path& file) const;
   std::vector<const Test*> choose_tests() const;
   std::vector<Treatment> treatments(const Plan& plan) const;
-  mutation::Source read_source(const std::string& path, const mutation::Study& study) const;
+  mutation::Source read_source(const std::string& path, const mutation::Setup& setup,
+                               std::string_view version) const;
   mutation::CompiledTests compile_in_copy(const mutation::Relocation& relocation, const Plan& plan);
 
   Options options_;

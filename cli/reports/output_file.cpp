@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <system_error>
 
+#include "base/descriptor.hpp"
+#include "base/files.hpp"
 #include "cli/stream.hpp"
-#include "runtime/support/descriptor.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec {
 

@@ -1,7 +1,9 @@
 #include "cli/reports/presentation.hpp"
 
-#include "cli/again.hpp"
-#include "cli/folding.hpp"
+#include <utility>
+
+#include "cli/rerun_command.hpp"
+#include "cli/word_wrap.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace tspec {
@@ -15,16 +17,30 @@ int exit_code(const RunResult& run, const Options& options) {
   return accepted == run.tests.size() ? kAllWell : kTestFailed;
 }
 
+// So that no report of a run that --no-skips has failed is green.
+RunResult with_skips_as_errors(RunResult run) {
+  for (TestResult& result : run.tests) {
+    if (result.status != Status::Skip) continue;
+    AttemptResult& attempt =
+        result.attempts.empty() ? result.attempts.emplace_back() : result.attempts.back();
+    result.status = attempt.status = Status::Error;
+    attempt.findings.push_back(
+        {"skip", result.test->span,
+         "skipped under --no-skips: " + std::exchange(attempt.skip_reason, {})});
+  }
+  return run;
+}
+
 }  // namespace
 
 Presentation::Presentation(const Options& options)
     : files(options),
       screen(files.takes_stdout() ? standard_error() : standard_output()),
-      reporting{[&options](const TestIdentity& test) { return again_command(options, test); },
+      reporting{[&options](const TestIdentity& test) { return rerun_command(options, test); },
                 options.report_output},
       console(
           [this](std::string_view text) {
-            screen.write(with_folded_advice(text, screen.columns()));
+            screen.write(with_wrapped_advice(text, screen.columns()));
           },
           {.palette = screen.palette(),
            .live = screen.is_terminal(),
@@ -42,7 +58,8 @@ void Presentation::replace_stale_reports(const std::exception& error) {
 }
 
 int Presentation::finish(const RunResult& run, Observer& observer) {
-  const bool are_written = files.write(run, reporting);
+  const bool are_written = options_.no_skips ? files.write(with_skips_as_errors(run), reporting)
+                                             : files.write(run, reporting);
   if (!options_.shadow) screen.write(ci_annotations(run));
   observer.run_finished(run);
   int code = exit_code(run, options_);

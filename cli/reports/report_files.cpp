@@ -7,11 +7,11 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/files.hpp"
 #include "cli/project.hpp"
 #include "cli/reports/output_file.hpp"
 #include "cli/stream.hpp"
-#include "runtime/reports/github.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/reports/github.hpp"
 
 namespace tspec {
 namespace {
@@ -28,7 +28,7 @@ void require_replaceable(const std::string& path, const ReportFormat& format) {
 
 std::string checked_path(const std::string& written, const ReportFormat& format) {
   if (written == "-" || written == "/dev/stdout") return "-";
-  // `tspec run --json basic.tspec` is an easy slip, and must not cost the suite.
+  // `tspec run --json basic.tspec` is an easy mistake, and must not cost the suite.
   if (written.empty() || written.starts_with("--") || written.ends_with('/') ||
       fs::is_directory(written) || looks_like_suite(written)) {
     throw Refusal(

@@ -6,8 +6,8 @@
 
 #include "cli/options.hpp"
 #include "cli/reports/report_formats.hpp"
-#include "runtime/reports/console.hpp"
-#include "runtime/reports/options.hpp"
+#include "tools/reports/console.hpp"
+#include "tools/reports/options.hpp"
 
 namespace tspec {
 

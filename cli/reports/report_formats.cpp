@@ -5,13 +5,13 @@
 
 #include <filesystem>
 
+#include "base/descriptor.hpp"
+#include "base/strings.hpp"
 #include "cli/reports/output_file.hpp"
-#include "grammar/strings.hpp"
-#include "runtime/reports/html.hpp"
-#include "runtime/reports/json.hpp"
-#include "runtime/reports/junit.hpp"
-#include "runtime/reports/tap.hpp"
-#include "runtime/support/descriptor.hpp"
+#include "tools/reports/html.hpp"
+#include "tools/reports/json.hpp"
+#include "tools/reports/junit.hpp"
+#include "tools/reports/tap.hpp"
 
 namespace tspec {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/reports/options.hpp"
 #include "runtime/results/result.hpp"
+#include "tools/reports/options.hpp"
 
 namespace tspec {
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "base/glob.hpp"
 #include "cli/options.hpp"
-#include "runtime/support/glob.hpp"
 
 namespace tspec {
 namespace {

@@ -5,11 +5,11 @@
 #include <span>
 #include <system_error>
 
+#include "base/files.hpp"
+#include "base/glob.hpp"
 #include "cli/reports/output_file.hpp"
 #include "cli/reports/report_files.hpp"
-#include "runtime/mutation/report.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/glob.hpp"
+#include "tools/mutation/report.hpp"
 
 namespace tspec {
 namespace {
@@ -48,7 +48,7 @@ void empty_report(Words words, const ReportFormat& format, const std::string& pa
       command == "run" || command == "fuzz" || command == "merge" || command == "mutate";
   if (!writes_reports && is_command(command)) return;
   if (command == "mutate") return empty_mutation_report(path);
-  // `tspec merge --json shard-*.json` is an easy slip, which merge refuses.
+  // `tspec merge --json shard-*.json` is an easy mistake, which merge refuses.
   const bool is_for_merge_to_judge =
       command == "merge" &&
       (is_shard_report(path) || (&format == &kJsonFormat && may_be_input(words, path)));

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/digest.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/definition.hpp"
-#include "runtime/caching/images.hpp"
-#include "runtime/caching/passes.hpp"
-#include "runtime/support/digest.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/host.hpp"
+#include "tools/caching/file_cache.hpp"
+#include "tools/caching/images.hpp"
+#include "tools/caching/passes.hpp"
 
 namespace tspec {
 namespace {
@@ -57,29 +58,30 @@ bool wants_real_runs(const Options& options) {
 }  // namespace
 
 void prepare_caching(const Options& options, const Workspace& workspace, const Plan& plan,
-                     RunOptions& how) {
+                     RunOptions& run_options) {
   const auto& steps = workspace.program().steps;
   if (std::ranges::count(steps, Op::pin_image, &Step::op) > 0)
-    pin_images(plan, workspace.world(), how.attempt);
+    pin_images(plan, workspace.world(), run_options.attempt);
   if (wants_real_runs(options) || std::ranges::count(steps, Op::reuse, &Step::op) == 0) return;
 
   std::unordered_set<const Test*> repeated;
-  for (std::size_t i = 0; i < how.treatments.size(); ++i) {
-    if (how.treatments[i].repeating != Treatment::Repeating::UntilItPasses)
+  for (std::size_t i = 0; i < run_options.treatments.size(); ++i) {
+    if (run_options.treatments[i].repeating != Treatment::Repeating::UntilItPasses)
       repeated.insert(plan.tests[i]);
   }
   Digest common;
   common.add(TSPEC_VERSION).add(host_arch());
-  for (const std::string& check : how.attempt.advisory_checks) common.add(check);
+  for (const std::string& check : run_options.attempt.advisory_checks) common.add(check);
   common.add("--");
   for (const std::string& argument : options.arguments) common.add(argument);
-  how.attempt.definition_of = [&workspace, &plan, &how, repeated, common](const Test& test) {
+  const auto digest_of = [&workspace, &plan, &run_options, repeated, common](const Test& test) {
     if (repeated.contains(&test)) return std::string();
     Digest digest = common;
     for (const auto& image : images_of(test, workspace.world(), plan.code))
-      digest.add(how.attempt.images.at(image.first));
+      digest.add(run_options.attempt.images.at(image.first));
     return digest.add(definition_of(workspace.program(), test, workspace.world())).hex();
   };
+  run_options.attempt.cache = std::make_shared<FileCache>(workspace.world().root, digest_of);
 }
 
 void remember_passes(const Workspace& workspace, const RunResult& run) {

@@ -8,7 +8,7 @@ namespace tspec {
 
 // Resolves each IMAGE, and says which tests may be reused, by their treatments. Throws Refusal.
 void prepare_caching(const Options& options, const Workspace& workspace, const Plan& plan,
-                     RunOptions& how);
+                     RunOptions& run_options);
 
 void remember_passes(const Workspace& workspace, const RunResult& run);
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "grammar/fragments.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 #include "runtime/plan/quantity.hpp"
 
 namespace tspec {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <random>
 
-#include "cli/again.hpp"
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
+#include "cli/rerun_command.hpp"
 #include "runtime/properties/store.hpp"
 
 namespace tspec {
@@ -46,7 +46,7 @@ SearchProfile search_profile(const Options& options, const Workspace& workspace,
   SearchProfile search{
       .name = name, .seed = seed ? *seed : random_seed(), .examples = profile.examples};
   search.again = [&options](const TestIdentity& test, const std::string& more) {
-    return again_command(options, test, more);
+    return rerun_command(options, test, more);
   };
   if (!options.replay) return search;
   search.replay = decode_choices(*options.replay);

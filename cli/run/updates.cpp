@@ -6,10 +6,10 @@
 #include <map>
 #include <system_error>
 
+#include "base/files.hpp"
+#include "base/secrets.hpp"
 #include "cli/project.hpp"
 #include "cli/run/rewrite.hpp"
-#include "grammar/secrets.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec {
 namespace {

@@ -5,12 +5,12 @@
 #include <set>
 #include <thread>
 
+#include "base/files.hpp"
+#include "base/visible.hpp"
 #include "cli/project.hpp"
 #include "cli/stream.hpp"
-#include "grammar/visible.hpp"
 #include "runtime/scheduling/interrupts.hpp"
-#include "runtime/selection/discovery.hpp"
-#include "runtime/support/files.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {

@@ -7,12 +7,13 @@
 #include <random>
 #include <thread>
 
+#include "base/files.hpp"
+#include "base/glob.hpp"
+#include "base/state_folder.hpp"
+#include "base/visible.hpp"
 #include "cli/stream.hpp"
-#include "grammar/visible.hpp"
+#include "runtime/policy/traits.hpp"
 #include "runtime/scheduling/interrupts.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/glob.hpp"
-#include "runtime/support/state_folder.hpp"
 
 namespace tspec {
 namespace {
@@ -24,14 +25,13 @@ std::string random_name() {
   return fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()());
 }
 
-std::vector<std::string> sbatch_options(const Options& options, const Plan& plan) {
+std::vector<std::string> sbatch_options(const Options& options, const Plan& plan,
+                                        const World& world) {
   std::vector<std::string> words = {"--export=ALL"};
   if (options.jobs != 0) words.push_back(fmt::format("--cpus-per-task={}", options.jobs));
   // Tasks know nothing of each other's locks, so they must not meet on a node.
-  const bool needs_own_node = std::ranges::any_of(plan.tests, [](const Test* test) {
-    return std::ranges::any_of(test->procedure->steps, [](const Step* step) {
-      return step->op == Op::serial || step->op == Op::lock;
-    });
+  const bool needs_own_node = std::ranges::any_of(plan.tests, [&](const Test* test) {
+    return read_traits(*test, world, plan.code).is_exclusive();
   });
   if (needs_own_node) words.emplace_back("--exclusive");
   for (const std::string& word : options.sbatch) {
@@ -54,7 +54,7 @@ Submission::Submission(const Options& options, const Workspace& workspace, const
   joiner_.whole.started_at = std::time(nullptr);
   if (plan.tests.empty()) return;
   const Sharding sharding = divide(workspace, plan, options.shards, options.shadow);
-  std::vector<std::string> words = sbatch_options(options, plan);
+  std::vector<std::string> words = sbatch_options(options, plan, workspace.world());
   const std::string state = state_folder(workspace.world().root);
   make_state_folder(state);
   folder_ = make_unique_folder(state + "/slurm-");

@@ -4,9 +4,9 @@
 #include <deque>
 
 #include "cli/slurm/task.hpp"
-#include "runtime/merging/merge.hpp"
-#include "runtime/reports/console.hpp"
-#include "runtime/slurm/job_array.hpp"
+#include "tools/merging/merge.hpp"
+#include "tools/reports/console.hpp"
+#include "tools/slurm/job_array.hpp"
 
 namespace tspec {
 

@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
-#include "cli/again.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "cli/rerun_command.hpp"
 
 namespace tspec {
 namespace {

@@ -7,9 +7,9 @@
 
 #include <stdexcept>
 
+#include "base/log.hpp"
 #include "compiler/codegen/emit.hpp"
 #include "compiler/codegen/optimise.hpp"
-#include "runtime/support/log.hpp"
 
 namespace tspec {
 namespace {

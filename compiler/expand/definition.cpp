@@ -3,8 +3,8 @@
 #include <unordered_map>
 #include <variant>
 
+#include "base/digest.hpp"
 #include "compiler/expand/expand.hpp"
-#include "runtime/support/digest.hpp"
 #include "runtime/values/show.hpp"
 
 namespace tspec {

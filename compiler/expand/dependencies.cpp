@@ -18,6 +18,10 @@ void add_node(const Node& node, const Routine& routine, Dependencies& found) {
   found.builtins.insert(builtin);
   if (builtin == Builtin::parameter && node.type == kString)
     found.path_parameters.insert(constant_of(node.children[0]));
+  if (builtin == Builtin::call_subject) {
+    for (const Step* setting : pointee<Step>(constant_of(node.children[0])).nested)
+      found.subject_settings.insert(setting);
+  }
   if (builtin != Builtin::env) return;
   if (node.children[0].is_constant()) {
     found.variables.emplace(as_string(constant_of(node.children[0])));
@@ -41,6 +45,7 @@ void add_formula(const Program& program, const Formula& formula, Dependencies& a
     all.paths.merge(found.paths);
     all.path_parameters.merge(found.path_parameters);
   }
+  all.subject_settings.merge(found.subject_settings);
   all.builtins.merge(found.builtins);
   all.variables.merge(found.variables);
   all.computes_variable_name |= found.computes_variable_name;
@@ -58,6 +63,7 @@ Dependencies dependencies_of(const Program& program, const Declaration& declarat
   for (const Dimension* dimension : declaration.dimensions) {
     if (dimension->items) add(*dimension->items);
   }
+  std::ranges::copy(all.subject_settings, std::back_inserter(all.steps));
   return all;
 }
 

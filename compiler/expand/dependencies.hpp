@@ -10,7 +10,8 @@
 namespace tspec {
 
 struct Dependencies {
-  std::vector<const Step*> steps;  // with those of its example and its services
+  std::vector<const Step*> steps;          // with those of its example and its services
+  std::set<const Step*> subject_settings;  // these are among the steps too
 
   // What its expressions consult, through any number of functions and LETs.
   std::set<Builtin> builtins;

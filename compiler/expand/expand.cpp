@@ -7,11 +7,11 @@
 #include <optional>
 #include <unordered_map>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "compiler/codegen/jit.hpp"
 #include "compiler/lowering/policy.hpp"
 #include "compiler/lowering/tables.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/show.hpp"
 

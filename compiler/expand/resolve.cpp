@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/digest.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "compiler/expand/expand.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 #include "runtime/plan/check_options.hpp"
-#include "runtime/support/digest.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/show.hpp"
 

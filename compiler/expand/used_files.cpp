@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <optional>
 
+#include "base/strings.hpp"
 #include "compiler/codegen/jit.hpp"
 #include "compiler/expand/dependencies.hpp"
-#include "grammar/strings.hpp"
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec {
@@ -119,17 +119,18 @@ void add_values(const Step& step, Roots& roots) {
 
 void add_test(const Test& test, const Dependencies& dependencies, const World& world,
               const MachineCode& code, PatternCollector& collector) {
-  const auto add_steps_of = [&](const Test& user) {
-    for (const Step* step : all_steps(*user.procedure)) {
+  const auto add_steps = [&](const auto& steps, const Test& user) {
+    for (const Step* step : steps) {
       std::vector<std::string> paths;
       for (const Template& path : paths_of(*step))
         paths.push_back(render_path(path, user, world, code));
       collector.add_step(*step, paths);
     }
   };
-  add_steps_of(test);
+  add_steps(all_steps(*test.procedure), test);
+  add_steps(dependencies.subject_settings, test);
   for (const Procedure* service : services_needed_by({test.procedure}))
-    add_steps_of({.procedure = service});
+    add_steps(service->steps, {.procedure = service});
   for (const std::size_t index : dependencies.path_parameters)
     collector.add_fragment(as_string(test.parameters.at(index)), test.procedure->folder);
 }
@@ -161,11 +162,11 @@ void add_used_files(Program& program, const std::vector<Test>& tests, const Worl
     program.ownership.suites[suite].used_files = collector.components();
 }
 
-std::vector<std::string> expected_files_of(const Test& test, const World& world,
+std::vector<std::string> defining_files_of(const Test& test, const World& world,
                                            const MachineCode& code) {
   std::vector<std::string> files;
   for (const Step* step : all_steps(*test.procedure)) {
-    if (!is_expected_file(*step)) continue;
+    if (!is_expected_file(*step) && step->op != Op::source) continue;
     const std::string path = render_path(step->arguments[0], test, world, code);
     if (!contains(path, kUnknown)) files.push_back(fs::path(world.root) / path);
   }

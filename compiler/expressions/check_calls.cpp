@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "compiler/expressions/checker.hpp"
 #include "compiler/lowering/subjects.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
 
 namespace tspec {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/suggest.hpp"
 #include "compiler/expressions/checker.hpp"
-#include "grammar/suggest.hpp"
 
 namespace tspec {
 

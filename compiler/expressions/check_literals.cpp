@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/strings.hpp"
 #include "compiler/expressions/checker.hpp"
 #include "compiler/expressions/regex_places.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "compiler/expressions/checker.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
 
 namespace tspec {
 

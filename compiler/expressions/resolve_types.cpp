@@ -3,8 +3,8 @@
 
 #include <cctype>
 
+#include "base/suggest.hpp"
 #include "compiler/expressions/library.hpp"
-#include "grammar/suggest.hpp"
 
 namespace tspec {
 

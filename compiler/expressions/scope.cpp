@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/strings.hpp"
 #include "compiler/expressions/checker.hpp"
 #include "compiler/expressions/library.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <system_error>
 
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "grammar/words.hpp"
 #include "stdlib/modules.hpp"
 

@@ -6,8 +6,8 @@
 #include <set>
 #include <system_error>
 
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 
 namespace tspec {
 

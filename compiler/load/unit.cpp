@@ -6,8 +6,8 @@
 #include <array>
 #include <cctype>
 
+#include "base/strings.hpp"
 #include "grammar/fragments.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "compiler/lowering/layers.hpp"
 #include "compiler/lowering/options.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
 #include "runtime/plan/allocation.hpp"
 
 namespace tspec {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "compiler/lowering/check_streams.hpp"
 #include "compiler/lowering/negative_checks.hpp"
 #include "compiler/lowering/ownership.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec {
 namespace {

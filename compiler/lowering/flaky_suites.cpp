@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 
 namespace tspec {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "compiler/lowering/lowering.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
 
 namespace tspec {
 

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <filesystem>
 
+#include "base/visible.hpp"
 #include "compiler/lowering/lowering.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec {
 namespace {

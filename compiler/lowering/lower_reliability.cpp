@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "compiler/lowering/flaky_suites.hpp"
 #include "compiler/lowering/lowering.hpp"
 #include "compiler/lowering/options.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

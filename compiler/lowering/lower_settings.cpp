@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "compiler/lowering/lowering.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.hpp"
 #include "compiler/lowering/options.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

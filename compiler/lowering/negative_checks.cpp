@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/strings.hpp"
 #include "compiler/lowering/shell_places.hpp"
 #include "grammar/fragments.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {
@@ -104,7 +104,7 @@ MaybeMistake read_as_grep(std::string_view before, std::string_view rest) {
 
 // `rest` follows a dollar sign.
 MaybeMistake read_as_shell(std::string_view rest) {
-  if (rest.starts_with('{')) rest.remove_prefix(1);
+  if (rest.starts_with('{') || rest.starts_with('(')) rest.remove_prefix(1);
   if (!is_identifier(rest.substr(0, 1))) return std::nullopt;
   return Mistake{"no shell expands this $: in a regex it is the end of a line",
                  R"(insert a value as {{name}}, or write \$ for the character)"};

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
 #include "compiler/lowering/layers.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/suggest.hpp"
+#include "base/visible.hpp"
 #include "compiler/lowering/options.hpp"
-#include "grammar/suggest.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec {
 namespace {

@@ -6,9 +6,9 @@
 #include <span>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "compiler/lowering/shell_places.hpp"
 #include "grammar/fragments.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

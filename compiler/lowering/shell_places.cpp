@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "grammar/source.hpp"
-#include "grammar/strings.hpp"
+#include "base/source.hpp"
+#include "base/strings.hpp"
 
 namespace tspec {
 namespace {

@@ -6,11 +6,11 @@
 #include <map>
 #include <optional>
 
+#include "base/strings.hpp"
+#include "base/suggest.hpp"
+#include "base/visible.hpp"
 #include "grammar/fragments.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/suggest.hpp"
 #include "grammar/table.hpp"
-#include "grammar/visible.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {

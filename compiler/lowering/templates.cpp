@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "compiler/expressions/regex_places.hpp"
 #include "compiler/lowering/shell_commands.hpp"
 #include "compiler/lowering/shell_places.hpp"
-#include "grammar/strings.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {

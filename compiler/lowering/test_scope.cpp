@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "compiler/lowering/tables.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

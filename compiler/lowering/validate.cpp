@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "base/strings.hpp"
 #include "compiler/lowering/lowering.hpp"
 #include "compiler/lowering/shell_commands.hpp"
 #include "compiler/lowering/shell_places.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec {
 namespace {

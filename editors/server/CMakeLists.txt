@@ -14,5 +14,5 @@ tspec_library(tspec_language_server
           expression_symbols.cpp locator.cpp manual.cpp outline.cpp positions.cpp server.cpp
           site.cpp symbols.cpp transport.cpp uri.cpp
   USES tspec_checker
-  HIDES tspec_support nlohmann_json::nlohmann_json)
+  HIDES tspec_base nlohmann_json::nlohmann_json)
 target_include_directories(tspec_language_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

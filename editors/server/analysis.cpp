@@ -6,7 +6,7 @@
 #include <cctype>
 #include <set>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec::lsp {

@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "editors/server/locator.hpp"
 #include "editors/server/outline.hpp"
 #include "editors/server/symbols.hpp"
 #include "grammar/format.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec::lsp {
 namespace {

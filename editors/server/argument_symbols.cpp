@@ -5,11 +5,11 @@
 #include <array>
 #include <cctype>
 
+#include "base/glob.hpp"
+#include "base/strings.hpp"
 #include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"
 #include "editors/server/symbols.hpp"
-#include "grammar/strings.hpp"
-#include "runtime/support/glob.hpp"
 #include "stdlib/modules.hpp"
 
 namespace tspec::lsp {

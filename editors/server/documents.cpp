@@ -6,9 +6,9 @@
 #include <ctime>
 #include <ranges>
 
+#include "base/glob.hpp"
 #include "editors/server/locator.hpp"
 #include "editors/server/uri.hpp"
-#include "runtime/support/glob.hpp"
 
 namespace tspec::lsp {
 namespace {

@@ -6,12 +6,12 @@
 #include <set>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "compiler/expressions/library.hpp"
 #include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"
 #include "editors/server/manual.hpp"
 #include "editors/server/symbols.hpp"
-#include "grammar/strings.hpp"
 
 namespace tspec::lsp {
 namespace {

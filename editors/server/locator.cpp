@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/files.hpp"
 #include "editors/server/uri.hpp"
-#include "runtime/support/files.hpp"
 #include "stdlib/modules.hpp"
 
 namespace tspec::lsp {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "grammar/table.hpp"
 #include "manual_pages.hpp"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "compiler/load/unit.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec::lsp {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"
 #include "editors/server/outline.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec::lsp {
 namespace {

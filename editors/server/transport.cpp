@@ -11,8 +11,8 @@
 #include <charconv>
 #include <utility>
 
-#include "grammar/source.hpp"
-#include "grammar/strings.hpp"
+#include "base/source.hpp"
+#include "base/strings.hpp"
 
 namespace tspec::lsp {
 namespace {

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 
 namespace tspec::lsp {
 

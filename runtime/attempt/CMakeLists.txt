@@ -5,4 +5,4 @@ tspec_library(tspec_attempt
           expected_files.cpp placeholders.cpp snapshot_checks.cpp
           explanations.cpp fixtures.cpp late_output.cpp variables.cpp
   USES tspec_process tspec_values
-  HIDES tspec_caching tspec_matching cereal::cereal)
+  HIDES tspec_matching cereal::cereal)

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "grammar/visible.hpp"
+#include "base/files.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec {
 namespace {
@@ -150,7 +150,9 @@ ShellInvocation Attempt::invocation_for(const Template& script) {
   ShellInvocation made = settings.invocation(script, *this);
   made.launch.environment = environment();
   made.launch.folder = stage < kServicesUp ? place.world.root : working_folder();
-  if (stage >= kServicesUp) made.launch.umask = kTestUmask;
+  if (stage < kServicesUp) return made;
+  made.launch.umask = kTestUmask;
+  settings.check_bin(made, *this);
   return made;
 }
 
@@ -271,7 +273,7 @@ std::string Attempt::program_file() {
   return path;
 }
 
-const Outcome& Attempt::outcome() {
+const CommandResult& Attempt::outcome() {
   if (!finished) unknown("output");
   return finished->outcome;
 }

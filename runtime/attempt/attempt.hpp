@@ -29,7 +29,7 @@ struct Background {
 struct FinishedCommand {
   Span span;
   const Command* command = nullptr;
-  Outcome outcome;
+  CommandResult outcome;
   Exit exit;
   std::string folder;
   bool is_split = false;
@@ -91,8 +91,7 @@ class Attempt : public Situation {
 
   PropertySettings property;
   std::optional<ExampleState> example;
-  std::map<const Step*, Command*> subjects;              // those that are running
-  std::map<const Step*, SubjectRecord> subject_records;  // of RUN subjects
+  std::map<const Step*, Command*> subjects;  // those that are running
   bool calls_in_place = false;  // this process may crash, and calls NATIVE subjects itself
 
   // Each records why the attempt will not pass, and returns false. The first status stays.
@@ -133,7 +132,7 @@ class Attempt : public Situation {
   int before_pid() override;
   std::string program() override;
   std::string program_file() override;
-  const Outcome& outcome() override;
+  const CommandResult& outcome() override;
   std::string capture(std::string_view name) override;
   ServiceAddress service(std::string_view name) override;
   std::string image(std::string_view reference) override;

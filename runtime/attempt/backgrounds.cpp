@@ -6,11 +6,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include "grammar/strings.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -181,6 +181,15 @@ bool stop_background(Attempt& attempt, const Step& /*step*/) {
     if (!command.is_kept && !command.exit) running.push_back(&command);
   }
   if (!running.empty()) attempt.processes->stop(running);
+  for (const Background& background : attempt.backgrounds) {
+    const int fault = background.command->kept_fault;
+    if (fault == 0 || !background.is_sound || !attempt.is_passing()) continue;
+    record_lifecycle(
+        attempt,
+        {std::string(kBackgroundCrash), background.step->span,
+         fmt::format("background-crash: this, or a process that it started, was killed by {}",
+                     signal_name(fault))});
+  }
   return true;
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "base/descriptor.hpp"
 #include "runtime/results/result.hpp"
-#include "runtime/support/descriptor.hpp"
 #include "runtime/values/situation.hpp"
 
 namespace tspec {

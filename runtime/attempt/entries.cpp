@@ -3,9 +3,9 @@
 #include <array>
 #include <exception>
 
+#include "base/log.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/properties/choices.hpp"
-#include "runtime/support/log.hpp"
 
 namespace tspec {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/support/files.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/show.hpp"
 
@@ -123,6 +123,11 @@ bool AttemptExamples::run_many(Progress& progress, const std::function<void(Prog
   progress = shared->progress;
   runs_ = ~0U;  // so that the next example looks for a cancellation
   return shared->has_ended;
+}
+
+bool AttemptExamples::is_cancelled() {
+  attempt_.place.lifeline.beat();
+  return attempt_.place.lifeline.is_cancelled();
 }
 
 void AttemptExamples::restart_subjects() { steps::stop_subjects(attempt_, search_); }

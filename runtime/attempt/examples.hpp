@@ -14,6 +14,7 @@ class AttemptExamples : public Examples {
 
   Ending run(std::optional<std::size_t> pinned) override;
   bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) override;
+  bool is_cancelled() override;
   void restart_subjects() override;
   void count_labels(Progress& progress) override;
   std::string failure_signature() override;

@@ -3,7 +3,7 @@
 #include <ctime>
 #include <thread>
 
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
 
 namespace tspec {
 namespace {

@@ -9,10 +9,10 @@
 #include <filesystem>
 #include <set>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/variables.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/variables.hpp"
-#include "runtime/support/variables.hpp"
 
 namespace tspec {
 namespace {
@@ -43,20 +43,6 @@ bool has_word(std::string_view text, std::string_view word, bool (*is_letter)(un
       return true;
   }
   return false;
-}
-
-// Roughly: the words of a script that could be relative paths.
-std::set<std::string> relative_words(std::string_view script) {
-  constexpr std::string_view kBreaks = " \t\n;|&<>()=\"'`";
-  constexpr std::size_t kMostWords = 200;
-  std::set<std::string> words;
-  while (!script.empty() && words.size() < kMostWords) {
-    const std::string_view word = script.substr(0, script.find_first_of(kBreaks));
-    script.remove_prefix(std::min(word.size() + 1, script.size()));
-    if (!word.starts_with('/') && word.find_first_not_of("./") != std::string_view::npos)
-      words.emplace(word);
-  }
-  return words;
 }
 
 std::string advice_for(const std::string& word, bool is_file, bool is_program) {
@@ -118,6 +104,19 @@ std::string_view explain_failure(const Command& command, std::string_view output
 }
 
 }  // namespace
+
+std::set<std::string> relative_words(std::string_view script) {
+  constexpr std::string_view kBreaks = " \t\n;|&<>()=\"'`";
+  constexpr std::size_t kMostWords = 200;
+  std::set<std::string> words;
+  while (!script.empty() && words.size() < kMostWords) {
+    const std::string_view word = script.substr(0, script.find_first_of(kBreaks));
+    script.remove_prefix(std::min(word.size() + 1, script.size()));
+    if (!word.starts_with('/') && word.find_first_not_of("./") != std::string_view::npos)
+      words.emplace(word);
+  }
+  return words;
+}
 
 Finding explain_exit(Attempt& attempt, const Command& command, std::string_view output,
                      Finding finding, std::string_view subject, std::string_view ending) {

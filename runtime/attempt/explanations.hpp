@@ -2,12 +2,16 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "runtime/attempt/attempt.hpp"
 
 namespace tspec {
+
+// Roughly: the words of a script that could be relative paths.
+std::set<std::string> relative_words(std::string_view script);
 
 // "`subject` exited with 2`ending`", with the part that failed and any advice. `command` has ended.
 Finding explain_exit(Attempt& attempt, const Command& command, std::string_view output,

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "grammar/visible.hpp"
+#include "base/files.hpp"
+#include "base/umask.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/umask.hpp"
 
 namespace tspec::steps {
 namespace {

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
 
 namespace tspec {
 namespace {

@@ -1,7 +1,7 @@
 // The commands that run to their end around the one under test.
 #include <fmt/core.h>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 

@@ -32,7 +32,7 @@ void judge_again(Attempt& attempt, UnfinishedOutput& unfinished) {
   auto& streams = unfinished.command->streams;
   const bool is_whole = streams[0].is_whole() && streams[1].is_whole();
   const std::array late = {streams[0].take_all(), streams[1].take_all()};
-  Outcome& outcome = unfinished.judged->outcome;
+  CommandResult& outcome = unfinished.judged->outcome;
   outcome.output += late[0] + late[1];
   if (unfinished.judged->is_split) {
     outcome.out += late[0];

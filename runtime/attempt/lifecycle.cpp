@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 
@@ -90,9 +90,10 @@ std::vector<Finding> take_sanitizer_reports(Attempt& attempt) {
   return findings;
 }
 
-void look_for_crash(Attempt& attempt, const Background& background) {
+void look_for_crash(Attempt& attempt, Background& background) {
   const Command& command = *background.command;
   if (!command.exit || command.exit->code == 0 || command.exit->was_asked_to_stop()) return;
+  background.is_sound = false;
   Finding finding =
       explain_helper(attempt, command, {std::string(kBackgroundCrash), background.step->span},
                      "this", " during the test");

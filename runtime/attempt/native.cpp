@@ -9,8 +9,8 @@
 #include <boost/algorithm/hex.hpp>
 #include <cstdio>
 
-#include "grammar/strings.hpp"
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 
 namespace tspec {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/plan/check_options.hpp"
 #include "runtime/values/show.hpp"
@@ -35,7 +35,7 @@ std::string lines_of(Attempt& attempt, const Step& step) {
 }  // namespace
 
 Output output_of(const Attempt& attempt, const Step& check) {
-  const Outcome& outcome = attempt.finished->outcome;
+  const CommandResult& outcome = attempt.finished->outcome;
   const Stream stream = CheckOptions::of(check).stream;
   if (stream == Stream::Both) return {"the output", outcome.output};
   return stream == Stream::Out ? Output{"stdout", outcome.out} : Output{"stderr", outcome.err};

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/files.hpp"
 #include "runtime/attempt/examples.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/properties/store.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -77,7 +77,9 @@ bool needs_a_pass(const Attempt& attempt) {
 bool refutes(const Attempt& attempt, const SearchResult& found, const Counterexample& example) {
   const bool is_plainly_false =
       example.failure.result.findings.at(0).kind == "check" && !needs_a_pass(attempt);
-  return example.reproduces && (found.has_seen_pass || is_plainly_false);
+  const bool never_ran = example.failure.result.status == Status::Error &&
+                         example.failure.result.findings[0].kind != "evaluation";
+  return example.reproduces && !never_ran && (found.has_seen_pass || is_plainly_false);
 }
 
 Finding too_few_examples(const Attempt& attempt, const SearchResult& found) {

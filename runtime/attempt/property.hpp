@@ -20,11 +20,6 @@ struct PropertySettings {
   std::vector<const Step*> pinned;
 };
 
-struct SubjectRecord {
-  bool has_succeeded = false;
-  std::string first_complaint;
-};
-
 // The example that is running.
 struct ExampleState {
   const Step* pinned = nullptr;

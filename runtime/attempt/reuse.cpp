@@ -2,28 +2,21 @@
 // change an input or a fingerprint, and before any service starts.
 #include <algorithm>
 
+#include "base/digest.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/caching/facts.hpp"
-#include "runtime/caching/inputs.hpp"
-#include "runtime/caching/passes.hpp"
-#include "runtime/support/digest.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec {
 
 bool Attempt::may_be_reused() const {
-  return place.options.definition_of &&
-         std::ranges::any_of(test.procedure->steps, [](const Step* step) {
+  return place.options.cache && std::ranges::any_of(test.procedure->steps, [](const Step* step) {
            return step->op == Op::reuse || step->op == Op::serve;
          });
 }
 
 void Attempt::consult(std::string_view kind, std::string_view subject) {
   if (!keeps_facts_ || subject.starts_with(place.scratch + "/")) return;
-  const auto [fact, is_new] =
-      result.facts.try_emplace(question_about(place.world.root, kind, subject));
-  if (is_new) fact->second = answer_to(place.world.root, fact->first);
+  place.options.cache->record(result.facts, kind, subject);
 }
 
 std::string Attempt::image(std::string_view reference) {
@@ -62,8 +55,8 @@ bool extend_key(Attempt& attempt, const Step& step, const Digest& question,
 // The first step to need it starts the key. It stays empty if no pass may be reused.
 bool has_key(Attempt& attempt) {
   std::string& key = attempt.result.cache_key;
-  const auto& definition_of = attempt.place.options.definition_of;
-  if (key.empty() && definition_of) key = definition_of(attempt.test);
+  const auto& cache = attempt.place.options.cache;
+  if (key.empty() && cache) key = cache->definition_of(attempt.test);
   return !key.empty();
 }
 
@@ -73,19 +66,19 @@ bool has_key(Attempt& attempt) {
 bool inputs(Attempt& attempt, const Step& step) {
   if (!has_key(attempt)) return true;
   const std::vector<std::string> patterns = attempt.texts(step);
-  const std::string about_writes = question_about_writes(patterns);
-  return extend_key(attempt, step, after_builds(attempt).add(about_writes), [&](Attempt& work) {
-    const std::string& root = work.place.world.root;
-    const Lifeline& lifeline = work.place.lifeline;
-    const std::vector<std::string> paths = find_inputs(root, patterns);
-    work.result.facts[about_writes] = stamp_of(root, paths);
-    Digest contents;
-    for (const std::string& path : paths) {
-      if (lifeline.is_cancelled()) work.cancelled();
-      if (!work.is_passing()) return;
-      contents.add(path).add(digest_of_file(path_from(root, path), [&] { lifeline.beat(); }));
+  Digest question = after_builds(attempt).add("INPUTS");
+  for (const std::string& pattern : patterns) question.add(pattern);
+  return extend_key(attempt, step, question, [&](Attempt& work) {
+    const auto heartbeat = [&] {
+      work.place.lifeline.beat();
+      if (work.place.lifeline.is_cancelled() && !work.cancelled()) throw AlreadyReported();
+    };
+    try {
+      work.result.cache_key =
+          work.place.options.cache->digest_of_inputs(patterns, work.result.facts, heartbeat);
+    } catch (const AlreadyReported&) {
+      return;
     }
-    work.result.cache_key = contents.hex();
   });
 }
 
@@ -116,7 +109,7 @@ bool fingerprint(Attempt& attempt, const Step& step) {
 
 bool reuse(Attempt& attempt, const Step& /*step*/) {
   if (!has_key(attempt) || !attempt.earlier_samples.empty() ||
-      !has_pass(attempt.place.world.root, attempt.test.identity.id, attempt.result.cache_key))
+      !attempt.place.options.cache->has_pass(attempt.test, attempt.result.cache_key))
     return true;
   return attempt.adopt({.status = Status::Cached});
 }

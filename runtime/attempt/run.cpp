@@ -1,7 +1,7 @@
 // Runs a command under test: readiness, AFTER, its deadline and its output.
 #include <fmt/core.h>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 
@@ -143,8 +143,8 @@ class CommandRun {
     finished_.exit = command_->exit.value_or(Exit{});
     if (command_->strict && command_->strict->log().has_said_terminated) drop_shells_notice();
     // TIMEOUT_OK excuses only the end that tspec has made.
-    finished_.was_stopped &= !finished_.exit.failure;
-    Outcome& outcome = finished_.outcome;
+    finished_.was_stopped &= !finished_.exit.failure && !finished_.exit.has_faulted();
+    CommandResult& outcome = finished_.outcome;
     outcome.exit_code = finished_.exit.code;
     outcome.elapsed = finished_.exit.elapsed;
     outcome.max_rss = finished_.exit.max_rss;
@@ -158,7 +158,7 @@ class CommandRun {
 
   void take_output() {
     auto& streams = command_->streams;
-    Outcome& outcome = finished_.outcome;
+    CommandResult& outcome = finished_.outcome;
     auto& cuts = finished_.after_ready;
     if (!finished_.is_split) {
       cuts[0] = streams[0].ready_end().value_or(0);
@@ -195,7 +195,7 @@ class CommandRun {
       for (Log& first : logs) first.label += " of step 1";
     }
     const std::string suffix = step == 0 ? "" : fmt::format(" of step {}", step + 1);
-    const Outcome& outcome = finished_.outcome;
+    const CommandResult& outcome = finished_.outcome;
     const auto keep = [&](const char* label, const std::string& text) {
       if (!text.empty()) logs.push_back(make_log(label + suffix, text));
     };

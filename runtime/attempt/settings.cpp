@@ -1,15 +1,17 @@
 #include "runtime/attempt/settings.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/attempt/variables.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec {
 namespace {
@@ -29,6 +31,28 @@ bash::SourcedFile read_source(const Step& step, Attempt& attempt) {
     return {path, std::move(text)};
   } catch (const std::runtime_error& error) {
     throw EvaluationError(error.what(), step.span);
+  }
+}
+
+// A broken program would be passed over, and an installed one of its name tested instead.
+void require_no_broken_program(const std::string& folder, std::string_view script,
+                               const std::string& later_path, Span span) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  const auto is_program = [&](const fs::path& path) {
+    return access(path.c_str(), X_OK) == 0 && !fs::is_directory(path, absent);
+  };
+  for (const std::string& word : relative_words(script)) {
+    const fs::path own = fs::path(folder) / word;
+    if (contains(word, "/") || !fs::exists(fs::symlink_status(own, absent)) ||
+        access(own.c_str(), X_OK) == 0)
+      continue;
+    for (const std::string_view later : split(later_path, ":")) {
+      if (!is_program(fs::path(later) / word)) continue;
+      throw EvaluationError(fmt::format("{} cannot be executed, so {}/{} would run in its place",
+                                        own.native(), later, word),
+                            span);
+    }
   }
 }
 
@@ -106,6 +130,18 @@ std::vector<std::string> Settings::probe_variables() const {
     return clean_env && !keeps(variable_name(entry));
   });
   return variables;
+}
+
+void Settings::check_bin(const ShellInvocation& invocation, Attempt& attempt) const {
+  if (bin.empty()) return;
+  std::size_t folders = 0;
+  for (const Step* step : bin) folders += step->arguments.size();
+  std::string path = find_variable(invocation.launch.environment, "PATH").value_or("");
+  for (; folders > 0 && attempt.stage != kEnding; --folders) {
+    const std::string folder = path.substr(0, path.find(':'));
+    path.erase(0, folder.size() + 1);
+    require_no_broken_program(folder, invocation.script, path, bin.back()->span);
+  }
 }
 
 void Settings::apply_bin(std::vector<std::string>& environment, Attempt& attempt,

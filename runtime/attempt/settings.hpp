@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/variables.hpp"
 #include "runtime/attempt/workplace.hpp"
 #include "runtime/plan/plan.hpp"
-#include "runtime/support/variables.hpp"
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec {
@@ -70,6 +70,8 @@ struct Settings {
                  Needs unmet = 0) const;
   // Before the BUILD, the folders need not exist.
   void apply_bin(std::vector<std::string>& environment, Attempt& attempt, bool must_exist) const;
+  // Throws if the command names a program of BIN that cannot be executed.
+  void check_bin(const ShellInvocation& invocation, Attempt& attempt) const;
 };
 
 }  // namespace tspec

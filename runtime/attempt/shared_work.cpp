@@ -5,12 +5,12 @@
 
 #include <functional>
 
-#include "grammar/strings.hpp"
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/attempt/variables.hpp"
-#include "runtime/support/digest.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec::steps {
 namespace {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/values/host.hpp"
 

@@ -6,13 +6,13 @@
 #include <ctime>
 #include <filesystem>
 
-#include "grammar/strings.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 #include "runtime/attempt/output_checks.hpp"
 #include "runtime/attempt/placeholders.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/plan/check_options.hpp"
 #include "runtime/shell/quoting.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -125,6 +125,14 @@ std::optional<std::string> self_comparison(const Attempt& attempt, const std::st
   return std::nullopt;
 }
 
+bool is_read_by_test(Attempt& attempt, const std::string& path) {
+  return std::ranges::any_of(all_steps(*attempt.test.procedure), [&](const Step* step) {
+    std::error_code missing;
+    return (step->op == Op::copy || step->op == Op::source) &&
+           std::filesystem::equivalent(path, expected_path(attempt, *step), missing);
+  });
+}
+
 bool judge_against_file(Attempt& attempt, const Step& step) {
   const std::string path = expected_path(attempt, step);
   attempt.consult("file", path);
@@ -161,6 +169,8 @@ bool judge_against_file(Attempt& attempt, const Step& step) {
   if (attempt.settings.localize) obstacle = "that would lose the fields of LOCALIZE_TIMESTAMPS";
   if (verdict && is_temporary(attempt, path))
     obstacle = "the file is in a temporary folder, so it is no snapshot";
+  if (verdict && (path.ends_with(".tspec") || is_read_by_test(attempt, path)))
+    obstacle = "the file is a suite or the test's own input";
   if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
   return judge_snapshot(attempt, step, std::move(verdict),
                         {.kind = Update::Kind::File, .path = path}, actual, std::move(obstacle));

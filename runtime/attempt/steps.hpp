@@ -35,7 +35,7 @@ void note_expected_files(Attempt& attempt);
 // Its kind is the check's name. Returns false if it failed the attempt.
 bool record_lifecycle(Attempt& attempt, Finding finding);
 std::vector<Finding> take_sanitizer_reports(Attempt& attempt);
-void look_for_crash(Attempt& attempt, const Background& background);
+void look_for_crash(Attempt& attempt, Background& background);
 
 // The process that a background command was started for.
 pid_t main_process(Attempt& attempt, Background& background);

@@ -4,11 +4,11 @@
 
 #include <array>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/native.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/support/files.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/show.hpp"
 
@@ -35,11 +35,14 @@ class SubjectCall {
     }
     command.apply_strict_rule();
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
+    // Otherwise the empty output of a failure would satisfy `"x" not in ...`.
+    if (command.exit->code != 0 &&
+        !(needs_of_steps(all_steps(*attempt_.test.procedure)) & kReadsSubjectCode)) {
+      give_up(command, "subject-crash", command.exit->describe(),
+              {{"note", "to allow that, let an expression read its exit_code"}});
+    }
     const std::array<std::string, 2> streams = {command.streams[0].take_all(),
                                                 command.streams[1].take_all()};
-    SubjectRecord& record = attempt_.subject_records[&subject_];
-    record.has_succeeded |= command.exit->code == 0;
-    if (record.first_complaint.empty()) record.first_complaint = clipped(trim(streams[1]), 300);
     Arena& arena = attempt_.arena;
     return arena.list(std::array<Slot, 4>{arena.string(command.interleave(streams[0], streams[1])),
                                           arena.string(streams[0]), arena.string(streams[1]),
@@ -89,6 +92,7 @@ class SubjectCall {
         settings.cwd ? path_from(root, attempt_.expand_home(attempt_.text(*settings.cwd))) : root;
     made.launch.environment = attempt_.environment_for(settings);
     made.launch.umask = kTestUmask;
+    settings.check_bin(made, attempt_);
     return made;
   }
 
@@ -157,9 +161,10 @@ class SubjectCall {
       attempt_.result.logs.push_back(
           command.streams[i].log(i == 0 ? "subject's stdout" : "subject's stderr"));
     }
-    const bool is_shell_error = command.exit && command.exit->is_shell_error();
+    const bool never_ran =
+        command.exit && !command.exit->is_orderly() && command.exit->fatal_signal() == 0;
     const Status status = kind == "timeout" ? Status::Timeout
-                          : is_shell_error  ? Status::Error
+                          : never_ran       ? Status::Error
                                             : Status::Fail;
     attempt_.fail(status,
                   {std::move(kind), subject_.span, "the subject " + what, std::move(notes)});
@@ -211,6 +216,19 @@ Slot call_command(Attempt& attempt, const Step& subject, Slot arguments, const T
                        : show(evaluator, value, type));
 }
 
+// At the end of its input a server may still crash, or report a leak.
+void judge_end(Attempt& attempt, const Step& declared, Command& subject) {
+  attempt.processes->settle(subject);
+  const bool has_failed = subject.exit && subject.exit->code != 0;
+  subject.conversation.close();
+  subject.untyped.clear();
+  attempt.processes->wait_until([&] { return subject.exit.has_value(); },
+                                {.deadline = Clock::now() + Supervisor::kLinger});
+  if (!has_failed && !(subject.exit && subject.exit->has_faulted())) return;
+  attempt.fail(Status::Fail, {"subject-crash", declared.span,
+                              "the subject " + subject.exit->describe() + " after its last reply"});
+}
+
 }  // namespace
 
 Slot Attempt::call(const Step& subject, Slot arguments, const Type& types, const Type& returned) {
@@ -233,30 +251,13 @@ bool subject_native(Attempt&, const Step&) { return true; }
 
 bool stop_subjects(Attempt& attempt, const Step& step) {
   std::vector<const Command*> running;
-  for (const auto& entry : std::exchange(attempt.subjects, {})) {
-    const Command& subject = *entry.second;
+  for (const auto& [declared, subject] : std::exchange(attempt.subjects, {})) {
     // A search also stops its subjects, to have them fresh; that judges nothing.
-    if (step.op == Op::stop_subjects) attempt.processes->settle(subject);
-    if (step.op == Op::stop_subjects && subject.exit && subject.exit->code != 0) {
-      attempt.fail(Status::Fail,
-                   {"subject-crash", entry.first->span,
-                    "the subject " + subject.exit->describe() + " after its last reply"});
-    }
-    entry.second->is_resident = false;
-    running.push_back(entry.second);
+    if (step.op == Op::stop_subjects) judge_end(attempt, *declared, *subject);
+    subject->is_resident = false;
+    running.push_back(subject);
   }
   if (!running.empty()) attempt.processes->stop(running);
-  // Two empty answers from a program that never works are equal, and prove nothing.
-  if (step.op != Op::stop_subjects || !attempt.is_passing() ||
-      (needs_of_steps(all_steps(*attempt.test.procedure)) & kReadsSubjectCode))
-    return true;
-  for (const auto& [subject, record] : attempt.subject_records) {
-    if (record.has_succeeded) continue;
-    attempt.fail(Status::Fail, {"subject-crash",
-                                subject->span,
-                                "the subject failed on every call, and nothing reads its exit_code",
-                                {{"stderr", record.first_complaint}}});
-  }
   return true;
 }
 

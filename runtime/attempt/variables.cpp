@@ -10,9 +10,9 @@
 #include <fstream>
 #include <sstream>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "runtime/process/launcher.hpp"
-#include "runtime/support/variables.hpp"
 
 namespace tspec {
 namespace {

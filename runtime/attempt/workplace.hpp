@@ -1,11 +1,13 @@
 // What a worker gives its attempts, and how it runs one.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 
 #include "runtime/attempt/channel.hpp"
 #include "runtime/attempt/folders.hpp"
+#include "runtime/attempt/pass_cache.hpp"
 #include "runtime/plan/plan.hpp"
 #include "runtime/plan/policy.hpp"
 #include "runtime/process/supervisor.hpp"
@@ -32,8 +34,7 @@ struct AttemptOptions {
   SearchProfile search;
   std::set<std::string, std::less<>> advisory_checks;
   std::map<std::string, std::string, std::less<>> images;  // each reference, pinned
-  // A digest of all that is written about a test; empty, or absent, if no pass may be reused.
-  std::function<std::string(const Test&)> definition_of;
+  std::shared_ptr<const PassCache> cache;                  // null if no pass may be reused
   // A folder through which runs in one tree on several machines do each BUILD once; or empty.
   std::string shared_builds;
   bool builds = true;

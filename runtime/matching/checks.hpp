@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/frame.hpp"
+#include "base/frame.hpp"
 #include "runtime/regex/regex.hpp"
 
 namespace tspec {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/matching/text.hpp"
 
 namespace tspec::matching {

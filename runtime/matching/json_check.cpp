@@ -1,9 +1,9 @@
 // The check that compares the output with a text as JSON.
 #include <fmt/core.h>
 
-#include "grammar/encoding.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/encoding.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/matching/checks.hpp"
 #include "runtime/matching/json_difference.hpp"
 #include "runtime/matching/json_reader.hpp"

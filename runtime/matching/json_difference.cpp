@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/matching/diff.hpp"
 
 namespace tspec::matching {

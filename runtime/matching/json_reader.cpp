@@ -8,8 +8,8 @@
 #include <iterator>
 #include <vector>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 
 namespace tspec::matching {
 namespace {

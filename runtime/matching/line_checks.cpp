@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/matching/checks.hpp"
 #include "runtime/matching/line_search.hpp"
 #include "runtime/matching/nearest_line.hpp"

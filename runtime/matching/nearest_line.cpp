@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/matching/text.hpp"
 
 namespace tspec::matching {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/matching/checks.hpp"
 #include "runtime/matching/text.hpp"
 

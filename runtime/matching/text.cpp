@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 
 namespace tspec::matching {
 
@@ -59,7 +59,8 @@ std::string without_colour(std::string_view text) {
     const std::size_t final_byte = text.find_first_not_of("0123456789;:?", at + 2);
     text.remove_prefix(std::min(final_byte, text.size() - 1) + 1);
   }
-  return plain += text;
+  // `tput sgr0` also selects the character set.
+  return replace_all(plain += text, "\x1b(B", "");
 }
 
 }  // namespace tspec::matching

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "grammar/frame.hpp"
+#include "base/frame.hpp"
 
 namespace tspec::matching {
 

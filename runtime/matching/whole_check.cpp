@@ -1,8 +1,8 @@
 // The check that compares all of the output with a text.
 #include <fmt/core.h>
 
-#include "grammar/encoding.hpp"
-#include "grammar/strings.hpp"
+#include "base/encoding.hpp"
+#include "base/strings.hpp"
 #include "runtime/matching/checks.hpp"
 #include "runtime/matching/diff.hpp"
 #include "runtime/matching/text.hpp"

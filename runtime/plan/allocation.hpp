@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "grammar/source.hpp"
+#include "base/source.hpp"
 
 namespace tspec {
 

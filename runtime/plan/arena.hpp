@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "grammar/source.hpp"
+#include "base/source.hpp"
 #include "runtime/plan/type.hpp"
 
 namespace tspec {

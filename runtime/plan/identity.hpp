@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "grammar/source.hpp"
+#include "base/source.hpp"
 
 namespace tspec {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/source.hpp"
+#include "base/source.hpp"
 #include "runtime/plan/abi.hpp"
 #include "runtime/plan/identity.hpp"
 #include "runtime/plan/quantity.hpp"

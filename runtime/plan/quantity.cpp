@@ -8,8 +8,8 @@
 #include <cmath>
 #include <span>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 
 namespace tspec {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 
 namespace tspec {
 

@@ -9,6 +9,30 @@ std::string FlakyNote::describe() const {
   return "until " + format_moment(*until) + (reason.empty() ? "" : ": " + reason);
 }
 
+namespace {
+
+void add_trait(Traits& traits, const Step& step, Evaluator& evaluator, std::int64_t now) {
+  if (step.formula && !evaluator.holds(*step.formula)) return;
+  switch (step.op) {
+    case Op::serial: traits.is_serial = true; break;
+    case Op::lock:
+      for (const Template& name : step.arguments) traits.locks.push_back(evaluator.render(name));
+      break;
+    case Op::no_auto_retry: traits.no_auto_retry = true; break;
+    case Op::prevent_suppression: traits.prevents_suppression = true; break;
+    case Op::retry: traits.retries = *parse_int(evaluator.render(step.arguments[0])); break;
+    case Op::flaky: {
+      const auto until = step.number != 0 ? std::optional(step.number) : std::nullopt;
+      (until && now >= *until ? traits.expired : traits.flaky) = {
+          evaluator.render(step.arguments[0]), until, step.span};
+      break;
+    }
+    default: break;
+  }
+}
+
+}  // namespace
+
 Traits read_traits(const Test& test, const World& world, const MachineCode& code,
                    std::int64_t now) {
   Situation outside;
@@ -17,14 +41,8 @@ Traits read_traits(const Test& test, const World& world, const MachineCode& code
   Traits traits;
   for (const Step* step : test.procedure->steps) {
     if (phase_of(step->op) != Phase::Admit) break;
-    traits.no_auto_retry |= step->op == Op::no_auto_retry;
-    traits.prevents_suppression |= step->op == Op::prevent_suppression;
     try {
-      if (step->op == Op::retry) traits.retries = *parse_int(evaluator.render(step->arguments[0]));
-      if (step->op != Op::flaky || (step->formula && !evaluator.holds(*step->formula))) continue;
-      const auto until = step->number != 0 ? std::optional(step->number) : std::nullopt;
-      (until && now >= *until ? traits.expired : traits.flaky) = {
-          evaluator.render(step->arguments[0]), until, step->span};
+      add_trait(traits, *step, evaluator, now);
     } catch (const EvaluationError& error) {
       traits.fault = {"evaluation", error.span.file ? error.span : step->span, error.what()};
     }

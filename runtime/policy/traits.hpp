@@ -1,9 +1,11 @@
-// What a test's own directives say about its reliability.
+// What a test's own directives say about how it is scheduled, retried and counted.
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/plan/plan.hpp"
 #include "runtime/results/result.hpp"
@@ -21,14 +23,20 @@ struct FlakyNote {
 };
 
 struct Traits {
+  bool is_serial = false;
+  std::vector<std::string> locks;
   std::optional<FlakyNote> flaky;    // one that applies here and now
   std::optional<FlakyNote> expired;  // one that would, but for its date
   std::size_t retries = 0;
   bool no_auto_retry = false;
   bool prevents_suppression = false;
   std::optional<Finding> fault;  // a condition had no value
+
+  // Where locks cannot be shared by name, as between machines, such a test runs alone.
+  bool is_exclusive() const { return is_serial || !locks.empty(); }
 };
 
-Traits read_traits(const Test& test, const World& world, const MachineCode& code, std::int64_t now);
+Traits read_traits(const Test& test, const World& world, const MachineCode& code,
+                   std::int64_t now = std::time(nullptr));
 
 }  // namespace tspec

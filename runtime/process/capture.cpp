@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/process/sanitizers.hpp"
 
 namespace tspec {

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.hpp"
 #include "runtime/results/result.hpp"
-#include "runtime/support/descriptor.hpp"
 
 namespace tspec {
 

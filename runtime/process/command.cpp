@@ -1,14 +1,15 @@
 #include "runtime/process/command.hpp"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 
+#include "base/log.hpp"
 #include "runtime/process/keeper.hpp"
 #include "runtime/process/meter.hpp"
 #include "runtime/process/terminal.hpp"
 #include "runtime/shell/plain_command.hpp"
-#include "runtime/support/log.hpp"
 
 namespace tspec {
 namespace {
@@ -161,6 +162,7 @@ void Command::apply_strict_rule() {
 
 void Command::reaped(int status) {
   read_report();
+  if (is_kept && WIFEXITED(status)) kept_fault = WEXITSTATUS(status);
   if (!exit) ended(status, Clock::now() - started);
   logger.debug("{} {}", pid, exit->describe());
   child.reset();

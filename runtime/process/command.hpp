@@ -77,6 +77,7 @@ struct Command {
   bool is_resident = false;  // a subject that is meant to outlive an example
   Clock::time_point started;
   std::optional<Exit> exit;
+  int kept_fault = 0;              // the signal, if it or a process that it left has crashed
   std::array<Capture, 2> streams;  // the second is stderr, if it is split off
   std::vector<Chunk> arrivals;     // of split streams, in the order of reading
   std::string untyped;             // for its terminal or conversation

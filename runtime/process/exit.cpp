@@ -17,6 +17,11 @@ constexpr int kNotFound = 127;
 
 }  // namespace
 
+bool is_fault(int signal) {
+  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS},
+                            signal) > 0;
+}
+
 Exit Exit::from_wait_status(int status) {
   if (WIFSIGNALED(status)) return {kSignalBase + WTERMSIG(status), WTERMSIG(status)};
   return {WEXITSTATUS(status)};

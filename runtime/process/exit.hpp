@@ -11,6 +11,8 @@
 
 namespace tspec {
 
+bool is_fault(int signal);
+
 struct Exit {
   int code = 0;    // 128 + n after signal n, as shells have it
   int signal = 0;  // 0 if it exited by itself
@@ -23,6 +25,8 @@ struct Exit {
 
   // The signal that killed it or, going by the code, a program that its shell waited for.
   int fatal_signal() const;
+  // By a signal that a program brings on itself, such as SIGSEGV or SIGABRT.
+  bool has_faulted() const { return is_fault(fatal_signal()); }
   bool is_shell_error() const;
   // Found, started and not killed.
   bool is_orderly() const;

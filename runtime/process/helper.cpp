@@ -7,11 +7,11 @@
 #include <array>
 #include <stdexcept>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/descriptor.hpp"
+#include "base/log.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/process/launcher.hpp"
-#include "runtime/support/descriptor.hpp"
-#include "runtime/support/log.hpp"
 
 namespace tspec {
 namespace {

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "runtime/process/exit.hpp"
 #include "runtime/process/meter.hpp"
 #include "runtime/process/tree.hpp"
 
@@ -32,10 +33,13 @@ struct StartReport {
   close_range(report + 1, ~0U, 0);
   bool is_heard = write(report, &started, sizeof started) > 0;
   ExitReport ended;
+  int fault = 0;
   for (pid_t pid = 0; (pid = wait(&ended.status)) > 0 || errno == EINTR;) {
     if (pid == started.pid && is_heard) is_heard = write(report, &ended, sizeof ended) > 0;
+    if (pid > 0 && WIFSIGNALED(ended.status) && is_fault(WTERMSIG(ended.status)))
+      fault = WTERMSIG(ended.status);
   }
-  _exit(0);
+  _exit(fault);
 }
 
 }  // namespace

@@ -2,13 +2,13 @@
 // behind, so even a daemon is known to be that command's, and it ends when they all have.
 #pragma once
 
+#include "base/descriptor.hpp"
 #include "runtime/process/launcher.hpp"
-#include "runtime/support/descriptor.hpp"
 
 namespace tspec {
 
 struct Kept {
-  Child keeper;
+  Child keeper;  // exits with the signal of a fault that one of them died of, or else with 0
   pid_t command;
   Descriptor report;  // gives an ExitReport when the command ends
 };

@@ -12,10 +12,10 @@
 #include <system_error>
 #include <utility>
 
+#include "base/descriptor.hpp"
+#include "base/log.hpp"
+#include "base/umask.hpp"
 #include "runtime/process/meter.hpp"
-#include "runtime/support/descriptor.hpp"
-#include "runtime/support/log.hpp"
-#include "runtime/support/umask.hpp"
 
 namespace tspec {
 namespace {

@@ -9,7 +9,7 @@
 
 #include <exception>
 
-#include "runtime/support/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace tspec {
 namespace {

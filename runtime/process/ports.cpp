@@ -6,7 +6,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "runtime/support/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace tspec {
 namespace {

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <cstring>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 
 namespace tspec {
 namespace {

@@ -34,11 +34,6 @@ bool was_continued() {
   return sigtimedwait(&continued, nullptr, &at_once) == SIGCONT;
 }
 
-bool is_fault(int signal) {
-  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS},
-                            signal) > 0;
-}
-
 }  // namespace
 
 void Lifeline::beat() const {
@@ -147,7 +142,9 @@ void Supervisor::reap_orphan(const siginfo_t& ended) {
   int status = 0;
   waitpid(ended.si_pid, &status, __WALL);
   const Exit exit = Exit::from_wait_status(status);
-  if (exit.code == 0 || is_terminating_ || failed_orphans_.size() == kMostFailedOrphans) return;
+  if (exit.code == 0 || (is_terminating_ && !has_faulted) ||
+      failed_orphans_.size() == kMostFailedOrphans)
+    return;
   shells_.read_events();
   const std::string* job = nullptr;
   for (const Command& command : commands_) {
@@ -191,10 +188,25 @@ std::vector<ProcessInfo> Supervisor::processes_of(const Command& command) const 
   });
 }
 
-void Supervisor::stop(const std::vector<const Command*>& commands) {
+// They go first: a dying shell may still reap a child, whose crash would then be known to nobody.
+void Supervisor::stop_shells(const std::vector<const Command*>& commands) {
+  std::vector<const Command*> dying;
   for (const Command* command : commands) {
-    if (command->strict) command->strict->begin_stopping();
+    if (!command->strict) continue;
+    command->strict->begin_stopping();
+    if (command->exit || command->strict->reports_when_stopped() ||
+        ProcessInfo{.pid = command->pid}.arguments() != command->shell_arguments)
+      continue;
+    kill(command->pid, SIGTERM);
+    dying.push_back(command);
   }
+  const auto has_ended = [](const Command* command) { return command->exit.has_value(); };
+  wait_until([&] { return std::ranges::all_of(dying, has_ended); },
+             {.deadline = Clock::now() + kSettling, .yields_to_cancel = false});
+}
+
+void Supervisor::stop(const std::vector<const Command*>& commands) {
+  stop_shells(commands);
   terminate([&] {
     std::vector<ProcessInfo> all;
     for (const Command* command : commands) {

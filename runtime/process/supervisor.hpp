@@ -78,6 +78,7 @@ class Supervisor {
 
  private:
   bool pump(std::chrono::nanoseconds limit, const Waiting& waiting);
+  void stop_shells(const std::vector<const Command*>& commands);
   void reap();
   void reap_orphan(const siginfo_t& ended);
   std::vector<ProcessInfo> strays() const;

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 
 namespace tspec {
 

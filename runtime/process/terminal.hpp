@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/support/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace tspec {
 

@@ -13,10 +13,10 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "grammar/strings.hpp"
-#include "runtime/support/descriptor.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/log.hpp"
+#include "base/descriptor.hpp"
+#include "base/files.hpp"
+#include "base/log.hpp"
+#include "base/strings.hpp"
 
 namespace tspec {
 namespace {

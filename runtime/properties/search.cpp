@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/properties/shrinker.hpp"
 
 namespace tspec {
@@ -143,7 +143,10 @@ class Search {
           [&](const Tape& tape) {
             return fails_alike(tape) ? &examples_.choices.recording() : nullptr;
           },
-          [&] { return !result_.is_cancelled && Clock::now() < deadline; });
+          [&] {
+            result_.is_cancelled |= examples_.is_cancelled();
+            return !result_.is_cancelled && Clock::now() < deadline;
+          });
       found.is_minimal = !result_.is_cancelled && fails_afresh(shrunk.choices);
       if (found.is_minimal) {
         found = {examples_.failure(), shrunk.choices, shrunk.is_complete};

@@ -48,6 +48,8 @@ class Examples {
   // Calls `loop`, which stops at a failure. May do so in another process, where a crash or a hang
   // just ends it. Returns false if that happened.
   virtual bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) = 0;
+  // For long work between examples, which it also shows to be alive.
+  virtual bool is_cancelled() = 0;
   virtual void restart_subjects() = 0;
 
   // About the example that ran last:

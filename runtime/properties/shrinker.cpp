@@ -47,13 +47,17 @@ class Shrinker {
     return successes_ != before;
   }
 
+  void check_time() const {
+    if (!may_go_on_()) throw OutOfTime{};
+  }
+
   bool accepts(const Tape& tape) {
+    check_time();
     std::uint64_t hash = tape.patch ? tape.patch->span + 1 : 0;
     for (const Choice choice : tape.choices) hash = mix(hash, choice);
     for (const Choice choice : tape.patch ? tape.patch->content : Sequence{})
       hash = mix(hash + 1, choice);
     if (!tried_.insert(hash).second) return false;
-    if (!may_go_on_()) throw OutOfTime{};
     const Recording* result = still_fails_(tape);
     if (!result || !is_simpler(result->choices, best_.choices)) return false;
     best_ = *result;
@@ -211,6 +215,7 @@ class Shrinker {
   // For a length that is drawn before the items: one less, and one item gone.
   void lower_and_delete() {
     for (std::size_t i = 0; i < best_.choices.size(); ++i) {
+      check_time();
       std::size_t tries = 0;
       for (std::size_t span = 0; span < best_.spans.size() && can_lower(i) && tries < kReach;) {
         const ChoiceSpan part = best_.spans[span];
@@ -227,6 +232,7 @@ class Shrinker {
 
   void swap_siblings() {
     for (std::size_t first = 0; first < best_.spans.size(); ++first) {
+      check_time();
       auto second = next_sibling(first);
       for (std::size_t i = 0; second && i < kReach; ++i, second = next_sibling(*second)) {
         const ChoiceSpan a = best_.spans[first];

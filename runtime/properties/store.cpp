@@ -6,11 +6,11 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "grammar/secrets.hpp"
-#include "grammar/strings.hpp"
+#include "base/files.hpp"
+#include "base/secrets.hpp"
+#include "base/state_folder.hpp"
+#include "base/strings.hpp"
 #include "runtime/properties/shrinker.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/state_folder.hpp"
 
 namespace tspec {
 namespace {

@@ -2,4 +2,4 @@
 tspec_library(tspec_regex
   SOURCES character_set.cpp cpu_deadline.cpp escapes.cpp flags.cpp group_table.cpp program.cpp
           quantifier.cpp regex.cpp subject.cpp translate.cpp
-  USES tspec_source ${PCRE2_LIBRARY})
+  USES tspec_base ${PCRE2_LIBRARY})

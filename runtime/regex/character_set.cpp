@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/regex/escapes.hpp"
 #include "runtime/regex/regex.hpp"
 

@@ -1,6 +1,6 @@
 #include "runtime/regex/flags.hpp"
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/regex/regex.hpp"
 
 namespace tspec::regex {

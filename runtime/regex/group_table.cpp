@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/regex/program.hpp"
 
 namespace tspec::regex {

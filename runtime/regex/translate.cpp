@@ -5,7 +5,7 @@
 #include <charconv>
 #include <optional>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/regex/character_set.hpp"
 #include "runtime/regex/escapes.hpp"
 #include "runtime/regex/flags.hpp"

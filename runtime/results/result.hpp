@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/frame.hpp"
-#include "grammar/source.hpp"
+#include "base/frame.hpp"
+#include "base/source.hpp"
 #include "runtime/plan/identity.hpp"
 
 namespace tspec {

@@ -6,6 +6,7 @@
 #include <random>
 #include <system_error>
 
+#include "runtime/policy/traits.hpp"
 #include "runtime/scheduling/claims.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "runtime/scheduling/queue.hpp"
@@ -21,21 +22,6 @@ constexpr std::chrono::milliseconds kTick{100};
 
 AttemptResult error_at(Span span, std::string kind, std::string message) {
   return {.status = Status::Error, .findings = {{std::move(kind), span, std::move(message)}}};
-}
-
-Admission admit(const Plan& plan, const World& world, const Test& test) {
-  Situation outside;
-  Arena arena;
-  Evaluator evaluator(world, plan.code, test, outside, arena);
-  Admission admission;
-  for (const Step* step : test.procedure->steps) {
-    if (phase_of(step->op) != Phase::Admit) break;
-    if (step->op == Op::serial)
-      admission.is_serial |= !step->formula || evaluator.holds(*step->formula);
-    if (step->op != Op::lock) continue;
-    for (const Template& name : step->arguments) admission.locks.push_back(evaluator.render(name));
-  }
-  return admission;
 }
 
 // Each service has a worker too.
@@ -90,17 +76,18 @@ class Dispatcher {
   std::vector<Admission> admit_all(const World& world) {
     std::vector<Admission> admissions(plan_.tests.size());
     for (std::size_t i = 0; i < admissions.size() && interrupting_signal() == 0; ++i) {
-      try {
-        admissions[i] = admit(plan_, world, *plan_.tests[i]);
-        if (!options_.expected_seconds.empty())
-          admissions[i].expected_seconds = options_.expected_seconds[i];
-      } catch (const EvaluationError& error) {
-        Treatment refusal = treatment_of(i);
-        if (!refusal.instead) refusal.instead = error_at(error.span, "evaluation", error.what());
-        refusal.is_suppressed = false;
-        refusal.remarks_on_failure.clear();
-        refused_[i] = std::move(refusal);
+      Traits traits = read_traits(*plan_.tests[i], world, plan_.code);
+      if (!traits.fault) {
+        admissions[i] = {traits.is_serial, std::move(traits.locks),
+                         options_.expected_seconds.empty() ? 0 : options_.expected_seconds[i]};
+        continue;
       }
+      Treatment refusal = treatment_of(i);
+      if (!refusal.instead)
+        refusal.instead = {.status = Status::Error, .findings = {*traits.fault}};
+      refusal.is_suppressed = false;
+      refusal.remarks_on_failure.clear();
+      refused_[i] = std::move(refusal);
     }
     return admissions;
   }
@@ -256,7 +243,7 @@ class Dispatcher {
   const RunOptions& options_;
   Observer& observer_;
   std::size_t jobs_;
-  std::map<std::size_t, Treatment> refused_;  // whose SERIAL or LOCK had no value
+  std::map<std::size_t, Treatment> refused_;  // whose traits had no value
   Queue queue_;
   Pool pool_;
   Claims claims_{pool_};

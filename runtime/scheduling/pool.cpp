@@ -13,9 +13,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/files.hpp"
+#include "base/log.hpp"
 #include "runtime/scheduling/interrupts.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/log.hpp"
 
 namespace tspec {
 namespace {

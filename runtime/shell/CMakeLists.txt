@@ -8,4 +8,4 @@ configure_file(strict_bash.cpp.in strict_bash.cpp @ONLY)
 tspec_library(tspec_shell
   SOURCES failures.cpp parser.cpp plain_command.cpp quoting.cpp rewrite.cpp scanner.cpp
           shell_folder.cpp strict_shell.cpp ${CMAKE_CURRENT_BINARY_DIR}/strict_bash.cpp
-  USES tspec_support)
+  USES tspec_base)

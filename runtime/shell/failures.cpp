@@ -7,7 +7,7 @@
 #include <charconv>
 #include <csignal>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 
 namespace tspec::bash {
 namespace {

@@ -8,9 +8,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "grammar/strings.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/variables.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "base/variables.hpp"
 
 namespace tspec::bash {
 namespace {

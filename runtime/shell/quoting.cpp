@@ -1,6 +1,6 @@
 #include "runtime/shell/quoting.hpp"
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 
 namespace tspec::bash {
 

@@ -8,8 +8,8 @@
 #include <span>
 #include <utility>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/shell/edits.hpp"
 #include "runtime/shell/quoting.hpp"
 #include "runtime/shell/syntax.hpp"

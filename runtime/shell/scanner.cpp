@@ -7,9 +7,9 @@
 #include <cctype>
 #include <utility>
 
-#include "grammar/source.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/source.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 
 namespace tspec::bash {
 namespace {

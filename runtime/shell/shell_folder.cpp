@@ -7,8 +7,8 @@
 #include <array>
 #include <filesystem>
 
-#include "grammar/strings.hpp"
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 
 namespace tspec::bash {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/descriptor.hpp"
 #include "runtime/shell/failures.hpp"
-#include "runtime/support/descriptor.hpp"
 
 namespace tspec::bash {
 

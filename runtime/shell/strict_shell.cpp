@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "grammar/strings.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 #include "runtime/shell/quoting.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec::bash {
 namespace {
@@ -48,8 +48,8 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
                             shell_quoted(R"(set -- $? $LINENO "${PIPESTATUS[@]}"; )" + prelude +
                                          R"(__tspec_failed "$@")"));
     }
-    if (is_meant_to_be_stopped && rewriter.runs_commands_side_by_side)
-      prelude += "trap __tspec_terminated TERM; ";
+    reports_when_stopped_ = is_meant_to_be_stopped && rewriter.runs_commands_side_by_side;
+    if (reports_when_stopped_) prelude += "trap __tspec_terminated TERM; ";
     for (std::size_t i = 0; i < sourced.size(); ++i) {
       prelude += fmt::format("__tspec_loading=1; . {}; __tspec_loading=0; ",
                              write_file(helpers[i], sourced[i].path));

@@ -29,6 +29,8 @@ class StrictShell {
 
   // Call before tspec signals it.
   void begin_stopping();
+  // On SIGTERM it then waits for its command, and says what has become of it.
+  bool reports_when_stopped() const { return reports_when_stopped_; }
   bool is_stopping() const { return log_.is_stopping; }
 
   // `exit_status` is absent if the shell did not exit by itself.
@@ -44,6 +46,7 @@ class StrictShell {
   std::size_t number_ = 0;
   std::vector<std::string> arguments_;
   bool has_files_ = false;
+  bool reports_when_stopped_ = false;
   bool is_failure_judged_ = false;
 };
 

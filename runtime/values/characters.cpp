@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 
 namespace tspec {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/library.hpp"
 #include "runtime/values/show.hpp"

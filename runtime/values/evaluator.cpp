@@ -7,7 +7,7 @@
 #include <array>
 #include <utility>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "runtime/regex/regex.hpp"
 #include "runtime/values/library.hpp"
 #include "runtime/values/show.hpp"

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "runtime/process/launcher.hpp"
-#include "runtime/support/variables.hpp"
 #include "runtime/values/host.hpp"
 #include "runtime/values/library.hpp"
 

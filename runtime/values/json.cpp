@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "grammar/suggest.hpp"
-#include "grammar/visible.hpp"
+#include "base/suggest.hpp"
+#include "base/visible.hpp"
 #include "runtime/values/decimal.hpp"
 #include "runtime/values/json_text.hpp"
 #include "runtime/values/library.hpp"

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <vector>
 
-#include "grammar/secrets.hpp"
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/secrets.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/plan/arena.hpp"
 #include "runtime/values/decimal.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "runtime/values/library.hpp"
 
 namespace tspec::library {

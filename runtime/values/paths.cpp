@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
-#include "runtime/support/files.hpp"
-#include "runtime/support/glob.hpp"
+#include "base/files.hpp"
+#include "base/glob.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/values/library.hpp"
 
 namespace tspec::library {
@@ -48,6 +48,21 @@ std::string resolve(Call call) {
   return path_from(call.evaluator.world.root, path);
 }
 
+// Otherwise `not exists("*.tmp")` would hold whatever is there.
+void refuse_shell_syntax(Call call) {
+  const std::string path = written_path(call);
+  if (path.starts_with('$') && contains(path, "/")) {
+    throw EvaluationError(fmt::format(
+        R"(no shell expands the $ of {}; write "~/..." or TMP + "/...")", in_quotes(path)));
+  }
+  if (!contains(path, "*")) return;
+  for (const std::string& start : {call.evaluator.world.root, other_start(call, path)}) {
+    if (start.empty() || find_glob(start, path).empty()) continue;
+    throw EvaluationError(fmt::format(
+        "{} is no path, but a pattern that matches; write glob(...) == []", in_quotes(path)));
+  }
+}
+
 fs::file_status existing(const std::string& path) {
   const fs::file_status status = fs::status(path);
   if (!fs::exists(status)) throw EvaluationError(fmt::format("there is no file {}", path));
@@ -60,7 +75,10 @@ Slot read(Call call) { return call.string(read_file(resolve(call), Arena::kLimit
 
 Slot path_kind(Call call) {
   const fs::file_status status = fs::status(resolve(call));
-  if (!fs::exists(status)) return call.string("missing");
+  if (!fs::exists(status)) {
+    refuse_shell_syntax(call);
+    return call.string("missing");
+  }
   // Otherwise `exists("Makefile")` would pass though the command has made none.
   if (const std::string path = written_path(call); !other_start(call, path).empty())
     refuse_ambiguous(path, "is in the root, but the command ran elsewhere");

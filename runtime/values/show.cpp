@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/library.hpp"
 

@@ -16,7 +16,7 @@ struct World {
 };
 
 // What the latest command gave.
-struct Outcome {
+struct CommandResult {
   std::string output;
   std::string out;  // these two only if the streams were split
   std::string err;
@@ -42,7 +42,7 @@ class Situation {
   virtual int before_pid() { unknown("BEFORE_PID"); }
   virtual std::string program() { unknown("PROG"); }
   virtual std::string program_file() { unknown("PROG_FILE"); }
-  virtual const Outcome& outcome() { unknown("the command's result"); }
+  virtual const CommandResult& outcome() { unknown("the command's result"); }
   virtual std::string capture(std::string_view name) { unknown(name); }
   virtual ServiceAddress service(std::string_view name) { unknown(name); }
   virtual Slot call(const Step& /*subject*/, Slot /*arguments*/, const Type& /*types*/,
@@ -50,7 +50,7 @@ class Situation {
     unknown("a subject");
   }
   virtual std::string image(std::string_view reference) { return std::string(reference); }
-  // Says that a verdict may depend on something outside the test: see runtime/caching/facts.hpp.
+  // Says that a verdict may depend on something outside the test: see PassCache::record.
   virtual void consult(std::string_view /*kind*/, std::string_view /*subject*/ = {}) {}
   // The folder in which the latest command ran; empty if none has.
   virtual std::string command_folder() { return {}; }

@@ -8,8 +8,8 @@
 #include <cwctype>
 #include <map>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/regex/regex.hpp"
 #include "runtime/values/library.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 
 namespace tspec {
 namespace {

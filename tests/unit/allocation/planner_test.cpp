@@ -1,5 +1,5 @@
 // Properties of plans, on seeded random workloads.
-#include "runtime/allocation/planner.hpp"
+#include "tools/allocation/planner.hpp"
 
 #include <gtest/gtest.h>
 

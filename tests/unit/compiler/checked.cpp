@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/files.hpp"
 #include "compiler/expand/expand.hpp"
 #include "grammar/fragments.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec {
 

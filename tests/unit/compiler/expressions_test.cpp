@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "grammar/strings.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
 #include "runtime/process/launcher.hpp"
-#include "runtime/support/files.hpp"
 #include "runtime/values/show.hpp"
 #include "tests/unit/compiler/checked.hpp"
 
@@ -106,10 +106,10 @@ TEST(Expressions, AListTooLargeToWriteOutIsAnError) {
 
 class Finished : public Situation {
  public:
-  const Outcome& outcome() override { return outcome_; }
+  const CommandResult& outcome() override { return outcome_; }
 
  private:
-  Outcome outcome_{.output = "a\nb\n", .exit_code = 3};
+  CommandResult outcome_{.output = "a\nb\n", .exit_code = 3};
 };
 
 Strings operands_of(const std::string& claim) {

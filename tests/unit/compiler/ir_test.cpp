@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
 #include "tests/unit/compiler/checked.hpp"
 
 namespace tspec {

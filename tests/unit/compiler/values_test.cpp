@@ -7,11 +7,11 @@
 #include <cstdlib>
 #include <random>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/process/launcher.hpp"
 #include "runtime/regex/regex.hpp"
-#include "runtime/support/files.hpp"
 #include "tests/unit/compiler/checked.hpp"
 
 namespace tspec {

@@ -6,5 +6,5 @@ list(TRANSFORM targets PREPEND ${PROJECT_SOURCE_DIR}/fuzz/)
 tspec_test(fuzz_test
   SOURCES fuzz_test.cpp ${targets}
   USES tspec_allocation tspec_compiler tspec_history tspec_merging tspec_mutation tspec_reports
-       tspec_shell tspec_support)
+       tspec_shell tspec_base)
 set_target_properties(fuzz_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

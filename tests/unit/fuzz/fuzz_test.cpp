@@ -1,13 +1,13 @@
 // What the fuzzers found stays mended, and their oracles, mutator and sandbox do their jobs.
 #include <gtest/gtest.h>
 
+#include "base/files.hpp"
 #include "compiler/expand/expand.hpp"
 #include "fuzz/directive_mutator.hpp"
 #include "fuzz/harness.hpp"
 #include "fuzz/sandbox.hpp"
 #include "fuzz/shell_reader.hpp"
 #include "fuzz/targets.hpp"
-#include "runtime/support/files.hpp"
 
 namespace tspec::fuzz {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <random>
 
+#include "base/strings.hpp"
 #include "grammar/expression.hpp"
 #include "grammar/fragments.hpp"
-#include "grammar/strings.hpp"
 #include "grammar/table.hpp"
 #include "grammar/words.hpp"
 

@@ -3,9 +3,9 @@
 
 #include <random>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "grammar/syntax.hpp"
-#include "grammar/visible.hpp"
 
 namespace tspec {
 namespace {

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <map>
 
-#include "runtime/support/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "tests/unit/history/fixture.hpp"
 
 namespace tspec {

@@ -6,9 +6,9 @@
 
 #include <deque>
 
-#include "runtime/history/database.hpp"
-#include "runtime/history/history.hpp"
 #include "tests/unit/runtime/folder.hpp"
+#include "tools/history/database.hpp"
+#include "tools/history/history.hpp"
 
 namespace tspec {
 

@@ -1,6 +1,6 @@
 // What history stores, imports, drops and gives back.
-#include "runtime/history/run.hpp"
 #include "tests/unit/history/fixture.hpp"
+#include "tools/history/run.hpp"
 
 namespace tspec {
 namespace {

@@ -1,7 +1,7 @@
 // The checks that look for whole literal lines.
 #include <random>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "tests/unit/matching/verdicts.hpp"
 
 namespace tspec {

@@ -1,5 +1,5 @@
 // The comparison of the whole output, and its diff.
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "tests/unit/matching/verdicts.hpp"
 
 namespace tspec {

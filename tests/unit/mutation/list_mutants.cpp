@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
-#include "grammar/strings.hpp"
-#include "runtime/mutation/mutant.hpp"
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "tools/mutation/mutant.hpp"
 
 int main(int argc, char** argv) try {
   using namespace tspec;

@@ -8,8 +8,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "grammar/strings.hpp"
-#include "grammar/visible.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/regex/regex.hpp"
 
 namespace tspec {

@@ -1,12 +1,12 @@
 // What the console writes for each event, as plain lines and on a terminal.
-#include "runtime/reports/console.hpp"
+#include "tools/reports/console.hpp"
 
 #include <gmock/gmock.h>
 
 #include <utility>
 #include <vector>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "tests/unit/reports/sample_run.hpp"
 
 namespace tspec {

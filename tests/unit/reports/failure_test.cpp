@@ -1,5 +1,5 @@
 // How one result is explained: frames, diffs, notes and logs.
-#include "runtime/reports/failure.hpp"
+#include "tools/reports/failure.hpp"
 
 #include <gmock/gmock.h>
 

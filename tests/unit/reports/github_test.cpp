@@ -1,9 +1,9 @@
 // Annotations for GitHub Actions.
-#include "runtime/reports/github.hpp"
+#include "tools/reports/github.hpp"
 
 #include <gmock/gmock.h>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "tests/unit/reports/sample_run.hpp"
 
 namespace tspec {

@@ -1,9 +1,9 @@
 // The HTML report: its order, its bounds, and that nothing from a test becomes markup.
-#include "runtime/reports/html.hpp"
+#include "tools/reports/html.hpp"
 
 #include <gmock/gmock.h>
 
-#include "grammar/strings.hpp"
+#include "base/strings.hpp"
 #include "tests/unit/reports/sample_run.hpp"
 #include "tests/unit/reports/tool.hpp"
 

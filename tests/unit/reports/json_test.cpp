@@ -1,12 +1,12 @@
 // The JSON report, read back by a strict parser.
-#include "runtime/reports/json.hpp"
+#include "tools/reports/json.hpp"
 
 #include <gmock/gmock.h>
 
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "tests/unit/reports/sample_run.hpp"
 
 namespace tspec {

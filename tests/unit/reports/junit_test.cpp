@@ -1,5 +1,5 @@
 // The JUnit report: what it says, and that xmllint finds it valid.
-#include "runtime/reports/junit.hpp"
+#include "tools/reports/junit.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <pugixml.hpp>
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 #include "tests/unit/reports/sample_run.hpp"
 #include "tests/unit/reports/tool.hpp"
 

@@ -1,5 +1,5 @@
 // The progress line, against a clock that the test moves.
-#include "runtime/reports/progress.hpp"
+#include "tools/reports/progress.hpp"
 
 #include <gmock/gmock.h>
 

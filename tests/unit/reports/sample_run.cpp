@@ -1,6 +1,6 @@
 #include "tests/unit/reports/sample_run.hpp"
 
-#include "grammar/visible.hpp"
+#include "base/visible.hpp"
 
 namespace tspec {
 

@@ -1,5 +1,5 @@
 // The lines that end a run.
-#include "runtime/reports/summary.hpp"
+#include "tools/reports/summary.hpp"
 
 #include <gmock/gmock.h>
 

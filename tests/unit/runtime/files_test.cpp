@@ -7,7 +7,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "runtime/support/glob.hpp"
+#include "base/glob.hpp"
 #include "tests/unit/runtime/folder.hpp"
 
 namespace tspec {

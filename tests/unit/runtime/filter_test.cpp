@@ -1,11 +1,11 @@
 // Choosing tests, and choosing logs.
-#include "runtime/selection/filter.hpp"
+#include "tools/selection/filter.hpp"
 
 #include <gtest/gtest.h>
 
 #include <stdexcept>
 
-#include "runtime/support/log.hpp"
+#include "base/log.hpp"
 
 namespace tspec {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/support/files.hpp"
+#include "base/files.hpp"
 
 namespace tspec {
 

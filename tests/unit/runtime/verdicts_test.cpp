@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "cli/again.hpp"
+#include "cli/rerun_command.hpp"
 #include "cli/workspace.hpp"
 #include "runtime/process/tree.hpp"
 #include "runtime/scheduling/dispatcher.hpp"

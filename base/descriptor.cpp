@@ -1,0 +1,46 @@
+#include "base/descriptor.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+namespace tspec {
+
+Descriptor::~Descriptor() {
+  if (fd_ >= 0) ::close(fd_);
+}
+
+int checked(int result, std::string_view what) {
+  if (result >= 0) return result;
+  const int error = errno;
+  throw std::system_error(error, std::generic_category(), std::string(what));
+}
+
+Pipe make_pipe() {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "cannot make a pipe");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+void set_nonblocking(int fd) { checked(fcntl(fd, F_SETFL, O_NONBLOCK), "cannot set up a pipe"); }
+
+void write_all(int fd, std::string_view bytes, std::string_view what) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size()));
+    bytes.remove_prefix(checked(static_cast<int>(count), what));
+  }
+}
+
+Descriptor memory_file(std::string_view bytes) {
+  constexpr std::string_view kWhat = "cannot hold the standard input";
+  Descriptor file(checked(memfd_create("stdin", MFD_CLOEXEC), kWhat));
+  write_all(file.get(), bytes, kWhat);
+  lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
+}  // namespace tspec

@@ -1,0 +1,54 @@
+// Mistakes in suites, collected so that all of them are reported in one go.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "base/codes.hpp"
+#include "base/frame.hpp"
+#include "base/source.hpp"
+
+namespace tspec {
+
+struct Diagnostic {
+  Code code;
+  Span span;
+  std::string message;
+  std::string fix;
+  Span related;  // a second place that takes part, if any
+  std::string related_label;
+};
+
+class Diagnostics {
+ public:
+  static constexpr std::size_t kMaxPerFile = 1000;
+
+  // A mistake in a default is met once for each test, and kept once.
+  void add(Diagnostic diagnostic);
+
+  // Leaves a kind of warning out of sorted(). An error must be silenced before it is added.
+  void silence(const SourceFile* file, Code code) { silenced_.emplace(file, code); }
+
+  // Counts repeats too, so that a caller can tell whether some work went wrong.
+  std::size_t errors_seen() const { return errors_seen_; }
+  bool has_errors() const { return errors_seen_ > 0; }
+  bool is_full(const SourceFile* file) const;
+
+  // By file, then by position.
+  std::vector<Diagnostic> sorted() const;
+
+ private:
+  std::vector<Diagnostic> kept_;
+  std::set<std::tuple<const SourceFile*, std::uint32_t, std::string>> seen_;
+  std::map<std::pair<const SourceFile*, Severity>, std::size_t> counts_;
+  std::set<std::pair<const SourceFile*, Code>> silenced_;
+  std::size_t errors_seen_ = 0;
+};
+
+std::string render(const Diagnostic& diagnostic, Palette palette);
+
+}  // namespace tspec

@@ -1,0 +1,31 @@
+// The source-and-caret frame that diagnostics and test failures share.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.hpp"
+
+namespace tspec {
+
+enum class Colour { Red, Green, Yellow, Blue, Bold, Dim };
+
+struct Palette {
+  bool enabled = false;
+
+  std::string paint(Colour colour, std::string_view text) const;
+};
+
+// Drawn under the carets as "= label: text".
+struct Note {
+  std::string label;
+  std::string text;
+};
+
+// Draws the first line of `span` with `message` beside the carets, then the notes. All text is
+// made visible here. Without a file in `span`, the message stands alone.
+std::string render_frame(Span span, std::string_view message, const std::vector<Note>& notes,
+                         Palette palette, Colour accent = Colour::Red);
+
+}  // namespace tspec

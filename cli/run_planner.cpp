@@ -1,0 +1,195 @@
+#include "cli/run_planner.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "base/encoding.hpp"
+#include "base/files.hpp"
+#include "base/visible.hpp"
+#include "cli/stream.hpp"
+#include "tools/history/failure_notes.hpp"
+
+namespace tspec {
+namespace {
+
+KnownIds read_known_file(const std::string& path) try {
+  const std::string text = read_file(path, 4 * kMaxFileBytes);
+  if (!is_utf8_text(text)) throw std::runtime_error(path + " is not UTF-8 text");
+  return read_known_ids(text);
+} catch (const std::runtime_error& error) {
+  throw Refusal(std::string("EARLY_FLAKE_DETECTION: ") + error.what() +
+                "; save the output of `tspec list` there");
+}
+
+// The suites' files, by which a note tells two tests with one id apart.
+class SuiteFiles {
+ public:
+  explicit SuiteFiles(const Workspace& workspace)
+      : request_(workspace.request()),
+        listed_(request_.all_suites.begin(), request_.all_suites.end()) {
+    for (const Unit& unit : workspace.program().units) paths_[unit.source.get()] = unit.path;
+  }
+
+  std::string key_of(const TestIdentity& test) const {
+    return paths_.at(test.suite_file).lexically_relative(request_.root).native() + '\0' + test.id;
+  }
+
+  // No search of the root finds its suite, so another run's test may have the same id.
+  bool may_share_id(const TestIdentity& test) const {
+    const std::filesystem::path& path = paths_.at(test.suite_file);
+    return path.parent_path() != request_.root && !listed_.contains(path);
+  }
+
+ private:
+  const CheckRequest& request_;
+  std::set<std::filesystem::path> listed_;
+  std::map<const SourceFile*, std::filesystem::path> paths_;
+};
+
+// A service that fails at its end is no test, and can be run again only through these.
+std::set<const TestIdentity*> users_of_failed_services(const Workspace& workspace,
+                                                       const RunResult& run) {
+  std::set<const TestIdentity*> users;
+  if (run.services.empty()) return users;
+  const auto has_failed = [&](const Procedure* service) {
+    return std::ranges::any_of(run.services,
+                               [&](const auto& failed) { return failed->name == service->name; });
+  };
+  for (const Test& test : workspace.all_tests()) {
+    if (std::ranges::any_of(services_needed_by({test.procedure}), has_failed))
+      users.insert(&test.identity);
+  }
+  return users;
+}
+
+}  // namespace
+
+void warn_of_history(const std::string& problem) { complain("warning", problem); }
+
+RunPlanner::RunPlanner(const Options& options, const Workspace& workspace)
+    : options_(options), workspace_(workspace), history_(workspace.world().root, warn_of_history) {}
+
+const std::optional<LatestById>& RunPlanner::latest() {
+  if (!latest_) latest_ = options_.no_history ? LatestById{} : history_.latest();
+  return *latest_;
+}
+
+std::vector<const Test*> RunPlanner::select() {
+  std::vector<const Test*> tests = workspace_.select();
+  reasons_ = affected_suites(options_, workspace_);
+  if (reasons_) {
+    const std::size_t all = tests.size();
+    std::erase_if(tests,
+                  [&](const Test* test) { return !reasons_->contains(test->identity.suite_file); });
+    complain("note",
+             "the change affects " + std::to_string(tests.size()) + " of " + counted(all, "test"));
+  }
+  if (!options_.last_failed || tests.empty()) return tests;
+  if (options_.no_history)
+    throw Refusal("--last-failed needs the history, which --no-history turns off");
+  const FailureNotes notes(workspace_.world().root);
+  if (!latest() || (latest()->empty() && notes.empty()) || !notes.can_write()) {
+    complain("warning", "the history cannot say what failed last, so nothing is left out");
+    return tests;
+  }
+  const SuiteFiles files(workspace_);
+  std::erase_if(tests, [&](const Test* test) {
+    if (notes.has(files.key_of(test->identity))) return false;
+    const auto found = latest()->find(visible(test->identity.id));
+    return found == latest()->end() || !found->second.has_failed;
+  });
+  if (tests.empty())
+    throw Refusal("--last-failed: the history has no failure of these tests", kNothingSelected);
+  return tests;
+}
+
+Traits RunPlanner::traits_of(const Test& test, const Plan& plan) const {
+  return read_traits(test, workspace_.world(), plan.code, workspace_.request().now);
+}
+
+void RunPlanner::narrow_by_annotation(Plan& plan, bool drops_skipped) const {
+  const bool keeps_flaky = options_.flaky == "only";
+  if (!keeps_flaky && !(drops_skipped && options_.flaky == "skip")) return;
+  if (plan.tests.empty()) return;
+  std::erase_if(plan.tests, [&](const Test* test) {
+    const Traits traits = traits_of(*test, plan);
+    if (keeps_flaky) return !traits.fault && !traits.flaky;
+    const Treatment treatment =
+        treat(test->identity, traits, workspace_.policy(), false, {.skips_flaky = true});
+    return traits.flaky && treatment.instead && treatment.instead->status == Status::Skip;
+  });
+  if (plan.tests.empty())
+    throw Refusal("--flaky " + options_.flaky + " leaves no test", kNothingSelected);
+}
+
+std::optional<KnownIds> RunPlanner::known_ids() {
+  if (given_ids_) return *given_ids_;
+  const Policy& policy = workspace_.policy();
+  if (!policy.detects_early) return std::nullopt;
+  KnownIds known;
+  if (policy.known_file) {
+    known = read_known_file(path_from(workspace_.world().root, *policy.known_file));
+  } else if (latest()) {
+    for (const auto& entry : *latest()) known.insert(visible_line(entry.first));
+  }
+  const std::string obstacle = why_not_detect(workspace_.all_tests(), known);
+  if (obstacle.empty()) return known;
+  complain("warning", "EARLY_FLAKE_DETECTION is off for this run: " + obstacle);
+  return std::nullopt;
+}
+
+std::vector<Treatment> RunPlanner::treatments(const Plan& plan) {
+  const std::optional<KnownIds> known = known_ids();
+  const Wishes wishes{.skips_flaky = options_.flaky == "skip",
+                      .fails_on_flaky = options_.fail_on_flaky,
+                      .runs = options_.repeat};
+  std::vector<Treatment> all;
+  all.reserve(plan.tests.size());
+  for (const Test* test : plan.tests) {
+    all.push_back(treat(test->identity, traits_of(*test, plan), workspace_.policy(),
+                        known && is_new(test->identity, *known), wishes));
+  }
+  return all;
+}
+
+std::vector<double> RunPlanner::expected_seconds(const Plan& plan) {
+  std::vector<double> seconds;
+  if (plan.tests.size() < 2 || !latest() || latest()->empty()) return seconds;
+  seconds.reserve(plan.tests.size());
+  for (const Test* test : plan.tests) {
+    const auto found = latest()->find(visible(test->identity.id));
+    // A test that has never run may be the slowest.
+    seconds.push_back(found == latest()->end() ? std::numeric_limits<double>::infinity()
+                                               : found->second.seconds);
+  }
+  return seconds;
+}
+
+void RunPlanner::record(const RunResult& run) {
+  // Under a debugger, or for one replayed example, a result says little about the test.
+  if (options_.no_history || options_.no_capture || options_.replay) return;
+  const bool is_stored = history_.record(run);
+  FailureNotes notes(workspace_.world().root);
+  if (notes.empty() && std::ranges::none_of(run.tests, &TestResult::fails_run)) return;
+  const SuiteFiles files(workspace_);
+  const std::set<const TestIdentity*> to_blame = users_of_failed_services(workspace_, run);
+  bool is_noted = true;
+  for (const TestResult& result : run.tests) {
+    const TestIdentity& test = *result.test;
+    if (!test.suite_file || result.status == Status::Skip || result.status == Status::Cancelled)
+      continue;
+    if (to_blame.contains(&test)) {
+      is_noted &= notes.add(files.key_of(test));
+    } else if (!result.fails_run()) {
+      notes.remove(files.key_of(test));
+    } else if (!is_stored || files.may_share_id(test)) {
+      is_noted &= notes.add(files.key_of(test));
+    }
+  }
+  if (!is_stored && !is_noted)
+    warn_of_history("no folder can be written, so --last-failed will not know of these failures");
+}
+
+}  // namespace tspec

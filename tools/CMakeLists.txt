@@ -1,0 +1,8 @@
+add_subdirectory(allocation)
+add_subdirectory(caching)
+add_subdirectory(history)
+add_subdirectory(merging)
+add_subdirectory(mutation)
+add_subdirectory(reports)
+add_subdirectory(selection)
+add_subdirectory(slurm)

@@ -1,0 +1,40 @@
+// Divides a workload by either strategy. The order of its items makes no difference.
+#pragma once
+
+#include "runtime/plan/allocation.hpp"
+#include "tools/allocation/packing.hpp"
+
+namespace tspec::alloc {
+
+// How many shards are wanted: this many, or else enough for the target.
+struct Size {
+  std::optional<std::size_t> shards;
+  Micros target = 0;
+};
+
+class Planner {
+ public:
+  // Both must outlive it. Ids must differ.
+  Planner(const Workload& workload, const Costs& costs);
+
+  std::size_t unit_count() const { return units_.size(); }
+
+  // At most `count` shards, none empty, each in the order of its ids.
+  Shards plan(Strategy strategy, std::size_t count) const;
+
+  // For a target: as few as let `balanced` meet it, or come as near to it as it can.
+  std::size_t count_for(const Size& size) const;
+
+ private:
+  Shards round_robin(std::size_t count) const;
+  Shards balance(std::size_t count) const;
+  Shards items_of(const Shards& shards_of_units) const;
+  Micros slowest(const Shards& shards) const;
+
+  const Workload& workload_;
+  const Costs& costs_;
+  std::vector<Unit> units_;  // in the order of their first ids
+  std::size_t usable_ = 0;   // with more shards, some must be empty
+};
+
+}  // namespace tspec::alloc

@@ -1,0 +1,59 @@
+// A run, reduced to what history keeps of it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/visible.hpp"
+#include "runtime/results/result.hpp"
+
+namespace tspec::history {
+
+// Past any of these the oldest runs are dropped.
+constexpr std::int64_t kMostRuns = 1000;
+constexpr std::int64_t kMostResults = 500'000;
+constexpr std::int64_t kMostBytes = std::int64_t{128} << 20;
+
+// These numbers are stored.
+enum class RunStatus { Passed = 0, Flaky = 1, Failed = 2 };
+
+struct Attempt {
+  Status status;
+  double seconds;
+};
+
+struct Entry {
+  RunStatus outcome = RunStatus::Passed;
+  bool fails_run = false;
+  double seconds = 0;  // of the last passing attempt, else of the longest
+};
+
+struct Run {
+  std::string id;
+  std::int64_t started_at = 0;
+  bool is_imported = false;
+  std::map<std::string, Entry> entries;
+
+  // Of two tests with one id the worse counts.
+  void add(std::string_view test, Status status, bool fails_run,
+           std::span<const Attempt> attempts) {
+    if (status == Status::Skip || status == Status::Cancelled || status == Status::Cached) return;
+    std::optional<double> passing;
+    double longest = 0;
+    for (const Attempt& attempt : attempts) {
+      if (attempt.status == Status::Pass) passing = attempt.seconds;
+      longest = std::max(longest, attempt.seconds);
+    }
+    RunStatus outcome = passing || status == Status::Flaky ? RunStatus::Flaky : RunStatus::Failed;
+    if (status == Status::Pass) outcome = RunStatus::Passed;
+    Entry& entry = entries[visible(test)];
+    entry = {std::max(entry.outcome, outcome), entry.fails_run || fails_run,
+             passing.value_or(longest)};
+  }
+};
+
+}  // namespace tspec::history

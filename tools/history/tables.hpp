@@ -1,0 +1,22 @@
+// The tables of the history, and what is asked of them.
+#pragma once
+
+#include "tools/history/database.hpp"
+#include "tools/history/history.hpp"
+#include "tools/history/run.hpp"
+
+namespace tspec::history {
+
+constexpr int kSchemaVersion = 1;
+
+void create_tables(Database& database);
+
+// The key of the run that was added last, or 0.
+std::int64_t newest_run(Database& database);
+LatestById read_latest(Database& database);
+std::vector<Record> read_records(Database& database);
+
+// Adds the run and drops the oldest, in one transaction.
+History::Imported add_run(Database& database, const Run& run);
+
+}  // namespace tspec::history

@@ -1,0 +1,250 @@
+#include "tools/mutation/campaign.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "runtime/scheduling/interrupts.hpp"
+#include "tools/mutation/copies/scratch.hpp"
+#include "tools/mutation/inputs.hpp"
+#include "tools/mutation/jobs.hpp"
+#include "tools/mutation/test_order.hpp"
+
+namespace tspec::mutation {
+namespace {
+
+using enum Order::Kind;
+
+constexpr std::chrono::milliseconds kTick{100};
+
+struct Interrupted {};
+
+std::deque<Order> untried(const Setup& setup, const Results& results) {
+  std::deque<Order> orders;
+  for (std::size_t source = 0; source < setup.sources.size(); ++source) {
+    const std::vector<Mutant>& mutants = setup.sources[source].mutants;
+    for (std::size_t mutant = 0; mutant < mutants.size(); ++mutant) {
+      if (!results.verdict_of(mutants[mutant])) orders.push_back({Judge, source, mutant});
+    }
+  }
+  return orders;
+}
+
+class Campaign {
+ public:
+  Campaign(const Setup& setup, const Site& site, Results& results, ResultsFile& file,
+           CampaignObserver& observer)
+      : setup_(setup),
+        site_(site),
+        results_(results),
+        file_(file),
+        observer_(observer),
+        jobs_(setup, site) {}
+
+  void run() {
+    carry_out(std::deque<Order>(jobs_.size()), "running the clean copy");
+    open_records();
+    for (auto orders = untried(setup_, results_); !orders.empty();
+         orders = untried(setup_, results_)) {
+      probe(orders);
+      carry_out(std::move(orders), "");
+      carry_out({recheck()}, "running the clean copy again");
+    }
+  }
+
+ private:
+  FileResults& record_of(std::size_t source) {
+    return results_.files[setup_.sources[source].path()];
+  }
+
+  void carry_out(std::deque<Order> orders, std::string_view step) {
+    std::size_t left = orders.size();
+    while (left > 0) {
+      for (; !orders.empty() && jobs_.has_idle(); orders.pop_front())
+        jobs_.send(completed(orders.front()));
+      step.empty() ? observer_.trying_mutants(left) : observer_.busy_with(step);
+      const std::vector<Jobs::Answer> answers = jobs_.wait(kTick);
+      // Whatever sent the signal may have sent it to the tests too.
+      if (interrupting_signal() != 0) throw Interrupted();
+      for (const Jobs::Answer& answer : answers) take(answer.order, answer.reply);
+      left -= answers.size();
+    }
+  }
+
+  Order completed(Order order) {
+    if (order.kind != Judge && order.kind != Probe) return order;
+    order.builds_afresh = built_afresh_.contains(order.source);
+    order.candidates = test_order_->of(order.source, order.mutant);
+    for (CandidateTest& candidate : order.candidates)
+      candidate.needs_control |= order.kind == Probe;
+    if (!order.candidates.empty()) return order;
+    throw std::runtime_error(fmt::format(
+        "no test can judge {}: each is skipped, flaky or suppressed, or its PATHS leave "
+        "the file out",
+        setup_.sources[order.source].path()));
+  }
+
+  void take(const Order& order, const Reply& reply) {
+    if (order.kind == Prepare) {
+      if (clean_.seconds.empty()) clean_ = reply;
+      clean_.unreliable.insert(reply.unreliable.begin(), reply.unreliable.end());
+    } else {
+      take_doubts(reply);
+    }
+    if (!reply.error.empty()) throw std::runtime_error(explain(order, reply.error));
+    if (order.kind != Probe && order.kind != Judge) return;
+    const Verdict& verdict = reply.verdict;
+    test_order_->note_kill(order.source, verdict.test);
+    if (order.kind == Probe) {
+      probed_[order.source] = verdict.outcome;
+      if (reply.builds_afresh) built_afresh_.insert(order.source);
+      return;
+    }
+    // Another job may have shown its killer up meanwhile. The mutant then gets another turn.
+    if (record_of(order.source).unreliable.contains(verdict.test) ||
+        (!verdict.was_repeated && test_order_->has_wavered(verdict.test)))
+      return;
+    const Mutant& mutant = setup_.sources[order.source].mutants[order.mutant];
+    record_of(order.source).verdicts[mutant.id] = verdict;
+    file_.append(mutant, verdict);
+  }
+
+  std::string explain(const Order& order, std::string_view error) const {
+    if (order.kind != Judge) return std::string(trim_end(error));
+    const Mutant& mutant = setup_.sources[order.source].mutants[order.mutant];
+    return fmt::format("while trying the mutant {} at {}: {}", mutant.id, mutant.span.location(),
+                       trim_end(error));
+  }
+
+  void take_doubts(const Reply& reply) {
+    for (const std::size_t test : reply.wavering) {
+      if (test_order_->note_wavering(test)) drop_kills(test, true);
+    }
+    for (const std::size_t test : reply.unreliable) {
+      bool is_news = false;
+      for (std::size_t source = 0; source < setup_.sources.size(); ++source)
+        is_news |= record_of(source).unreliable.insert(test_order_->id_of(test)).second;
+      if (!is_news) continue;
+      observer_.warn(test_order_->id_of(test) +
+                     " kills nothing: it has failed without a mutant, by chance or when run alone");
+      drop_kills(test, false);
+    }
+    for (const std::size_t test : reply.broken) drop_kills(test, false);
+  }
+
+  void drop_kills(std::size_t test, bool keeps_repeated) {
+    for (auto& entry : results_.files) {
+      std::erase_if(entry.second.verdicts, [&](const auto& known) {
+        return known.second.test == test_order_->id_of(test) &&
+               !(keeps_repeated && known.second.was_repeated);
+      });
+    }
+    file_.save(results_);
+  }
+
+  void open_records() {
+    test_order_.emplace(setup_, results_, clean_);
+    std::set<std::string> paths = clean_.read_files;
+    paths.insert(setup_.suite_files.begin(), setup_.suite_files.end());
+    Fingerprints copied(site_.original());
+    Fingerprints outside(setup_.root);
+    for (const Source& source : setup_.sources) {
+      Digest passing;
+      for (const std::size_t test : source.tests)
+        passing.add(clean_.seconds.contains(test) ? "+" : "");
+      FileResults& record = results_.files[source.path()];
+      if (record.passing != passing.hex()) record = {.key = source.key, .passing = passing.hex()};
+      record.inputs[source.path()] = copied.of(source.path());
+      for (const std::string& path : paths) {
+        if (setup_.depends_on(source, path))
+          record.inputs[path] = (path.starts_with("../") ? outside : copied).of(path);
+      }
+    }
+    take_doubts(clean_);
+    file_.save(results_);
+  }
+
+  void probe(const std::deque<Order>& mutants) {
+    std::set<std::size_t> sources;
+    for (const Order& order : mutants) {
+      if (!probed_.contains(order.source)) sources.insert(order.source);
+    }
+    // One at a time, since it is not known yet that the jobs' builds keep to their own copies.
+    for (const std::size_t source : sources)
+      carry_out({{Probe, source}}, "checking that the tests use the copy");
+
+    std::vector<std::string> unused;
+    for (const std::size_t source : sources) {
+      record_of(source).is_unused = probed_[source] == MutantStatus::Survived;
+      if (record_of(source).is_unused) unused.push_back(setup_.sources[source].path());
+    }
+    const auto is_used = [&](const Source& source) {
+      return !source.mutants.empty() && !results_.files[source.path()].is_unused;
+    };
+    if (std::ranges::none_of(setup_.sources, is_used)) {
+      throw std::runtime_error(fmt::format(
+          "the tests do not use the copy: they still pass when {} is made to fail at once\n\n"
+          "Do they call an installed program, or one that no BUILD makes from the sources?",
+          join(unused, " or ")));
+    }
+    for (const std::string& path : unused)
+      observer_.warn("no test uses " + path + ": they still pass when it is made to fail at once");
+    for (const std::size_t source : sources) {
+      if (probed_[source] != MutantStatus::NotBuilt) continue;
+      observer_.warn("the BUILD reads " + setup_.sources[source].path() +
+                     ", but refuses the change that would show whether the tests use it");
+    }
+    file_.save(results_);
+  }
+
+  // Every kill rests on its test still passing without the mutant.
+  Order recheck() {
+    std::set<std::string> killers;
+    for (std::size_t source = 0; source < setup_.sources.size(); ++source) {
+      for (const auto& entry : record_of(source).verdicts) killers.insert(entry.second.test);
+    }
+    Order order{Recheck};
+    for (const auto& entry : clean_.seconds) {
+      if (killers.contains(test_order_->id_of(entry.first)))
+        order.candidates.push_back({entry.first});
+    }
+    return order;
+  }
+
+  const Setup& setup_;
+  const Site& site_;
+  Results& results_;
+  ResultsFile& file_;
+  CampaignObserver& observer_;
+  Jobs jobs_;
+  Reply clean_;
+  std::optional<TestOrder> test_order_;
+  std::map<std::size_t, MutantStatus> probed_;
+  std::set<std::size_t> built_afresh_;
+};
+
+}  // namespace
+
+void run_campaign(const Setup& setup, const CampaignOptions& options, Results& results,
+                  ResultsFile& file, CampaignObserver& observer) try {
+  const Scratch scratch(setup.root);
+  Site site{.scratch = scratch.path(),
+            .jobs = std::clamp<std::size_t>(untried(setup, results).size(), 1, options.jobs)};
+  observer.busy_with("copying the project");
+  copy_project(setup.root, site.original());
+  if (interrupting_signal() != 0) return;
+  for (const Source& source : setup.sources) {
+    if (read_file(site.original() + "/" + source.path(), kMaxFileBytes) != source.file->text())
+      throw std::runtime_error(source.path() + " changed while it was being copied");
+  }
+  site.mounts = options.mounts && can_mount_over(setup.root, site.original());
+  Campaign(setup, site, results, file, observer).run();
+} catch (const Interrupted&) {
+  return;
+}
+
+}  // namespace tspec::mutation

@@ -1,0 +1,50 @@
+// One job's copy of the project. Every mutant starts from the same built, clean state of it.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tools/mutation/copies/folder_watch.hpp"
+#include "tools/mutation/copies/redirection.hpp"
+
+namespace tspec::mutation {
+
+class WorkCopy {
+ public:
+  // Fills `top` from `original`, which must not change. `spare` is a folder for its own use.
+  WorkCopy(std::string original, std::string top, std::string spare, Relocation relocation);
+
+  const std::string& top() const { return top_; }
+  const Listing& listing() const { return listing_; }
+  // What had been made or changed by the time of the checkpoint.
+  const std::set<std::string>& products() const { return products_; }
+
+  // Makes the present state the one to go back to, and all of it older than any later write.
+  void checkpoint();
+  void restore();
+  // The paths that were changed since the last restore, counted so that it can only grow.
+  std::size_t count_changes();
+
+  void write(const std::string& path, std::string_view text, std::chrono::nanoseconds time);
+  void remove(const std::string& path);
+  // For builds that do not look at times: the products, and all object code.
+  void remove_compiled();
+
+ private:
+  void bring(const std::string& path, Entry& entry);
+  bool differs(const std::string& path) const;
+  std::set<std::string> find_differences() const;
+
+  std::string original_;
+  std::string top_;
+  std::string spare_;
+  Relocation relocation_;
+  Listing listing_;
+  std::set<std::string> products_;
+  std::optional<FolderWatch> watch_;
+  std::size_t guesses_ = 0;
+};
+
+}  // namespace tspec::mutation

@@ -1,0 +1,61 @@
+#include "tools/mutation/inputs.hpp"
+
+#include <sys/stat.h>
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+#include "base/digest.hpp"
+#include "tools/mutation/includes.hpp"
+#include "tools/mutation/mutant.hpp"
+
+namespace tspec::mutation {
+
+namespace fs = std::filesystem;
+
+std::set<std::string> files_that_matter(const std::optional<std::set<std::string>>& opened,
+                                        const Listing& files,
+                                        const std::set<std::string>& products) {
+  std::set<std::string> paths;
+  if (!opened || opened->contains("")) paths.insert("./");
+  for (const auto& [path, entry] : files) {
+    const fs::path folder = fs::path(path).parent_path();
+    // A build only looks at the time of a file that it has compiled before.
+    const bool is_read = !opened || opened->contains(path) || S_ISLNK(entry.mode) ||
+                         (!products.empty() && is_c_family(path));
+    if (!is_read || is_under(path, ".git") || products.contains(path)) continue;
+    if (folder.filename() == "__pycache__") {
+      paths.insert(folder.parent_path() / fs::path(path).stem().stem() += ".py");
+    } else if (!path.ends_with("__pycache__")) {
+      paths.insert(S_ISDIR(entry.mode) ? path + "/" : path);
+    }
+  }
+  return paths;
+}
+
+const std::string& Fingerprints::of(const std::string& path) {
+  const auto [entry, is_new] = known_.try_emplace(path);
+  if (!is_new) return entry->second;
+  const fs::path whole = fs::path(top_) / path;
+  std::error_code unreadable;
+  Digest digest;
+  if (path.ends_with('/')) {
+    std::set<std::string> names;
+    for (const fs::directory_entry& child : fs::directory_iterator(whole, unreadable)) {
+      if (language_of(child.path().native(), "")) names.insert(child.path().filename());
+    }
+    for (const std::string& name : names) digest.add(name);
+  } else if (fs::is_symlink(whole, unreadable)) {
+    digest.add(fs::read_symlink(whole).native());
+  } else if (fs::is_regular_file(whole, unreadable)) {
+    std::array<char, 65536> buffer;
+    for (std::ifstream file(whole); file.read(buffer.data(), buffer.size()).gcount() > 0;)
+      digest.add({buffer.data(), static_cast<std::size_t>(file.gcount())});
+  } else {
+    return entry->second;
+  }
+  return entry->second = digest.hex();
+}
+
+}  // namespace tspec::mutation

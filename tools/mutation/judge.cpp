@@ -1,0 +1,169 @@
+#include "tools/mutation/judge.hpp"
+
+#include <algorithm>
+
+#include "base/visible.hpp"
+
+namespace tspec::mutation {
+namespace {
+
+using enum Failure::Kind;
+
+// For a test that has wavered, to tell a flaky test from a mutant that behaves at random.
+constexpr int kControlsAfterWavering = 5;
+
+class Judge {
+ public:
+  Judge(const Order& order, const Setup& setup, MutantRunner& runner, Reply& reply)
+      : order_(order), setup_(setup), runner_(runner), reply_(reply) {}
+
+  void probe() {
+    const Source& source = setup_.sources[order_.source];
+    const std::string text = sabotaged(source.file->text(), source.language);
+    reply_.verdict = judge(text);
+    if (reply_.verdict.outcome != MutantStatus::Survived) return;
+    // The build may keep whatever it finds, however old.
+    builds_afresh_ = true;
+    if (install(source.file->text()) || runner_.test(order_.candidates)) return;
+    reply_.verdict = judge(text);
+    reply_.builds_afresh = reply_.verdict.outcome != MutantStatus::Survived;
+  }
+
+  Verdict judge(std::string_view text) {
+    text_ = text;
+    for (std::span<const CandidateTest> rest = order_.candidates;;) {
+      if (const auto failure = build()) {
+        return {failure->kind == Timeout ? MutantStatus::TimedOut : MutantStatus::NotBuilt, "",
+                failure->reason, true};
+      }
+      const auto failure = runner_.test(rest);
+      if (!failure) return {};
+      if (auto verdict = confirm(rest[failure->position], *failure)) return std::move(*verdict);
+      rest = rest.subspan(failure->position + 1);
+    }
+  }
+
+  void recheck() {
+    std::vector<std::size_t> tests;
+    tests.reserve(order_.candidates.size());
+    for (const CandidateTest& candidate : order_.candidates) tests.push_back(candidate.test);
+    while (const auto failure = runner_.test_clean(tests).failure) {
+      blame(tests[failure->position]);
+      tests.erase(tests.begin() + static_cast<std::ptrdiff_t>(failure->position));
+    }
+  }
+
+ private:
+  std::optional<Failure> install(std::string_view text) {
+    return runner_.install(order_.source, text, builds_afresh_);
+  }
+
+  std::optional<Failure> build() {
+    if (!install(text_)) return std::nullopt;
+    if (const auto failure = install(setup_.sources[order_.source].file->text()))
+      throw std::runtime_error("the clean copy no longer builds\n\n" + failure->report);
+    return install(text_);
+  }
+
+  std::optional<Verdict> confirm(const CandidateTest& candidate, Failure failure) {
+    // The control also shows how slow the machine is by now, and raises the limit to match.
+    const bool was_late = failure.kind == Timeout;
+    if (was_late && !passes_clean(candidate.test)) return std::nullopt;
+    // What earlier tests have left behind may be the cause.
+    const bool is_tainted = failure.position > 0 && runner_.is_littered();
+    if ((was_late || is_tainted) && build()) return std::nullopt;
+
+    const bool is_doubtful = failure.kind != Plain || is_tainted;
+    const std::size_t repeats = std::max({candidate.repeats, std::size_t{is_doubtful},
+                                          setup_.treatments[candidate.test].more_attempts});
+    for (std::size_t i = 0; i < repeats; ++i) {
+      auto again = runner_.test({&candidate, 1});
+      if (!again && !was_late) examine(candidate.test);
+      if (!again) return std::nullopt;
+      if (failure.kind == Timeout) failure = std::move(*again);
+    }
+    if (!was_late && (candidate.needs_control || is_doubtful) && !passes_clean(candidate.test))
+      return std::nullopt;
+    return Verdict{failure.kind == Timeout ? MutantStatus::TimedOut : MutantStatus::Killed,
+                   visible(setup_.tests.plan.tests[candidate.test]->identity.id), failure.reason,
+                   repeats > 0};
+  }
+
+  void examine(std::size_t test) {
+    reply_.wavering.insert(test);
+    for (int i = 0; i < kControlsAfterWavering && passes_clean(test); ++i) {
+    }
+  }
+
+  bool passes_clean(std::size_t test) {
+    const Trial trial = runner_.test_clean({test});
+    if (!trial.failure && trial.run.tests[0].status == Status::Pass) return true;
+    blame(test);
+    return false;
+  }
+
+  // The test has just failed without a mutant. If it can still pass as it did at first, it is flaky
+  // or depends on other tests. If not, something outside the copy has changed.
+  void blame(std::size_t test) {
+    constexpr int kTries = 3;
+    std::vector<std::size_t> tests = runner_.passing_tests();
+    std::erase_if(tests, [&](std::size_t other) { return other > test; });
+    std::string report;
+    for (int i = 0; i < kTries;) {
+      const auto failure = runner_.test_clean(tests).failure;
+      if (!failure) {
+        reply_.unreliable.insert(test);
+        return;
+      }
+      report = failure->report;
+      const auto failed = tests.begin() + static_cast<std::ptrdiff_t>(failure->position);
+      if (*failed == test) {
+        ++i;
+      } else {
+        tests.erase(failed);
+      }
+    }
+    reply_.broken.insert(test);
+    // This also mends what the BUILD has left out there.
+    const CandidateTest candidate{test};
+    if (!text_.empty() && !install(setup_.sources[order_.source].file->text()) &&
+        !runner_.test({&candidate, 1})) {
+      throw std::runtime_error(
+          "the BUILD keeps what it makes outside the root, where one mutant would be taken for "
+          "another; let it write to a folder under the root");
+    }
+    throw std::runtime_error(
+        "a test that passed at first now fails without any mutant, so its kills are dropped; has "
+        "something outside the project changed?\n\n" +
+        report);
+  }
+
+  const Order& order_;
+  const Setup& setup_;
+  MutantRunner& runner_;
+  Reply& reply_;
+  bool builds_afresh_ = order_.builds_afresh;
+  std::string_view text_;
+};
+
+}  // namespace
+
+Reply execute(const Order& order, const Setup& setup, MutantRunner& runner) {
+  Reply reply;
+  Judge judge(order, setup, runner, reply);
+  try {
+    switch (order.kind) {
+      case Order::Kind::Prepare: return runner.prepare();
+      case Order::Kind::Probe: judge.probe(); break;
+      case Order::Kind::Recheck: judge.recheck(); break;
+      case Order::Kind::Judge:
+        reply.verdict =
+            judge.judge(setup.sources[order.source].mutants[order.mutant].mutated_text());
+    }
+  } catch (const std::exception& error) {
+    reply.error = error.what();
+  }
+  return reply;
+}
+
+}  // namespace tspec::mutation

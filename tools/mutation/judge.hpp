@@ -1,0 +1,11 @@
+// Decides what a mutant's failures mean. A failure counts only if the mutant is its cause.
+#pragma once
+
+#include "tools/mutation/mutant_runner.hpp"
+
+namespace tspec::mutation {
+
+// Carries out any order.
+Reply execute(const Order& order, const Setup& setup, MutantRunner& runner);
+
+}  // namespace tspec::mutation

@@ -1,0 +1,70 @@
+// A job's copy with the tests that run in it: puts a text in place, builds it and tests it.
+#pragma once
+
+#include <span>
+
+#include "tools/mutation/copies/work_copy.hpp"
+#include "tools/mutation/limit_watcher.hpp"
+#include "tools/mutation/orders.hpp"
+#include "tools/mutation/setup.hpp"
+
+namespace tspec::mutation {
+
+struct Site {
+  std::string scratch;
+  bool mounts = false;
+  std::size_t job = 0;
+  std::size_t jobs = 1;
+
+  // The project as it was when the run began.
+  std::string original() const { return scratch + "/original"; }
+  std::string own(std::string_view name) const;
+};
+
+// Its functions throw std::runtime_error if the run cannot go on.
+class MutantRunner {
+ public:
+  // Moves this process into the copy for good.
+  MutantRunner(const Setup& setup, const Site& site, std::function<bool()> is_cancelled);
+
+  // Builds the clean copy and runs all tests in it. It comes before the rest.
+  Reply prepare();
+
+  // Goes back to the clean copy, changes it and builds it. The source's own text has no limits.
+  std::optional<Failure> install(std::size_t source, std::string_view text, bool builds_afresh);
+  // Runs tests on what is installed, without retries.
+  std::optional<Failure> test(std::span<const CandidateTest> candidates);
+  // Whether the tests have changed the copy since it was built.
+  bool is_littered() { return copy_.count_changes() > changes_of_build_; }
+
+  // Goes back to the clean copy, and runs tests as `tspec run` would. Their times are noted.
+  Trial test_clean(const std::vector<std::size_t>& tests);
+  // Those that passed at first.
+  std::vector<std::size_t> passing_tests() const;
+
+ private:
+  void put(std::size_t source, std::string_view text);
+  std::optional<Failure> build(std::size_t source, const Limits& limits);
+  void build_first(const std::vector<std::size_t>& tests);
+  void require_sources_unchanged() const;
+  Plan plan_of(const std::vector<std::size_t>& tests) const;
+
+  const Setup& setup_;
+  const Site& site_;
+  Relocation relocation_;
+  WorkCopy copy_;
+  CompiledTests tests_;
+  std::optional<FolderWatch> reading_;  // while it prepares
+  LimitWatcher watcher_;
+  RunOptions options_;
+
+  std::vector<std::set<std::string>> includers_;  // by source
+  std::vector<Plan> builds_;                      // by source
+  std::map<std::size_t, double> seconds_;         // the longest that each test took to pass
+  double build_seconds_ = 0;
+  std::int64_t build_memory_ = 0;
+  std::size_t changes_of_build_ = 0;
+  std::chrono::seconds last_stamp_{};
+};
+
+}  // namespace tspec::mutation

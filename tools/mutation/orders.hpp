@@ -1,0 +1,54 @@
+// What the campaign asks of a job, and what it hears back. Numbers are indices into the Setup.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tools/mutation/verdict.hpp"
+
+namespace tspec::mutation {
+
+// A test, and what it takes to believe its failure.
+struct CandidateTest {
+  std::size_t test = 0;
+  std::size_t repeats = 0;     // further failures with the mutant
+  bool needs_control = false;  // a pass without it
+};
+
+struct Order {
+  enum class Kind {
+    Prepare,  // copy, build, and run the tests
+    Probe,    // find out whether the tests notice the source at all
+    Judge,
+    Recheck,  // run the candidates on the clean copy
+  };
+
+  Kind kind = Kind::Prepare;
+  std::size_t source = 0;
+  std::size_t mutant = 0;
+  bool builds_afresh = false;  // after removing all that is compiled
+  std::vector<CandidateTest> candidates;
+};
+
+struct Reply {
+  std::string error;  // why the run cannot go on
+  Verdict verdict;
+  bool builds_afresh = false;
+  std::set<std::size_t> wavering;    // failed and passed with one mutant
+  std::set<std::size_t> unreliable;  // failed and passed without one
+  std::set<std::size_t> broken;      // no longer passes without one
+
+  // Of a Prepare:
+  std::map<std::size_t, double> seconds;  // of the tests that passed
+  double build_seconds = 0;
+  std::set<std::string> read_files;
+};
+
+std::string encode(const Order& order);
+std::string encode(const Reply& reply);
+Order decode_order(const std::string& bytes);
+Reply decode_reply(const std::string& bytes);
+
+}  // namespace tspec::mutation

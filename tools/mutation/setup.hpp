@@ -1,0 +1,46 @@
+// What a run of mutants is about: the sources, and the tests that should notice their changes.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runtime/scheduling/dispatcher.hpp"
+#include "tools/mutation/copies/redirection.hpp"
+#include "tools/mutation/mutant.hpp"
+
+namespace tspec::mutation {
+
+struct Source {
+  std::unique_ptr<SourceFile> file;  // named by its path from the root, which has no link in it
+  Language language = Language::Shell;
+  std::vector<Mutant> mutants;
+  std::vector<std::size_t> tests;  // those that it affects, as places in the plan
+  std::string key;                 // a digest of their ids, settings and variables
+
+  const std::string& path() const { return file->name(); }
+};
+
+struct CompiledTests {
+  Plan plan;
+  const World* world = nullptr;
+};
+
+struct Setup {
+  std::string root;
+  std::vector<Source> sources;
+  CompiledTests tests;
+  // The same tests, compiled from a copy.
+  std::function<CompiledTests(const Relocation&)> compile_in_copy;
+  // By test. One that has something `instead` is there only for its BUILD.
+  std::vector<Treatment> treatments;
+  AttemptOptions attempt;
+  std::int64_t memory_limit = 0;
+  // Whether a change to this path from the root affects any test of the source.
+  std::function<bool(const Source&, const std::string&)> depends_on;
+  std::vector<std::string> suite_files;  // with their modules and expected files
+};
+
+}  // namespace tspec::mutation

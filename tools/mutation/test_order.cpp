@@ -1,0 +1,81 @@
+#include "tools/mutation/test_order.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/visible.hpp"
+
+namespace tspec::mutation {
+namespace {
+
+constexpr std::size_t kNeighbours = 12;
+constexpr std::size_t kKillsToEarnTrust = 3;
+constexpr std::size_t kKillsPerSample = 20;
+
+std::size_t count_in(const std::map<std::string, std::size_t>& counts, const std::string& key) {
+  const auto found = counts.find(key);
+  return found == counts.end() ? 0 : found->second;
+}
+
+}  // namespace
+
+TestOrder::TestOrder(const Setup& setup, const Results& results, const Reply& clean)
+    : setup_(setup),
+      results_(results),
+      seconds_(clean.seconds),
+      build_seconds_(clean.build_seconds),
+      kills_in_file_(setup.sources.size()) {
+  for (const Test* test : setup.tests.plan.tests) ids_.push_back(visible(test->identity.id));
+}
+
+std::vector<CandidateTest> TestOrder::of(std::size_t source, std::size_t mutant) const {
+  const Source& subject = setup_.sources[source];
+  const std::set<std::string>& unreliable = results_.files.at(subject.path()).unreliable;
+  // The test that killed a mutant nearby probably runs this line too.
+  std::map<std::string, std::size_t> nearness;
+  for (std::size_t distance = 1; distance <= kNeighbours; ++distance) {
+    for (const std::size_t other : {mutant - distance, mutant + distance}) {
+      const Verdict* verdict =
+          other < subject.mutants.size() ? results_.verdict_of(subject.mutants[other]) : nullptr;
+      if (verdict) nearness[verdict->test] += kNeighbours * kNeighbours / distance;
+    }
+  }
+  std::vector<std::pair<double, std::size_t>> ranked;
+  double total = build_seconds_;
+  for (const std::size_t test : subject.tests) {
+    if (!seconds_.contains(test) || unreliable.contains(ids_[test])) continue;
+    const double seconds = seconds_.at(test);
+    const std::size_t promise = 1 + count_in(nearness, ids_[test]) +
+                                std::min(count_in(kills_in_file_[source], ids_[test]), kNeighbours);
+    // Differences of some milliseconds are noise, and would only make the order vary.
+    ranked.emplace_back((std::floor(seconds * 10) + 1) / static_cast<double>(promise), test);
+    total += seconds;
+  }
+  std::ranges::sort(ranked);
+  std::vector<CandidateTest> candidates;
+  candidates.reserve(ranked.size());
+  for (const auto& [cost, test] : ranked)
+    candidates.push_back(trust(test, seconds_.at(test) / total));
+  return candidates;
+}
+
+// Stopping at the first failure saves time, which pays for a repeat and a control. A test that is
+// most of the time by itself gets them for its first kills, and after that for a sample.
+CandidateTest TestOrder::trust(std::size_t test, double share_of_time) const {
+  if (wavering_.contains(test)) return {test, 2, true};
+  const std::size_t kills = count_in(kills_, ids_[test]);
+  const bool is_sampled = kills % kKillsPerSample == 0;
+  const bool repeats = is_sampled || kills < kKillsToEarnTrust || share_of_time <= 0.55;
+  return {test, std::size_t{repeats}, is_sampled || share_of_time <= 0.25};
+}
+
+void TestOrder::note_kill(std::size_t source, const std::string& test) {
+  ++kills_[test];
+  ++kills_in_file_[source][test];
+}
+
+bool TestOrder::has_wavered(const std::string& test) const {
+  return std::ranges::any_of(wavering_, [&](std::size_t other) { return ids_[other] == test; });
+}
+
+}  // namespace tspec::mutation

@@ -1,0 +1,36 @@
+// Which tests to try on a mutant, in which order, and how far to trust each.
+#pragma once
+
+#include "tools/mutation/orders.hpp"
+#include "tools/mutation/results.hpp"
+
+namespace tspec::mutation {
+
+class TestOrder {
+ public:
+  // `clean` is the reply to a Prepare.
+  TestOrder(const Setup& setup, const Results& results, const Reply& clean);
+
+  // Likeliest killer first. Empty if no test is fit to judge the source.
+  std::vector<CandidateTest> of(std::size_t source, std::size_t mutant) const;
+  const std::string& id_of(std::size_t test) const { return ids_[test]; }
+
+  void note_kill(std::size_t source, const std::string& test);
+  // False if that was known.
+  bool note_wavering(std::size_t test) { return wavering_.insert(test).second; }
+  bool has_wavered(const std::string& test) const;
+
+ private:
+  CandidateTest trust(std::size_t test, double share_of_time) const;
+
+  const Setup& setup_;
+  const Results& results_;
+  std::map<std::size_t, double> seconds_;
+  double build_seconds_;
+  std::vector<std::string> ids_;
+  std::map<std::string, std::size_t> kills_;                       // in this run
+  std::vector<std::map<std::string, std::size_t>> kills_in_file_;  // by source
+  std::set<std::size_t> wavering_;
+};
+
+}  // namespace tspec::mutation

@@ -1,0 +1,26 @@
+// What became of a mutant.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace tspec::mutation {
+
+enum class MutantStatus { Killed, Survived, TimedOut, NotBuilt };
+
+inline constexpr std::array<std::string_view, 4> kOutcomeNames = {"killed", "survived", "timed out",
+                                                                  "did not build"};
+
+inline std::string_view name_of(MutantStatus outcome) {
+  return kOutcomeNames.at(static_cast<std::size_t>(outcome));
+}
+
+struct Verdict {
+  MutantStatus outcome = MutantStatus::Survived;
+  std::string test;    // the id of the one that failed, through visible()
+  std::string reason;  // one line
+  bool was_repeated = false;
+};
+
+}  // namespace tspec::mutation

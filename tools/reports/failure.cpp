@@ -1,0 +1,199 @@
+#include "tools/reports/failure.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "tools/reports/quote.hpp"
+#include "tools/reports/wording.hpp"
+
+namespace tspec::reports {
+namespace {
+
+// The end of a log is where a program usually says what went wrong.
+constexpr QuoteLimits kLogLimits{.first_lines = 10, .last_lines = 20, .line_bytes = 400};
+constexpr QuoteLimits kDiffLimits{.first_lines = 80, .last_lines = 20, .line_bytes = 1000};
+constexpr QuoteLimits kNoteLimits{.first_lines = 30, .last_lines = 10, .line_bytes = 4000};
+constexpr std::size_t kLabelBytes = 60;
+constexpr std::size_t kContextFindings = 5;
+
+QuoteLimits limits(QuoteLimits usual, TextStyle style) {
+  return style.uncut ? QuoteLimits{} : usual;
+}
+
+std::string status_word(const TestResult& result, Palette palette) {
+  switch (result.status) {
+    case Status::Pass: return palette.paint(Colour::Green, "PASS");
+    case Status::Fail: return palette.paint(Colour::Red, "FAIL");
+    case Status::Timeout: return palette.paint(Colour::Red, "TIMEOUT");
+    case Status::Skip: return palette.paint(Colour::Yellow, "SKIP");
+    case Status::Cancelled: return palette.paint(Colour::Yellow, "CANCELLED");
+    case Status::Flaky:
+      return palette.paint(result.fails_run() ? Colour::Red : Colour::Yellow, "FLAKY");
+    case Status::Cached: return palette.paint(Colour::Green, "CACHED");
+    case Status::Suppressed: return palette.paint(Colour::Yellow, "SUPPRESSED");
+    case Status::Error: break;
+  }
+  return palette.paint(Colour::Red, "ERROR");
+}
+
+// The blanks before a frame's "|" and "=", which make room for its line number.
+std::string margin_of(Span span) {
+  const std::size_t line = span.file ? span.position().line : 0;
+  return std::string(fmt::format("{:>2} ", line).size(), ' ');
+}
+
+std::string closing_margin(const AttemptResult& attempt) {
+  return margin_of(attempt.findings.empty() ? Span{} : attempt.findings.back().span);
+}
+
+// A frame only indents the later lines of a note, so a note of several lines needs the gutter.
+Note quoted(const Note& note, TextStyle style) {
+  const QuoteLimits allowed = limits(kNoteLimits, style);
+  if (!contains(note.text, "\n"))
+    return {note.label, without_middle(note.text, allowed.line_bytes)};
+  return {note.label, join(quote_log({.head = note.text}, allowed, {}), "\n")};
+}
+
+std::string render_section(std::string_view margin, std::string_view title,
+                           const std::vector<std::string>& lines, Palette palette) {
+  if (lines.empty()) return "";
+  std::string text = fmt::format("{}{} {}\n", margin, palette.paint(Colour::Blue, "="), title);
+  for (const std::string& line : lines) text.append(margin).append(line).append("\n");
+  return text;
+}
+
+std::string render_finding(const Finding& finding, TextStyle style, Colour accent) {
+  std::vector<Note> notes;
+  notes.reserve(finding.notes.size());
+  for (const Note& note : finding.notes) notes.push_back(quoted(note, style));
+
+  std::string message = without_middle(finding.message, limits(kNoteLimits, style).line_bytes);
+  // With no carets before it, the message would open its line, and it may quote the test.
+  if (!finding.span.file) message = finding.kind + ": " + message;
+
+  return render_frame(finding.span, message, notes, style.palette, accent) +
+         render_section(margin_of(finding.span), "diff:    -expected +actual",
+                        quote_diff(finding.diff, limits(kDiffLimits, style), style.palette),
+                        style.palette);
+}
+
+}  // namespace
+
+std::string render_heading(const TestResult& result, Palette palette) {
+  const std::string start = status_word(result, palette) + " " + visible_line(result.test->id);
+  if (result.status == Status::Skip) return fmt::format("{}: {}\n", start, main_reason(result));
+  if (result.status == Status::Cached) return start + "\n";
+  std::string figures = duration_text(total_seconds(result));
+  if (const auto& property = telling_attempt(result).property) {
+    figures +=
+        fmt::format(", {} example{}", property->examples, property->examples == 1 ? "" : "s");
+    if (result.status != Status::Pass) figures += " passed";
+    if (property->seed != 0) figures += fmt::format(", seed {}", property->seed);
+  }
+  if (result.attempts.size() > 1) figures += ", " + attempts_text(result);
+  if (result.status == Status::Suppressed) figures += ", not counted";
+  if (result.is_unacceptably_flaky) figures += ", fails the run";
+  return fmt::format("{} ({})\n", start, figures);
+}
+
+std::string render_remarks(const TestResult& result, TextStyle style) {
+  const AttemptResult& attempt = telling_attempt(result);
+  std::vector<Note> notes;
+  for (const std::string& remark : result.remarks) {
+    if (remark != attempt.skip_reason) notes.push_back(quoted({"remark", remark}, style));
+  }
+  if (result.attempts.size() > 1 && is_failure(attempt.status)) {
+    notes.push_back({"shown", fmt::format("attempt {}", &attempt - result.attempts.data() + 1)});
+  }
+  return render_frame({}, "", notes, style.palette);
+}
+
+std::string render_findings(const AttemptResult& attempt, TextStyle style) {
+  std::string text;
+  for (const Finding& finding : attempt.findings)
+    text += render_finding(finding, style, Colour::Red);
+  return text;
+}
+
+std::string render_context(const TestResult& result, TextStyle style) {
+  std::string text;
+  std::set<std::pair<std::string_view, std::string_view>> seen;
+  const auto add_note = [&](std::string note) {
+    text += render_frame({}, "", {{"context", std::move(note)}}, style.palette);
+  };
+  for (const AttemptResult& attempt : result.attempts) {
+    for (const Finding& finding : attempt.context) {
+      if (!seen.emplace(finding.kind, finding.message).second) continue;
+      if (!style.uncut && seen.size() > kContextFindings) continue;
+      add_note(visible_line(finding.kind) + ", recorded but not enforced");
+      text += render_finding(finding, style, Colour::Yellow);
+    }
+  }
+  if (!style.uncut && seen.size() > kContextFindings) {
+    add_note(fmt::format("and {} more", seen.size() - kContextFindings));
+  }
+  return text;
+}
+
+std::string render_property(const TestResult& result, TextStyle style) {
+  const auto& property = telling_attempt(result).property;
+  if (!property) return "";
+  std::multimap<std::uint64_t, std::string_view, std::greater<>> by_count;
+  for (const auto& [label, count] : property->labels) by_count.emplace(count, label);
+  std::vector<Note> notes;
+  for (const auto& [count, label] : by_count) {
+    const double share =
+        static_cast<double>(count) / static_cast<double>(std::max(count, property->examples));
+    notes.push_back({"label", fmt::format("{:5.1f}% {}", 100 * share, visible_line(label))});
+  }
+  for (const std::string& values : property->counterexamples) {
+    if (result.status == Status::Pass) notes.push_back(quoted({"falsified by", values}, style));
+  }
+  for (const std::string& path : property->unreadable) {
+    notes.push_back({"not tried", visible_line(path) + " is damaged, or from a later tspec"});
+  }
+  return render_frame({}, "", notes, style.palette);
+}
+
+std::string render_commands(const TestResult& result, const AgainCommand& again, TextStyle style) {
+  const AttemptResult& attempt = telling_attempt(result);
+  std::vector<Note> notes;
+  if (!attempt.command.empty()) notes.push_back(quoted({"command", attempt.command}, style));
+  if (const std::string line = again ? again(*result.test) : ""; !line.empty())
+    notes.push_back(quoted({"again", line}, {.uncut = true}));
+  if (notes.empty()) return "";
+
+  // Line up with the last frame, which is wider from line 100 on.
+  const std::string shift = closing_margin(attempt).substr(margin_of({}).size());
+  std::string text = render_frame({}, "", notes, style.palette);
+  text.pop_back();
+  return shift + replace_all(text, "\n", "\n" + shift) + "\n";
+}
+
+std::string render_logs(const AttemptResult& attempt, TextStyle style) {
+  std::string text;
+  for (const Log& log : attempt.logs) {
+    text +=
+        render_section(closing_margin(attempt), visible_line(clipped(log.label, kLabelBytes)) + ":",
+                       quote_log(log, limits(kLogLimits, style), style.palette), style.palette);
+  }
+  return text;
+}
+
+std::string render_explanation(const TestResult& result, TextStyle style) {
+  return render_remarks(result, style) + render_findings(telling_attempt(result), style) +
+         render_property(result, style) + render_context(result, style);
+}
+
+std::string render_failure(const TestResult& result, const AgainCommand& again, TextStyle style) {
+  return render_heading(result, style.palette) + render_explanation(result, style) +
+         render_commands(result, again, style) + render_logs(telling_attempt(result), style);
+}
+
+}  // namespace tspec::reports

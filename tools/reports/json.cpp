@@ -1,0 +1,155 @@
+#include "tools/reports/json.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/time.hpp"
+#include "base/visible.hpp"
+#include "tools/reports/wording.hpp"
+
+namespace tspec {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+constexpr std::size_t kLongestSource = 2000;
+
+double rounded_to_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+
+void add_place(Json& object, Span span) {
+  if (!span.file) return;
+  const Position position = span.position();
+  object["file"] = visible(span.file->name());
+  object["line"] = position.line;
+  object["column"] = position.column;
+}
+
+Json finding_json(const Finding& finding) {
+  Json object = {{"kind", visible(finding.kind)}, {"message", visible(finding.message)}};
+  add_place(object, finding.span);
+  if (const Span span = finding.span; span.file) {
+    object["length"] = count_characters(span.text().substr(0, span.text().find('\n')));
+    object["source"] = visible(clipped(span.file->line_at(span.begin), kLongestSource));
+  }
+  object["notes"] = Json::array();
+  for (const Note& note : finding.notes) {
+    object["notes"].push_back({{"label", visible(note.label)}, {"text", visible(note.text)}});
+  }
+  object["diff"] = visible(finding.diff);
+  return object;
+}
+
+Json log_json(const Log& log) {
+  return {{"label", visible(log.label)},
+          {"head", visible(log.head)},
+          {"omitted_bytes", log.omitted_bytes},
+          {"tail", visible(log.tail)}};
+}
+
+Json findings_json(const std::vector<Finding>& findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) list.push_back(finding_json(finding));
+  return list;
+}
+
+Json marks_json(const TestResult& result) {
+  Json object = Json::object();
+  for (const std::string_view mark : result.marks) object[visible(mark)] = true;
+  return object;
+}
+
+Json attempt_json(const AttemptResult& attempt, const TestResult& result,
+                  const ReportOptions& options) {
+  Json object = {{"status", status_name(attempt.status)},
+                 {"start", rounded_to_microseconds(attempt.start)},
+                 {"seconds", rounded_to_microseconds(attempt.seconds)},
+                 {"slot", attempt.slot},
+                 {"command", visible(attempt.command)},
+                 {"findings", Json::array()},
+                 {"context", findings_json(attempt.context)},
+                 {"logs", Json::array()},
+                 {"tags", marks_json(result)}};
+  for (const auto& [name, seconds] : attempt.shared_seconds)
+    object["shared_seconds"][visible(name)] = rounded_to_microseconds(seconds);
+  for (const std::string& place : attempt.updated) object["updated"].push_back(visible(place));
+  if (!reports::reports_output(result, attempt, options)) return object;
+  object["findings"] = findings_json(attempt.findings);
+  for (const Log& log : attempt.logs) object["logs"].push_back(log_json(log));
+  return object;
+}
+
+void add_property(Json& object, const PropertyResult& property) {
+  object["examples"] = property.examples;
+  object["rejected"] = property.rejected;
+  object["seed"] = property.seed;
+  object["labels"] = Json::object();
+  for (const auto& [label, count] : property.labels) object["labels"][visible(label)] = count;
+  object["counterexamples"] = Json::array();
+  for (const std::string& values : property.counterexamples)
+    object["counterexamples"].push_back(Json::parse(values));
+}
+
+Json test_json(const TestResult& result, const ReportOptions& options) {
+  const TestIdentity& test = *result.test;
+  Json object = {{"id", visible(test.id)},          {"suite", visible(test.suite)},
+                 {"name", visible(test.name)},      {"status", status_name(result.status)},
+                 {"fails_run", result.fails_run()}, {"remarks", Json::array()}};
+  for (const std::string& remark : result.remarks) object["remarks"].push_back(visible(remark));
+  if (!result.hash.empty()) object["hash"] = visible(result.hash);
+  add_place(object, test.span);
+  if (result.status == Status::Skip) {
+    object["skip_reason"] = visible(reports::last_attempt(result).skip_reason);
+  }
+  if (options.again && reports::has_failed(result)) object["again"] = visible(options.again(test));
+  object["attempts"] = Json::array();
+  for (const AttemptResult& attempt : result.attempts) {
+    object["attempts"].push_back(attempt_json(attempt, result, options));
+  }
+  if (const auto& property = reports::telling_attempt(result).property)
+    add_property(object, *property);
+  object["tags"] = marks_json(result);
+  for (const std::string& tag : test.tags) object["tags"][visible(tag)] = true;
+  return object;
+}
+
+Json summary_json(const RunResult& run) {
+  const Tally counts = tally(run);
+  return {{"tests", run.tests.size()},
+          {"passed", counts.passed},
+          {"failed", counts.failed},
+          {"skipped", counts.skipped},
+          {"cancelled", counts.cancelled},
+          {"flaky", counts.flaky},
+          {"suppressed", counts.suppressed},
+          {"cached", counts.cached},
+          {"seconds", rounded_to_microseconds(run.seconds)},
+          {"signal", run.signal != 0 ? Json(run.signal) : Json()}};
+}
+
+Json shard_json(const ShardPlace& shard) {
+  return {{"index", shard.index},       {"count", shard.count},
+          {"strategy", shard.strategy}, {"shadow", shard.is_shadow},
+          {"plan", shard.plan},         {"tests", shard.tests},
+          {"ids", shard.ids},           {"definitions", shard.definitions}};
+}
+
+}  // namespace
+
+std::string json_report(const RunResult& run, const ReportOptions& options) {
+  Json report = {{"format", kFormat},
+                 {"run", visible(run.id)},
+                 {"started_at", format_time(run.started_at)},
+                 {"summary", summary_json(run)}};
+  for (const auto& [name, value] : options.metadata)
+    report["metadata"][visible(name)] = visible(value);
+  if (run.shard) report["shard"] = shard_json(*run.shard);
+  Json& tests = report["tests"] = Json::array();
+  for (const TestResult& result : run.tests) {
+    tests.push_back(test_json(result, options));
+    if (run.shard && !result.hash.empty()) tests.back()["position"] = result.position;
+  }
+  return without_ci_markers(report.dump(2), "\\u0023") + "\n";
+}
+
+}  // namespace tspec
