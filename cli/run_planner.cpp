@@ -180,11 +180,10 @@ void RunPlanner::record(const RunResult& run) {
     const TestIdentity& test = *result.test;
     if (!test.suite_file || result.status == Status::Skip || result.status == Status::Cancelled)
       continue;
-    if (to_blame.contains(&test)) {
-      is_noted &= notes.add(files.key_of(test));
-    } else if (!result.fails_run()) {
+    const bool is_blamed = to_blame.contains(&test);
+    if (!result.fails_run() && !is_blamed) {
       notes.remove(files.key_of(test));
-    } else if (!is_stored || files.may_share_id(test)) {
+    } else if (is_blamed || !is_stored || files.may_share_id(test)) {
       is_noted &= notes.add(files.key_of(test));
     }
   }

@@ -138,7 +138,7 @@ void Supervisor::reap() {
 
 void Supervisor::reap_orphan(const siginfo_t& ended) {
   const bool has_faulted = ended.si_code != CLD_EXITED && is_fault(ended.si_status);
-  std::string name = has_faulted ? process_name(ended.si_pid) : "";
+  const std::string name = has_faulted ? process_name(ended.si_pid) : "";
   int status = 0;
   waitpid(ended.si_pid, &status, __WALL);
   const Exit exit = Exit::from_wait_status(status);
@@ -151,7 +151,7 @@ void Supervisor::reap_orphan(const siginfo_t& ended) {
     if (command.strict && !job) job = command.strict->log().running_job(ended.si_pid);
   }
   if (has_faulted || (job && !exit.was_asked_to_stop()))
-    failed_orphans_.push_back({job ? *job : std::move(name), exit});
+    failed_orphans_.push_back({job ? *job : name, exit});
 }
 
 void Supervisor::settle(const Command& command) {
