@@ -20,13 +20,26 @@ bool take(std::string& text, std::initializer_list<const char*> formats, date::s
   });
 }
 
+// The library's %S is undefined for text that is no number, and refuses a leap second.
+seconds take_seconds(std::string& text) {
+  const std::size_t start = text.starts_with(':') ? 1 : 0;
+  const std::string digits = text.substr(start, 2);
+  if (digits.size() < 2 || digits.find_first_not_of("0123456789") < 2 || digits > "60") return {};
+  text.erase(0, start + 2);
+  return seconds(std::stoi(digits));
+}
+
 }  // namespace
 
 std::optional<UnixTime> parse_time(std::string_view text) {
   std::string rest(text);
   std::ranges::transform(rest, rest.begin(), [](unsigned char c) { return std::toupper(c); });
   date::sys_seconds time;
-  if (!take(rest, {"%FT%T", "%F %T", "%FT%R", "%F %R", "%FT%H%M%S", "%F"}, time)) return {};
+  if (take(rest, {"%FT%R", "%F %R", "%FT%H%M"}, time)) {
+    time += take_seconds(rest);
+  } else if (!take(rest, {"%F"}, time)) {
+    return {};
+  }
   if (rest.starts_with('.')) rest.erase(0, rest.find_first_not_of("0123456789", 1));
   if (rest.starts_with(' ')) rest.erase(0, 1);
   date::sys_seconds in_zone;

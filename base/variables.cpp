@@ -1,13 +1,28 @@
 #include "base/variables.hpp"
 
+#include <unistd.h>
+
+#include <utility>
+
 namespace tspec {
 namespace {
+
+char** replaced_environment = nullptr;
 
 bool is_named(std::string_view entry, std::string_view name) {
   return entry.starts_with(name) && entry.substr(name.size()).starts_with('=');
 }
 
 }  // namespace
+
+std::vector<std::string> inherited_environment() {
+  std::vector<std::string> entries;
+  for (char** entry = replaced_environment ? replaced_environment : environ; *entry; ++entry)
+    entries.emplace_back(*entry);
+  return entries;
+}
+
+void switch_environment(char** entries) { replaced_environment = std::exchange(environ, entries); }
 
 void set_variable(std::vector<std::string>& environment, std::string_view name,
                   std::string_view value) {

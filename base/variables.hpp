@@ -12,6 +12,10 @@ inline std::string_view variable_name(std::string_view entry) {
   return entry.substr(0, entry.find('='));
 }
 
+// tspec's own, even in a fork that has switched to another for foreign code to see.
+std::vector<std::string> inherited_environment();
+void switch_environment(char** entries);
+
 void set_variable(std::vector<std::string>& environment, std::string_view name,
                   std::string_view value);
 std::optional<std::string> find_variable(const std::vector<std::string>& environment,

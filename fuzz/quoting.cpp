@@ -52,7 +52,14 @@ void quoting(std::string_view input) {
   if (project.diagnostics.has_errors()) return;
 
   const Holes holes = {{'@', {std::string(parts[1])}}, {'%', {parts.begin() + 2, parts.end()}}};
-  const std::string rendered = render_command(*project.program, holes);
+  std::string rendered;
+  try {
+    rendered = render_command(*project.program, holes);
+  } catch (const EvaluationError& error) {
+    require(contains(error.what(), "no command to run"), "only an empty command is refused",
+            error.what());
+    return;
+  }
   // An empty list takes its quotes with it, so whether an empty word is left is not ours to say.
   const bool keeps_empty_words = parts.size() > 2 || !contains(command, "%");
   const std::string meant = read_as_shell(command, holes, keeps_empty_words);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/variables.hpp"
 #include "compiler/expand/dependencies.hpp"
-#include "runtime/process/launcher.hpp"
 #include "tools/caching/outside_state.hpp"
 #include "tools/selection/discovery.hpp"
 

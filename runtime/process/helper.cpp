@@ -10,6 +10,7 @@
 #include "base/descriptor.hpp"
 #include "base/log.hpp"
 #include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "base/visible.hpp"
 #include "runtime/process/launcher.hpp"
 

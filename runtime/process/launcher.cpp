@@ -10,20 +10,17 @@
 #include <cstdio>
 #include <cstring>
 #include <system_error>
-#include <utility>
 
 #include "base/descriptor.hpp"
 #include "base/log.hpp"
 #include "base/umask.hpp"
+#include "base/variables.hpp"
 #include "runtime/process/meter.hpp"
 
 namespace tspec {
 namespace {
 
 const Logger logger("runtime.process");
-
-// tspec's own, in a fork that has taken on another for a Launch::body.
-char** replaced_environment = nullptr;
 
 class SpawnSettings {
  public:
@@ -78,7 +75,7 @@ class SpawnSettings {
   checked(chdir(launch.folder.c_str()), "cannot enter the folder");
   if (launch.umask) umask(*launch.umask);
   std::vector<char*> variables = pointers_to(launch.environment);
-  replaced_environment = std::exchange(environ, variables.data());
+  switch_environment(variables.data());
   launch.body();
   _exit(0);
 } catch (const std::exception& error) {
@@ -130,13 +127,6 @@ pid_t spawn(const Launch& launch) {
   }
   logger.debug("started {} in {}: {}", pid, launch.folder, launch.arguments.back());
   return pid;
-}
-
-std::vector<std::string> inherited_environment() {
-  std::vector<std::string> entries;
-  for (char** entry = replaced_environment ? replaced_environment : environ; *entry; ++entry)
-    entries.emplace_back(*entry);
-  return entries;
 }
 
 }  // namespace tspec

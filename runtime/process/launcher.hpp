@@ -53,8 +53,6 @@ class Child {
 // For exec. Throws std::system_error if one holds a NUL byte.
 std::vector<char*> pointers_to(const std::vector<std::string>& strings);
 
-std::vector<std::string> inherited_environment();
-
 // The standard output of a helper such as git, or nothing if it fails or takes too long.
 std::optional<std::string> output_of(std::vector<std::string> arguments, const std::string& folder);
 

@@ -7,9 +7,9 @@
 #include <stdexcept>
 
 #include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "base/visible.hpp"
 #include "runtime/process/helper.hpp"
-#include "runtime/process/launcher.hpp"
 
 namespace tspec::slurm {
 namespace {

@@ -17,9 +17,9 @@ TEST(Time, IsReadAsProgramsWriteIt) {
 }
 
 TEST(Time, IsRefusedIfItIsNoneOrCouldNotBeReadAgain) {
-  for (const char* text :
-       {"", "yesterday", "2026-02-30", "2026-01-31T25:00:00Z", "2026-01-31T12:00:00Zx",
-        "2026-01-31T12:00:00+", "1000-01-01T00:00:00+01:00", "9999-12-31T23:59:59-01:00"}) {
+  for (const char* text : {"", "yesterday", "2026-01-31T12:00:x", "2026-02-30",
+                           "2026-01-31T25:00:00Z", "2026-01-31T12:00:00Zx", "2026-01-31T12:00:00+",
+                           "1000-01-01T00:00:00+01:00", "9999-12-31T23:59:59-01:00"}) {
     EXPECT_EQ(parse_time(text), std::nullopt) << text;
   }
 }

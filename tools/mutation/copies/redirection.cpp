@@ -12,6 +12,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "runtime/process/launcher.hpp"
 #include "runtime/process/pid_namespace.hpp"
 #include "tools/mutation/copies/tree.hpp"
