@@ -21,6 +21,7 @@ auto essentials(const struct stat& status) {
 }  // namespace
 
 std::string ReusedFolder::lend(const std::string& scratch) {
+  if (!spare_.empty() && keeps_name_) return std::exchange(spare_, {});
   static std::size_t loans = 0;
   std::string path = fmt::format("{}/{}-{}", scratch, getpid(), ++loans);
   const std::string spare = std::exchange(spare_, {});

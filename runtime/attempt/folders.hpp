@@ -1,6 +1,5 @@
 // The temporary folders of one worker's attempts. Making and removing a folder is a tenth of a
-// short test's time, and most tests never touch theirs; so an untouched one is renamed and lent
-// again.
+// short test's time, and most tests never touch theirs; so an untouched one is lent again.
 #pragma once
 
 #include <sys/stat.h>
@@ -13,6 +12,9 @@ namespace tspec {
 
 class ReusedFolder {
  public:
+  // A new name keeps out a process elsewhere that was told of the old one, but takes time.
+  explicit ReusedFolder(bool keeps_name) : keeps_name_(keeps_name) {}
+
   // One at a time is lent.
   std::string lend(const std::string& scratch);
   // Both throw std::system_error.
@@ -20,6 +22,7 @@ class ReusedFolder {
   void remove_spare();
 
  private:
+  bool keeps_name_;
   std::string spare_;
   struct stat as_lent_{};
 };
@@ -30,8 +33,8 @@ struct Folders {
   // Throws std::system_error.
   void remove_spares();
 
-  ReusedFolder tmp;
-  ReusedFolder home;
+  ReusedFolder tmp{false};
+  ReusedFolder home{true};
   bash::ShellFolder shells;
 };
 
