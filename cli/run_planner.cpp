@@ -168,9 +168,10 @@ std::vector<double> RunPlanner::expected_seconds(const Plan& plan) {
 }
 
 void RunPlanner::record(const RunResult& run) {
-  // Under a debugger, or for one replayed example, a result says little about the test.
-  if (options_.no_history || options_.no_capture || options_.replay) return;
-  const bool is_stored = history_.record(run);
+  if (options_.no_history) return;
+  // Under a debugger, or for one replayed example, a time or a pass says little about the test.
+  const bool is_typical = !options_.no_capture && !options_.replay;
+  const bool is_stored = is_typical && history_.record(run);
   FailureNotes notes(workspace_.world().root);
   if (notes.empty() && std::ranges::none_of(run.tests, &TestResult::fails_run)) return;
   const SuiteFiles files(workspace_);
@@ -182,7 +183,7 @@ void RunPlanner::record(const RunResult& run) {
       continue;
     const bool is_blamed = to_blame.contains(&test);
     if (!result.fails_run() && !is_blamed) {
-      notes.remove(files.key_of(test));
+      if (is_typical) notes.remove(files.key_of(test));
     } else if (is_blamed || !is_stored || files.may_share_id(test)) {
       is_noted &= notes.add(files.key_of(test));
     }

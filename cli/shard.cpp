@@ -18,7 +18,9 @@
 #include "compiler/expand/expand.hpp"
 #include "compiler/expand/used_files.hpp"
 #include "runtime/policy/treatment.hpp"
+#include "runtime/process/launcher.hpp"
 #include "tools/merging/merge.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {
@@ -103,17 +105,49 @@ std::vector<std::string> local_folders(const Workspace& workspace, const Test& t
   return folders;
 }
 
+// Leaves out what may differ between the shards of one run: a build's products, and reports.
+std::string digest_of_copied(const std::string& source, const std::string& report, bool is_built) {
+  namespace fs = std::filesystem;
+  std::error_code missing;
+  const bool is_folder = fs::is_directory(source, missing);
+  const fs::path folder = is_folder ? fs::path(source) : fs::path(source).parent_path();
+  const std::string name = is_folder ? "." : fs::path(source).filename();
+  std::vector<std::string> files;
+  if (const auto tracked =
+          output_of({"git", "--literal-pathspecs", "ls-files", "-z", "--", name}, folder)) {
+    for (const std::string_view file : split(*tracked, {"\0", 1})) files.emplace_back(file);
+  } else if (!is_built && !is_folder) {
+    files = {name};
+  } else if (!is_built && !lies_in(fs::absolute(report).lexically_normal(), folder)) {
+    for (const fs::path& file : discover(folder, folder, {"*", ".*"}))
+      files.push_back(file.lexically_relative(folder));
+  }
+  Digest digest;
+  for (const std::string& file : files) {
+    if (fs::is_regular_file(folder / file, missing))
+      digest.add(file).add(contents_of(folder / file));
+  }
+  return digest.hex();
+}
+
 // Of what decides the verdicts of all shards, so that `merge` notices a stale report.
 std::string digest_of_definitions(const Options& options, const Workspace& workspace,
                                   const Plan& plan) {
   const World& world = workspace.world();
   const Policy& policy = workspace.policy();
   std::vector<std::string> parts;
+  std::map<std::pair<std::string, bool>, std::string> copied;
   for (const Test* test : plan.tests) {
     Digest digest;
     digest.add(definition_of(workspace.program(), *test, world, local_folders(workspace, *test)));
-    for (const std::string& file : defining_files_of(*test, world, plan.code))
-      digest.add(contents_of(file));
+    const DefiningFiles files = defining_files_of(*test, world, plan.code);
+    for (const std::string& file : files.read) digest.add(contents_of(file));
+    const bool is_built = std::ranges::count(test->procedure->steps, Op::build, &Step::op) > 0;
+    for (const std::string& source : files.copied) {
+      std::string& known = copied[{source, is_built}];
+      if (known.empty()) known = digest_of_copied(source, *options.json, is_built);
+      digest.add(known);
+    }
     for (const auto* entries : {&policy.attempts_to_fix, &policy.quarantined, &policy.disabled})
       digest.add(find_entry(*entries, test->identity) ? "listed" : "");
     parts.push_back(digest.hex());

@@ -23,7 +23,7 @@ bool is_expected_file(const Step& step) {
 
 // The arguments that are paths from the root.
 std::span<const Template> paths_of(const Step& step) {
-  if (step.op == Op::inputs) return step.arguments;
+  if (step.op == Op::inputs || step.op == Op::bin || step.op == Op::cwd) return step.arguments;
   const bool has_path = is_expected_file(step) || step.op == Op::copy || step.op == Op::source;
   return std::span(step.arguments).first(has_path ? 1 : 0);
 }
@@ -61,6 +61,9 @@ class PatternCollector {
         excluded.push_back(from_root(path.substr(1)));
     }
     for (const std::string& path : paths) {
+      // To run in the root, or in a temporary folder, says nothing about what is read.
+      const bool is_folder = step.op == Op::bin || step.op == Op::cwd;
+      if (is_folder && (path.starts_with(kUnknown) || from_root(path) == "*")) continue;
       if (step.op != Op::inputs || !path.starts_with('!')) add(path, by_exclusions_[excluded]);
     }
   }
@@ -162,13 +165,14 @@ void add_used_files(Program& program, const std::vector<Test>& tests, const Worl
     program.ownership.suites[suite].used_files = collector.components();
 }
 
-std::vector<std::string> defining_files_of(const Test& test, const World& world,
-                                           const MachineCode& code) {
-  std::vector<std::string> files;
+DefiningFiles defining_files_of(const Test& test, const World& world, const MachineCode& code) {
+  DefiningFiles files;
   for (const Step* step : all_steps(*test.procedure)) {
-    if (!is_expected_file(*step) && step->op != Op::source) continue;
+    if (!is_expected_file(*step) && step->op != Op::source && step->op != Op::copy) continue;
     const std::string path = render_path(step->arguments[0], test, world, code);
-    if (!contains(path, kUnknown)) files.push_back(fs::path(world.root) / path);
+    if (contains(path, kUnknown)) continue;
+    (step->op == Op::copy ? files.copied : files.read)
+        .push_back((fs::path(world.root) / path).lexically_normal());
   }
   return files;
 }

@@ -13,8 +13,12 @@ namespace tspec {
 // Fills in each suite's `used_files`. A value that is only known during the run may be any text.
 void add_used_files(Program& program, const std::vector<Test>& tests, const World& world);
 
-// The absolute paths of a test's expected and SOURCE files, where they are known before it runs.
-std::vector<std::string> defining_files_of(const Test& test, const World& world,
-                                           const MachineCode& code);
+// Absolute paths, where they are known before the test runs.
+struct DefiningFiles {
+  std::vector<std::string> read;    // expected files and SOURCEs
+  std::vector<std::string> copied;  // files or folders
+};
+
+DefiningFiles defining_files_of(const Test& test, const World& world, const MachineCode& code);
 
 }  // namespace tspec

@@ -94,9 +94,14 @@ MaybeMistake read_as_grep(std::string_view before, std::string_view rest) {
     return mistake("a count", fmt::format("{}}}", rest.substr(0, count_end)));
   }
   constexpr std::array kRepeatable = {"]", ".", R"(\w)", R"(\s)", R"(\S)", R"(\d)"};
-  const bool may_repeat = std::ranges::any_of(kRepeatable, [&](auto end) {
-    return before.ends_with(end) && !before.ends_with(std::string("\\") + end);
-  });
+  const bool is_plural = before.ends_with('s') && rest.starts_with('?') &&
+                         (rest.size() == 1 || contains(" :", rest.substr(1, 1)));
+  const bool may_repeat =
+      is_plural || std::ranges::any_of(kRepeatable, [&](auto end) {
+        return before.ends_with(end) && !before.ends_with(std::string("\\") + end);
+      });
+  if (rest.starts_with(")*") || rest.starts_with(R"()\+)") || rest.starts_with(R"()\?)"))
+    return mistake("the end of a group", "( and )");
   if (may_repeat && (rest.starts_with('+') || rest.starts_with('?')))
     return mistake("repetition", rest.substr(0, 1));
   return std::nullopt;

@@ -103,6 +103,8 @@ void look_for_crash(Attempt& attempt, Background& background) {
 
 bool check_lifecycle(Attempt& attempt, const Step& /*step*/) {
   look_for_leaks(attempt);
+  attempt.measured.max_rss =
+      std::max(attempt.measured.max_rss, attempt.processes->take_orphans_max_rss());
   judge_late_output(attempt);
   look_for_late_failures(attempt);
   for (Finding& finding : take_sanitizer_reports(attempt))

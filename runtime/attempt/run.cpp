@@ -19,6 +19,7 @@ class CommandRun {
 
   bool run(const Step& step) {
     if (attempt_.place.lifeline.is_cancelled()) return attempt_.cancelled();
+    if (is_first_) processes_.take_orphans_max_rss();
     start(step);
     const bool has_ended = (!is_first_ || await_readiness()) && await_end();
     if (!has_ended) processes_.stop({command_});
@@ -147,7 +148,9 @@ class CommandRun {
     CommandResult& outcome = finished_.outcome;
     outcome.exit_code = finished_.exit.code;
     outcome.elapsed = finished_.exit.elapsed;
-    outcome.max_rss = finished_.exit.max_rss;
+    // No wait() of the command has counted a child that it left behind.
+    if (settings_.measures_memory)
+      outcome.max_rss = std::max(finished_.exit.max_rss, processes_.take_orphans_max_rss());
     attempt_.measured.elapsed += outcome.elapsed;
     attempt_.measured.max_rss = std::max(attempt_.measured.max_rss, outcome.max_rss);
     keep_logs();

@@ -29,10 +29,10 @@ struct Child::Handle {
 Child::Child(pid_t pid) {
   try {
     handle_ = std::make_unique<Handle>(Handle{{executor_for_handles().get_executor(), pid}});
-  } catch (...) {
+  } catch (const boost::system::system_error& error) {
     kill(pid, SIGKILL);
     waitpid(pid, nullptr, 0);
-    throw;
+    throw std::system_error(error.code().value(), std::generic_category(), "cannot watch a child");
   }
 }
 

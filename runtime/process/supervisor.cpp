@@ -1,6 +1,7 @@
 #include "runtime/process/supervisor.hpp"
 
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -140,7 +141,9 @@ void Supervisor::reap_orphan(const siginfo_t& ended) {
   const bool has_faulted = ended.si_code != CLD_EXITED && is_fault(ended.si_status);
   const std::string name = has_faulted ? process_name(ended.si_pid) : "";
   int status = 0;
-  waitpid(ended.si_pid, &status, __WALL);
+  rusage usage{};
+  wait4(ended.si_pid, &status, __WALL, &usage);
+  orphans_max_rss_ = std::max<std::int64_t>(orphans_max_rss_, usage.ru_maxrss * 1024);
   const Exit exit = Exit::from_wait_status(status);
   if (exit.code == 0 || (is_terminating_ && !has_faulted) ||
       failed_orphans_.size() == kMostFailedOrphans)

@@ -75,6 +75,8 @@ class Supervisor {
   // Returns false if something could not be ended.
   bool stop_everything();
   std::vector<FailedOrphan> take_failed_orphans() { return std::exchange(failed_orphans_, {}); }
+  // The peak memory of the orphans that have ended since the last call.
+  std::int64_t take_orphans_max_rss() { return std::exchange(orphans_max_rss_, 0); }
 
  private:
   bool pump(std::chrono::nanoseconds limit, const Waiting& waiting);
@@ -88,6 +90,7 @@ class Supervisor {
   bash::ShellFolder& shells_;
   std::list<Command> commands_;
   std::vector<FailedOrphan> failed_orphans_;
+  std::int64_t orphans_max_rss_ = 0;
   bool is_terminating_ = false;
   Clock::time_point last_end_;
 };

@@ -94,8 +94,7 @@ class Parser {
     const std::size_t expansions = in_.fallible_expansions;
     if (in_.take_keyword("function")) {
       in_.skip_blanks();
-      in_.word();
-      function(made);
+      function(made, in_.word());
     } else if (in_.take_keyword("coproc")) {
       coprocess(made);
     } else if (!compound(made)) {
@@ -114,11 +113,12 @@ class Parser {
       if (!made.words.empty() || !is_assignment(word)) made.words.push_back(word);
     }
     if (made.range.end == made.range.begin) in_.unexpected("a command");
-    if (made.words.size() == 1 && in_.at("(")) function(made);
+    if (made.words.size() == 1 && in_.at("(")) function(made, made.words[0]);
   }
 
   // From after its name.
-  void function(Command& made) {
+  void function(Command& made, std::string_view name) {
+    made.function_name = name;
     in_.skip_blanks();
     const std::string_view rest = in_.rest();
     if (in_.at("(") && rest.find_first_not_of(" \t", 1) == rest.find(')')) {

@@ -268,34 +268,42 @@ class Rewriter::Pass {
     }
     const bool is_marked =
         command.has_fallible_redirection && mark(command, "__tspec_marker", context);
-    if (!context.is_condition) quoted_commands(command, context);
-    if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
+    const bool is_rewritten = !context.is_condition && quoted_commands(command, context);
+    if (command.name() == "eval" && !is_rewritten && !context.is_condition) {
+      enclose(opening, {&command, 1}, is_marked, "__tspec_evaluated");
+      edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_evaluating"));
+      insert(command.range.end, ";; esac");
+      rewriter_.loads_code = true;
+    } else if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
       enclose(opening, {&command, 1}, is_marked, "__tspec_restore");
     } else if (is_marked || loop_may_fail || command.kind == Kind::Subshell) {
       enclose(opening, {&command, 1}, is_marked, "__tspec_check");
     }
   }
 
-  // Those that `eval` or `trap` is given as they stand.
-  void quoted_commands(const Command& command, Context context) {
+  // Those that `eval` or `trap` is given as they stand. False if there are none.
+  bool quoted_commands(const Command& command, Context context) {
     const std::vector<std::string_view>& arguments = command.words;
     const bool is_trap = command.name() == "trap" && arguments.size() > 2;
-    if (!is_trap && (command.name() != "eval" || arguments.size() != 2)) return;
+    if (!is_trap && (command.name() != "eval" || arguments.size() != 2)) return false;
     const auto body = literal_text(arguments[1]);
-    if (!body || body->starts_with('-')) return;
+    if (!body || body->starts_with('-')) return false;
     const auto begin = static_cast<std::size_t>(arguments[1].data() - text_.data());
     Pass inner(rewriter_, *body, {origin_.file, origin_.file_number, line_of(begin)});
-    if (inner.script().statements.empty()) return;
+    if (inner.script().statements.empty()) return false;
     inner.list(inner.script().statements, is_trap ? Context{} : context);
     inner.words();
     if (is_trap &&
         std::ranges::any_of(arguments, [](auto word) { return is_among(word, {"EXIT", "0"}); }))
       inner.append("__tspec_trapped");
     replace({begin, begin + arguments[1].size()}, escaped(inner.result()));
+    return true;
   }
 
   void children(const Command& command, Context context) {
     const std::size_t jumps = jumps_;
+    rewriter_.loads_code |= is_among(command.name(), {".", "source"}) ||
+                            (command.name() == "eval" && context.is_condition);
     if (command.kind == Kind::Function) context = {.in_function = true};
     context.in_loop |= command.kind == Kind::Loop;
     for (const List& body : command.bodies)
@@ -309,7 +317,7 @@ class Rewriter::Pass {
 
   // For when the function is exported to another bash, which has not loaded strict.bash.
   void keep_original_body(const Command& function) {
-    rewriter_.defines_functions = true;
+    rewriter_.functions.emplace_back(function.function_name);
     if (!function.body_begin) return;
     const Range body{*function.body_begin, function.range.end};
     insert(body.begin, " { case ${__tspec+1} in (1) ");

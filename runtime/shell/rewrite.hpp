@@ -35,7 +35,8 @@ class Rewriter {
 
   std::vector<Site> sites = {{}};  // 0 stands for none
   bool creates_markers = false;
-  bool defines_functions = false;
+  std::vector<std::string> functions;
+  bool loads_code = false;                  // with `source`, or with `eval` of a computed text
   bool runs_commands_side_by_side = false;  // in a pipeline or as jobs
 
  private:

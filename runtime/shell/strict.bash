@@ -132,6 +132,42 @@ __tspec_exec() {
   __tspec_report exec
 }
 
+__tspec_evaluated() {
+  { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>/dev/null
+  __tspec_evaluating=$((__tspec_evaluating - 1))
+  __tspec_conclude "$1"
+}
+
+# Code that is loaded or computed is not rewritten, so the ERR trap misses a crash after `!` or left
+# of `&&` there. A DEBUG trap sees it. The argument lists the rewritten functions between blanks.
+__tspec_watch_loaded_code() {
+  __tspec_rewritten=$1 __tspec_evaluating=0 __tspec_was_loaded=0 __tspec_was_crash=0
+  builtin set -T
+  builtin trap '{ __tspec_after_command $LINENO "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG
+}
+
+__tspec_after_command() {
+  local __tspec_stages=("${@:2:$#-2}")
+  case ${__tspec_stages[*]} in
+    *13[2-69]* | *159*) # ILL, TRAP, ABRT, BUS, FPE, SEGV and SYS
+      ((__tspec_was_crash || !__tspec_was_loaded)) ||
+        __tspec_site=0 __tspec_report ended "${__tspec_previous[@]}"
+      __tspec_was_crash=1 ;;
+    *) __tspec_was_crash=0 ;;
+  esac
+  case ${BASH_SOURCE[1]-} in
+    '') __tspec_was_loaded=$__tspec_evaluating ;;
+    "${__tspec%/*}"/*) __tspec_was_loaded=0 ;;
+    environment | main)
+      __tspec_was_loaded=1
+      [[ $__tspec_rewritten != *" ${FUNCNAME[1]} "* ]] || __tspec_was_loaded=0 ;;
+    *) __tspec_was_loaded=1 ;;
+  esac
+  __tspec_previous=("$1" "${BASH_SOURCE[1]-}" '' "$BASH_COMMAND")
+  # Under -T, the functions that it calls would set off a function's RETURN trap.
+  [[ $BASH_COMMAND != trap*RETURN* ]] || builtin set +T
+}
+
 # The ERR trap does not run inside an EXIT trap that it has set off.
 __tspec_trapped() {
   { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>/dev/null
@@ -231,8 +267,13 @@ kill() {
 }
 
 disown() {
-  { local __tspec_has_pipeline -; builtin set +x; } 2>/dev/null
+  { local __tspec_has_pipeline __tspec_known=${#__tspec_jobs[@]} -; builtin set +x; } 2>/dev/null
   __tspec_note_jobs forget "${@:-${!:-}}"
+  # bash may have dropped a short job from its table by now.
+  if ((${#__tspec_jobs[@]} < __tspec_known)); then
+    builtin disown "$@" 2>/dev/null || :
+    return 0
+  fi
   [[ ${1-} != -* ]] || __tspec_jobs=()
   builtin disown "$@" || return
 }

@@ -41,8 +41,8 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     // All of it shares the command's first line, so that lines keep their numbers.
     std::string prelude =
         fmt::format(". {0}/strict.bash {0} {1}; ", shell_quoted(folder.path()), number_);
-    if (sourced.empty() && log_.sites.size() == 1 && !rewriter.defines_functions &&
-        !may_call_wrapped_builtin(script)) {
+    if (sourced.empty() && log_.sites.size() == 1 && rewriter.functions.empty() &&
+        !rewriter.loads_code && !may_call_wrapped_builtin(script)) {
       // Loading takes a fifth of the time of a short command, so this waits for a failure.
       prelude = fmt::format(R"(set -Eo pipefail; trap {} ERR; )",
                             shell_quoted(R"(set -- $? $LINENO "${PIPESTATUS[@]}"; )" + prelude +
@@ -50,6 +50,10 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     }
     reports_when_stopped_ = is_meant_to_be_stopped && rewriter.runs_commands_side_by_side;
     if (reports_when_stopped_) prelude += "trap __tspec_terminated TERM; ";
+    if (rewriter.loads_code) {
+      prelude += fmt::format("__tspec_watch_loaded_code {}; ",
+                             shell_quoted(" " + join(rewriter.functions, " ") + " "));
+    }
     for (std::size_t i = 0; i < sourced.size(); ++i) {
       prelude += fmt::format("__tspec_loading=1; . {}; __tspec_loading=0; ",
                              write_file(helpers[i], sourced[i].path));

@@ -29,6 +29,7 @@ struct Command {
   std::vector<std::string_view> words;  // of a simple command, after its assignments
   bool has_fallible_redirection = false;
   bool has_fallible_expansion = false;  // arithmetic or ${ }
+  std::string_view function_name;
   // Of a function. Absent if a here-document of it follows its end.
   std::optional<std::size_t> body_begin;
   std::vector<List> conditions;
