@@ -22,6 +22,7 @@ if(TSPEC_FUZZ)
 endif()
 
 add_subdirectory(editors/server)
+add_subdirectory(driver)
 add_subdirectory(cli)
 include(cmake/install.cmake)
 

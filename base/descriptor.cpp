@@ -1,7 +1,6 @@
 #include "base/descriptor.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
@@ -33,14 +32,6 @@ void write_all(int fd, std::string_view bytes, std::string_view what) {
     const ssize_t count = TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size()));
     bytes.remove_prefix(checked(static_cast<int>(count), what));
   }
-}
-
-Descriptor memory_file(std::string_view bytes) {
-  constexpr std::string_view kWhat = "cannot hold the standard input";
-  Descriptor file(checked(memfd_create("stdin", MFD_CLOEXEC), kWhat));
-  write_all(file.get(), bytes, kWhat);
-  lseek(file.get(), 0, SEEK_SET);
-  return file;
 }
 
 }  // namespace tspec

@@ -38,7 +38,5 @@ int checked(int result, std::string_view what);
 Pipe make_pipe();
 void set_nonblocking(int fd);
 void write_all(int fd, std::string_view bytes, std::string_view what);
-// A file without a name that holds `bytes`, to be read from its start.
-Descriptor memory_file(std::string_view bytes);
 
 }  // namespace tspec

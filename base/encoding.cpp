@@ -2,6 +2,7 @@
 
 #include <utf8.h>
 
+#include "base/source.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 
@@ -17,6 +18,20 @@ std::string why_not_json(std::string_view bytes, std::string_view parser_message
   if (parser_message.starts_with("[json.exception"))
     parser_message.remove_prefix(parser_message.find(']') + 1);
   return visible_line(clipped(trim(parser_message), 200));
+}
+
+bool is_json_too_deep(std::string_view text) {
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') is_in_string = !is_in_string;
+    if (is_in_string) continue;
+    depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
+    if (depth > 4 * kMaxNesting) return true;
+  }
+  return false;
 }
 
 }  // namespace tspec

@@ -14,4 +14,7 @@ bool is_utf8_text(std::string_view bytes);
 // Why `bytes` cannot be read as JSON, given the message of the parser that gave up.
 std::string why_not_json(std::string_view bytes, std::string_view parser_message);
 
+// Copying and printing a value recurse.
+bool is_json_too_deep(std::string_view text);
+
 }  // namespace tspec

@@ -18,6 +18,7 @@
 #include <tuple>
 
 #include "base/descriptor.hpp"
+#include "base/linux/system.hpp"
 
 namespace tspec {
 namespace {
@@ -50,14 +51,14 @@ struct Removal {
 void remove_entry(int parent, const char* name, int depth, Removal& removal) {
   const std::string& what = removal.what;
   if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) return;
-  struct statx status{};
-  checked(statx(parent, name, AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_INO, &status), what);
-  if (!S_ISDIR(status.stx_mode) || (status.stx_attributes & STATX_ATTR_MOUNT_ROOT)) {
+  struct stat status{};
+  checked(fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW), what);
+  if (!S_ISDIR(status.st_mode) || is_mount_point(parent, name)) {
     refuse(std::errc::device_or_resource_busy, what);
   }
   fchmodat(parent, name, S_IRWXU, 0);
   if (depth == kDeepestRemoval) {
-    const std::string moved = fmt::format(".tspec-deep-{}", status.stx_ino);
+    const std::string moved = fmt::format(".tspec-deep-{}", status.st_ino);
     checked(renameat(parent, name, removal.top, moved.c_str()), what);
     removal.has_moved = true;
     return;
@@ -134,7 +135,7 @@ void create_file(const std::string& path, std::string_view bytes, int mode) {
 
 bool names_descriptor(std::string_view path) {
   return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/");
+         path.starts_with(kOwnDescriptors);
 }
 
 void replace_file(const std::string& path, std::string_view bytes) {

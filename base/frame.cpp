@@ -22,16 +22,20 @@ struct Excerpt {
   std::string after;
 };
 
-Excerpt excerpt(Span span) {
-  const std::string_view line = span.file->line_at(span.begin);
-  const std::size_t start = line.data() - span.file->text().data();
-  const auto in_line = [&](std::size_t at) {
-    return std::clamp(at, start, start + line.size()) - start;
-  };
-  const std::size_t begin = in_line(span.begin);
-  std::size_t end = in_line(span.end);
-  // A parser that points at one byte means its whole character.
-  while (end > begin && end < line.size() && (line[end] & 0xC0) == 0x80) ++end;
+// The offset that lies `count` characters after `from`, or the end.
+std::size_t advanced(std::string_view text, std::size_t from, std::size_t count) {
+  for (; count > 0 && from < text.size(); --count) {
+    do ++from;
+    while (from < text.size() && (text[from] & 0xC0) == 0x80);
+  }
+  return from;
+}
+
+Excerpt excerpt(const Location& location) {
+  const std::string_view line = location.source;
+  const std::size_t begin =
+      advanced(line, 0, location.column - std::min(location.column, location.source_column));
+  const std::size_t end = advanced(line, begin, location.length);
   const std::string_view marked = first_bytes(line.substr(begin, end - begin), kMarkedBytes);
   return {(begin > kContextBytes ? "..." : "") +
               shown(last_bytes(line.substr(0, begin), kContextBytes)),
@@ -55,18 +59,18 @@ std::string Palette::paint(Colour colour, std::string_view text) const {
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(colour)), text);
 }
 
-std::string render_frame(Span span, std::string_view message, const std::vector<Note>& notes,
-                         Palette palette, Colour accent) {
-  const std::string number = span.file ? fmt::format("{:>2}", span.position().line) : "  ";
+std::string render_frame(const Location& location, std::string_view message,
+                         const std::vector<Note>& notes, Palette palette, Colour accent) {
+  const std::string number = location ? fmt::format("{:>2}", location.line) : "  ";
   const std::string gutter(number.size(), ' ');
   const std::string label = message.empty() ? "" : " " + visible_line(message);
   std::string out;
-  if (span.file) {
-    const auto [before, marked, after] = excerpt(span);
+  if (location) {
+    const auto [before, marked, after] = excerpt(location);
     const std::string bar = palette.paint(Colour::Blue, "|");
     const std::string carets(std::max<std::size_t>(count_characters(marked), 1), '^');
     out = fmt::format("{0}{1} {2}\n{0} {3}\n{4} {3} {5}\n{0} {3} {6}{7}\n", gutter,
-                      palette.paint(Colour::Blue, "-->"), visible_line(span.location()), bar,
+                      palette.paint(Colour::Blue, "-->"), visible_line(location.text()), bar,
                       palette.paint(Colour::Blue, number), before + marked + after,
                       std::string(count_characters(before), ' '),
                       palette.paint(accent, carets + label));

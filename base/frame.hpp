@@ -23,9 +23,10 @@ struct Note {
   std::string text;
 };
 
-// Draws the first line of `span` with `message` beside the carets, then the notes. All text is
-// made visible here. Without a file in `span`, the message stands alone.
-std::string render_frame(Span span, std::string_view message, const std::vector<Note>& notes,
-                         Palette palette, Colour accent = Colour::Red);
+// Draws the line with `message` beside the carets, then the notes. All text is made visible here.
+// Without a location, the message stands alone.
+std::string render_frame(const Location& location, std::string_view message,
+                         const std::vector<Note>& notes, Palette palette,
+                         Colour accent = Colour::Red);
 
 }  // namespace tspec

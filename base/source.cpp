@@ -35,9 +35,27 @@ std::string_view SourceFile::line_at(std::size_t offset) const {
   return line;
 }
 
-std::string Span::location() const {
-  const Position at = position();
-  return fmt::format("{}:{}:{}", file->name(), at.line, at.column);
+std::string Span::location() const { return Location(*this).text(); }
+
+Location::Location(Span span) {
+  constexpr std::size_t kLongestSource = 2000;
+  constexpr std::size_t kContext = 200;
+  if (!span.file) return;
+  const Position position = span.position();
+  file = span.file->name();
+  line = position.line;
+  column = position.column;
+  length = count_characters(span.text().substr(0, span.text().find('\n')));
+  std::string_view whole = span.file->line_at(span.begin);
+  const std::ptrdiff_t offset = span.text().data() - whole.data();
+  if (offset > static_cast<std::ptrdiff_t>(kLongestSource - kContext)) {
+    const std::string_view before = last_bytes(whole.substr(0, offset), kContext);
+    source_column = column - count_characters(before);
+    whole.remove_prefix(before.data() - whole.data());
+  }
+  source = clipped(whole, kLongestSource);
 }
+
+std::string Location::text() const { return fmt::format("{}:{}:{}", file, line, column); }
 
 }  // namespace tspec

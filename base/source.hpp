@@ -56,4 +56,23 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
+// A span with a copy of all that is needed to show it, so that it can outlive its file.
+struct Location {
+  Location() = default;
+  Location(Span span);
+
+  std::string file;
+  std::size_t line = 0;  // 0 for nowhere in particular
+  std::size_t column = 0;
+  std::size_t length = 0;  // in characters, up to the end of the line
+  std::string source;      // the line; of a very long one, the part from `source_column` on
+  std::size_t source_column = 1;
+
+  explicit operator bool() const { return line > 0; }
+  // "path:line:column"
+  std::string text() const;
+
+  bool operator==(const Location&) const = default;
+};
+
 }  // namespace tspec

@@ -1,4 +1,5 @@
 #include "base/strings.hpp"
+#include <fmt/core.h>
 
 namespace tspec {
 
@@ -28,6 +29,10 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
     text.remove_prefix(at + from.size());
   }
   return replaced.append(text);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace tspec

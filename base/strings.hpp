@@ -29,4 +29,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+// "1 test", "2 tests"
+std::string counted(std::size_t count, std::string_view noun);
+
 }  // namespace tspec

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <malloc.h>
 
 #include <cerrno>
 #include <csignal>
@@ -7,10 +6,11 @@
 #include <cstring>
 #include <exception>
 
-#include "cli/changes.hpp"
-#include "cli/options.hpp"
-#include "cli/reports/stale_reports.hpp"
+#include "base/linux/system.hpp"
+#include "cli/stale_reports.hpp"
 #include "cli/stream.hpp"
+#include "cli/subcommand.hpp"
+#include "driver/refusal.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace {
@@ -25,35 +25,27 @@ void prepare_process() {
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  // The heap would otherwise shrink and grow again around each test.
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  keep_freed_memory();
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-Options read_options_or_empty_reports(const std::vector<std::string>& words) try {
-  return read_options(words);
+Invocation parse_or_empty_reports(const std::vector<std::string>& words) try {
+  return parse_command_line(words);
 } catch (const std::exception&) {
   empty_stale_reports(words);
   throw;
 }
 
-int dispatch(const std::vector<std::string>& words) {
-  try {
-    Options options = read_options_or_empty_reports(words);
-    if (!options.command) return kAllWell;
-    empty_stale_reports(words);
-    if (options.selects_by_change) options = with_sources_as_affected(std::move(options));
-    return options.command(options);
-  } catch (const Refusal& refusal) {
-    complain("error", refusal.what());
-    return refusal.code;
-  } catch (const std::exception& error) {
-    complain("error", error.what());
-    return kBadInput;
-  }
+int invoke(const std::vector<std::string>& words) try {
+  const Invocation invocation = parse_or_empty_reports(words);
+  if (!invocation.action) return kAllWell;
+  empty_stale_reports(words);
+  return invocation.action();
+} catch (const std::exception& error) {
+  notices().error(error.what());
+  return dynamic_cast<const NothingSelected*>(&error) ? kNothingSelected : kBadInput;
 }
 
 int with_output_failure(int code) {
@@ -61,7 +53,7 @@ int with_output_failure(int code) {
   if (failure == 0 || code >= kSignalled) return code;
   if (failure == EINTR) return kSignalled + interrupting_signal();
   if (failure == EPIPE) return kSignalled + SIGPIPE;
-  complain("error", std::string("cannot write to stdout: ") + std::strerror(failure));
+  notices().error(std::string("cannot write to stdout: ") + std::strerror(failure));
   return kBadInput;
 }
 
@@ -70,5 +62,5 @@ int with_output_failure(int code) {
 int main(int argc, char** argv) {
   prepare_process();
   // Nothing is buffered, and LLVM's static destructors are a noticeable part of a short run.
-  std::quick_exit(with_output_failure(dispatch({argv + 1, argv + argc})));
+  std::quick_exit(with_output_failure(invoke({argv + 1, argv + argc})));
 }

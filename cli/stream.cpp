@@ -1,51 +1,45 @@
 #include "cli/stream.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
-
-#include <cerrno>
-#include <climits>
-#include <csignal>
-#include <cstdlib>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/scheduling/interrupts.hpp"
+#include "cli/word_wrap.hpp"
 
 namespace tspec {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
+class PrintedNotices : public Notices {
+  void note(std::string_view message) override { complain("note", message); }
+  void warn(std::string_view message) override { complain("warning", message); }
+  void error(std::string_view message) override { complain("error", message); }
+  void show(const Diagnostic& diagnostic) override {
+    OutputStream& stream = standard_error();
+    stream.write(with_wrapped_advice(render(diagnostic, stream.palette()), stream.columns()) +
+                 "\n");
+  }
+
+  // What follows a blank line is quoted below.
+  static void complain(std::string_view kind, std::string_view message) {
+    OutputStream& stream = standard_error();
+    const std::size_t blank_line = message.find("\n\n");
+    std::string text = fmt::format(
+        "{}: {}\n", stream.palette().paint(kind == "error" ? Colour::Red : Colour::Yellow, kind),
+        printable_line(message.substr(0, blank_line)));
+    if (blank_line != std::string_view::npos) {
+      for (const std::string_view line : split(trim_end(message.substr(blank_line + 2)), "\n"))
+        text += fmt::format("  |{}{}\n", line.empty() ? "" : " ", printable_line(line));
+    }
+    stream.write(text);
+  }
+};
 
 }  // namespace
 
-void OutputStream::write(std::string_view text) {
-  constexpr int kPatienceMs = 1000;
-  while (!text.empty() && failure_ == 0) {
-    pollfd writable{fd_, POLLOUT, 0};
-    const int ready = poll(&writable, 1, kPatienceMs);
-    if (ready == 0 && interrupting_signal() != 0) failure_ = EINTR;
-    if (ready <= 0) continue;
-    const ssize_t count = ::write(fd_, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
-    if (count >= 0) text.remove_prefix(count);
-    if (count < 0 && errno != EINTR && errno != EAGAIN) failure_ = errno;
-    if (failure_ == EPIPE && fd_ <= STDERR_FILENO) interrupt_with(SIGPIPE);
-  }
-}
-
-bool OutputStream::is_terminal() const { return isatty(fd_) && variable("TERM") != "dumb"; }
-
-Palette OutputStream::palette() const { return {is_terminal() && variable("NO_COLOR").empty()}; }
-
-std::size_t OutputStream::columns() const {
-  winsize size{};
-  ioctl(fd_, TIOCGWINSZ, &size);
-  return size.ws_col;
+Notices& notices() {
+  static PrintedNotices printed;
+  return printed;
 }
 
 OutputStream& standard_output() {
@@ -56,19 +50,6 @@ OutputStream& standard_output() {
 OutputStream& standard_error() {
   static OutputStream stream(STDERR_FILENO);
   return stream;
-}
-
-void complain(std::string_view kind, std::string_view message) {
-  OutputStream& stream = standard_error();
-  const std::size_t blank_line = message.find("\n\n");
-  std::string text = fmt::format(
-      "{}: {}\n", stream.palette().paint(kind == "error" ? Colour::Red : Colour::Yellow, kind),
-      printable_line(message.substr(0, blank_line)));
-  if (blank_line != std::string_view::npos) {
-    for (const std::string_view line : split(trim_end(message.substr(blank_line + 2)), "\n"))
-      text += fmt::format("  |{}{}\n", line.empty() ? "" : " ", printable_line(line));
-  }
-  stream.write(text);
 }
 
 std::string printable_line(std::string_view bytes) {

@@ -1,38 +1,15 @@
-// tspec's own output. A reader that has gone ends the run; one that is stuck cannot block Ctrl-C.
+// stdout and stderr.
 #pragma once
 
-#include <cstddef>
-#include <string>
-#include <string_view>
-
-#include "base/frame.hpp"
+#include "base/notices.hpp"
+#include "driver/reports/output_stream.hpp"
 
 namespace tspec {
 
-class OutputStream {
- public:
-  explicit OutputStream(int fd) : fd_(fd) {}
-
-  void write(std::string_view text);
-  // The errno that made it give up, or 0.
-  int failure() const { return failure_; }
-
-  int fd() const { return fd_; }
-  // A terminal that understands cursor movement.
-  bool is_terminal() const;
-  Palette palette() const;
-  std::size_t columns() const;
-
- private:
-  int fd_;
-  int failure_ = 0;
-};
-
 OutputStream& standard_output();
 OutputStream& standard_error();
-
-// "error: ..." or "warning: ..." on one line of stderr. What follows a blank line is quoted below.
-void complain(std::string_view kind, std::string_view message);
+// On stderr: "error: ...", "warning: ..." and so on.
+Notices& notices();
 
 // A name or a message as one line, which no CI service can take for a command.
 std::string printable_line(std::string_view bytes);

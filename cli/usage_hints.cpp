@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "base/suggest.hpp"
-#include "cli/options.hpp"
+#include "driver/refusal.hpp"
 
 namespace tspec {
 namespace {

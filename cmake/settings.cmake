@@ -39,9 +39,13 @@ if(TSPEC_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -Wno-shadow)
 endif()
 
-# One static library for each part. scripts/check-layers.py says which may use which.
+# One static library for each part, of all the sources in its folder unless it names them.
+# scripts/check-layers.py says which may use which.
 function(tspec_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES;HIDES")
+  if(NOT ARG_SOURCES)
+    file(GLOB_RECURSE ARG_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_HIDES})
   target_precompile_headers(${name} REUSE_FROM common_headers)

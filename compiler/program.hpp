@@ -12,8 +12,8 @@
 #include "compiler/expressions/types.hpp"
 #include "compiler/load/unit.hpp"
 #include "runtime/plan/arena.hpp"
+#include "runtime/plan/operations.hpp"
 #include "runtime/plan/ownership.hpp"
-#include "runtime/plan/plan.hpp"
 #include "runtime/plan/policy.hpp"
 
 namespace tspec {
@@ -65,7 +65,7 @@ struct Program {
   std::deque<std::string> suite_names;
   std::deque<Dimension> dimensions;
   std::deque<Procedure> procedures;
-  std::deque<Step> steps;
+  std::vector<std::unique_ptr<Step>> steps;
   std::deque<Routine> routines;
   TypeTable types;
   Arena values;

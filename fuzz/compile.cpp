@@ -13,9 +13,9 @@ namespace {
 
 constexpr std::size_t kMostTestsRun = 4;
 constexpr std::size_t kOperationCount = 0
-#define OPERATION(name, phase) +1  // NOLINT(bugprone-macro-parentheses)
+#define SETTING(...) +1  // NOLINT(bugprone-macro-parentheses)
+#define OPERATION SETTING
 #include "runtime/plan/operations.def"
-#undef OPERATION
     ;
 
 // An attempt that runs nothing, and notes each step and value.
@@ -29,8 +29,8 @@ class DryRun : public Situation {
     run(*test.procedure);
   }
 
-  static bool enter(Attempt* attempt, const Step* step) {
-    return reinterpret_cast<DryRun*>(attempt)->take(*step);
+  static bool enter(Execution* execution, const Step* step) {
+    return reinterpret_cast<DryRun*>(execution)->take(*step);
   }
 
   std::string transcript;
@@ -45,21 +45,24 @@ class DryRun : public Situation {
 
   void run(const Procedure& procedure) {
     for (const Step* step : procedure.steps) {
-      if (phase_of(step->op) == Phase::Admit) take(*step);
+      if (phase_of(step->op) == Phase::Setting) take(*step);
     }
-    code_.procedures.at(procedure.id)(reinterpret_cast<Attempt*>(this), procedure.steps.data());
+    code_.procedures.at(procedure.id)(reinterpret_cast<Execution*>(this), procedure.steps.data());
   }
 
   bool take(const Step& step) {
     transcript.append("\n").append(name_of(step.op));
     try {
-      for (const Template& argument : step.arguments)
+      for (const Template& argument : texts_of(step))
         transcript += " " + evaluator_.render(argument);
-      if (step.example) run(*step.example);
-      if (!step.formula || step.op == Op::subject_native) return true;
-      const Slot value = evaluator_.evaluate(*step.formula);
-      if (step.op == Op::draw) evaluator_.drawn.push_back(value);
-      transcript += " " + show_quoted(evaluator_, value, *step.formula->type, 200);
+      if (const auto* search = as<SearchStep>(step)) run(*search->example);
+      for_each_field(step, [&](Field field) {
+        const auto* formula = std::get_if<const Formula*>(&field);
+        if (!formula || !*formula) return;
+        const Slot value = evaluator_.evaluate(**formula);
+        if (is<DrawStep>(&step)) evaluator_.drawn.push_back(value);
+        transcript += " " + show_quoted(evaluator_, value, *(*formula)->type, 200);
+      });
       return true;
     } catch (const EvaluationError& error) {
       transcript.append(" fails: ").append(error.what());

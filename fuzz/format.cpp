@@ -27,7 +27,7 @@ std::string outline_of(const SourceFile& file) {
     outline += "\n" + procedure.name;
     for (const Step* step : procedure.steps) {
       outline.append("\n  ").append(name_of(step->op));
-      for (const Template& argument : step->arguments) outline += " <" + argument.outline() + ">";
+      for (const Template& argument : texts_of(*step)) outline += " <" + argument.outline() + ">";
     }
   }
   for (const Dimension& dimension : project.program->dimensions) {

@@ -1,7 +1,7 @@
 // Stands in for runtime/process in the fuzzers, so that they hold no code that starts a command.
 #include <cstdlib>
 
-#include "runtime/process/launcher.hpp"
+#include "runtime/process/helper.hpp"
 
 namespace tspec {
 

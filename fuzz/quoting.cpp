@@ -37,8 +37,8 @@ std::string render_command(const Program& program, const Holes& holes) {
   }
   const World world;
   Situation outside;
-  const Step& run = **std::ranges::find(test.procedure->steps, Op::run, &Step::op);
-  return Evaluator(world, code, test, outside, arena).render(run.arguments.at(0));
+  const RunStep& run = *find_step<RunStep>(test.procedure->steps);
+  return Evaluator(world, code, test, outside, arena).render(run.command);
 }
 
 }  // namespace

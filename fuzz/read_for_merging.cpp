@@ -3,13 +3,13 @@
 
 #include "fuzz/harness.hpp"
 #include "fuzz/readers.hpp"
-#include "tools/history/report.hpp"
 #include "tools/merging/comparison.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/reports/console.hpp"
 #include "tools/reports/github.hpp"
 #include "tools/reports/html.hpp"
 #include "tools/reports/json.hpp"
+#include "tools/reports/json_reader.hpp"
 #include "tools/reports/junit.hpp"
 #include "tools/reports/tap.hpp"
 
@@ -29,13 +29,13 @@ bool has_failure(const RunResult& run) {
   return std::ranges::any_of(run.tests, is_failure, &TestResult::status);
 }
 
-std::string on_console(const RunResult& run, const ReportOptions& options) {
+std::string on_console(const RunResult& run) {
   std::string text;
   Console console([&](std::string_view part) { text += part; },
-                  {.verbose = run.tests.size() % 2 == 0, .again = options.again});
+                  {.verbose = run.tests.size() % 2 == 0});
   console.run_started(run.tests.size(), 1);
   for (const TestResult& result : run.tests) {
-    console.test_started(*result.test);
+    console.test_started(result.test);
     console.test_finished(result);
   }
   console.run_finished(run);
@@ -44,15 +44,14 @@ std::string on_console(const RunResult& run, const ReportOptions& options) {
 
 void write_everywhere(const RunResult& run, const ReportOptions& options) {
   for (const std::string& text :
-       {on_console(run, options), tap_report(run, options), html_report(run, options),
-        github_annotations(run, [](const SourceFile& file) { return file.name(); })}) {
+       {on_console(run), tap_report(run, options), html_report(run, options),
+        github_annotations(run, [](const std::string& file) { return file; })}) {
     require(text == visible(text), "a report holds no control character", text);
   }
   const std::string json = json_report(run, options);
-  const Report again = read_json_report("again", json);
-  require(
-      std::ranges::equal(again.run.tests, run.tests, {}, &TestResult::status, &TestResult::status),
-      "JSON keeps every verdict", json);
+  const RunResult again = read_json_report("again", json);
+  require(std::ranges::equal(again.tests, run.tests, {}, &TestResult::status, &TestResult::status),
+          "JSON keeps every verdict", json);
   require(read_inventory("again", junit_report(run, options)).size() >= run.tests.size(),
           "JUnit keeps every test");
 }
@@ -62,8 +61,7 @@ void write_everywhere(const RunResult& run, const ReportOptions& options) {
 void read_for_merging(std::string_view input) {
   std::vector<Report> reports;
   for (const std::string_view text : split(input, "\f")) {
-    unless_refused([&] { history::read_report(std::string(text)); });
-    unless_refused([&] { reports.push_back(read_json_report("report", text)); });
+    unless_refused([&] { reports.push_back({"report", read_json_report("report", text)}); });
     unless_refused([&] {
       const Inventory inventory{"report", read_inventory("report", text)};
       compare_inventories(inventory, inventory, {});
@@ -74,9 +72,7 @@ void read_for_merging(std::string_view input) {
   const bool had_failure = std::ranges::any_of(reports, has_failure, &Report::run);
   const RunResult merged = merge_reports(reports);
   require(has_failure(merged) || !had_failure, "merging loses no failure");
-  Report& first = reports[0];
-  write_everywhere(merged, {[&](const TestIdentity& test) { return first.again[test.id]; }, true,
-                            first.metadata});
+  write_everywhere(merged, {true});
 }
 
 }  // namespace tspec::fuzz

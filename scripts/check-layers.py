@@ -16,7 +16,8 @@ MAY_USE: dict[str, set[str]] = {
     "tools": {"base", "runtime"},
     "compiler": {"base", "grammar", "stdlib", "runtime"},
     "editors": {"base", "grammar", "stdlib", "compiler"},
-    "cli": {"base", "grammar", "stdlib", "runtime", "tools", "compiler", "editors"},
+    "driver": {"base", "grammar", "stdlib", "runtime", "tools", "compiler"},
+    "cli": {"base", "grammar", "stdlib", "runtime", "tools", "compiler", "driver", "editors"},
 }
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](?:\.\./)*(\w+)/', re.MULTILINE)
 LIBRARY = re.compile(r"\btspec_library\((\w+)")

@@ -4,8 +4,9 @@
 #include "base/codes.hpp"
 #include "base/strings.hpp"
 #include "base/suggest.hpp"
-#include "cli/options.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/stream.hpp"
+#include "driver/refusal.hpp"
 #include "grammar/directives.hpp"
 
 namespace tspec {
@@ -48,9 +49,14 @@ std::string explanation(std::string_view subject) {
 
 }  // namespace
 
-int explain_command(const Options& options) {
-  standard_output().write(explanation(options.subject));
-  return kAllWell;
+void add_explain(Subcommand top) {
+  Subcommand command = top.subcommand("explain", "Explain a diagnostic or a directive");
+  auto& code = command.make<std::string>();
+  command.option("code", code, "", "Such as no-check or EXPECT (default: list all codes)");
+  command.action([&] {
+    standard_output().write(explanation(code));
+    return kAllWell;
+  });
 }
 
 }  // namespace tspec

@@ -1,152 +1,52 @@
 // tspec history
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "base/files.hpp"
 #include "base/visible.hpp"
-#include "cli/run_planner.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/shared_options.hpp"
 #include "cli/stream.hpp"
-#include "tools/reports/wording.hpp"
+#include "driver/history.hpp"
+#include "driver/run_planner.hpp"
 
 namespace tspec {
 namespace {
 
-constexpr std::size_t kListed = 15;
-// Thirty passes in a row leave under a 5% chance that a test still fails one time in ten.
-constexpr std::size_t kCleanRunsToEarnRemoval = 30;
-
-struct Entry {
-  double rank;
-  std::string line;
+struct HistoryOptions {
+  InputOptions inputs;
+  Selection filter;
+  bool verbose = false;
+  std::vector<std::string> imports;
 };
 
-std::string section(std::string_view title, std::vector<Entry> entries, bool shows_all) {
-  if (entries.empty()) return "";
-  std::ranges::sort(entries, [](const Entry& a, const Entry& b) {
-    return a.rank != b.rank ? a.rank > b.rank : a.line < b.line;
-  });
-  std::string text = fmt::format("\n{}\n", title);
-  const std::size_t shown = shows_all ? entries.size() : std::min(entries.size(), kListed);
-  for (std::size_t i = 0; i < shown; ++i) text += "  " + entries[i].line + "\n";
-  return shown == entries.size()
-             ? text
-             : text + fmt::format("  and {} more, which -v shows\n", entries.size() - shown);
-}
-
-double median(std::span<const double> values) {
-  std::vector<double> sorted(values.begin(), values.end());
-  std::ranges::sort(sorted);
-  return (sorted[sorted.size() / 2] + sorted[(sorted.size() - 1) / 2]) / 2;
-}
-
-// One failing stretch between passes is a bug that was mended; more changes than that are flakes.
-std::optional<Entry> flakiness(const Record& record) {
-  const std::size_t flakes = record.flaky + (record.flips > 2 ? record.failed : 0);
-  if (flakes == 0) return std::nullopt;
-  const double rate = static_cast<double>(flakes) / static_cast<double>(record.runs);
-  return Entry{
-      rate, fmt::format("{:5.1f}%  {} of {} runs  {}", 100 * rate, flakes, record.runs, record.id)};
-}
-
-// The latest five runs against the twenty before them.
-std::optional<Entry> duration(const Record& record) {
-  constexpr std::size_t kRecent = 5;
-  constexpr std::size_t kEarlier = 20;
-  const std::span<const double> all = record.seconds;
-  if (all.empty()) return std::nullopt;
-  const double now = median(all.last(std::min(all.size(), kRecent)));
-  std::string trend;
-  if (all.size() >= 2 * kRecent) {
-    const auto earlier = all.first(all.size() - kRecent);
-    const double before = median(earlier.last(std::min(earlier.size(), kEarlier)));
-    if (before > 0) trend = fmt::format("{:+.0f}%", 100 * (now / before - 1));
-  }
-  return Entry{now, fmt::format("{:>9}  {:>6}  {}", reports::duration_text(now), trend, record.id)};
-}
-
-// An annotation or entry has earned its removal only if every test under it has.
-class Removals {
- public:
-  void add(std::string_view what, Span span, const Record* record) {
-    Candidate& candidate = candidates_.try_emplace(span.location(), Candidate{what}).first->second;
-    candidate.clean_runs = std::min(candidate.clean_runs, record ? record->clean_streak : 0);
-  }
-
-  std::vector<Entry> earned() const {
-    std::vector<Entry> entries;
-    for (const auto& [place, candidate] : candidates_) {
-      if (candidate.clean_runs < kCleanRunsToEarnRemoval) continue;
-      entries.push_back({0, fmt::format("{} at {}: {} clean runs in a row", candidate.what,
-                                        visible_line(place), candidate.clean_runs)});
-    }
-    return entries;
-  }
-
- private:
-  struct Candidate {
-    std::string_view what;
-    std::size_t clean_runs = std::numeric_limits<std::size_t>::max();
-  };
-  std::map<std::string, Candidate> candidates_;
-};
-
-int import_reports(const Options& options, History& history) {
+int show_or_import(const HistoryOptions& options) {
+  Workspace workspace(options.inputs, notices(), Workspace::Warnings::Hide);
+  OutputStream& out = standard_output();
+  if (options.imports.empty())
+    out.write(without_ci_markers(summarise_history(workspace, options.filter, options.verbose)));
+  History history = open_history(workspace);
   bool are_stored = true;
   for (const std::string& path : options.imports) {
-    try {
-      const History::Imported outcome = history.import_report(read_file(path, 16 * kMaxFileBytes));
-      are_stored &= outcome != History::Imported::NotStored;
-      const std::array words = {"imported", "already known", "not stored", "has no test that ran"};
-      standard_output().write(
-          fmt::format("{}: {}\n", visible_line(path), words.at(static_cast<std::size_t>(outcome))));
-    } catch (const std::invalid_argument& error) {
-      throw Refusal(fmt::format("{}: {}", path, error.what()));
-    }
+    constexpr std::array kWords = {"imported", "already known", "not stored",
+                                   "has no test that ran"};
+    const History::Imported outcome = import_report(history, path);
+    are_stored &= outcome != History::Imported::NotStored;
+    out.write(
+        fmt::format("{}: {}\n", visible_line(path), kWords.at(static_cast<std::size_t>(outcome))));
   }
   return are_stored ? kAllWell : kBadInput;
 }
 
 }  // namespace
 
-int history_command(const Options& options) {
-  Workspace workspace(options, Workspace::Warnings::Hide);
-  History history(workspace.world().root, warn_of_history);
-  if (!options.imports.empty()) return import_reports(options, history);
-
-  const std::vector<Record> records = history.records();
-  std::map<std::string_view, const Record*> by_id;
-  for (const Record& record : records) by_id[record.id] = &record;
-  const std::vector<const Test*> chosen = workspace.select();
-  const std::set selected(chosen.begin(), chosen.end());
-  // An annotation's other tests count towards its removal, selected or not.
-  std::vector<const Test*> all;
-  for (const Test& test : workspace.all_tests()) all.push_back(&test);
-  const Plan plan = workspace.compile(std::move(all));
-  std::vector<Entry> flaky;
-  std::vector<Entry> durations;
-  Removals removals;
-  std::size_t recorded = 0;
-  for (const Test* test : plan.tests) {
-    const auto found = by_id.find(visible(test->identity.id));
-    const Record* record = found == by_id.end() ? nullptr : found->second;
-    const Traits traits = read_traits(*test, workspace.world(), plan.code, workspace.request().now);
-    if (const auto& note = traits.flaky ? traits.flaky : traits.expired)
-      removals.add("FLAKY", note->span, record);
-    if (const PolicyEntry* entry = find_entry(workspace.policy().quarantined, test->identity))
-      removals.add("QUARANTINE", entry->span, record);
-    if (!record || !selected.contains(test)) continue;
-    ++recorded;
-    if (auto entry = flakiness(*record)) flaky.push_back(std::move(*entry));
-    if (auto entry = duration(*record)) durations.push_back(std::move(*entry));
-  }
-  standard_output().write(without_ci_markers(
-      fmt::format("The history has {} of {}.\n", recorded, counted(selected.size(), "test")) +
-      section("Flake rates:", std::move(flaky), options.verbose) +
-      section("Slowest, with the change in the last five runs:", std::move(durations),
-              options.verbose) +
-      section("Earned removal:", removals.earned(), options.verbose)));
-  return kAllWell;
+void add_history(Subcommand top) {
+  Subcommand command =
+      top.subcommand("history", "Show flake rates, durations and what has earned removal");
+  auto& options = command.make<HistoryOptions>();
+  add_filters(command, options.inputs, options.filter);
+  command.flag("-v,--verbose", options.verbose, "Show all tests");
+  command.option("--import", options.imports, "FILE", "Add JSON reports from other machines")
+      .takes_many();
+  command.action([&] { return show_or_import(options); });
 }
 
 }  // namespace tspec

@@ -4,9 +4,10 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "cli/options.hpp"
-#include "cli/rerun_command.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/stream.hpp"
+#include "driver/refusal.hpp"
+#include "driver/rerun_command.hpp"
 
 namespace tspec {
 namespace {
@@ -35,11 +36,9 @@ THEN head -n 1 fruit.txt
 EXPECT_LINE apple
 )";
 
-}  // namespace
+namespace fs = std::filesystem;
 
-int init_command(const Options& options) {
-  namespace fs = std::filesystem;
-  fs::path path = options.subject;
+int write_first_suite(fs::path path) {
   if (path.empty() || !path.has_filename() || fs::is_directory(path)) path /= "first.tspec";
   if (!path.has_extension()) path += ".tspec";
   if (fs::exists(fs::symlink_status(path))) {
@@ -51,6 +50,15 @@ int init_command(const Options& options) {
                                       printable_line(path.native()),
                                       printable_line(shell_word(path))));
   return kAllWell;
+}
+
+}  // namespace
+
+void add_init(Subcommand top) {
+  Subcommand command = top.subcommand("init", "Write a first suite");
+  auto& file = command.make<std::string>();
+  command.option("file", file, "", "Where (default: first.tspec)");
+  command.action([&] { return write_first_suite(file); });
 }
 
 }  // namespace tspec

@@ -1,24 +1,35 @@
-// tspec list
+// tspec list and tspec check
 #include <fmt/core.h>
 
 #include "base/visible.hpp"
-#include "cli/run_planner.hpp"
-#include "cli/shard.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/shared_options.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/resolve.hpp"
+#include "driver/run_planner.hpp"
+#include "driver/shard.hpp"
 
 namespace tspec {
 namespace {
 
+struct ListOptions {
+  InputOptions inputs;
+  SelectionOptions selection;
+  ShardOptions shard;
+  bool verbose = false;
+  bool why = false;
+  bool hash = false;
+};
+
 std::string details(const TestIdentity& test, const Traits& traits, const Policy& policy) {
   std::string text = "  at " + visible_line(test.span.location()) + "\n";
-  const auto add = [&](std::string_view what, Span span, const std::string& why) {
-    text += fmt::format("  {} at {}{}{}\n", what, visible_line(span.location()),
+  const auto add = [&](std::string_view what, const Location& location, const std::string& why) {
+    text += fmt::format("  {} at {}{}{}\n", what, visible_line(location.text()),
                         why.empty() ? "" : ", ", visible_line(why));
   };
   if (traits.flaky) add("FLAKY", traits.flaky->span, traits.flaky->describe());
   if (traits.expired) add("expired FLAKY", traits.expired->span, traits.expired->describe());
-  if (traits.fault) add("error", traits.fault->span, traits.fault->message);
+  if (traits.fault) add("error", traits.fault->location, traits.fault->message);
   for (const auto& [what, entries] : {std::pair("QUARANTINE", &policy.quarantined),
                                       {"DISABLE", &policy.disabled},
                                       {"ATTEMPT_TO_FIX", &policy.attempts_to_fix}}) {
@@ -30,17 +41,17 @@ std::string details(const TestIdentity& test, const Traits& traits, const Policy
   return text;
 }
 
-}  // namespace
-
-int list_command(const Options& options) {
-  auto& workspace = until_exit<Workspace>(options, Workspace::Warnings::Hide);
-  RunPlanner planner(options, workspace);
+int list(const ListOptions& options) {
+  const bool is_shard = options.shard.part.has_value();
+  if (options.shard.is_shadow && !is_shard) throw Refusal(kShadowWithoutShard);
+  auto& workspace = until_exit<Workspace>(options.inputs, notices(), Workspace::Warnings::Hide);
+  RunPlanner planner(options.selection, workspace);
   const bool needs_code =
-      options.hash || options.verbose || options.flaky != "run" || options.shard;
+      options.hash || options.verbose || options.selection.flaky != FlakyTests::Run || is_shard;
   Plan plan = needs_code ? workspace.compile(planner.select()) : Plan{planner.select()};
   // Tests that a run would skip have their place in its shards.
-  planner.narrow_by_annotation(plan, !options.shard);
-  narrow_to_shard(options, workspace, plan);
+  planner.narrow_by_annotation(plan, !is_shard);
+  narrow_to_shard(options.shard, std::nullopt, workspace, plan);
   if (options.why && !planner.reasons())
     throw Refusal("--why explains --changed, --affected or --affected-by; give one");
   std::string lines;
@@ -50,11 +61,42 @@ int list_command(const Options& options) {
     if (options.why)
       lines +=
           "  because " + visible_line(planner.reasons()->at(test->identity.suite_file).text) + "\n";
-    if (options.verbose)
-      lines += details(test->identity, planner.traits_of(*test, plan), workspace.policy());
+    if (options.verbose) lines += details(test->identity, *test->traits, workspace.policy());
   }
   standard_output().write(lines);
   return kAllWell;
+}
+
+int check(const InputOptions& inputs) {
+  const auto& workspace = until_exit<Workspace>(inputs, notices(), Workspace::Warnings::Show);
+  const std::size_t files = workspace.request().suites.size();
+  if (files == 0) throw NothingSelected("found no suite; `tspec init` writes a first one");
+  standard_output().write(fmt::format(
+      "checked {} in {}: no errors, {}\n", counted(workspace.all_tests().size(), "test"),
+      counted(files, "file"), counted(workspace.warning_count(), "warning")));
+  return kAllWell;
+}
+
+}  // namespace
+
+void add_list(Subcommand top) {
+  Subcommand command = top.subcommand("list", "Print the ids of tests");
+  auto& options = command.make<ListOptions>();
+  add_filters(command, options.inputs, options.selection.filter);
+  add_narrowing(command, options.inputs, options.selection);
+  add_shard(command, options.shard, options.selection);
+  command.flag("-v,--verbose", options.verbose,
+               "Add each test's place, and what keeps it from counting");
+  command.flag("--why", options.why, "Say which changed file selects each test");
+  command.flag("--hash", options.hash, "Put the hash of what it runs before each id");
+  command.action([&] { return list(options); });
+}
+
+void add_check(Subcommand top) {
+  Subcommand command = top.subcommand("check", "Find mistakes in suites, and run nothing");
+  auto& inputs = command.make<InputOptions>();
+  add_inputs(command, inputs);
+  command.action([&] { return check(inputs); });
 }
 
 }  // namespace tspec

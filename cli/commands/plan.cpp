@@ -2,15 +2,24 @@
 #include <fmt/core.h>
 
 #include "base/visible.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/shared_options.hpp"
 #include "cli/stream.hpp"
-#include "cli/workspace.hpp"
 #include "compiler/expand/resolve.hpp"
+#include "driver/workspace.hpp"
 
 namespace tspec {
+namespace {
 
-int plan_command(const Options& options) {
-  Workspace workspace(options, Workspace::Warnings::Hide);
-  const std::vector<const Test*> tests = workspace.select();
+struct PlanOptions {
+  InputOptions inputs;
+  Selection filter;
+  std::string emit;
+};
+
+int show_plan(const PlanOptions& options) {
+  Workspace workspace(options.inputs, notices(), Workspace::Warnings::Hide);
+  const std::vector<const Test*> tests = workspace.select(options.filter);
   const Shapes shapes = workspace.shapes_of(tests);
   if (options.emit == "llvm") {
     standard_output().write(print_ir(shapes));
@@ -38,6 +47,16 @@ int plan_command(const Options& options) {
       "{} in {}, with {} of expressions\n", counted(tests.size(), "test"),
       counted(shapes.procedures.size(), "shape"), counted(shapes.routines.size(), "shape")));
   return kAllWell;
+}
+
+}  // namespace
+
+void add_plan(Subcommand top) {
+  Subcommand command = top.subcommand("plan", "Show the steps that tests compile to");
+  auto& options = command.make<PlanOptions>();
+  add_filters(command, options.inputs, options.filter);
+  command.option("--emit", options.emit, "", "What to print").among({"steps", "llvm"});
+  command.action([&] { return show_plan(options); });
 }
 
 }  // namespace tspec

@@ -64,10 +64,9 @@ Shapes find_shapes(const Program& program, Roots roots) {
     roots.procedures.push_back(service);
   for (std::size_t i = 0; i < roots.procedures.size(); ++i) {
     const bool is_repeat = i > 0 && roots.procedures[i] == roots.procedures[i - 1];
-    for (const Step* step :
-         is_repeat ? std::span<const Step* const>{} : roots.procedures[i]->steps) {
-      if (step->example) roots.procedures.push_back(step->example);
-    }
+    if (const auto* search =
+            is_repeat ? nullptr : find_step<SearchStep>(roots.procedures[i]->steps))
+      roots.procedures.push_back(search->example);
   }
   Grouping<Procedure> procedures(program.procedures.size());
   for (const Procedure* procedure : roots.procedures) {

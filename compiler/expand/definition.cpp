@@ -54,20 +54,21 @@ class Describer {
 
   void describe(const Step& step) {
     add_text(name_of(step.op));
-    add_number(step.number);
-    add_size(step.arguments);
-    for (const Template& argument : step.arguments) {
-      add_size(argument.pieces);
-      for (const Piece& piece : argument.pieces) {
-        add_text(piece.text);
-        add_number(static_cast<int>(piece.insertion));
-        mention(piece.value);
-      }
+    for_each_field(
+        step, [&](Field field) { std::visit([this](auto value) { add_field(value); }, field); });
+  }
+
+  void add_field(std::int64_t number) { add_number(number); }
+  void add_field(Stream stream) { add_number(static_cast<int>(stream)); }
+  void add_field(std::string_view text) { add_text(text); }
+  void add_field(const auto* part) { mention(part); }
+  void add_field(const Template* text) {
+    add_size(text->pieces);
+    for (const Piece& piece : text->pieces) {
+      add_text(piece.text);
+      add_number(static_cast<int>(piece.insertion));
+      mention(piece.value);
     }
-    mention(step.formula);
-    mention(step.service);
-    add_size(step.nested);
-    for (const Step* nested : step.nested) mention(nested);
   }
 
   void describe(const Formula& formula) {

@@ -19,8 +19,8 @@ void add_node(const Node& node, const Routine& routine, Dependencies& found) {
   if (builtin == Builtin::parameter && node.type == kString)
     found.path_parameters.insert(constant_of(node.children[0]));
   if (builtin == Builtin::call_subject) {
-    for (const Step* setting : pointee<Step>(constant_of(node.children[0])).nested)
-      found.subject_settings.insert(setting);
+    if (const auto* subject = as<op::CommandSubject>(pointee<Step>(constant_of(node.children[0]))))
+      found.subject_settings.insert(subject->settings.begin(), subject->settings.end());
   }
   if (builtin != Builtin::env) return;
   if (node.children[0].is_constant()) {

@@ -2,14 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-
 #include "base/digest.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "compiler/expand/expand.hpp"
-#include "runtime/plan/check_options.hpp"
+#include "runtime/plan/operations.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/show.hpp"
 
@@ -61,12 +58,17 @@ class Resolver {
   Evaluator evaluator_;
 };
 
-bool decides_what_runs(Op op) {
-  constexpr std::array kOps = {Op::build,   Op::need,     Op::shell,   Op::clean_env, Op::env,
-                               Op::cwd,     Op::after,    Op::program, Op::terminal,  Op::file,
-                               Op::setup,   Op::isolate,  Op::before,  Op::input,     Op::run,
-                               Op::cleanup, Op::keep_env, Op::bin,     Op::source,    Op::copy};
-  return std::ranges::count(kOps, op) > 0;
+bool decides_what_runs(const Step* step) {
+  return is<BuildStep, NeedStep, ShellStep, CleanEnvStep, KeepEnvStep, EnvStep, BinStep, SourceStep,
+            CwdStep, AfterStep, ProgramStep, TerminalStep, CopyStep, FileStep, SetupStep,
+            IsolateStep, BeforeStep, InputStep, RunStep, CleanupStep>(step);
+}
+
+// Reports and plans store hashes, so this never changes.
+std::string qualifier_of(const Step& step) {
+  if (const auto* need = as<NeedStep>(step)) return need->service->name;
+  if (const auto* file = as<FileStep>(step)) return std::to_string(file->mode);
+  return std::to_string(is<BeforeStep>(&step) ? as<BeforeStep>(step)->background : 0);
 }
 
 // As it is written, but for its indentation and line ends.
@@ -84,21 +86,19 @@ std::string describe_steps(const Test& test, const World& world, const MachineCo
   std::string text;
   for (const Step* step : all_steps(*test.procedure)) {
     std::string line = fmt::format("  {:<17}", name_of(step->op));
-    for (const Template& argument : step->arguments) {
+    for (const Template& argument : texts_of(*step))
       line += " " + in_quotes(resolver.resolve(argument, kExpanded, false), 2000);
-    }
-    if (step->service) line += " " + step->service->name;
-    if (phase_of(step->op) == Phase::Check) {
-      const CheckOptions options = CheckOptions::of(*step);
-      if (options.stream != Stream::Both)
-        line += options.stream == Stream::Out ? " stdout" : " stderr";
-      if (options.is_exact) line += " exact";
-    }
-    if (step->op == Op::file) line += fmt::format(" mode={:o}", step->number);
-    if (step->formula) {
-      line += step->op == Op::skip || step->op == Op::serial ? " if " : " ";
-      line += visible_line(on_one_line(*step->formula));
-    }
+    for_each_field(*step, [&](Field field) {
+      if (const auto* stream = std::get_if<Stream>(&field); stream && *stream != Stream::Both)
+        line += *stream == Stream::Out ? " stdout" : " stderr";
+      if (const auto* formula = std::get_if<const Formula*>(&field); formula && *formula)
+        line +=
+            (is<SkipStep, SerialStep>(step) ? " if " : " ") + visible_line(on_one_line(**formula));
+    });
+    if (const auto* need = as<NeedStep>(*step)) line += " " + need->service->name;
+    if (const auto* file = as<FileStep>(*step)) line += fmt::format(" mode={:o}", file->mode);
+    if (const auto* check = as<ExpectOutputStep>(*step); check && check->is_exact) line += " exact";
+    if (const auto* check = as<op::FileCheck>(*step); check && check->is_exact) line += " exact";
     text.append(trim_end(line)).append("\n");
   }
   return text;
@@ -113,11 +113,11 @@ std::string hash_of(const Test& test, const World& world, const MachineCode& cod
           .substr(test.identity.suite.size() + 1 + test.identity.name.size());
   add(suffix.substr(0, suffix.rfind(']') + 1));
   for (const Step* step : all_steps(*test.procedure)) {
-    if (step->op == Op::draw) add(on_one_line(*step->formula));
-    if (!decides_what_runs(step->op)) continue;
+    if (const auto* draw = as<DrawStep>(*step)) add(on_one_line(*draw->generator));
+    if (!decides_what_runs(step)) continue;
     add(name_of(step->op));
-    add(step->service ? step->service->name : std::to_string(step->number));
-    for (const Template& argument : step->arguments) add(resolver.resolve(argument, kEnding, true));
+    add(qualifier_of(*step));
+    for (const Template& argument : texts_of(*step)) add(resolver.resolve(argument, kEnding, true));
   }
   return hash.hex().substr(0, 16);
 }

@@ -17,15 +17,13 @@ namespace fs = std::filesystem;
 // Stands for a value that is not known yet. No path holds it.
 constexpr std::string_view kUnknown("\0", 1);
 
-bool is_expected_file(const Step& step) {
-  return step.op == Op::expect_file || step.op == Op::expect_json;
-}
-
-// The arguments that are paths from the root.
+// The fields that are paths from the root.
 std::span<const Template> paths_of(const Step& step) {
-  if (step.op == Op::inputs || step.op == Op::bin || step.op == Op::cwd) return step.arguments;
-  const bool has_path = is_expected_file(step) || step.op == Op::copy || step.op == Op::source;
-  return std::span(step.arguments).first(has_path ? 1 : 0);
+  if (is<InputsStep, BinStep>(&step)) return as<op::Words>(step)->words;
+  if (is<SourceStep, CwdStep>(&step)) return {&as<op::Path>(step)->path, 1};
+  if (is<ExpectFileStep, ExpectJsonStep>(&step)) return {&as<op::FileCheck>(step)->path, 1};
+  const auto* copy = as<CopyStep>(step);
+  return copy ? std::span(&copy->from, 1) : std::span<const Template>();
 }
 
 bool is_known_early(const Formula& value) { return value.stage <= kStarted && value.draws == 0; }
@@ -56,15 +54,15 @@ class PatternCollector {
     std::vector<std::string> excluded;
     for (const std::string& path : paths) {
       // A wildcard would exclude more here than it does there.
-      if (step.op == Op::inputs && path.starts_with('!') &&
+      if (is<InputsStep>(&step) && path.starts_with('!') &&
           path.find_first_of("*?[\\") == std::string::npos && !contains(path, kUnknown))
         excluded.push_back(from_root(path.substr(1)));
     }
     for (const std::string& path : paths) {
       // To run in the root, or in a temporary folder, says nothing about what is read.
-      const bool is_folder = step.op == Op::bin || step.op == Op::cwd;
+      const bool is_folder = is<BinStep, CwdStep>(&step);
       if (is_folder && (path.starts_with(kUnknown) || from_root(path) == "*")) continue;
-      if (step.op != Op::inputs || !path.starts_with('!')) add(path, by_exclusions_[excluded]);
+      if (!is<InputsStep>(&step) || !path.starts_with('!')) add(path, by_exclusions_[excluded]);
     }
   }
 
@@ -92,14 +90,20 @@ class PatternCollector {
     return relative == "." ? "*" : relative;
   }
 
-  // Both as a name and as a glob, and where its links lead.
+  // Both as a name and as a glob, and where it or the links in it lead.
   void add(const std::string& written, std::set<std::string>& patterns) const {
     const std::string path = from_root(written);
     if (!patterns.insert(as_name(path)).second) return;
     patterns.insert(replace_all(replace_all(path, "**/", "*"), kUnknown, "*"));
     std::error_code missing;
     const fs::path real = fs::canonical(fs::path(root_) / path, missing);
-    if (!missing && !contains(path, kUnknown)) patterns.insert(as_name(from_root(real)));
+    if (missing || contains(path, kUnknown)) return;
+    patterns.insert(as_name(from_root(real)));
+    if (path == "*" || from_root(real).starts_with("..")) return;
+    for (fs::recursive_directory_iterator entry(real, missing); entry != end(entry);
+         entry.increment(missing)) {
+      if (entry->is_symlink(missing)) add(entry->path(), patterns);
+    }
   }
 
   static std::string as_name(std::string path) {
@@ -168,10 +172,10 @@ void add_used_files(Program& program, const std::vector<Test>& tests, const Worl
 DefiningFiles defining_files_of(const Test& test, const World& world, const MachineCode& code) {
   DefiningFiles files;
   for (const Step* step : all_steps(*test.procedure)) {
-    if (!is_expected_file(*step) && step->op != Op::source && step->op != Op::copy) continue;
-    const std::string path = render_path(step->arguments[0], test, world, code);
+    if (!is<ExpectFileStep, ExpectJsonStep, SourceStep, CopyStep>(step)) continue;
+    const std::string path = render_path(paths_of(*step)[0], test, world, code);
     if (contains(path, kUnknown)) continue;
-    (step->op == Op::copy ? files.copied : files.read)
+    (is<CopyStep>(step) ? files.copied : files.read)
         .push_back((fs::path(world.root) / path).lexically_normal());
   }
   return files;

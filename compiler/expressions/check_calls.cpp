@@ -65,13 +65,13 @@ Node ExpressionChecker::call_subject(const Unit& unit, const Expr& expression,
   const Subject& subject = lower_subject(context_, unit, unit.subjects.at(name));
   // Before the subject is looked at, so that one whose command calls it is refused too.
   depend(kServicesUp,
-         subject.step && subject.step->op == Op::subject_native ? kNeedsNative : kNeedsProcess,
+         subject.step && is<NativeSubjectStep>(subject.step) ? kNeedsNative : kNeedsProcess,
          expression.span);
   if (subject.result == kInvalid) return immediate(kInvalid, 0);
-  const bool is_native = subject.step->op == Op::subject_native;
-  const std::size_t most = is_native                             ? subject.parameters.size()
-                           : subject.step->op == Op::subject_run ? 1
-                                                                 : arguments.size();
+  const bool is_native = is<NativeSubjectStep>(subject.step);
+  const std::size_t most = is_native                          ? subject.parameters.size()
+                           : is<RunSubjectStep>(subject.step) ? 1
+                                                              : arguments.size();
   const auto is_named = [](const Argument& argument) { return !argument.name.empty(); };
   if (arguments.size() > most || (is_native && arguments.size() < most) ||
       std::ranges::any_of(arguments, is_named)) {

@@ -6,12 +6,10 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "compiler/lowering/check_streams.hpp"
 #include "compiler/lowering/negative_checks.hpp"
 #include "compiler/lowering/ownership.hpp"
 
 namespace tspec {
-namespace {
 
 Template wanted_pattern(const Directive& directive, TestScope& scope) {
   std::optional<Regex> regex;
@@ -27,7 +25,7 @@ Template wanted_pattern(const Directive& directive, TestScope& scope) {
   return pattern;
 }
 
-Template lines(const Directive& directive, TestScope& scope) {
+Template wanted_lines(const Directive& directive, TestScope& scope) {
   Template text = scope.templates.plain(directive);
   if (trim(text.outline()).empty()) {
     scope.scope.context.report(Code::BadArgument, directive.span, "there is no text to look for",
@@ -36,7 +34,7 @@ Template lines(const Directive& directive, TestScope& scope) {
   return text;
 }
 
-void fill_scrub(Step& step, const Directive& directive, TestScope& scope) {
+void fill_scrub(op::Scrub& step, const Directive& directive, TestScope& scope) {
   constexpr std::string_view kArrow = " =>";
   Parts pattern = scope.templates.parts(directive);
   const auto holder = std::find_if(pattern.rbegin(), pattern.rend(), [&](const Part& part) {
@@ -53,37 +51,22 @@ void fill_scrub(Step& step, const Directive& directive, TestScope& scope) {
   replacement.insert(replacement.end(), holder.base(), pattern.end());
   holder->text = std::string(trim_end(std::string_view(holder->text).substr(0, arrow)));
   pattern.erase(holder.base(), pattern.end());
-  step.arguments = {scope.templates.regex(pattern, directive), scope.templates.plain(replacement)};
+  step = {scope.templates.regex(pattern, directive), scope.templates.plain(replacement)};
 }
 
-}  // namespace
-
-void fill_check(Step& step, const Directive& directive, TestScope& scope) {
-  TemplateMaker& templates = scope.templates;
-  switch (step.op) {
-    case Op::scrub: fill_scrub(step, directive, scope); break;
-    case Op::expect_match: step.arguments = {wanted_pattern(directive, scope)}; break;
-    case Op::expect_no_match:
-      step.arguments = {templates.regex(templates.parts(directive), directive)};
-      break;
-    case Op::expect_lines:
-    case Op::expect_no_lines: step.arguments = {lines(directive, scope)}; break;
-    case Op::expect_true:
-      if (const Expr* claim = scope.scope.context.parsed(directive, Form::Expression)) {
-        step.formula = &scope.scope.compile(*claim, kBool, Operands::Observed).formula;
-        check_forbidden_patterns(*claim, scope.scope.context);
-      }
-      break;
-    default: step.arguments = {templates.plain(directive)};
-  }
-  if (is_negative(directive)) check_forbidden_text(step, directive, scope);
+const Formula* claim_of(const Directive& assertion, TestScope& scope) {
+  const Expr* claim = scope.scope.context.parsed(assertion, Form::Expression);
+  if (!claim) return nullptr;
+  check_forbidden_patterns(*claim, scope.scope.context);
+  return &scope.scope.compile(*claim, kBool, Operands::Observed).formula;
 }
 
-void require_expected_file(const Step& step, const Directive& directive, TestScope& scope,
+void require_expected_file(const Template& written, const Directive& directive, TestScope& scope,
                            const Procedure& procedure) {
   Context& context = scope.scope.context;
-  const auto path = scope.templates.known_text(step.arguments[0], procedure.folder);
-  if (path && (path->starts_with('{') || path->starts_with('[')) && step.op == Op::expect_json) {
+  const auto path = scope.templates.known_text(written, procedure.folder);
+  if (path && (path->starts_with('{') || path->starts_with('[')) &&
+      directive.is(Keyword::EXPECT_JSON)) {
     context.report(Code::BadArgument, directive.text.span(),
                    "`EXPECT_JSON` takes the path of a file",
                    "put the JSON in a file, or write `ASSERT json(output) == {key: 1}`");

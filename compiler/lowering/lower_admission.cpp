@@ -12,14 +12,14 @@ namespace tspec {
 using enum Keyword;
 
 void Lowering::lower_scheduling() {
-  if (const Directive* objective = layers_.nearest(SLO)) emit(Op::serial, objective);
+  if (const Directive* objective = layers_.nearest(SLO)) emit<SerialStep>(objective);
   if (const Directive* serial = layers_.flag(SERIAL)) {
-    emit(Op::serial, serial, 0, [&](Step& step) {
+    emit<SerialStep>(serial, [&](SerialStep& step) {
       const Expr* options = context_.parsed(*serial, Form::Options);
       if (!options || options->children.empty()) return;
       const Expr& first = options->children[0];
       if (first.is(Expr::Kind::If)) {
-        step.formula = &scope_.compile(first.children[0], kBool).formula;
+        step.condition = &scope_.compile(first.children[0], kBool).formula;
       } else {
         context_.report(Code::BadArgument, first.span, "`SERIAL` has no options",
                         serial->spec->advice());
@@ -27,40 +27,36 @@ void Lowering::lower_scheduling() {
     });
   }
   for (const Directive* lock : layers_.each(LOCK)) {
-    emit(Op::lock, lock, 0, [&](Step& step) {
-      for (WordTemplate& name : templates_.words(templates_.parts(*lock), *lock)) {
-        step.arguments.push_back(std::move(name.word));
-      }
-    });
+    emit<LockStep>(lock, [&](LockStep& step) { step.words = words_of(*lock); });
   }
 }
 
 void Lowering::lower_host_skips() {
   for (const Directive* skip : layers_.each(SKIP)) lower_skip(*skip);
   if (const Directive* arch = layers_.nearest(ARCH)) lower_arch(*arch);
-  emit_text(Op::min_kernel, layers_.nearest(MIN_KERNEL), TextForm::Version);
-  emit_text(Op::max_kernel, layers_.nearest(MAX_KERNEL), TextForm::Version);
+  emit_text<MinKernelStep>(layers_.nearest(MIN_KERNEL), TextForm::Version);
+  emit_text<MaxKernelStep>(layers_.nearest(MAX_KERNEL), TextForm::Version);
   for (const Directive* skip : layers_.each(SKIP_IF_ENV_HAS)) {
-    emit(Op::skip_if_env, skip, 0, [&](Step& step) { fill_assignments(step, *skip); });
+    emit<SkipIfEnvStep>(skip, [&](SkipIfEnvStep& step) { step.variables = assignments_of(*skip); });
   }
 }
 
 void Lowering::lower_skip(const Directive& directive) {
-  emit(Op::skip, &directive, 0, [&](Step& step) {
+  emit<SkipStep>(&directive, [&](SkipStep& step) {
     const Expr* options = context_.parsed(directive, Form::Options);
     if (!options) return;
     for (const Expr& option : options->children) {
       const Expr& value = option.children[0];
       if (option.is(Expr::Kind::If)) {
-        step.formula = &scope_.compile(value, kBool).formula;
-      } else if (option.text != "reason" || !step.arguments.empty()) {
+        step.condition = &scope_.compile(value, kBool).formula;
+      } else if (option.text != "reason" || !step.reason.pieces.empty()) {
         context_.report(Code::BadArgument, option.span, "`SKIP` has one option, `reason`",
                         directive.spec->advice());
       } else {
-        step.arguments.push_back(text_option(value));
+        step.reason = text_option(value);
       }
     }
-    if (!step.arguments.empty()) return;
+    if (!step.reason.pieces.empty()) return;
     context_.report(Code::BadArgument, directive.span, "a skip needs a reason",
                     directive.spec->advice());
   });
@@ -73,7 +69,7 @@ Template Lowering::text_option(const Expr& value) {
 }
 
 void Lowering::lower_arch(const Directive& directive) {
-  emit(Op::require_arch, &directive, 0, [&](Step& step) {
+  emit<RequireArchStep>(&directive, [&](RequireArchStep& step) {
     const std::string text = templates_.fixed_text(directive);
     for (const std::string_view written : split(text, "|")) {
       const std::string_view name = trim(written);
@@ -82,7 +78,7 @@ void Lowering::lower_arch(const Directive& directive) {
                         "expected names as `uname -m` prints them, or `le` or `be`",
                         "write it like `ARCH x86_64|aarch64` or `ARCH !s390x`");
       }
-      step.arguments.push_back(literal(std::string(name)));
+      step.names.emplace_back(name);
     }
   });
 }
@@ -91,14 +87,14 @@ void Lowering::lower_requirements(std::span<const Layer* const> layers) {
   for (const Layer* layer : layers) {
     if (!layer->has(REQUIRES) && !layer->has(REQUIRES_FEATURE)) continue;
     for (const Directive* directive : layer->directives) {
-      if (directive->is(REQUIRES)) emit_command(Op::require, *directive);
+      if (directive->is(REQUIRES)) emit_command<RequireStep>(*directive);
       if (directive->is(REQUIRES_FEATURE)) lower_features(*directive);
     }
   }
 }
 
 void Lowering::lower_features(const Directive& directive) {
-  emit(Op::require_features, &directive, 0, [&](Step& step) {
+  emit<RequireFeaturesStep>(&directive, [&](RequireFeaturesStep& step) {
     for (const std::string& written : templates_.fixed_words(directive)) {
       const auto name = std::string_view(written).substr(written.starts_with('!') ? 1 : 0);
       const Unit* unit = scope_.names.owner(&Unit::features, name);
@@ -115,8 +111,7 @@ void Lowering::lower_features(const Directive& directive) {
         context_.report(Code::BadArgument, feature.span, "this feature has no command",
                         feature.spec->advice());
       }
-      step.arguments.push_back(literal(written));
-      step.arguments.push_back(templates_.command(scope_.expand(probe, false), feature));
+      step.features.push_back({written, templates_.command(scope_.expand(probe, false), feature)});
     }
   });
 }
@@ -133,12 +128,11 @@ void Lowering::lower_builds() {
     }
     for (const Directive* build : layer->directives) {
       if (!build->is(BUILD)) continue;
-      emit(Op::build, build, 0, [&](Step& step) {
-        step.arguments.push_back(templates_.command(*build));
-        if (const Directive* limit = layers_.nearest(BUILD_TIMEOUT)) {
-          step.arguments.push_back(templates_.plain(*limit, TextForm::Duration));
-        }
-        step.nested = settings;
+      emit<BuildStep>(build, [&](BuildStep& step) {
+        step.command = templates_.command(*build);
+        if (const Directive* limit = layers_.nearest(BUILD_TIMEOUT))
+          step.limit = templates_.plain(*limit, TextForm::Duration);
+        step.settings = settings;
       });
     }
   }
@@ -146,7 +140,7 @@ void Lowering::lower_builds() {
 
 void Lowering::lower_needs() {
   for (const Directive* directive : layers_.each(NEEDS)) {
-    std::int64_t position = 0;
+    std::size_t position = 0;
     for (const std::string& name : templates_.fixed_words(*directive)) {
       const Span span = directive->text.span();
       const Unit* unit = scope_.names.owner(&Unit::services, name);
@@ -156,9 +150,10 @@ void Lowering::lower_needs() {
                                      "describe it in a SERVICE block here or in project.tspec"));
         continue;
       }
-      emit(Op::need, directive, position++, [&](Step& step) {
+      const auto fill = [&](NeedStep& step) {
         step.service = tspec::lower_service(context_, *unit, unit->services.at(name), span);
-      });
+      };
+      emit<NeedStep>(directive, fill, position++);
     }
   }
 }

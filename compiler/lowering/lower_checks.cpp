@@ -4,33 +4,12 @@
 #include "compiler/lowering/check_arguments.hpp"
 #include "compiler/lowering/check_streams.hpp"
 #include "compiler/lowering/lowering.hpp"
-#include "runtime/plan/check_options.hpp"
+#include "compiler/lowering/negative_checks.hpp"
 
 namespace tspec {
 namespace {
 
 using enum Keyword;
-
-Op operation_of(const Directive& check, bool reads_expect_as_line) {
-  switch (check.spec->keyword) {
-    case EXPECT: return reads_expect_as_line ? Op::expect_lines : Op::expect_match;
-    case EXPECT_NONE: return reads_expect_as_line ? Op::expect_no_lines : Op::expect_no_match;
-    case EXPECT_REGEX_NONE: return Op::expect_no_match;
-    case EXPECT_LINE: return Op::expect_lines;
-    case EXPECT_OUTPUT: return Op::expect_output;
-    case EXPECT_FILE: return Op::expect_file;
-    case EXPECT_JSON: return Op::expect_json;
-    case ASSERT: return Op::expect_true;
-    default: return Op::expect_match;
-  }
-}
-
-CheckOptions options_of(const PlacedCheck& check) {
-  const Directive& directive = *check.directive;
-  return {.stream = check.stream,
-          .is_exact = is_snapshot(directive) && directive.escaped,
-          .forbids_text = directive.is(EXPECT_NONE)};
-}
 
 void require_snapshot_for_scrub(Context& context, const Layers& step) {
   const auto has_snapshot = [](const Layer& layer) {
@@ -58,10 +37,9 @@ const Directive* command_below(const Directive& assertion, const Layers& step) {
   return nullptr;
 }
 
-void refuse_precondition(Context& context, const Step& check, const Directive& assertion,
+void refuse_precondition(Context& context, const Formula* claim, const Directive& assertion,
                          const Layers& step) {
-  if (!check.formula || check.formula->type != kBool || check.formula->stage >= kFirstResult)
-    return;
+  if (!claim || claim->type != kBool || claim->stage >= kFirstResult) return;
   const Directive* command = command_below(assertion, step);
   if (!command) return;
   context.diagnostics.add(
@@ -74,39 +52,38 @@ void refuse_precondition(Context& context, const Step& check, const Directive& a
 
 // Captures are made before the checks that use them.
 int rank(const Step& check) {
-  if (check.op != Op::expect_match) return 2;
+  if (!is<ExpectMatchStep>(&check)) return 2;
   return needs_of(check) & kNeedsCapture ? 1 : 0;
 }
 
 }  // namespace
 
-// The step's command is the last that was emitted.
+// The start and the end of the step's command are the last that were emitted.
 void Lowering::lower_checks(const Layers& step) {
   const std::vector<PlacedCheck> placed = checks_of(test_scope_, layers_, step);
   const auto chooser = std::ranges::find_if(placed, [](const PlacedCheck& check) {
     return check.chosen_by && check.stream != Stream::Both;
   });
   if (chooser != placed.end()) {
-    procedure_.steps.insert(procedure_.steps.end() - 1,
-                            make(Op::split_streams, chooser->chosen_by, 0, {}));
+    procedure_.steps.insert(procedure_.steps.end() - 2,
+                            make<SplitStreamsStep>(chooser->chosen_by, [](Step&) {}));
   }
 
   if (!layers_.is_broken()) require_snapshot_for_scrub(context_, step);
   Directives scrubs = layers_.each(SCRUB);
   if (&step != &layers_) std::ranges::copy(step.each(SCRUB), std::back_inserter(scrubs));
   for (const Directive* scrub : scrubs) {
-    emit(Op::scrub, scrub, 0, [&](Step& made) { fill_check(made, *scrub, test_scope_); });
+    emit<ScrubStep>(scrub, [&](ScrubStep& made) { fill_scrub(made, *scrub, test_scope_); });
   }
 
   std::vector<const Step*> checks;
   for (const PlacedCheck& check : placed) {
     const Directive& directive = *check.directive;
-    const Op op = operation_of(directive, test_scope_.reads_expect_as_line);
-    checks.push_back(make(op, &directive, options_of(check).number(),
-                          [&](Step& made) { fill_check(made, directive, test_scope_); }));
-    if (op == Op::expect_true) refuse_precondition(context_, *checks.back(), directive, step);
-    if (op == Op::expect_file || op == Op::expect_json)
-      require_expected_file(*checks.back(), directive, test_scope_, procedure_);
+    const Step& made = *checks.emplace_back(check_step(directive, check.stream));
+    if (const auto* claim = as<ExpectTrueStep>(made))
+      refuse_precondition(context_, claim->condition, directive, step);
+    if (directive.is(EXPECT_FILE) || directive.is(EXPECT_JSON))
+      require_expected_file(as<op::FileCheck>(made)->path, directive, test_scope_, procedure_);
   }
   lower_exit_check(step, checks);
   for (int turn = 0; turn <= 2; ++turn) {
@@ -115,29 +92,57 @@ void Lowering::lower_checks(const Layers& step) {
   }
 }
 
-void Lowering::lower_exit_check(const Layers& step, std::span<const Step* const> other_checks) {
+void Lowering::lower_exit_check(const Layers& step, Steps other_checks) {
   const Layer* layer = step.nearest_with(RETURN_CODE, WILL_FAIL);
   const Directive* code = layer ? layer->find(RETURN_CODE) : nullptr;
   const Directive* failure = layer ? layer->find(WILL_FAIL) : nullptr;
   if (failure && failure->is_off()) failure = nullptr;
   const auto asserts_exit_code = [](const Step* check) {
-    return check->formula && (check->formula->needs & kNeedsExitCode);
+    return is<ExpectTrueStep>(check) && (needs_of(*check) & kNeedsExitCode);
   };
   if (code) {
-    emit_text(Op::expect_exit, code, TextForm::ExitCode);
-    if (failure && parse_int(procedure_.steps.back()->arguments[0].outline()) == 0) {
+    emit_text<ExpectExitStep>(code, TextForm::ExitCode);
+    if (failure && parse_int(as<ExpectExitStep>(*procedure_.steps.back())->code->outline()) == 0) {
       conflict(*code, *failure, "keep one");
     }
   }
-  if (failure) emit(Op::expect_failure, failure);
+  if (failure) emit<ExpectFailureStep>(failure);
   if (code || failure) return;
-  emit(std::ranges::any_of(other_checks, asserts_exit_code) ? Op::expect_no_crash
-                                                            : Op::expect_exit);
+  std::ranges::any_of(other_checks, asserts_exit_code) ? emit<ExpectNoCrashStep>()
+                                                       : emit<ExpectExitStep>();
 }
 
-const Step* Lowering::check_step(const Directive& directive) {
-  return make(operation_of(directive, test_scope_.reads_expect_as_line), &directive, 0,
-              [&](Step& step) { fill_check(step, directive, test_scope_); });
+const Step* Lowering::check_step(const Directive& directive, Stream stream) {
+  const auto variant = static_cast<std::size_t>(stream);
+  const auto regex = [&](op::TextCheck& step) {
+    step = {wanted_pattern(directive, test_scope_), stream};
+  };
+  const auto no_regex = [&](op::NoMatchCheck& step) {
+    step = {templates_.regex(templates_.parts(directive), directive), stream,
+            directive.is(EXPECT_NONE)};
+    check_forbidden_text(step.regex, true, directive, test_scope_);
+  };
+  const auto lines = [&](op::TextCheck& step) {
+    step = {wanted_lines(directive, test_scope_), stream};
+    if (is_negative(directive)) check_forbidden_text(step.text, false, directive, test_scope_);
+  };
+  const auto snapshot = [&]<typename Typed>(Typed& step) {
+    static_cast<Typed::Fields&>(step) = {templates_.plain(directive), stream, directive.escaped};
+  };
+  const auto claim = [&](op::Condition& step) { step = {claim_of(directive, test_scope_)}; };
+  const bool is_line = test_scope_.reads_expect_as_line;
+  if (directive.is(EXPECT_LINE) || (is_line && directive.is(EXPECT)))
+    return make<ExpectLinesStep>(&directive, lines, variant);
+  if (is_line && directive.is(EXPECT_NONE))
+    return make<ExpectNoLinesStep>(&directive, lines, variant);
+  if (is_negative(directive)) return make<ExpectNoMatchStep>(&directive, no_regex, variant);
+  switch (directive.spec->keyword) {
+    case EXPECT_OUTPUT: return make<ExpectOutputStep>(&directive, snapshot, variant);
+    case EXPECT_FILE: return make<ExpectFileStep>(&directive, snapshot, variant);
+    case EXPECT_JSON: return make<ExpectJsonStep>(&directive, snapshot, variant);
+    case ASSERT: return make<ExpectTrueStep>(&directive, claim);
+    default: return make<ExpectMatchStep>(&directive, regex, variant);
+  }
 }
 
 // For each metric the nearest block decides, so that a test can relax its suite's objective.
@@ -153,7 +158,7 @@ void Lowering::lower_objectives() {
     }
   }
   for (const auto& entry : chosen)
-    emit_text(Op::judge_slo, entry.second.second, TextForm::Objective);
+    emit_text<JudgeSloStep>(entry.second.second, TextForm::Objective);
 }
 
 }  // namespace tspec

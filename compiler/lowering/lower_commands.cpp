@@ -41,8 +41,8 @@ const Directive* Lowering::interpreter() const {
 
 void Lowering::lower_program() {
   if (!interpreter()) return;
-  emit(Op::program, command_, 0, [&](Step& step) {
-    step.arguments.push_back(templates_.plain(*command_));
+  emit<ProgramStep>(command_, [&](ProgramStep& step) {
+    step.text = templates_.plain(*command_);
     for_each_formula(step, [&](const Formula& value) {
       if (value.type == kInvalid) return;
       context_.report(
@@ -75,13 +75,13 @@ void Lowering::lower_backgrounds() {
     }
   }
   if (const Directive* isolated = layers_.flag(NEW_PIDNS)) {
-    emit(Op::isolate, isolated);
+    emit<IsolateStep>(isolated);
     if (backgrounds.empty() && !layers_.is_broken()) {
       context_.report(Code::MissingDirective, isolated->span, "`NEW_PIDNS` needs a BEFORE",
                       "add one, or write `NEW_PIDNS off` in this test");
     }
   }
-  std::int64_t index = 0;
+  std::size_t index = 0;
   for (const auto& [command, conditions] : backgrounds)
     start_background(*command, conditions, index++);
   index = 0;
@@ -90,73 +90,85 @@ void Lowering::lower_backgrounds() {
 }
 
 void Lowering::start_background(const Directive& command, const Directives& conditions,
-                                std::int64_t index) {
-  emit_command(Op::before, command, index);
+                                std::size_t index) {
+  emit<BeforeStep>(
+      &command, [&](op::BackgroundCommand& step) { step = {templates_.command(command), index}; },
+      index);
   const Directive* first = nullptr;
   for (const Directive* condition : conditions) {
     if (!awaits_line(*condition)) continue;
     if (first) conflict(*condition, *first, "a command is ready at one line; keep the later one");
     first = condition;
-    emit(Op::watch_line, condition, index, [&](Step& step) {
-      step.arguments.push_back(templates_.regex(templates_.parts(*condition), *condition));
-    });
+    const auto fill = [&](op::BackgroundLine& step) {
+      step = {templates_.regex(templates_.parts(*condition), *condition), index};
+    };
+    emit<WatchLineStep>(condition, fill, index);
   }
 }
 
 void Lowering::await_background(const Directive& command, const Directives& conditions,
-                                std::int64_t index) {
+                                std::size_t index) {
   for (const Directive* condition : conditions) {
     if (awaits_line(*condition)) {
-      emit(Op::await_line, condition, index);
+      emit<AwaitLineStep>(condition, [&](op::Background& step) { step = {index}; }, index);
     } else if (condition->is(BEFORE_PORT) || condition->is(READY_PORT)) {
-      emit_text(Op::await_port, condition, TextForm::Port, index);
+      const auto fill = [&](op::BackgroundPort& step) {
+        step = {templates_.plain(*condition, TextForm::Port), index};
+      };
+      emit<AwaitPortStep>(condition, fill, index);
     } else {
-      emit_command(Op::await_probe, *condition, index);
+      const auto fill = [&](op::BackgroundCommand& step) {
+        step = {templates_.command(*condition), index};
+      };
+      emit<AwaitProbeStep>(condition, fill, index);
     }
   }
   if (!conditions.empty()) return;
-  emit(Op::await_program, &command, index, [&](Step& step) {
+  const auto fill = [&](op::BackgroundProgram& step) {
+    step.background = index;
     const auto words = templates_.try_words(templates_.parts(command));
-    if (!command.is(BEFORE) || !words || words->empty()) return;
-    step.arguments = {words->front().word, words->back().word};
-  });
+    if (command.is(BEFORE) && words && !words->empty())
+      step = {words->front().word, words->back().word, index};
+  };
+  emit<AwaitProgramStep>(&command, fill, index);
 }
 
 void Lowering::lower_step(const Directive& command, const Layers& step) {
   if (const Directive* input = step.nearest(STDIN)) {
-    emit(Op::input, input, 0, [&](Step& made) {
-      made.arguments.push_back(templates_.plain(*input));
-      if (!input->escaped && !input->text.empty()) made.arguments[0].pieces.back().text += '\n';
+    emit<InputStep>(input, [&](InputStep& made) {
+      made.text = templates_.plain(*input);
+      if (!input->escaped && !input->text.empty()) made.text.pieces.back().text += '\n';
     });
   }
   for (const Keyword keyword : {EXPECT_STDOUT, EXPECT_STDERR}) {
     const Directive* check = step.nearest(keyword);
     if (!check) continue;
-    emit(Op::split_streams, check);
+    emit<SplitStreamsStep>(check);
     break;
   }
   const Directive* through = &command == command_ ? interpreter() : nullptr;
-  emit_command(Op::run, through ? *through : command);
+  emit_command<RunStep>(through ? *through : command);
   const Step& run = *procedure_.steps.back();
   if (through && !(needs_of(run) & kNeedsProgram)) {
     context_.report(Code::BadArgument, through->text.span(), "this never runs the program",
                     "put {{PROG}} where its text goes, or {{PROG_FILE}} for a file that holds it");
   }
+  emit<AwaitExitStep>();
   lower_checks(step);
 }
 
 void Lowering::lower_ending() {
-  emit(Op::stop_background);
-  if (needs_of_steps(procedure_.steps) & (kNeedsProcess | kNeedsNative)) emit(Op::stop_subjects);
-  if (layers_.flag(NEW_PIDNS)) emit(Op::end_isolation);
+  emit<StopBackgroundStep>();
+  if (needs_of_steps(procedure_.steps) & (kNeedsProcess | kNeedsNative)) emit<StopSubjectsStep>();
+  if (layers_.flag(NEW_PIDNS)) emit<EndIsolationStep>();
   // What was set up last is cleaned up first.
   for (const Layer* layer : std::views::reverse(layers_.all())) {
     for (const Directive* directive : layer->directives) {
-      if (directive->is(CLEANUP) && command_) emit_command(Op::cleanup, *directive);
+      if (directive->is(CLEANUP) && command_) emit_command<CleanupStep>(*directive);
     }
   }
-  if (layers_.nearest(NEEDS)) emit(Op::confirm_services);
-  emit(Op::check_lifecycle);
+  if (layers_.nearest(NEEDS)) emit<ConfirmServicesStep>();
+  emit<CheckLifecycleStep>();
 }
 
 }  // namespace tspec

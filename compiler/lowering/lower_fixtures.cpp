@@ -14,7 +14,6 @@ using enum Keyword;
 
 constexpr const char* kWhereFixturesGo =
     "give a path inside {{TMP}}, without {{TMP}}; or start it with ~/";
-constexpr int kDefaultMode = 0644;
 
 std::optional<int> read_mode(std::string_view option) {
   constexpr std::string_view kKey = "mode=";
@@ -30,16 +29,15 @@ std::optional<int> read_mode(std::string_view option) {
 // A nearer FILE takes the place of a farther one with its path.
 void Lowering::lower_fixtures() {
   for (const Directive* copy : layers_.each(COPY))
-    emit(Op::copy, copy, 0, [&](Step& step) { fill_copy(step, *copy); });
+    emit<CopyStep>(copy, [&](CopyStep& step) { fill_copy(step, *copy); });
   std::map<std::string, std::pair<const Layer*, std::size_t>> declared;
   for (const Layer* layer : layers_.all()) {
     if (!layer->has(FILE)) continue;
     for (const Directive* fixture : Layers({}, *layer).each(FILE)) {
-      const Step* step =
-          make(Op::file, fixture, kDefaultMode, [&](Step& made) { fill_fixture(made, *fixture); });
-      if (step->arguments.empty()) continue;
-      const std::string path =
-          std::filesystem::path(step->arguments[0].outline()).lexically_normal();
+      const auto* step =
+          make<FileStep>(fixture, [&](FileStep& made) { fill_fixture(made, *fixture); });
+      if (step->path.pieces.empty()) continue;
+      const std::string path = std::filesystem::path(step->path.outline()).lexically_normal();
       const auto [entry, is_new] = declared.try_emplace(path, layer, procedure_.steps.size());
       if (is_new) procedure_.steps.emplace_back();
       const Step*& place = procedure_.steps[entry->second.second];
@@ -53,20 +51,22 @@ void Lowering::lower_fixtures() {
   }
 }
 
-void Lowering::fill_copy(Step& step, const Directive& directive) {
-  fill_paths(step, directive, 2);
-  if (step.arguments.size() != 2) return;
-  if (auto problem = copy_target_problem(step.arguments[1].outline()))
+void Lowering::fill_copy(op::Copy& step, const Directive& directive) {
+  const std::vector<Template> paths = paths_of(directive, 2);
+  step.from = paths[0];
+  if (paths.size() == 1) return;
+  step.to = paths[1];
+  if (auto problem = copy_target_problem(paths[1].outline()))
     context_.report(Code::BadFixture, directive.text.span(), *problem, kWhereFixturesGo);
 }
 
-void Lowering::fill_fixture(Step& step, const Directive& directive) {
+void Lowering::fill_fixture(op::File& step, const Directive& directive) {
   const std::string& text = directive.text.value();
   std::size_t header_end = text.find('\n');
   if (directive.escaped) header_end = std::min(header_end, text.find(" \""));
   const Text header = directive.text.slice(0, header_end);
   auto words = templates_.words(scope_.expand(header, false), directive);
-  const auto mode = words.size() == 2 ? read_mode(words[1].word.outline()) : kDefaultMode;
+  const auto mode = words.size() == 2 ? read_mode(words[1].word.outline()) : step.mode;
   if (words.empty() || words.size() > 2 || !mode) {
     context_.report(Code::BadArgument, header.span(), "expected a path, and perhaps a mode",
                     "write it like `FILE \"my script\" mode=755`, with its text indented below");
@@ -75,12 +75,12 @@ void Lowering::fill_fixture(Step& step, const Directive& directive) {
   if (auto problem = fixture_path_problem(words[0].word.outline())) {
     context_.report(Code::BadFixture, header.span(), *problem, kWhereFixturesGo);
   }
-  step.number = *mode;
-  step.arguments.push_back(std::move(words[0].word));
+  step.mode = *mode;
+  step.path = std::move(words[0].word);
   const bool has_body = header_end != std::string::npos;
   const Text body = directive.text.slice(has_body ? header_end + 1 : text.size());
-  step.arguments.push_back(templates_.plain(scope_.expand(body, directive.escaped)));
-  if (has_body && !directive.escaped) step.arguments.back().pieces.back().text += '\n';
+  step.text = templates_.plain(scope_.expand(body, directive.escaped));
+  if (has_body && !directive.escaped) step.text.pieces.back().text += '\n';
 }
 
 }  // namespace tspec

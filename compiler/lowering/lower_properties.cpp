@@ -18,9 +18,9 @@ void Lowering::lower_property_settings() {
     const Directive* directive = keyword == SLO ? layers_.nearest(SLO) : layers_.flag(NEW_PIDNS);
     if (directive) conflict(*directive, *layers_.own().head, "keep it to tests that have a NAME");
   }
-  emit_text(Op::examples, layers_.nearest(EXAMPLES), TextForm::Examples);
-  emit_text(Op::budget, layers_.nearest(BUDGET), TextForm::Duration);
-  if (const Directive* falsified = layers_.flag(FALSIFIED)) emit(Op::falsified, falsified);
+  emit_text<ExamplesStep>(layers_.nearest(EXAMPLES), TextForm::Examples);
+  emit_text<BudgetStep>(layers_.nearest(BUDGET), TextForm::Duration);
+  if (const Directive* falsified = layers_.flag(FALSIFIED)) emit<FalsifiedStep>(falsified);
 
   std::vector<Type::Field> variables;
   variables.reserve(test_scope_.draws.size());
@@ -29,54 +29,53 @@ void Lowering::lower_property_settings() {
         {std::string(defined_name(*directive)), formula ? formula->type : kInvalid});
   }
   for (const Directive* example : layers_.each(EXAMPLE)) {
-    emit(Op::pin, example, 0, [&](Step& step) {
+    emit<PinStep>(example, [&](PinStep& step) {
       const Expr* values = context_.parsed(*example, Form::Assignments);
       if (values)
-        step.formula =
-            &scope_.compile(*values, context_.program.types.record_of(variables)).formula;
+        step.value = &scope_.compile(*values, context_.program.types.record_of(variables)).formula;
     });
   }
 }
 
 void Lowering::lower_draws() {
-  std::int64_t index = 0;
+  std::size_t index = 0;
   for (const Directive* directive : layers_.own().directives) {
     if (directive->is(FORALL)) {
-      emit(Op::draw, directive, index, [&](Step& step) {
-        step.formula = test_scope_.draws.at(index).second;
-        step.arguments.push_back(literal(std::string(defined_name(*directive))));
+      emit<DrawStep>(directive, [&](op::Draw& step) {
+        step = {std::string(defined_name(*directive)), test_scope_.draws.at(index).second, index};
       });
       ++index;
     } else if (directive->is(ASSUME)) {
-      emit(Op::assume, directive, 0, [&](Step& step) {
+      emit<AssumeStep>(directive, [&](AssumeStep& step) {
         const Expr* condition = context_.parsed(*directive, Form::Expression);
-        if (condition) step.formula = &scope_.compile(*condition, kBool).formula;
+        if (condition) step.condition = &scope_.compile(*condition, kBool).formula;
       });
     }
   }
   // An assumption comes as early as it is written, but never before the values that it is about.
   auto& steps = procedure_.steps;
-  const auto first = std::ranges::find_if(
-      steps, [](const Step* step) { return step->op == Op::draw || step->op == Op::assume; });
+  const auto first = std::ranges::find_if(steps, is<DrawStep, AssumeStep>);
   std::multimap<std::size_t, const Step*> in_order;
   std::size_t drawn = 0;
   for (const Step* step : std::span(first, steps.end())) {
-    drawn += static_cast<std::size_t>(step->op == Op::draw);
+    const auto* assumption = as<AssumeStep>(*step);
+    drawn += assumption ? 0 : 1;
     const std::size_t needed =
-        step->op == Op::assume && step->formula ? std::max(step->formula->draws, drawn) : drawn;
-    in_order.emplace(2 * needed + static_cast<std::size_t>(step->op == Op::assume), step);
+        assumption && assumption->condition ? assumption->condition->draws : 0;
+    in_order.emplace(2 * std::max(needed, drawn) + (assumption ? 1 : 0), step);
   }
   std::ranges::transform(in_order, first, [](const auto& entry) { return entry.second; });
 
-  const auto with_formula = [&](Op op, const Directive& directive, Form form) {
-    emit(op, &directive, 0, [&](Step& step) {
-      if (const Expr* value = context_.parsed(directive, form))
-        step.formula = &scope_.compile(*value, nullptr).formula;
-    });
+  const auto value_of = [&](const Directive* directive, Form form) {
+    return [=, this](op::Value& step) {
+      if (const Expr* value = context_.parsed(*directive, form))
+        step.value = &scope_.compile(*value, nullptr).formula;
+    };
   };
   if (const Directive* distinct = layers_.nearest(DISTINCT_BY))
-    with_formula(Op::distinct_by, *distinct, Form::Expression);
-  for (const Directive* label : layers_.each(LABEL)) with_formula(Op::label, *label, Form::Label);
+    emit<DistinctByStep>(distinct, value_of(distinct, Form::Expression));
+  for (const Directive* label : layers_.each(LABEL))
+    emit<LabelStep>(label, value_of(label, Form::Label));
 
   if (index == 0 && !layers_.is_broken()) {
     context_.report(Code::MissingDirective, procedure_.span, "this property draws nothing",
@@ -106,21 +105,20 @@ void Lowering::split_off_example() {
   auto& procedures = context_.program.procedures;
   Procedure& example = procedures.emplace_back(procedure_);
   example.id = procedures.size() - 1;
-  const auto first = std::ranges::find_if(
-      steps, [](const Step* step) { return step->op == Op::draw || step->op == Op::assume; });
+  const auto first = std::ranges::find_if(steps, is<DrawStep, AssumeStep>);
   example.steps.assign(first, steps.end());
   steps.erase(first, steps.end());
 
   // What a pure example cannot leave behind, it need not look for.
   const bool starts_processes = command_ || (needs_of_steps(example.steps) & kNeedsProcess);
   std::erase_if(example.steps, [&](const Step* step) {
-    return step->op == Op::stop_subjects || step->op == Op::confirm_services ||
+    return is<StopSubjectsStep, ConfirmServicesStep>(step) ||
            (!starts_processes && phase_of(step->op) >= Phase::Stop);
   });
-  emit(Op::search, layers_.own().head, 0, [&](Step& step) { step.example = &example; });
-  emit(Op::stop_subjects);
-  if (layers_.nearest(NEEDS)) emit(Op::confirm_services);
-  emit(Op::check_lifecycle);
+  emit<SearchStep>(layers_.own().head, [&](SearchStep& step) { step.example = &example; });
+  emit<StopSubjectsStep>();
+  if (layers_.nearest(NEEDS)) emit<ConfirmServicesStep>();
+  emit<CheckLifecycleStep>();
 }
 
 }  // namespace tspec

@@ -40,29 +40,25 @@ const Directive* Lowering::find_exclusion(Keyword keyword, std::string_view tag)
 }
 
 void Lowering::lower_reliability() {
-  emit_text(Op::retry, layers_.nearest(RETRY), TextForm::Retries);
+  emit_text<RetryStep>(layers_.nearest(RETRY), TextForm::Retries);
   if (const Directive* exclusion = find_exclusion(NO_AUTO_RETRY, "no_auto_retry"))
-    emit(Op::no_auto_retry, exclusion);
+    emit<NoAutoRetryStep>(exclusion);
   const Directive* prevention =
       find_exclusion(PREVENT_FAILURE_SUPPRESSION, "prevent_failure_suppression");
-  if (prevention) emit(Op::prevent_suppression, prevention);
+  if (prevention) emit<PreventSuppressionStep>(prevention);
 
   const Layer* layer = layers_.nearest_with(FLAKY, FLAKY);
   for (const Directive* flaky : layer ? Layers({}, *layer).each(FLAKY) : Directives{}) {
     if (flaky->is_off()) continue;
     if (prevention && layer == &layers_.own()) conflict(*flaky, *prevention, "keep one");
-    const Step* step = make(Op::flaky, flaky, 0, [&](Step& made) { fill_flaky(made, *flaky); });
-    const auto is_this_suite = [&](const Template& name) {
-      return name.outline() == procedure_.suite;
-    };
-    const auto suites = std::span(step->arguments).subspan(1);
-    if (!prevention && (suites.empty() || std::ranges::any_of(suites, is_this_suite)))
+    const auto* step = make<FlakyStep>(flaky, [&](FlakyStep& made) { fill_flaky(made, *flaky); });
+    if (!prevention &&
+        (step->suites.empty() || std::ranges::count(step->suites, procedure_.suite) > 0))
       procedure_.steps.push_back(step);
   }
 }
 
-void Lowering::fill_flaky(Step& step, const Directive& directive) {
-  step.arguments.push_back(literal(""));
+void Lowering::fill_flaky(op::Flaky& step, const Directive& directive) {
   const Expr* options = context_.parsed(directive, Form::Options);
   if (!options) return;
   std::set<std::string_view> given;
@@ -70,15 +66,14 @@ void Lowering::fill_flaky(Step& step, const Directive& directive) {
     const Expr& value = option.children[0];
     const bool is_first = given.insert(option.text).second;
     if (option.is(Expr::Kind::If)) {
-      step.formula = &scope_.compile(value, kBool).formula;
+      step.condition = &scope_.compile(value, kBool).formula;
     } else if (is_first && option.text == "reason") {
-      step.arguments[0] = text_option(value);
+      step.reason = text_option(value);
       if (trim(unquoted(value)).empty()) given.erase(option.text);
     } else if (is_first && option.text == "suites") {
-      for (std::string& name : named_suites(value))
-        step.arguments.push_back(literal(std::move(name)));
+      step.suites = named_suites(value);
     } else if (is_first && option.text == "until") {
-      step.number = read_until(value);
+      step.until = read_until(value);
     } else {
       context_.report(Code::BadArgument, option.span,
                       "expected `until`, `reason` or `suites`, each at most once",
@@ -90,13 +85,13 @@ void Lowering::fill_flaky(Step& step, const Directive& directive) {
                   directive.spec->advice());
 }
 
-std::int64_t Lowering::read_until(const Expr& value) {
+std::optional<std::int64_t> Lowering::read_until(const Expr& value) {
   const auto until = read_moment(unquoted(value));
   if (!until) {
     context_.report(Code::BadArgument, value.span,
                     "this is neither a date nor a Unix time in seconds",
                     "write it like `until=2030-03-01`");
-    return 0;
+    return std::nullopt;
   }
   const std::int64_t left = *until - context_.request.now;
   if (left > 0 && left <= kNotice) {
@@ -106,7 +101,7 @@ std::int64_t Lowering::read_until(const Expr& value) {
                                 days == 1 ? "" : "s"),
                     "mend the test and remove its FLAKY, or set a later date");
   }
-  return *until;
+  return until;
 }
 
 void Lowering::lower_lifecycle() {
@@ -116,16 +111,16 @@ void Lowering::lower_lifecycle() {
   if (lifted && tracking)
     conflict(*lifted, *tracking, "keep one: `DISABLE_CHECKS off` and `TRACKING on` undo a default");
   if (lifted) {
-    emit(Op::disable_checks, lifted, 0, [&](Step& step) {
+    emit<DisableChecksStep>(lifted, [&](DisableChecksStep& step) {
       auto read = read_words_and_options(context_, *lifted, {"reason"});
       if (!read) return;
       require_check_names(context_, *lifted, read->words);
-      step.arguments.push_back(literal(read->options["reason"]));
-      for (std::string& name : read->words) step.arguments.push_back(literal(std::move(name)));
+      step.reason = read->options["reason"];
+      step.checks = std::move(read->words);
     });
   }
   if (!tracking) return;
-  emit(Op::stop_tracking, tracking, 0, [&](Step& /*step*/) {
+  emit<StopTrackingStep>(tracking, [&](StopTrackingStep& /*step*/) {
     const auto read = read_words_and_options(context_, *tracking, {"reason"});
     if (!read || read->words == std::vector<std::string>{"off"}) return;
     context_.report(Code::BadArgument, tracking->text.span(),

@@ -32,7 +32,7 @@ std::optional<NativeType> native_type(Context& context, const Expr& written) {
 
 }  // namespace
 
-void Lowering::fill_native(Step& step, const Directive& directive, Subject& subject) {
+void Lowering::fill_native(op::NativeSubject& step, const Directive& directive, Subject& subject) {
   const std::string& text = directive.text.value();
   const std::size_t name_end =
       text.find_last_not_of(" \t", std::min(text.find('('), text.size()) - 1);
@@ -69,8 +69,7 @@ void Lowering::fill_native(Step& step, const Directive& directive, Subject& subj
   for (const char type : signature) call.children.push_back(immediate(kInt, type));
   Routine& thunk = context_.new_routine(directive.span);
   seal(thunk, std::move(call));
-  step.formula = &thunk.formula;
-  step.arguments = {std::move(words[0].word), literal(function->text), literal(signature)};
+  step = {std::move(words[0].word), function->text, signature, &thunk.formula};
   subject.result = result->type;
 }
 
@@ -87,24 +86,21 @@ void Lowering::lower_subject(Subject& subject) {
   if (kinds.size() != 1) return;
   const Directive& kind = *kinds[0];
   lower_settings();
-  const Op op = kind.is(RUN)     ? Op::subject_run
-                : kind.is(SERVE) ? Op::subject_serve
-                                 : Op::subject_native;
-  subject.step = make(op, &kind, 0, [&](Step& step) {
-    step.nested = procedure_.steps;
-    if (op == Op::subject_native) {
-      fill_native(step, kind, subject);
-      return;
-    }
-    step.arguments.push_back(templates_.command(kind));
-    subject.result = op == Op::subject_serve
-                         ? kJson
-                         : context_.program.types.record_of({{"output", kString},
-                                                             {"stdout", kString},
-                                                             {"stderr", kString},
-                                                             {"exit_code", kInt}});
-  });
-  if (op == Op::subject_native && !procedure_.steps.empty()) {
+  const auto fill = [&](op::CommandSubject& step) {
+    step = {templates_.command(kind), procedure_.steps};
+  };
+  if (kind.is(RUN)) {
+    subject.step = make<RunSubjectStep>(&kind, fill);
+    subject.result = context_.program.types.record_of(
+        {{"output", kString}, {"stdout", kString}, {"stderr", kString}, {"exit_code", kInt}});
+  } else if (kind.is(SERVE)) {
+    subject.step = make<ServeSubjectStep>(&kind, fill);
+    subject.result = kJson;
+  } else {
+    subject.step = make<NativeSubjectStep>(
+        &kind, [&](NativeSubjectStep& step) { fill_native(step, kind, subject); });
+  }
+  if (kind.is(NATIVE) && !procedure_.steps.empty()) {
     context_.report(Code::ConflictingDirectives, procedure_.steps[0]->span,
                     "a NATIVE subject is no command, so this cannot apply",
                     "remove it; the function runs in the root, with a test's default variables and "

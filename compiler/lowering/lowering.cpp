@@ -53,7 +53,7 @@ void Lowering::lower_body() {
     lower_assertions();
     return;
   }
-  for (const Directive* setup : layers_.each(SETUP)) emit_command(Op::setup, *setup);
+  for (const Directive* setup : layers_.each(SETUP)) emit_command<SetupStep>(*setup);
   lower_backgrounds();
   if (command_) lower_step(*command_, layers_);
   for (const Layer& then : layers_.own().steps) lower_step(*then.head, Layers({}, then));
@@ -66,7 +66,7 @@ void Lowering::lower_service() {
   lower_requirements(layers_.all());
   lower_needs();
   lower_fixtures();
-  for (const Directive* setup : layers_.each(SETUP)) emit_command(Op::setup, *setup);
+  for (const Directive* setup : layers_.each(SETUP)) emit_command<SetupStep>(*setup);
   Directives conditions;
   for (const Keyword keyword : {READY, READY_PORT, READY_PROBE}) {
     if (const Directive* condition = layers_.nearest(keyword)) conditions.push_back(condition);
@@ -74,36 +74,10 @@ void Lowering::lower_service() {
   if (command_) {
     start_background(*command_, conditions, 0);
     await_background(*command_, conditions, 0);
-    emit(Op::serve, command_);
+    emit<ServeStep>(command_);
   }
   lower_ending();
   validate();
-}
-
-const Step* Lowering::make(Op op, const Directive* directive, std::int64_t number,
-                           const Fill& fill) {
-  const Step*& shared = test_scope_.shared_steps[{directive, op, number}];
-  if (shared) return shared;
-  Step& step = context_.program.steps.emplace_back(
-      Step{.op = op, .span = directive ? directive->span : Span{}, .number = number});
-  shared = &step;
-  if (fill) fill(step);
-  return &step;
-}
-
-void Lowering::emit(Op op, const Directive* directive, std::int64_t number, const Fill& fill) {
-  procedure_.steps.push_back(make(op, directive, number, fill));
-}
-
-void Lowering::emit_command(Op op, const Directive& directive, std::int64_t number) {
-  emit(op, &directive, number,
-       [&](Step& step) { step.arguments.push_back(templates_.command(directive)); });
-}
-
-void Lowering::emit_text(Op op, const Directive* directive, TextForm form, std::int64_t number) {
-  if (!directive) return;
-  emit(op, directive, number,
-       [&](Step& step) { step.arguments.push_back(templates_.plain(*directive, form)); });
 }
 
 void Lowering::conflict(const Directive& one, const Directive& other, std::string fix) {

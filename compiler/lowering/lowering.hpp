@@ -18,14 +18,45 @@ class Lowering {
   void lower_subject(Subject& subject);
 
  private:
-  using Fill = std::function<void(Step&)>;
+  // A step is made once for each directive, type and `variant`, and `fill` then sets its fields.
+  template <typename Typed>
+  const Typed* make(const Directive* directive, const auto& fill, std::size_t variant = 0) {
+    const Step*& shared = test_scope_.shared_steps[{directive, Typed::kOp, variant}];
+    if (!shared) {
+      auto step = std::make_unique<Typed>();
+      Typed& made = *step;
+      made.op = Typed::kOp;
+      if (directive) made.span = directive->span;
+      shared = context_.program.steps.emplace_back(std::move(step)).get();
+      fill(made);
+    }
+    return as<Typed>(*shared);
+  }
 
-  // lowering.cpp. A step is made once for each directive, operation and number.
-  const Step* make(Op op, const Directive* directive, std::int64_t number, const Fill& fill);
-  void emit(Op op, const Directive* directive = nullptr, std::int64_t number = 0,
-            const Fill& fill = {});
-  void emit_command(Op op, const Directive& directive, std::int64_t number = 0);
-  void emit_text(Op op, const Directive* directive, TextForm form, std::int64_t number = 0);
+  template <typename Typed>
+  void emit(const Directive* directive, const auto& fill, std::size_t variant = 0) {
+    procedure_.steps.push_back(make<Typed>(directive, fill, variant));
+  }
+
+  template <typename Typed>
+  void emit(const Directive* directive = nullptr) {
+    emit<Typed>(directive, [](Typed&) {});
+  }
+
+  template <typename Typed>
+  void emit_command(const Directive& directive) {
+    emit<Typed>(&directive, [&](Typed& step) { step.command = templates_.command(directive); });
+  }
+
+  // For a step with one field. Does nothing without a directive.
+  template <typename Typed>
+  void emit_text(const Directive* directive, TextForm form) {
+    if (!directive) return;
+    emit<Typed>(directive,
+                [&](typename Typed::Fields& step) { step = {templates_.plain(*directive, form)}; });
+  }
+
+  // lowering.cpp
   void conflict(const Directive& one, const Directive& other, std::string fix);
 
   // lower_admission.cpp
@@ -48,38 +79,39 @@ class Lowering {
   void lower_test_settings();
   const Step* shell_step(const Directive& directive);
   const Step* env_step(const Directive& directive);
-  void fill_assignments(Step& step, const Directive& directive);
-  void lower_kept_variables(Op op, const Directive& directive);
-  void fill_paths(Step& step, const Directive& directive, std::size_t most);
+  std::vector<Template> words_of(const Directive& directive);
+  std::vector<op::Assignment> assignments_of(const Directive& directive);
+  std::vector<std::string> kept_variables_of(const Directive& directive);
+  std::vector<Template> paths_of(const Directive& directive, std::size_t most);
   void refuse_variable(const Directive& directive);
 
   // lower_fixtures.cpp
   void lower_fixtures();
-  void fill_copy(Step& step, const Directive& directive);
-  void fill_fixture(Step& step, const Directive& directive);
+  void fill_copy(op::Copy& step, const Directive& directive);
+  void fill_fixture(op::File& step, const Directive& directive);
 
   // lower_commands.cpp
   const Directive* find_command();
   const Directive* interpreter() const;
   void lower_program();
   void lower_backgrounds();
-  void start_background(const Directive& command, const Directives& conditions, std::int64_t index);
-  void await_background(const Directive& command, const Directives& conditions, std::int64_t index);
+  void start_background(const Directive& command, const Directives& conditions, std::size_t index);
+  void await_background(const Directive& command, const Directives& conditions, std::size_t index);
   void lower_step(const Directive& command, const Layers& step);
   void lower_body();
   void lower_ending();
 
   // lower_checks.cpp
   void lower_checks(const Layers& step);
-  void lower_exit_check(const Layers& step, std::span<const Step* const> other_checks);
-  const Step* check_step(const Directive& directive);
+  void lower_exit_check(const Layers& step, Steps other_checks);
+  const Step* check_step(const Directive& directive, Stream stream = Stream::Both);
   void lower_objectives();
 
   // lower_reliability.cpp
   void lower_reliability();
   const Directive* find_exclusion(Keyword keyword, std::string_view tag);
-  void fill_flaky(Step& step, const Directive& directive);
-  std::int64_t read_until(const Expr& value);
+  void fill_flaky(op::Flaky& step, const Directive& directive);
+  std::optional<std::int64_t> read_until(const Expr& value);
   void lower_lifecycle();
 
   // lower_properties.cpp
@@ -90,11 +122,11 @@ class Lowering {
   void split_off_example();
 
   // lower_subjects.cpp
-  void fill_native(Step& step, const Directive& directive, Subject& subject);
+  void fill_native(op::NativeSubject& step, const Directive& directive, Subject& subject);
 
   // validate.cpp
   void validate();
-  void refuse_lost_effect(const Step& step);
+  void refuse_lost_effect(const Step& step, const Template& command);
   void validate_needs(const Step& step, const Formula& formula);
 
   TestScope& test_scope_;

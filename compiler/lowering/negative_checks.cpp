@@ -94,10 +94,14 @@ MaybeMistake read_as_grep(std::string_view before, std::string_view rest) {
     return mistake("a count", fmt::format("{}}}", rest.substr(0, count_end)));
   }
   constexpr std::array kRepeatable = {"]", ".", R"(\w)", R"(\s)", R"(\S)", R"(\d)"};
-  const bool is_plural = before.ends_with('s') && rest.starts_with('?') &&
-                         (rest.size() == 1 || contains(" :", rest.substr(1, 1)));
+  // As in errors\?, colou\?r, -\?1 and a \+b; but not in sure\? or page\?id=1.
+  const std::string_view next = rest.substr(std::min<std::size_t>(rest.size(), 1), 1);
+  const bool is_optional = rest.starts_with('?') &&
+                           ((before.ends_with('s') && contains(" :", next)) ||
+                            before.ends_with('-') || (is_identifier(next) && !contains(rest, "=")));
+  const bool is_blanks = before.ends_with(' ') && rest.starts_with('+') && is_identifier(next);
   const bool may_repeat =
-      is_plural || std::ranges::any_of(kRepeatable, [&](auto end) {
+      is_optional || is_blanks || std::ranges::any_of(kRepeatable, [&](auto end) {
         return before.ends_with(end) && !before.ends_with(std::string("\\") + end);
       });
   if (rest.starts_with(")*") || rest.starts_with(R"()\+)") || rest.starts_with(R"()\?)"))
@@ -168,8 +172,8 @@ void check_patterns(const Expr& expression, bool is_negated, Context& context) {
 
 }  // namespace
 
-void check_forbidden_text(const Step& step, const Directive& check, TestScope& scope) {
-  const Template& lowered = step.arguments.at(0);
+void check_forbidden_text(const Template& lowered, bool is_regex, const Directive& check,
+                          TestScope& scope) {
   std::string text;
   std::string escaped;
   for (const Piece& piece : lowered.pieces) {
@@ -185,7 +189,7 @@ void check_forbidden_text(const Step& step, const Directive& check, TestScope& s
   if (!mistake && !check.escaped)
     mistake = find_stray_text(text, fmt::format("{}= \"{}\"", keyword, escaped));
   if (!mistake) mistake = find_bad_placeholder(lowered, check);
-  if (!mistake && step.op == Op::expect_no_match) {
+  if (!mistake && is_regex) {
     code = Code::BadRegex;
     mistake = find_foreign_syntax(text);
   }

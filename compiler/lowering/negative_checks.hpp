@@ -8,7 +8,8 @@
 namespace tspec {
 
 // For an EXPECT_NONE or EXPECT_REGEX_NONE, whose lowered form is `step`.
-void check_forbidden_text(const Step& step, const Directive& check, TestScope& scope);
+void check_forbidden_text(const Template& lowered, bool is_regex, const Directive& check,
+                          TestScope& scope);
 
 // For the regexes that an ASSERT wants not to match.
 void check_forbidden_patterns(const Expr& claim, Context& context);

@@ -26,7 +26,7 @@ class TestScope {
   // Each FORALL, with its formula unless that has an error.
   std::vector<std::pair<const Directive*, const Formula*>> draws;
   bool reads_expect_as_line = false;
-  std::map<std::tuple<const Directive*, Op, std::int64_t>, const Step*> shared_steps;
+  std::map<std::tuple<const Directive*, Op, std::size_t>, const Step*> shared_steps;
 
  private:
   struct Axis {

@@ -51,19 +51,20 @@ bool is_running(const ProcessInfo& process, const fs::path& program, const Comma
          });
 }
 
-bool report_end(Attempt& attempt, Background& background, Span span, std::string_view when) {
-  background.is_sound = false;
+bool report_end(Execution& execution, Background& background, Span span, std::string_view when) {
+  background.is_reported = true;
   Command& command = *background.command;
-  attempt.processes->drain(command);
-  return attempt.fail(command.exit->is_shell_error() ? Status::Error : Status::Fail,
-                      explain_helper(attempt, command, {"background", span}, "the command", when));
+  execution.processes().drain(command);
+  return execution.fail(
+      command.exit->is_shell_error() ? Status::Error : Status::Fail,
+      explain_helper(execution, command, {"background", span}, "the command", when));
 }
 
-bool await(Attempt& attempt, const Step& step, const std::function<bool()>& is_ready,
+bool await(Execution& execution, const auto& step, const std::function<bool()>& is_ready,
            std::string_view awaited, std::vector<Note> advice = {}) {
-  Background& background = attempt.backgrounds.at(step.number);
+  Background& background = execution.commands.backgrounds.at(step.background);
   Command& command = *background.command;
-  const auto limit = attempt.settings.readiness_timeout();
+  const auto limit = execution.settings().readiness_timeout();
   const auto has_ended = [&] {
     return !command.child || (command.exit && command.exit->code != 0);
   };
@@ -71,17 +72,17 @@ bool await(Attempt& attempt, const Step& step, const std::function<bool()>& is_r
   const auto is_decided = [&] {
     // Looked at first, so that whatever it did before it ended is seen.
     const bool is_over = has_ended();
-    if (is_over) attempt.processes->drain(command);
+    if (is_over) execution.processes().drain(command);
     was_ready = is_ready();
-    return was_ready || is_over || !attempt.is_passing();
+    return was_ready || is_over || !execution.is_passing();
   };
-  const Waited waited = attempt.processes->wait_until(
-      is_decided, {.deadline = command.started + limit, .polls = step.op != Op::await_line});
-  if (was_ready || !attempt.is_passing()) return was_ready;
-  if (waited == Waited::Cancelled) return attempt.cancelled();
+  const Waited waited = execution.processes().wait_until(
+      is_decided, {.deadline = command.started + limit, .polls = !is<AwaitLineStep>(&step)});
+  if (was_ready || !execution.is_passing()) return was_ready;
+  if (waited == Waited::Cancelled) return execution.cancelled();
   if (waited == Waited::Done)
-    return report_end(attempt, background, step.span, " before it was ready");
-  return attempt.fail(
+    return report_end(execution, background, step.span, " before it was ready");
+  return execution.fail(
       Status::Timeout,
       {"timeout", step.span, fmt::format("not ready after {}: {}", format_duration(limit), awaited),
        std::move(advice)});
@@ -89,12 +90,12 @@ bool await(Attempt& attempt, const Step& step, const std::function<bool()>& is_r
 
 }  // namespace
 
-pid_t main_process(Attempt& attempt, Background& background) {
+pid_t main_process(Execution& execution, Background& background) {
   if (background.process != 0) return background.process;
-  attempt.processes->settle(*background.command);
+  execution.processes().settle(*background.command);
   // The first that is not the shell, or else the shell.
   background.process = background.command->pid;
-  for (const ProcessInfo& process : attempt.processes->processes_of(*background.command)) {
+  for (const ProcessInfo& process : execution.processes().processes_of(*background.command)) {
     if (process.state != 'Z' && process.arguments() != background.command->shell_arguments) {
       return background.process = process.pid;
     }
@@ -102,54 +103,59 @@ pid_t main_process(Attempt& attempt, Background& background) {
   return background.process;
 }
 
-bool before(Attempt& attempt, const Step& step) {
-  ShellInvocation invocation = attempt.invocation_for(step.arguments[0]);
+void start_background(Execution& execution, const Step& step, const Template& command) {
+  ShellInvocation invocation = execution.invocation_for(command);
   std::string path = find_variable(invocation.launch.environment, "PATH").value_or("/usr/bin:/bin");
-  attempt.backgrounds.push_back(
-      {&attempt.start_helper(step, std::move(invocation), true), &step, std::move(path)});
+  execution.commands.backgrounds.push_back(
+      {&execution.start_helper(step, std::move(invocation), true), &step, std::move(path)});
+}
+
+bool before(Execution& execution, const BeforeStep& step) {
+  start_background(execution, step, step.command);
   return true;
 }
 
-bool watch_line(Attempt& attempt, const Step& step) {
-  Command& command = *attempt.backgrounds.at(step.number).command;
-  command.streams[0].watch(
-      line_test(attempt.regex(step), command.started + attempt.settings.readiness_timeout()));
+bool watch_line(Execution& execution, const WatchLineStep& step) {
+  Command& command = *execution.commands.backgrounds.at(step.background).command;
+  command.streams[0].watch(line_test(execution.regex(step.regex),
+                                     command.started + execution.settings().readiness_timeout()));
   return true;
 }
 
-bool await_line(Attempt& attempt, const Step& step) {
-  const Command& command = *attempt.backgrounds.at(step.number).command;
-  return await(attempt, step, [&] { return command.is_ready(); }, "no line matches this");
+bool await_line(Execution& execution, const AwaitLineStep& step) {
+  const Command& command = *execution.commands.backgrounds.at(step.background).command;
+  return await(execution, step, [&] { return command.is_ready(); }, "no line matches this");
 }
 
-bool await_port(Attempt& attempt, const Step& step) {
-  const auto port = static_cast<int>(*parse_int(attempt.text(step)));
+bool await_port(Execution& execution, const AwaitPortStep& step) {
+  const auto port = static_cast<int>(*parse_int(execution.text(step.port)));
   return await(
-      attempt, step, [&] { return port_answers(port); },
+      execution, step, [&] { return port_answers(port); },
       fmt::format("nothing answers on port {}", port));
 }
 
-bool await_probe(Attempt& attempt, const Step& step) {
+bool await_probe(Execution& execution, const AwaitProbeStep& step) {
   const auto succeeds = [&] {
-    const Command* probe = run_to_end(attempt, step, attempt.invocation_for(step.arguments[0]),
-                                      attempt.settings.readiness_timeout());
+    const Command* probe = run_to_end(execution, step, execution.invocation_for(step.command),
+                                      execution.settings().readiness_timeout());
     return probe && probe->exit->code == 0;
   };
-  return await(attempt, step, succeeds, "this probe still fails");
+  return await(execution, step, succeeds, "this probe still fails");
 }
 
-bool await_program(Attempt& attempt, const Step& step) {
-  Background& background = attempt.backgrounds.at(step.number);
+bool await_program(Execution& execution, const AwaitProgramStep& step) {
+  Background& background = execution.commands.backgrounds.at(step.background);
   const Command& command = *background.command;
-  const std::vector<std::string> words = attempt.texts(step);
-  const auto program = words.empty() ? std::nullopt : find_program(background, words[1], words[0]);
+  const auto program = step.last_word ? find_program(background, execution.text(*step.last_word),
+                                                     execution.text(*step.first_word))
+                                      : std::nullopt;
   if (!program) {
-    main_process(attempt, background);
+    main_process(execution, background);
     if (!command.exit || command.exit->code == 0) return true;
-    return report_end(attempt, background, step.span, "");
+    return report_end(execution, background, step.span, "");
   }
   const auto has_started = [&] {
-    for (const ProcessInfo& process : attempt.processes->processes_of(command)) {
+    for (const ProcessInfo& process : execution.processes().processes_of(command)) {
       if (!is_running(process, *program, command)) continue;
       background.process = process.pid;
       return true;
@@ -157,35 +163,35 @@ bool await_program(Attempt& attempt, const Step& step) {
     // It may have done its work faster than it could be seen.
     return !command.child && command.exit->code == 0;
   };
-  return await(attempt, step, has_started,
+  return await(execution, step, has_started,
                fmt::format("it started no process named {}", program->filename().native()),
                {{"fix", "say when it is ready with BEFORE_READY, BEFORE_PORT or BEFORE_PROBE"}});
 }
 
-bool stop_background(Attempt& attempt, const Step& /*step*/) {
+bool stop_background(Execution& execution, const StopBackgroundStep& /*step*/) {
   std::vector<const Command*> running;
-  for (Background& background : attempt.backgrounds) {
+  for (Background& background : execution.commands.backgrounds) {
     const Command& command = *background.command;
-    attempt.processes->settle(command);
+    execution.processes().settle(command);
     // A check that something does not happen would pass, if what provokes it never ran.
     if (command.exit && !command.exit->is_orderly() && command.exit->fatal_signal() == 0 &&
-        attempt.is_passing()) {
-      report_end(attempt, background, background.step->span, "");
-    } else if (background.is_sound && background.step->keyword() != "RUN") {
-      look_for_crash(attempt, background);
+        execution.is_passing()) {
+      report_end(execution, background, background.step->span, "");
+    } else if (!background.is_reported && background.step->keyword() != "RUN") {
+      look_for_crash(execution, background);
     }
     running.push_back(&command);
   }
   // After an error even the command under test may still be running.
-  for (const Command& command : attempt.processes->commands()) {
+  for (const Command& command : execution.processes().commands()) {
     if (!command.is_kept && !command.exit) running.push_back(&command);
   }
-  if (!running.empty()) attempt.processes->stop(running);
-  for (const Background& background : attempt.backgrounds) {
+  if (!running.empty()) execution.processes().stop(running);
+  for (const Background& background : execution.commands.backgrounds) {
     const int fault = background.command->kept_fault;
-    if (fault == 0 || !background.is_sound || !attempt.is_passing()) continue;
+    if (fault == 0 || background.is_reported || !execution.is_passing()) continue;
     record_lifecycle(
-        attempt,
+        execution,
         {std::string(kBackgroundCrash), background.step->span,
          fmt::format("background-crash: this, or a process that it started, was killed by {}",
                      signal_name(fault))});

@@ -15,7 +15,7 @@ const Logger logger("runtime.attempt");
 Stage earliest_stage(Op op) {
   if (phase_of(op) >= Phase::Stop) return kEnding;
   if (phase_of(op) <= Phase::Prepare) return kStarted;
-  return op < Op::input ? kServicesUp : kBeforeReady;
+  return values_of(op);
 }
 
 Finding explain(const Step& step, const EvaluationError& error) {
@@ -27,48 +27,58 @@ Finding explain(const Step& step, const EvaluationError& error) {
   return finding;
 }
 
+Span span_of(const Execution& execution, const Step& step) {
+  return step.span.file ? step.span : execution.test().identity.span;
+}
+
 // Allocation counts these once for a shard, and not as part of whichever test came first.
-template <bool (*Function)(Attempt&, const Step&)>
-bool run_step(Attempt& attempt, const Step& step) {
-  if (step.op != Op::build && step.op != Op::need) return Function(attempt, step);
-  const Clock::time_point start = Clock::now();
-  const bool goes_on = Function(attempt, step);
-  const std::string name =
-      step.service ? "SERVICE " + step.service->name : std::string(step.span.text());
-  attempt.result.shared_seconds[name] +=
-      std::chrono::duration<double>(Clock::now() - start).count();
-  return goes_on;
+std::string shared_name(const BuildStep& step) { return std::string(step.span.text()); }
+std::string shared_name(const NeedStep& step) { return "SERVICE " + step.service->name; }
+
+template <typename Typed, bool (*Function)(Execution&, const Typed&)>
+bool perform(Execution& execution, const Step& step) {
+  const auto& typed = static_cast<const Typed&>(step);
+  if constexpr (requires { shared_name(typed); }) {
+    const Clock::time_point start = Clock::now();
+    const bool goes_on = Function(execution, typed);
+    execution.result.shared_seconds[shared_name(typed)] +=
+        std::chrono::duration<double>(Clock::now() - start).count();
+    return goes_on;
+  }
+  return Function(execution, typed);
 }
 
 // Generated code has no unwind tables, so no exception may pass this.
-template <bool (*Function)(Attempt&, const Step&)>
-bool entry(Attempt* attempt, const Step* step) {
-  logger.debug("{}: {}", attempt->test.identity.id, name_of(step->op));
-  attempt->place.lifeline.beat();
-  attempt->stage = std::max(attempt->stage, earliest_stage(step->op));
-  const Span span = step->span.file ? step->span : attempt->test.identity.span;
+bool guarded(Execution* execution, const Step* step, bool (*function)(Execution&, const Step&)) {
+  logger.debug("{}: {}", execution->test().identity.id, name_of(step->op));
+  execution->place().lifeline.beat();
+  execution->stage = std::max(execution->stage, earliest_stage(step->op));
   try {
-    return run_step<Function>(*attempt, *step);
+    return function(*execution, *step);
   } catch (const AlreadyReported&) {
     return false;
   } catch (const Rejection& rejection) {
-    return attempt->reject(*step, rejection.what());
+    return execution->reject(*step, rejection.what());
   } catch (const EvaluationError& error) {
     // A capture that is missing because its EXPECT failed is no news.
-    const bool is_sequel = !attempt->is_passing() && phase_of(step->op) == Phase::Check &&
+    const bool is_sequel = !execution->is_passing() && phase_of(step->op) == Phase::Check &&
                            (needs_of(*step) & kNeedsCapture);
-    return !is_sequel && attempt->fail(Status::Error, explain(*step, error));
+    return !is_sequel && execution->fail(Status::Error, explain(*step, error));
   } catch (const RegexGaveUp& error) {
-    return attempt->fail(Status::Error, {"regex-limit", span, error.what()});
+    return execution->fail(Status::Error,
+                           {"regex-limit", span_of(*execution, *step), error.what()});
   } catch (const std::exception& error) {
-    return attempt->fail(Status::Error, {"error", span, error.what()});
+    return execution->fail(Status::Error, {"error", span_of(*execution, *step), error.what()});
   }
 }
 
 constexpr auto kEntries = std::to_array<OperationEntry>({
-#define OPERATION(name, phase) &entry<steps::name>,
+#define SETTING(...) nullptr,
+#define OPERATION(name, Type, ...)                               \
+  +[](Execution* execution, const Step* step) {                  \
+    return guarded(execution, step, perform<Type, steps::name>); \
+  },
 #include "runtime/plan/operations.def"
-#undef OPERATION
 });
 
 }  // namespace
@@ -76,7 +86,6 @@ constexpr auto kEntries = std::to_array<OperationEntry>({
 std::span<const OperationEntry> operation_entries() { return kEntries; }
 
 AttemptResult run_attempt(const Workplace& workplace, const Test& test) {
-  const Procedure& procedure = *test.procedure;
   std::vector<Measurement> samples;
   std::vector<Update> updates;
   std::vector<Finding> unmended;
@@ -84,28 +93,27 @@ AttemptResult run_attempt(const Workplace& workplace, const Test& test) {
   std::map<std::string, double> shared_seconds;
   for (;;) {
     Attempt attempt(workplace, test, samples);
-    workplace.code.procedures[procedure.id](&attempt, procedure.steps.data());
-    AttemptResult result = attempt.conclude();
-    samples.push_back(attempt.measured);
+    Execution execution(attempt, kStarted);
+    execution.run(*test.procedure);
+    ExecutionResult result = attempt.conclude(execution);
+    samples.push_back(result.measured);
     seconds += result.seconds;
     for (const auto& [name, time] : result.shared_seconds) shared_seconds[name] += time;
     std::ranges::move(result.updates, std::back_inserter(updates));
-    const bool is_sound = result.status == Status::Pass || result.awaits_update;
+    const bool may_pass = result.status == Status::Pass || result.awaits_update;
     for (const Finding& finding : result.findings) {
-      const auto is_same = [&](const Finding& known) {
-        return known.span.file == finding.span.file && known.span.begin == finding.span.begin;
-      };
-      if (result.awaits_update && std::ranges::none_of(unmended, is_same))
+      if (result.awaits_update &&
+          std::ranges::count(unmended, finding.location, &Finding::location) == 0)
         unmended.push_back(finding);
     }
-    if (is_sound && samples.size() < attempt.settings.samples) continue;
+    if (may_pass && samples.size() < execution.settings().samples) continue;
     // A last sample that matches its snapshot does not excuse an earlier one.
-    if (is_sound && !unmended.empty()) {
+    if (may_pass && !unmended.empty()) {
       result.status = Status::Fail;
       result.awaits_update = true;
       result.findings = std::move(unmended);
     }
-    if (!is_sound) std::erase_if(updates, [](const Update& update) { return !update.held; });
+    if (!may_pass) std::erase_if(updates, [](const Update& update) { return !update.held; });
     result.seconds = seconds;
     result.shared_seconds = std::move(shared_seconds);
     result.updates = std::move(updates);

@@ -1,11 +1,11 @@
 #include "runtime/attempt/examples.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "base/linux/memory.hpp"
 #include "base/strings.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/values/json.hpp"
@@ -33,53 +33,37 @@ void ExampleState::remove_folders() {
   }
 }
 
-AttemptExamples::AttemptExamples(Attempt& attempt, const Step& search)
-    : attempt_(attempt),
-      search_(search),
-      example_(*search.example),
-      runs_commands_(std::ranges::count(example_.steps, Op::run, &Step::op) > 0),
-      older_commands_(attempt.processes->commands().size()) {
+AttemptExamples::AttemptExamples(Attempt& attempt, const SearchStep& search)
+    : attempt_(attempt), search_(search), older_commands_(attempt.processes->commands().size()) {
   const Needs needs = needs_of_steps(all_steps(*attempt.test.procedure));
-  can_call_in_place_ = !runs_commands_ && (needs & kNeedsNative) && !(needs & kNeedsProcess);
+  can_call_in_place_ = !find_step<RunStep>(search.example->steps) && (needs & kNeedsNative) &&
+                       !(needs & kNeedsProcess);
   attempt.evaluator.choices = &choices;
   attempt.evaluator.start_examples();
 }
 
-AttemptExamples::~AttemptExamples() {
-  attempt_.example.reset();
-  attempt_.evaluator.choices = nullptr;
-}
-
-void AttemptExamples::clear_example() {
-  if (attempt_.example) attempt_.example->remove_folders();
-  attempt_.fixture_paths.clear();
-  attempt_.example.emplace().known_failures = &known_failures;
-  attempt_.stage = kServicesUp;
-  attempt_.evaluator.next_example();
-  if (!attempt_.is_passing() || runs_commands_) attempt_.result = {.status = Status::Pass};
+void AttemptExamples::end_example() {
+  if (last_) last_->state.remove_folders();
+  last_.reset();
   if (attempt_.processes->commands().size() > older_commands_)
     attempt_.processes->forget_ended(older_commands_);
-  if (!runs_commands_) return;
-  attempt_.backgrounds.clear();
-  attempt_.finished.reset();
-  attempt_.unfinished_outputs.clear();
-  attempt_.captures.clear();
-  attempt_.next_input.reset();
-  attempt_.splits_next = false;
-  attempt_.output_bytes = 0;
 }
 
 Ending AttemptExamples::run(std::optional<std::size_t> pinned) {
   constexpr unsigned kRunsPerLook = 32;
-  clear_example();
+  end_example();
+  attempt_.evaluator.next_example();
+  auto& [state, execution] = last_.emplace(attempt_);
+  execution.example = &state;
+  state.known_failures = &known_failures;
   const bool should_look = ++runs_ % kRunsPerLook == 0 && !attempt_.calls_in_place;
   if (should_look && attempt_.place.lifeline.is_cancelled()) return Ending::Cancelled;
-  if (pinned) attempt_.example->pinned = attempt_.property.pinned.at(*pinned);
-  attempt_.place.code.procedures[example_.id](&attempt_, example_.steps.data());
-  if (context.empty() && !attempt_.result.context.empty()) context = attempt_.result.context;
-  switch (attempt_.result.status) {
+  if (pinned) state.pinned = attempt_.settings.pinned.at(*pinned);
+  execution.run(*search_.example);
+  if (context.empty() && !execution.result.context.empty()) context = execution.result.context;
+  switch (execution.result.status) {
     case Status::Pass: return Ending::Passed;
-    case Status::Skip: return attempt_.example->is_excluded ? Ending::Excluded : Ending::Rejected;
+    case Status::Skip: return last_->state.is_excluded ? Ending::Excluded : Ending::Rejected;
     case Status::Cancelled: return Ending::Cancelled;
     default: return Ending::Failed;
   }
@@ -96,14 +80,9 @@ bool AttemptExamples::run_many(Progress& progress, const std::function<void(Prog
     Progress progress;
     bool has_ended;
   };
-  void* memory =
-      mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  checked(memory == MAP_FAILED ? -1 : 0, "cannot share memory with a NATIVE subject");
-  const auto unmap = [](Shared* mapped) { munmap(mapped, sizeof *mapped); };
-  const std::unique_ptr<Shared, decltype(unmap)> shared(new (memory) Shared{progress, false},
-                                                        unmap);
-
-  ShellInvocation invocation = attempt_.native_invocation([&] {
+  const SharedMemory<Shared> memory(1);
+  Shared* const shared = new (&memory[0]) Shared{progress, false};
+  ShellInvocation invocation = Execution(attempt_, kServicesUp).native_invocation([&] {
     attempt_.calls_in_place = true;
     loop(shared->progress);
     shared->has_ended = true;
@@ -130,10 +109,10 @@ bool AttemptExamples::is_cancelled() {
   return attempt_.place.lifeline.is_cancelled();
 }
 
-void AttemptExamples::restart_subjects() { steps::stop_subjects(attempt_, search_); }
+void AttemptExamples::restart_subjects() { steps::discard_subjects(attempt_); }
 
 void AttemptExamples::count_labels(Progress& progress) {
-  std::vector<std::string>& labels = attempt_.example->labels;
+  std::vector<std::string>& labels = last_->state.labels;
   std::ranges::sort(labels);
   for (auto label = labels.begin(); label != labels.end();
        label = std::upper_bound(label, labels.end(), *label)) {
@@ -142,17 +121,16 @@ void AttemptExamples::count_labels(Progress& progress) {
 }
 
 std::string AttemptExamples::failure_signature() {
-  const Finding& first = attempt_.result.findings.at(0);
-  return fmt::format("{} {} {}", first.kind, static_cast<const void*>(first.span.file),
-                     first.span.begin);
+  const Finding& first = last_->execution.result.findings.at(0);
+  return first.kind + " " + first.location.text();
 }
 
 std::optional<std::vector<std::string>> AttemptExamples::distinct_items() {
-  return attempt_.example->distinct_items;
+  return last_->state.distinct_items;
 }
 
 Finding AttemptExamples::rejection() {
-  const ExampleState* state = attempt_.example ? &*attempt_.example : nullptr;
+  const ExampleState* state = last_ ? &last_->state : nullptr;
   if (!state || !state->rejected_by)
     return {"assumption", search_.span, "too few examples could be checked"};
   return {"assumption", state->rejected_by->span,
@@ -161,15 +139,15 @@ Finding AttemptExamples::rejection() {
 
 Examples::Failure AttemptExamples::failure() {
   Evaluator& evaluator = attempt_.evaluator;
-  Failure failure{attempt_.result};
-  std::ranges::move(attempt_.helper_logs(), std::back_inserter(failure.result.logs));
+  Failure failure{last_->execution.result};
+  std::ranges::move(last_->execution.helper_logs(), std::back_inserter(failure.result.logs));
   std::vector<std::string> members;
   evaluator.restart_limits();
-  for (const Step* step : example_.steps) {
-    if (step->op != Op::draw || failure.values.size() == evaluator.drawn.size()) continue;
-    const std::string& name = step->arguments[0].pieces[0].text;
-    const Slot value = evaluator.drawn[step->number];
-    const Type& type = *step->formula->type;
+  for (const DrawStep* draw : find_steps<DrawStep>(search_.example->steps)) {
+    if (failure.values.size() == evaluator.drawn.size()) break;
+    const std::string& name = draw->name;
+    const Slot value = evaluator.drawn[draw->variable];
+    const Type& type = *draw->generator->type;
     failure.values.push_back({name, show_quoted(evaluator, value, type, kLongestValue)});
     members.push_back(fmt::format(
         "\"{}\":{}", name, dump_json_without_secrets(value_to_json(evaluator, value, type))));
@@ -183,43 +161,43 @@ std::string AttemptExamples::keep_folder_of(const std::vector<Choice>& example) 
   known_failures.clear();
   choices.start_replay(tape);
   run(std::nullopt);
-  std::string kept = std::exchange(attempt_.example->folder, {});
-  attempt_.example->remove_folders();
+  std::string kept = std::exchange(last_->state.folder, {});
+  last_->state.remove_folders();
   return kept;
 }
 
 namespace steps {
 
-bool draw(Attempt& attempt, const Step& step) {
-  Evaluator& evaluator = attempt.evaluator;
-  if (const Step* pinned = attempt.example->pinned) {
-    evaluator.drawn.push_back(as_list(evaluator.evaluate(*pinned->formula))[step.number]);
+bool draw(Execution& execution, const DrawStep& step) {
+  Evaluator& evaluator = execution.evaluator();
+  if (const PinStep* pinned = execution.example->pinned) {
+    evaluator.drawn.push_back(as_list(evaluator.evaluate(*pinned->value))[step.variable]);
     return true;
   }
   evaluator.choices->open(kVariableLabel);
-  evaluator.drawn.push_back(evaluator.evaluate(*step.formula));
+  evaluator.drawn.push_back(evaluator.evaluate(*step.generator));
   evaluator.choices->close();
   return true;
 }
 
-bool assume(Attempt& attempt, const Step& step) {
-  return attempt.evaluator.holds(*step.formula) || attempt.reject(step, {});
+bool assume(Execution& execution, const AssumeStep& step) {
+  return execution.evaluator().holds(*step.condition) || execution.reject(step, {});
 }
 
-bool label(Attempt& attempt, const Step& step) {
-  std::ranges::move(items_of(attempt.evaluator, *step.formula),
-                    std::back_inserter(attempt.example->labels));
+bool label(Execution& execution, const LabelStep& step) {
+  std::ranges::move(items_of(execution.evaluator(), *step.value),
+                    std::back_inserter(execution.example->labels));
   return true;
 }
 
-bool distinct_by(Attempt& attempt, const Step& step) {
-  ExampleState& example = *attempt.example;
-  const auto& items = example.distinct_items.emplace(items_of(attempt.evaluator, *step.formula));
+bool distinct_by(Execution& execution, const DistinctByStep& step) {
+  ExampleState& example = *execution.example;
+  const auto& items = example.distinct_items.emplace(items_of(execution.evaluator(), *step.value));
   const auto is_here = [&](const std::string& item) { return std::ranges::count(items, item) > 0; };
   example.is_excluded = std::ranges::any_of(*example.known_failures, [&](const auto& known) {
     return std::ranges::all_of(known, is_here);
   });
-  return !example.is_excluded || attempt.reject(step, {});
+  return !example.is_excluded || execution.reject(step, {});
 }
 
 }  // namespace steps

@@ -1,16 +1,16 @@
-// Runs a property's examples, one after the other, on the attempt of that property.
+// Runs a property's examples, one after the other, each in an execution of its own.
 #pragma once
 
-#include "runtime/attempt/attempt.hpp"
+#include "runtime/attempt/execution.hpp"
 #include "runtime/properties/search.hpp"
 
 namespace tspec {
 
 class AttemptExamples : public Examples {
  public:
-  AttemptExamples(Attempt& attempt, const Step& search);
+  AttemptExamples(Attempt& attempt, const SearchStep& search);
   AttemptExamples(const AttemptExamples&) = delete;
-  ~AttemptExamples() override;
+  ~AttemptExamples() override { attempt_.evaluator.choices = nullptr; }
 
   Ending run(std::optional<std::size_t> pinned) override;
   bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) override;
@@ -28,13 +28,20 @@ class AttemptExamples : public Examples {
   // Runs the example again, and gives its folder, which then stays. Empty if it has none.
   std::string keep_folder_of(const std::vector<Choice>& example);
 
+  // Removes what the last example has left.
+  void end_example();
+
  private:
-  void clear_example();
+  struct Example {
+    explicit Example(Attempt& attempt) : execution(attempt, kServicesUp) {}
+
+    ExampleState state;
+    Execution execution;
+  };
 
   Attempt& attempt_;
-  const Step& search_;
-  const Procedure& example_;
-  bool runs_commands_;
+  const SearchStep& search_;
+  std::optional<Example> last_;
   bool can_call_in_place_;  // its only subjects are NATIVE
   std::size_t older_commands_;
   unsigned runs_ = 0;

@@ -11,59 +11,61 @@
 namespace tspec::steps {
 namespace {
 
-bool judge_exit(Attempt& attempt, const Step& step, bool is_right, std::string_view expectation) {
-  const FinishedCommand& ended = *attempt.finished;
+bool judge_exit(Execution& execution, const Step& step, bool is_right,
+                std::string_view expectation) {
+  const FinishedCommand& ended = *execution.commands.finished;
   if (is_right || ended.was_stopped) return true;
   // On the user's terminal, Ctrl-C reaches the command directly.
-  if (attempt.place.options.is_interactive && ended.exit.fatal_signal() == SIGINT)
-    return attempt.cancelled();
-  return attempt.fail(Status::Fail,
-                      explain_exit(attempt, *ended.command, ended.outcome.output,
-                                   {"exit-code", step.span.file ? step.span : ended.span},
-                                   "the command", expectation));
+  if (execution.place().options.is_interactive && ended.exit.fatal_signal() == SIGINT)
+    return execution.cancelled();
+  return execution.fail(Status::Fail,
+                        explain_exit(execution, *ended.command, ended.outcome.output,
+                                     {"exit-code", step.span.file ? step.span : ended.span},
+                                     "the command", expectation));
 }
 
 }  // namespace
 
-bool expect_exit(Attempt& attempt, const Step& step) {
-  const Exit& exit = attempt.finished->exit;
-  const std::int64_t wanted = step.arguments.empty() ? 0 : *parse_int(attempt.text(step));
+bool expect_exit(Execution& execution, const ExpectExitStep& step) {
+  const Exit& exit = execution.commands.finished->exit;
+  const std::int64_t wanted = step.code ? *parse_int(execution.text(*step.code)) : 0;
   const bool is_obvious = wanted == 0 && !exit.is_orderly();
   return judge_exit(
-      attempt, step, exit.code == wanted,
+      execution, step, exit.code == wanted,
       is_obvious ? "" : fmt::format(", not {}{}", exit.is_orderly() ? "" : "exited with ", wanted));
 }
 
-bool expect_failure(Attempt& attempt, const Step& step) {
-  const Exit& exit = attempt.finished->exit;
+bool expect_failure(Execution& execution, const ExpectFailureStep& step) {
+  const Exit& exit = execution.commands.finished->exit;
   return judge_exit(
-      attempt, step, exit.code != 0 && exit.is_orderly(),
+      execution, step, exit.code != 0 && exit.is_orderly(),
       exit.code == 0 ? ", but should have failed" : ", which is not failing by itself");
 }
 
-bool expect_no_crash(Attempt& attempt, const Step& step) {
-  return judge_exit(attempt, step, attempt.finished->exit.is_orderly(), "");
+bool expect_no_crash(Execution& execution, const ExpectNoCrashStep& step) {
+  return judge_exit(execution, step, execution.commands.finished->exit.is_orderly(), "");
 }
 
-bool judge_slo(Attempt& attempt, const Step& step) {
-  const bool is_last = attempt.earlier_samples.size() + 1 == attempt.settings.samples;
+bool judge_slo(Execution& execution, const JudgeSloStep& step) {
+  const bool is_last = execution.attempt.earlier_samples.size() + 1 == execution.settings().samples;
   const auto is_other_failure = [](const Finding& finding) { return finding.kind != "slo"; };
-  const bool is_sound =
-      attempt.is_passing() || (attempt.result.status == Status::Fail &&
-                               std::ranges::none_of(attempt.result.findings, is_other_failure));
-  if (!is_last || !is_sound) return true;
+  const bool has_passed_checks =
+      execution.is_passing() || (execution.result.status == Status::Fail &&
+                                 std::ranges::none_of(execution.result.findings, is_other_failure));
+  if (!is_last || !has_passed_checks) return true;
 
-  const Objective objective = *parse_objective(attempt.text(step));
+  const Objective objective = *parse_objective(execution.text(step.text));
   const auto amount_of = [&](const Measurement& sample) {
     return objective.metric == Metric::Time ? sample.elapsed.count() : sample.max_rss;
   };
-  std::vector<std::int64_t> amounts = {amount_of(attempt.measured)};
-  for (const Measurement& sample : attempt.earlier_samples) amounts.push_back(amount_of(sample));
+  std::vector<std::int64_t> amounts = {amount_of(execution.result.measured)};
+  for (const Measurement& sample : execution.attempt.earlier_samples)
+    amounts.push_back(amount_of(sample));
   std::ranges::sort(amounts);
   const std::int64_t median = (amounts[amounts.size() / 2] + amounts[(amounts.size() - 1) / 2]) / 2;
   const auto shown = [&](std::int64_t amount) { return format_amount(objective.metric, amount); };
   if (median < objective.threshold || (objective.inclusive && median == objective.threshold)) {
-    attempt.result.logs.push_back({std::string(step.span.text()), "median " + shown(median)});
+    execution.result.logs.push_back({std::string(step.span.text()), "median " + shown(median)});
     return true;
   }
   Finding finding{
@@ -71,10 +73,10 @@ bool judge_slo(Attempt& attempt, const Step& step) {
       step.span,
       fmt::format("the median of {} runs is {}", amounts.size(), shown(median)),
       {{"range", fmt::format("{} to {}", shown(amounts.front()), shown(amounts.back()))}}};
-  if (!attempt.place.options.updates_thresholds)
-    return attempt.fail(Status::Fail, std::move(finding));
-  attempt.result.updates.push_back(raised_threshold(step.span, objective.metric, median));
-  attempt.pending_updates.push_back(std::move(finding));
+  if (!execution.place().options.updates_thresholds)
+    return execution.fail(Status::Fail, std::move(finding));
+  execution.result.updates.push_back(raised_threshold(step.span, objective.metric, median));
+  execution.result.pending_updates.push_back(std::move(finding));
   return true;
 }
 

@@ -1,23 +1,11 @@
 #include "runtime/attempt/expected_files.hpp"
 
-#include <ctime>
 #include <thread>
 
 #include "base/files.hpp"
+#include "base/linux/system.hpp"
 
 namespace tspec {
-namespace {
-
-using namespace std::chrono;
-
-// The clock that stamps files, which moves in ticks of a few milliseconds.
-system_clock::time_point file_clock_now() {
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME_COARSE, &now);
-  return system_clock::time_point(seconds(now.tv_sec) + nanoseconds(now.tv_nsec));
-}
-
-}  // namespace
 
 void ExpectedFiles::begin_command() {
   command_ = {file_clock_now()};
@@ -30,7 +18,7 @@ void ExpectedFiles::note(const std::string& path) {
   if (!test_.has_changed(path) || test_.time == command_.time)
     test_.last_changes.try_emplace(path, last_change);
   // A second change within the same tick would get the same stamp.
-  while (last_change == file_clock_now()) std::this_thread::sleep_for(milliseconds(1));
+  while (last_change == file_clock_now()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 bool ExpectedFiles::changed_during_test(const std::string& path) const {
@@ -46,7 +34,7 @@ bool ExpectedFiles::Baseline::has_changed(const std::string& path) const {
   const auto noted = last_changes.find(path);
   if (noted != last_changes.end()) return noted->second != last_change;
   // The path came from the command's output. A stamp in the future is another machine's clock.
-  return last_change >= time && last_change <= system_clock::now();
+  return last_change >= time && last_change <= std::chrono::system_clock::now();
 }
 
 }  // namespace tspec

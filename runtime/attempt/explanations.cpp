@@ -118,7 +118,7 @@ std::set<std::string> relative_words(std::string_view script) {
   return words;
 }
 
-Finding explain_exit(Attempt& attempt, const Command& command, std::string_view output,
+Finding explain_exit(Execution& execution, const Command& command, std::string_view output,
                      Finding finding, std::string_view subject, std::string_view ending) {
   const Exit& exit = *command.exit;
   const std::string_view reason =
@@ -126,20 +126,20 @@ Finding explain_exit(Attempt& attempt, const Command& command, std::string_view 
   finding.message = fmt::format("{}{}", exit.describe(subject), reason.empty() ? ending : reason);
   if (!exit.is_orderly() && exit.fatal_signal() == 0 && !exit.is_shell_error())
     explain_not_found(command, output, finding.notes);
-  if (auto advice = find_file_left_in_root(attempt, command, output))
+  if (auto advice = find_file_left_in_root(execution, command, output))
     finding.notes.push_back({"hint", std::move(*advice)});
   return finding;
 }
 
-Finding explain_helper(Attempt& attempt, const Command& command, Finding finding,
+Finding explain_helper(Execution& execution, const Command& command, Finding finding,
                        std::string_view subject, std::string_view ending) {
-  return explain_exit(attempt, command, command.streams[0].text(), std::move(finding), subject,
+  return explain_exit(execution, command, command.streams[0].text(), std::move(finding), subject,
                       ending);
 }
 
-std::optional<std::string> find_file_left_in_root(Attempt& attempt, const Command& command,
+std::optional<std::string> find_file_left_in_root(Execution& execution, const Command& command,
                                                   std::string_view output) {
-  const std::string& root = attempt.place.world.root;
+  const std::string& root = execution.place().world.root;
   const bool has_failed = command.exit && command.exit->code != 0;
   if (command.folder == root ||
       (!has_failed && !contains(last_bytes(output, kSearchedOutput), "No such file")))
@@ -166,26 +166,29 @@ std::optional<std::string> find_file_left_in_root(Attempt& attempt, const Comman
   return std::nullopt;
 }
 
-std::vector<Note> explain_withheld_variables(Attempt& attempt) {
+std::vector<Note> explain_withheld_variables(Execution& execution) {
   constexpr std::size_t kMostNotes = 3;
   constexpr std::size_t kShortestName = 3;
   // These are set for the test in any case, or by bash.
   constexpr std::array kAlwaysSet = {"HOME",  "TMPDIR", "PWD",      "OLDPWD",
                                      "SHELL", "SHLVL",  "HOSTNAME", "_"};
-  constexpr std::array kTexts = {Op::run,     Op::setup, Op::before,  Op::after,
-                                 Op::cleanup, Op::file,  Op::program, Op::await_probe};
   std::string texts;
   std::set<std::string_view> set_by_env;
-  for (const Step* step : all_steps(*attempt.test.procedure)) {
-    for (std::size_t i = 0; step->op == Op::env && i < step->arguments.size(); i += 2)
-      set_by_env.insert(step->arguments[i].pieces[0].text);
-    if (std::ranges::count(kTexts, step->op) == 0) continue;
-    for (const Piece& piece : step->arguments.back().pieces) texts += piece.text + "\n";
+  for (const Step* step : all_steps(*execution.test().procedure)) {
+    if (const auto* env = as<EnvStep>(*step)) {
+      for (const op::Assignment& variable : env->variables) set_by_env.insert(variable.name);
+    }
+    // These two have the user's variables.
+    if (is<RequireStep, FingerprintStep>(step)) continue;
+    if (!command_of(*step) && !is<FileStep, ProgramStep>(step)) continue;
+    const Template text = texts_of(*step).back();
+    for (const Piece& piece : text.pieces) texts += piece.text + "\n";
   }
   std::string printed;
-  for (const Log& log : attempt.result.logs) printed += log.head + "\n" + log.tail + "\n";
+  for (const Log& log : execution.result.logs) printed += log.head + "\n" + log.tail + "\n";
 
-  const std::vector<std::string> given = attempt.settings.test_variables(attempt.place);
+  const std::vector<std::string> given =
+      execution.settings().commands.test_variables(execution.place());
   std::vector<Note> notes;
   for (const std::string& entry : users_variables()) {
     const std::string name(variable_name(entry));
@@ -210,12 +213,13 @@ std::vector<Note> explain_withheld_variables(Attempt& attempt) {
   return notes;
 }
 
-Log describe_surroundings(Attempt& attempt, const Launch& launch) {
+Log describe_surroundings(Execution& execution, const Launch& launch) {
   const std::vector<std::string> inherited = inherited_environment();
   std::vector<std::string> lines;
   for (const std::string& entry : launch.environment) {
     const std::string_view name = variable_name(entry);
-    const bool is_users = attempt.settings.keeps(name) && std::ranges::count(inherited, entry) > 0;
+    const bool is_users =
+        execution.settings().commands.keeps(name) && std::ranges::count(inherited, entry) > 0;
     lines.push_back(is_users ? fmt::format("{} (kept)", name) : entry);
   }
   std::ranges::sort(lines);

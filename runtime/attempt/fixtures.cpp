@@ -21,9 +21,9 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 // From TMP, or after ~/ from HOME.
-fs::path destination(Attempt& attempt, const std::string& written) {
-  const fs::path path = path_from(attempt.folder(), attempt.expand_home(written));
-  if (!is_within(fs::weakly_canonical(path), attempt.place.scratch)) {
+fs::path destination(Execution& execution, const std::string& written) {
+  const fs::path path = path_from(execution.folder(), execution.expand_home(written));
+  if (!is_within(fs::weakly_canonical(path), execution.place().scratch)) {
     throw EvaluationError(fmt::format("{} is {}, which is outside the test's own folders",
                                       in_quotes(written), path.native()));
   }
@@ -33,12 +33,12 @@ fs::path destination(Attempt& attempt, const std::string& written) {
 // The copy is the same for every user, is writable, and leads to nothing outside itself.
 class Copier {
  public:
-  explicit Copier(Attempt& attempt) : attempt_(attempt) {}
+  explicit Copier(Execution& execution) : execution_(execution) {}
 
   void copy(const fs::path& from, const fs::path& to) {
-    attempt_.place.lifeline.beat();
-    if (attempt_.place.lifeline.is_cancelled()) {
-      attempt_.cancelled();
+    execution_.place().lifeline.beat();
+    if (execution_.place().lifeline.is_cancelled()) {
+      execution_.cancelled();
       throw AlreadyReported();
     }
     const fs::file_status status = fs::status(from);
@@ -57,7 +57,7 @@ class Copier {
 
  private:
   void copy_file(const fs::path& from, const fs::path& to, bool is_executable) {
-    attempt_.consult("file", from.native());
+    execution_.consult("file", from.native());
     unlink(to.c_str());
     fs::create_directories(to.parent_path());
     fs::copy_file(from, to);
@@ -69,13 +69,13 @@ class Copier {
     if (std::ranges::count(open_, from) > 0)
       throw EvaluationError(fmt::format("cannot copy {}: a link leads back to it", from.native()));
     open_.push_back(from);
-    attempt_.consult("folder", from.native());
+    execution_.consult("folder", from.native());
     if (fs::is_symlink(to)) fs::remove(to);
     fs::create_directories(to);
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
       const fs::path name = entry.path().filename();
       // A file called .git points to the real repository.
-      if (name == ".tspec" || entry.path() == attempt_.place.scratch ||
+      if (name == ".tspec" || entry.path() == execution_.place().scratch ||
           (name == ".git" && (entry.is_symlink() || !entry.is_directory())))
         continue;
       if (entry.is_symlink() && stays_inside(entry.path())) {
@@ -98,37 +98,37 @@ class Copier {
            *from_top.lexically_normal().begin() != ".." && (circular || is_within(real, top));
   }
 
-  Attempt& attempt_;
+  Execution& execution_;
   std::vector<fs::path> open_;  // the folders that are being copied, outermost first
 };
 
 }  // namespace
 
-bool copy(Attempt& attempt, const Step& step) {
-  const std::vector<std::string> words = attempt.texts(step);
-  if (words[0].empty()) throw EvaluationError("the path to copy is empty");
-  const std::string target = words.size() > 1 ? words[1] : "";
+bool copy(Execution& execution, const CopyStep& step) {
+  const std::string source = execution.text(step.from);
+  if (source.empty()) throw EvaluationError("the path to copy is empty");
+  const std::string target = step.to ? execution.text(*step.to) : "";
   if (auto problem = copy_target_problem(target)) throw EvaluationError(*problem);
-  const fs::path from = path_from(attempt.place.world.root, attempt.expand_home(words[0]));
-  fs::path to = destination(attempt, target);
+  const fs::path from = path_from(execution.place().world.root, execution.expand_home(source));
+  fs::path to = destination(execution, target);
   if (!fs::is_directory(from) && (!to.has_filename() || fs::is_directory(to)))
     to /= from.filename();
   if (fs::is_directory(from) && is_within(fs::weakly_canonical(to), fs::canonical(from)) &&
-      is_within(fs::canonical(from), attempt.place.scratch))
+      is_within(fs::canonical(from), execution.place().scratch))
     throw EvaluationError("a folder cannot be copied into itself");
   const ScopedUmask mask(kTestUmask);
-  Copier(attempt).copy(from, to);
+  Copier(execution).copy(from, to);
   return true;
 }
 
-bool file(Attempt& attempt, const Step& step) {
-  const std::string written = attempt.text(step);
+bool file(Execution& execution, const FileStep& step) {
+  const std::string written = execution.text(step.path);
   if (auto problem = fixture_path_problem(written)) throw EvaluationError(*problem);
-  const fs::path path = destination(attempt, written);
+  const fs::path path = destination(execution, written);
   // It takes the place of a copied file, but not of another FILE that has turned out the same.
-  if (attempt.fixture_paths.insert(path.lexically_normal()).second) unlink(path.c_str());
+  if (execution.fixture_paths.insert(path.lexically_normal()).second) unlink(path.c_str());
   const ScopedUmask mask(kTestUmask);
-  create_file(path, attempt.text(step, 1), static_cast<int>(step.number));
+  create_file(path, execution.text(step.text), step.mode);
   return true;
 }
 

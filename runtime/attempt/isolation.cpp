@@ -1,23 +1,33 @@
-// NEW_PIDNS. The attempt forks, and the copy goes on as the first process of the namespace until
-// its background commands are stopped. Then it sends back what it found.
+// NEW_PIDNS. The worker forks, and the copy goes on as the first process of the namespace until
+// its background commands are stopped. Then it sends back the execution's result.
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/linux/namespaces.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/process/pid_namespace.hpp"
 
 namespace tspec::steps {
+namespace {
 
-bool isolate(Attempt& attempt, const Step& step) {
+using ResultChannel = Channel<ExecutionResult, ExecutionResult>;
+
+// Set in the first process of a namespace, which runs one execution and then ends.
+ResultChannel* to_outside = nullptr;
+
+}  // namespace
+
+bool isolate(Execution& execution, const IsolateStep& step) {
+  Attempt& attempt = execution.attempt;
   // Chosen now, so that both sides agree on them.
-  attempt.port();
-  attempt.home();
-  auto [outside, inside] = Channel::make_pair();
-  Channel& inner_end = inside;
+  execution.port();
+  execution.home();
+  auto sockets = Socket::make_pair();
+  ResultChannel outside(std::move(sockets.first));
+  auto inside = std::make_unique<ResultChannel>(std::move(sockets.second));
   const pid_t child = fork_into_pid_namespace([&](const std::string& why) {
-    const Finding finding{
-        "error", step.span, why, {{"fix", "run as root, or allow user namespaces"}}};
-    inner_end.send({.result = {.status = Status::Error, .findings = {finding}}});
+    execution.fail(Status::Error,
+                   {"error", step.span, why, {{"fix", "run as root, or allow user namespaces"}}});
+    inside->send(execution.result);
   });
   if (child == 0) {
     // The commands so far are the other copy's, and their handles must not be closed from here.
@@ -25,43 +35,29 @@ bool isolate(Attempt& attempt, const Step& step) {
     // Both copies would read from one FIFO.
     static bash::ShellFolder shells(attempt.place.folders.shells.path() + "/namespace");
     attempt.processes = std::make_unique<Supervisor>(attempt.place.lifeline, shells);
-    attempt.result = {.status = Status::Pass};
-    attempt.to_outside = std::move(inside);
+    to_outside = inside.release();
     return true;
   }
 
-  inside.close();
-  Channel& outer_end = outside;
-  std::optional<Message> report;
+  inside.reset();
+  std::optional<ExecutionResult> result;
   attempt.processes->wait_until(
-      [&] { return report || (report = outer_end.receive()) || outer_end.is_closed(); },
+      [&] { return result || (result = outside.receive()) || outside.is_closed(); },
       {.yields_to_cancel = false, .also_readable = outside.fd(), .shows_life = false});
   // Once the namespace is gone, nothing of it can look like a leak.
   waitpid(child, nullptr, 0);
-  if (!report)
-    return attempt.fail(Status::Error, {"error", step.span, "the pid namespace was killed"});
-  attempt.has_run = report->number != 0;
-  attempt.captures.insert(report->captures.begin(), report->captures.end());
-  attempt.measured = {report->elapsed, report->max_rss};
-  if (report->result.awaits_update)
-    attempt.pending_updates = std::exchange(report->result.findings, {});
-  attempt.adopt(std::move(report->result));
+  if (!result)
+    return execution.fail(Status::Error, {"error", step.span, "the pid namespace was killed"});
+  execution.result = std::move(*result);
   return false;
 }
 
-bool end_isolation(Attempt& attempt, const Step& /*step*/) {
-  if (!attempt.to_outside) return true;
+bool end_isolation(Execution& execution, const EndIsolationStep& /*step*/) {
+  if (!to_outside) return true;
   try {
-    check_lifecycle(attempt, {Op::check_lifecycle});
-    AttemptResult& result = attempt.result;
-    result.awaits_update = attempt.is_passing();
-    std::ranges::move(attempt.pending_updates, std::back_inserter(result.findings));
-    std::ranges::move(attempt.helper_logs(), std::back_inserter(result.logs));
-    attempt.to_outside->send({.number = attempt.has_run ? 1U : 0U,
-                              .result = std::move(result),
-                              .captures = {attempt.captures.begin(), attempt.captures.end()},
-                              .elapsed = attempt.measured.elapsed,
-                              .max_rss = attempt.measured.max_rss});
+    check_lifecycle(execution, {});
+    std::ranges::move(execution.helper_logs(), std::back_inserter(execution.result.logs));
+    to_outside->send(execution.result);
   } catch (const std::exception&) {
     _exit(1);
   }

@@ -1,4 +1,4 @@
-// Output that a step's background child prints after that step has been judged->
+// Output that a step's background child prints after that step has been judged.
 #include <algorithm>
 
 #include "runtime/attempt/steps.hpp"
@@ -6,29 +6,24 @@
 namespace tspec::steps {
 namespace {
 
-bool forbids_text(const Step& check) {
-  return check.op == Op::expect_no_match || check.op == Op::expect_no_lines;
-}
-
-bool judges_whole_output(const Step& check) {
-  return check.op == Op::expect_output || check.op == Op::expect_file ||
-         check.op == Op::expect_json ||
-         (check.op == Op::expect_true && (needs_of(check) & kNeedsOutput));
+bool reads_all_output(const Step* check) {
+  return is<ExpectNoMatchStep, ExpectNoLinesStep, ExpectOutputStep, ExpectFileStep, ExpectJsonStep>(
+             check) ||
+         (is<ExpectTrueStep>(check) && (needs_of(*check) & kNeedsOutput));
 }
 
 // Those of the command that has just ended which more output could make false.
-std::vector<const Step*> checks_at_risk(const Attempt& attempt) {
+std::vector<const Step*> checks_at_risk(const Execution& execution) {
   std::vector<const Step*> checks;
   Stage stage = kBeforeReady;
-  for (const Step* step : all_steps(*attempt.test.procedure)) {
-    stage += static_cast<int>(step->op == Op::run);
-    if (stage == attempt.stage && (forbids_text(*step) || judges_whole_output(*step)))
-      checks.push_back(step);
+  for (const Step* step : all_steps(*execution.test().procedure)) {
+    stage += static_cast<int>(is<RunStep>(step));
+    if (stage == execution.stage && reads_all_output(step)) checks.push_back(step);
   }
   return checks;
 }
 
-void judge_again(Attempt& attempt, UnfinishedOutput& unfinished) {
+void judge_again(Execution& execution, UnfinishedOutput& unfinished) {
   auto& streams = unfinished.command->streams;
   const bool is_whole = streams[0].is_whole() && streams[1].is_whole();
   const std::array late = {streams[0].take_all(), streams[1].take_all()};
@@ -38,38 +33,41 @@ void judge_again(Attempt& attempt, UnfinishedOutput& unfinished) {
     outcome.out += late[0];
     outcome.err += late[1];
   }
-  attempt.finished = std::move(unfinished.judged);
-  attempt.evaluator.forget();
-  const std::size_t earlier = attempt.result.findings.size();
+  execution.commands.finished = std::move(unfinished.judged);
+  execution.evaluator().forget();
+  const std::size_t earlier = execution.result.findings.size();
   for (const Step* check : unfinished.checks) {
-    if (is_whole && forbids_text(*check)) {
-      operation_entries()[static_cast<std::size_t>(check->op)](&attempt, check);
+    if (is_whole && is<ExpectNoMatchStep>(check)) {
+      expect_no_match(execution, *as<ExpectNoMatchStep>(*check));
+    } else if (is_whole && is<ExpectNoLinesStep>(check)) {
+      expect_no_lines(execution, *as<ExpectNoLinesStep>(*check));
     } else {
-      attempt.fail(Status::Fail,
-                   {"late-output", check->span, "more output came after this was checked"});
+      execution.fail(Status::Fail,
+                     {"late-output", check->span, "more output came after this was checked"});
     }
   }
-  if (attempt.result.findings.size() == earlier) return;
-  attempt.result.findings.back().notes.push_back(
+  if (execution.result.findings.size() == earlier) return;
+  execution.result.findings.back().notes.push_back(
       {"note", "a child of this step printed it later; `wait` for it, or redirect its output"});
-  attempt.result.logs.push_back(make_log("late output", late[0] + late[1]));
+  execution.result.logs.push_back(make_log("late output", late[0] + late[1]));
 }
 
 }  // namespace
 
-void watch_for_late_output(Attempt& attempt, Command& command) {
+void watch_for_late_output(Execution& execution, Command& command) {
   if (!command.is_output_open()) return;
-  std::vector<const Step*> checks = checks_at_risk(attempt);
+  std::vector<const Step*> checks = checks_at_risk(execution);
   if (checks.empty()) return;
-  for (Capture& stream : command.streams) stream.keep_up_to(attempt.settings.output_limit);
-  attempt.unfinished_outputs.push_back({&command, attempt.finished, std::move(checks)});
+  for (Capture& stream : command.streams) stream.keep_up_to(execution.settings().output_limit);
+  execution.commands.unfinished_outputs.push_back(
+      {&command, execution.commands.finished, std::move(checks)});
 }
 
-void judge_late_output(Attempt& attempt) {
-  for (UnfinishedOutput& unfinished : std::exchange(attempt.unfinished_outputs, {})) {
-    attempt.processes->drain(*unfinished.command);
-    if (unfinished.command->output_size() > 0 && attempt.is_passing())
-      judge_again(attempt, unfinished);
+void judge_late_output(Execution& execution) {
+  for (UnfinishedOutput& unfinished : std::exchange(execution.commands.unfinished_outputs, {})) {
+    execution.processes().drain(*unfinished.command);
+    if (unfinished.command->output_size() > 0 && execution.is_passing())
+      judge_again(execution, unfinished);
   }
 }
 

@@ -15,16 +15,16 @@
 namespace tspec {
 namespace {
 
-void* find_function(Attempt& attempt, const Step& subject) {
+void* find_function(Execution& execution, const NativeSubjectStep& subject) {
   static std::map<const Step*, void*> found;
   void*& function = found[&subject];
   if (function) return function;
-  const std::string path = attempt.text(subject);
-  const std::string beside_root = path_from(attempt.place.world.root, path);
+  const std::string path = execution.text(subject.library);
+  const std::string beside_root = path_from(execution.place().world.root, path);
   // A bare name that is not in the root is one of the system's, such as libm.so.6.
   const bool is_of_system = !contains(path, "/") && access(beside_root.c_str(), F_OK) != 0;
   void* library = dlopen((is_of_system ? path : beside_root).c_str(), RTLD_NOW);
-  if (library) function = dlsym(library, attempt.text(subject, 1).c_str());
+  if (library) function = dlsym(library, subject.function.c_str());
   if (!function) throw EvaluationError(fmt::format("cannot load the subject: {}", dlerror()));
   return function;
 }
@@ -38,25 +38,24 @@ Slot to_c_string(Arena& arena, std::string_view text) {
 
 }  // namespace
 
-Slot call_native(Attempt& attempt, const Step& subject, Slot arguments, const Type& types,
-                 const Type& result) {
-  std::array<Slot, 1 + kMostNativeParameters> slots{to_slot(find_function(attempt, subject))};
+Slot call_native(Execution& execution, const NativeSubjectStep& subject, Slot arguments,
+                 const Type& types, const Type& result) {
+  std::array<Slot, 1 + kMostNativeParameters> slots{to_slot(find_function(execution, subject))};
   const auto values = as_list(arguments);
-  const std::string& signature = subject.arguments[2].pieces[0].text;
   for (std::size_t i = 0; i < values.size(); ++i) {
     slots[i + 1] = types.fields[i].type->is(Type::Kind::String)
-                       ? to_c_string(attempt.arena, as_string(values[i]))
+                       ? to_c_string(execution.attempt.arena, as_string(values[i]))
                        : values[i];
-    if (signature[i + 1] == static_cast<char>(CType::Int) &&
+    if (subject.signature[i + 1] == static_cast<char>(CType::Int) &&
         values[i] != static_cast<int>(values[i])) {
       throw EvaluationError(fmt::format(
           "{} does not fit a C int; narrow the generator, or declare a `long`", values[i]));
     }
   }
-  const Slot value = attempt.place.code.formulas[subject.formula->id](nullptr, slots.data());
+  const Slot value = execution.place().code.formulas[subject.call->id](nullptr, slots.data());
   if (!result.is(Type::Kind::String)) return value;
   if (value == 0) throw EvaluationError("the subject returned NULL for a string");
-  return attempt.arena.string(&pointee<char>(value));
+  return execution.attempt.arena.string(&pointee<char>(value));
 }
 
 std::string encode_line(std::span<const Slot> values, const Type& types) {
@@ -81,7 +80,8 @@ Slot decode_line(Arena& arena, std::string_view line, const Type& types) {
   return to_slot(values);
 }
 
-void serve_native(Attempt& attempt, const Step& subject, const Type& types, const Type& result) {
+void serve_native(Execution& execution, const NativeSubjectStep& subject, const Type& types,
+                  const Type& result) {
   // The library may read and print as it likes without disturbing the conversation.
   FILE* requests = fdopen(dup(STDIN_FILENO), "r");
   const Descriptor replies(dup(STDOUT_FILENO));
@@ -90,11 +90,11 @@ void serve_native(Attempt& attempt, const Step& subject, const Type& types, cons
   const Type results{.kind = Type::Kind::Record, .fields = {{"", &result}}};
   char* line = nullptr;
   for (std::size_t size = 0; getline(&line, &size, requests) > 0;
-       attempt.evaluator.next_example()) {
+       execution.evaluator().next_example()) {
     std::string reply;
     try {
-      const Slot value =
-          call_native(attempt, subject, decode_line(attempt.arena, line, types), types, result);
+      const Slot value = call_native(
+          execution, subject, decode_line(execution.attempt.arena, line, types), types, result);
       reply = encode_line({&value, 1}, results);
     } catch (const EvaluationError& error) {
       reply = "!" + replace_all(error.what(), "\n", " ");

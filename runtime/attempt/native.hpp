@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "runtime/attempt/attempt.hpp"
+#include "runtime/attempt/execution.hpp"
 
 namespace tspec {
 
 // Loads the library into this process, once, and calls the function. Throws EvaluationError.
-Slot call_native(Attempt& attempt, const Step& subject, Slot arguments, const Type& types,
-                 const Type& result);
+Slot call_native(Execution& execution, const NativeSubjectStep& subject, Slot arguments,
+                 const Type& types, const Type& result);
 
 // A record of simple values as one line of text, and back.
 std::string encode_line(std::span<const Slot> values, const Type& types);
@@ -17,6 +17,7 @@ Slot decode_line(Arena& arena, std::string_view line, const Type& types);
 
 // The body of the process that answers calls, a line for a line. A reply that starts with ! is an
 // error.
-void serve_native(Attempt& attempt, const Step& subject, const Type& types, const Type& result);
+void serve_native(Execution& execution, const NativeSubjectStep& subject, const Type& types,
+                  const Type& result);
 
 }  // namespace tspec

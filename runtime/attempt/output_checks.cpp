@@ -6,7 +6,6 @@
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/plan/check_options.hpp"
 #include "runtime/values/show.hpp"
 
 namespace tspec::steps {
@@ -26,17 +25,16 @@ std::vector<Note> operands_of(Evaluator& evaluator) {
   return notes;
 }
 
-std::string lines_of(Attempt& attempt, const Step& step) {
-  std::string lines = attempt.text(step);
+std::string lines_of(Execution& execution, const op::TextCheck& step) {
+  std::string lines = execution.text(step.text);
   if (!trim(lines).empty()) return lines;
-  throw EvaluationError(step.arguments[0].outline() + " is empty, so there is no line to look for");
+  throw EvaluationError(step.text.outline() + " is empty, so there is no line to look for");
 }
 
 }  // namespace
 
-Output output_of(const Attempt& attempt, const Step& check) {
-  const CommandResult& outcome = attempt.finished->outcome;
-  const Stream stream = CheckOptions::of(check).stream;
+Output output_of(const Execution& execution, Stream stream) {
+  const CommandResult& outcome = execution.commands.finished->outcome;
   if (stream == Stream::Both) return {"the output", outcome.output};
   return stream == Stream::Out ? Output{"stdout", outcome.out} : Output{"stderr", outcome.err};
 }
@@ -46,54 +44,54 @@ Finding finding_of(const Step& check, Mismatch mismatch) {
           std::move(mismatch.diff)};
 }
 
-bool judge(Attempt& attempt, const Step& check, Verdict verdict) {
-  return !verdict || attempt.fail(Status::Fail, finding_of(check, std::move(*verdict)));
+bool judge(Execution& execution, const Step& check, Verdict verdict) {
+  return !verdict || execution.fail(Status::Fail, finding_of(check, std::move(*verdict)));
 }
 
-bool expect_match(Attempt& attempt, const Step& step) {
-  const Regex regex = attempt.regex(step);
-  const Output output = output_of(attempt, step);
+bool expect_match(Execution& execution, const ExpectMatchStep& step) {
+  const Regex regex = execution.regex(step.text);
+  const Output output = output_of(execution, step.stream);
   const auto match = regex.search(output.text);
   if (!match) {
-    return judge(
-        attempt, step,
-        tspec::expect_match(output, regex, attempt.evaluator.render_plain(step.arguments[0])));
+    return judge(execution, step,
+                 tspec::expect_match(output, regex, execution.evaluator().render_plain(step.text)));
   }
   for (const NamedGroup& group : regex.named_groups()) {
     const auto& range = match->groups[group.number];
-    attempt.captures[group.name] = range ? range->in(output.text) : "";
-    attempt.evaluator.forget(kFirstResult);
+    execution.result.captures[group.name] = range ? range->in(output.text) : "";
+    execution.evaluator().forget(kFirstResult);
   }
   return true;
 }
 
-bool expect_no_match(Attempt& attempt, const Step& step) {
-  const Regex regex = attempt.regex(step);
-  const std::string literal = attempt.evaluator.render_plain(step.arguments[0]);
-  const bool forbids_text = CheckOptions::of(step).forbids_text;
-  return judge(attempt, step, expect_absent(output_of(attempt, step), literal, [&](Output output) {
-                 return forbids_text ? expect_no_match_or_text(output, regex, literal)
-                                     : tspec::expect_no_match(output, regex);
+bool expect_no_match(Execution& execution, const ExpectNoMatchStep& step) {
+  const Regex regex = execution.regex(step.regex);
+  const std::string literal = execution.evaluator().render_plain(step.regex);
+  return judge(execution, step,
+               expect_absent(output_of(execution, step.stream), literal, [&](Output output) {
+                 return step.forbids_own_text ? expect_no_match_or_text(output, regex, literal)
+                                              : tspec::expect_no_match(output, regex);
                }));
 }
 
-bool expect_lines(Attempt& attempt, const Step& step) {
-  return judge(attempt, step,
-               tspec::expect_lines(output_of(attempt, step), lines_of(attempt, step)));
+bool expect_lines(Execution& execution, const ExpectLinesStep& step) {
+  return judge(execution, step,
+               tspec::expect_lines(output_of(execution, step.stream), lines_of(execution, step)));
 }
 
-bool expect_no_lines(Attempt& attempt, const Step& step) {
-  const std::string lines = lines_of(attempt, step);
-  return judge(attempt, step, expect_absent(output_of(attempt, step), lines, [&](Output output) {
-                 return tspec::expect_no_lines(output, lines);
-               }));
+bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
+  const std::string lines = lines_of(execution, step);
+  return judge(execution, step,
+               expect_absent(output_of(execution, step.stream), lines,
+                             [&](Output output) { return tspec::expect_no_lines(output, lines); }));
 }
 
-bool expect_true(Attempt& attempt, const Step& step) {
-  Evaluator& evaluator = attempt.evaluator;
+bool expect_true(Execution& execution, const ExpectTrueStep& step) {
+  Evaluator& evaluator = execution.evaluator();
   evaluator.observations.clear();
-  if (evaluator.holds(*step.formula)) return true;
-  return attempt.fail(Status::Fail, {"check", step.span, "this is false", operands_of(evaluator)});
+  if (evaluator.holds(*step.condition)) return true;
+  return execution.fail(Status::Fail,
+                        {"check", step.span, "this is false", operands_of(evaluator)});
 }
 
 }  // namespace tspec::steps

@@ -12,16 +12,16 @@ struct Variable {
   bool is_unique = false;  // random, so no other text holds it by chance
 };
 
-std::vector<Variable> variables_of(Attempt& attempt) {
-  std::vector<Variable> variables = {{"TMP", attempt.folder(), true}};
-  const std::string& root = attempt.place.world.root;
-  const std::string here(attempt.test.procedure->folder);
-  if (const std::string home = attempt.home(); home.size() > 1 && home != attempt.folder())
-    variables.push_back({"HOME", home, home.starts_with(attempt.place.scratch)});
+std::vector<Variable> variables_of(Execution& execution) {
+  std::vector<Variable> variables = {{"TMP", execution.folder(), true}};
+  const std::string& root = execution.place().world.root;
+  const std::string here(execution.test().procedure->folder);
+  if (const std::string home = execution.home(); home.size() > 1 && home != execution.folder())
+    variables.push_back({"HOME", home, home.starts_with(execution.place().scratch)});
   if (root != "/") variables.push_back({"ROOT", root});
   if (here.size() > 1 && !(here + "/").starts_with(root + "/")) variables.push_back({"HERE", here});
-  if (attempt.has_port()) variables.push_back({"PORT", std::to_string(attempt.port())});
-  for (const auto& [step, address] : attempt.services) {
+  if (execution.attempt.has_port()) variables.push_back({"PORT", std::to_string(execution.port())});
+  for (const auto& [step, address] : execution.attempt.services) {
     const std::string& name = step->service->name;
     if (address.port != 0) variables.push_back({name + ".port", std::to_string(address.port)});
     if (!address.folder.empty()) variables.push_back({name + ".tmp", address.folder, true});
@@ -48,8 +48,8 @@ bool stands_at(const Variable& variable, std::string_view text, std::size_t at) 
 
 }  // namespace
 
-void store_with_placeholders(Attempt& attempt, std::string_view output, Update& update) {
-  const std::vector<Variable> variables = variables_of(attempt);
+void store_with_placeholders(Execution& execution, std::string_view output, Update& update) {
+  const std::vector<Variable> variables = variables_of(execution);
   update.text = {""};
   for (std::size_t at = 0; at < output.size();) {
     const auto found = std::ranges::find_if(

@@ -3,11 +3,11 @@
 
 #include <string_view>
 
-#include "runtime/attempt/attempt.hpp"
+#include "runtime/attempt/execution.hpp"
 
 namespace tspec {
 
 // Fills in the `text` and the `placeholders` of `update`.
-void store_with_placeholders(Attempt& attempt, std::string_view output, Update& update);
+void store_with_placeholders(Execution& execution, std::string_view output, Update& update);
 
 }  // namespace tspec

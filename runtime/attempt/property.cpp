@@ -12,18 +12,18 @@
 namespace tspec::steps {
 namespace {
 
-SearchOptions options_for(const Attempt& attempt, std::vector<std::vector<Choice>> stored) {
-  const SearchProfile& profile = attempt.place.options.search;
-  const PropertySettings& property = attempt.property;
+SearchOptions options_for(const Execution& execution, std::vector<std::vector<Choice>> stored) {
+  const SearchProfile& profile = execution.place().options.search;
+  const Settings& property = execution.settings();
   if (profile.replay) return {.stored = {*profile.replay}};
-  SearchOptions options{.seed = mix(profile.seed, attempt.test.identity.id),
+  SearchOptions options{.seed = mix(profile.seed, execution.test().identity.id),
                         .examples = property.examples.value_or(profile.examples),
                         .pinned = property.pinned.size(),
                         .stored = std::move(stored),
                         .looks_for_a_pass = property.falsified != nullptr};
   if (property.budget) options.deadline = Clock::now() + *property.budget;
   if (profile.share_of) {
-    const FuzzShare share = profile.share_of(attempt.test);
+    const FuzzShare share = profile.share_of(execution.test());
     options.seed = mix(options.seed, share.stream);
     options.examples = std::numeric_limits<std::uint64_t>::max();
     options.deadline = share.deadline;
@@ -43,8 +43,8 @@ PropertyResult summarise(const SearchResult& found, std::uint64_t seed) {
   return summary;
 }
 
-Finding introduce(const Attempt& attempt, const Counterexample& found) {
-  Finding finding{"counterexample", attempt.test.identity.span, "this is false for",
+Finding introduce(const Execution& execution, const Counterexample& found) {
+  Finding finding{"counterexample", execution.test().identity.span, "this is false for",
                   found.failure.values};
   if (!found.choices) {
     finding.message = "this is false for its EXAMPLE";
@@ -58,105 +58,82 @@ Finding introduce(const Attempt& attempt, const Counterexample& found) {
   } else if (!found.is_minimal) {
     finding.notes.push_back({"note", "shrinking was cut short, so a smaller example may exist"});
   }
-  const SearchProfile& profile = attempt.place.options.search;
+  const SearchProfile& profile = execution.place().options.search;
   const std::string option =
       found.reproduces ? "--replay " + encode_choices(*found.choices)
                        : fmt::format("--profile {} --seed {}", profile.name, profile.seed);
-  if (profile.again)
-    finding.notes.push_back({"replay", profile.again(attempt.test.identity, option)});
+  if (const auto& again = execution.place().options.rerun_command)
+    finding.notes.push_back({"replay", again(execution.test().identity, option)});
   return finding;
 }
 
 // A program that is broken for every input refutes nothing.
-bool needs_a_pass(const Attempt& attempt) {
-  const std::vector<const Step*> steps = all_steps(*attempt.test.procedure);
-  return (needs_of_steps(steps) & (kNeedsProcess | kNeedsNative)) ||
-         std::ranges::count(steps, Op::run, &Step::op) > 0;
+bool needs_a_pass(const Execution& execution) {
+  const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
+  return (needs_of_steps(steps) & (kNeedsProcess | kNeedsNative)) || find_step<RunStep>(steps);
 }
 
-bool refutes(const Attempt& attempt, const SearchResult& found, const Counterexample& example) {
+bool refutes(const Execution& execution, const SearchResult& found, const Counterexample& example) {
   const bool is_plainly_false =
-      example.failure.result.findings.at(0).kind == "check" && !needs_a_pass(attempt);
+      example.failure.result.findings.at(0).kind == "check" && !needs_a_pass(execution);
   const bool never_ran = example.failure.result.status == Status::Error &&
                          example.failure.result.findings[0].kind != "evaluation";
   return example.reproduces && !never_ran && (found.has_seen_pass || is_plainly_false);
 }
 
-Finding too_few_examples(const Attempt& attempt, const SearchResult& found) {
+Finding too_few_examples(const Execution& execution, const SearchResult& found) {
   const std::uint64_t wanted =
-      attempt.property.examples.value_or(attempt.place.options.search.examples);
+      execution.settings().examples.value_or(execution.place().options.search.examples);
   return {"budget",
-          attempt.property.budget_span,
+          find_step<BudgetStep>(execution.settings().steps)->span,
           fmt::format("the time ran out after {} of {} examples", found.progress.passed, wanted),
           {{"fix",
             "raise the BUDGET, or ask for fewer EXAMPLES; to search for a set time, use `tspec "
             "fuzz --for`"}}};
 }
 
-bool judge(Attempt& attempt, SearchResult& found, const std::vector<Finding>& introductions) {
-  const Step* falsified = attempt.property.falsified;
-  const auto is_sound = [&](const Counterexample& example) {
-    return refutes(attempt, found, example);
+bool judge(Execution& execution, SearchResult& found, const std::vector<Finding>& introductions) {
+  const Step* falsified = execution.settings().falsified;
+  const auto is_refutation = [&](const Counterexample& example) {
+    return refutes(execution, found, example);
   };
   if (falsified && !found.counterexamples.empty() &&
-      std::ranges::all_of(found.counterexamples, is_sound))
+      std::ranges::all_of(found.counterexamples, is_refutation))
     return true;
   for (std::size_t i = 0; i < introductions.size(); ++i) {
     AttemptResult& result = found.counterexamples[i].failure.result;
-    attempt.fail(Status::Fail, introductions[i]);
-    attempt.adopt(std::move(result));
+    execution.fail(Status::Fail, introductions[i]);
+    execution.adopt(std::move(result));
   }
   if (falsified && !found.counterexamples.empty() && !found.has_seen_pass) {
-    attempt.fail(Status::Fail, {"check", falsified->span,
-                                "no example passed, so it may be the test that is broken"});
+    execution.fail(Status::Fail, {"check", falsified->span,
+                                  "no example passed, so it may be the test that is broken"});
   }
-  if (found.starvation) attempt.fail(Status::Fail, std::move(*found.starvation));
-  if (found.is_cancelled) attempt.cancelled();
-  if (attempt.result.property->ran_out_of_time)
-    attempt.fail(Status::Timeout, too_few_examples(attempt, found));
-  if (falsified && attempt.is_passing()) {
-    attempt.fail(Status::Fail,
-                 {"check", falsified->span, fmt::format("all {} examples passed", found.examples)});
+  if (found.starvation) execution.fail(Status::Fail, std::move(*found.starvation));
+  if (found.is_cancelled) execution.cancelled();
+  if (execution.result.property->ran_out_of_time)
+    execution.fail(Status::Timeout, too_few_examples(execution, found));
+  if (falsified && execution.is_passing()) {
+    execution.fail(Status::Fail, {"check", falsified->span,
+                                  fmt::format("all {} examples passed", found.examples)});
   }
-  return attempt.is_passing();
+  return execution.is_passing();
 }
 
 }  // namespace
 
-bool examples(Attempt& attempt, const Step& step) {
-  attempt.property.examples = parse_int(attempt.text(step));
-  return true;
-}
-
-bool budget(Attempt& attempt, const Step& step) {
-  attempt.property.budget_span = step.span;
-  attempt.property.budget = parse_duration(attempt.text(step));
-  return true;
-}
-
-bool falsified(Attempt& attempt, const Step& step) {
-  attempt.property.falsified = &step;
-  return true;
-}
-
-bool pin(Attempt& attempt, const Step& step) {
-  attempt.property.pinned.push_back(&step);
-  return true;
-}
-
-bool search(Attempt& attempt, const Step& step) {
-  const AttemptOptions& options = attempt.place.options;
-  const ExampleStore store(attempt.place.world.root, attempt.test.identity.id);
-  const bool uses_store = !attempt.property.falsified;
+bool search(Execution& execution, const SearchStep& step) {
+  const AttemptOptions& options = execution.place().options;
+  const ExampleStore store(execution.place().world.root, execution.test().identity.id);
+  const bool uses_store = !execution.settings().falsified;
   ExampleStore::Contents stored = uses_store ? store.load() : ExampleStore::Contents{};
-  AttemptResult own = std::exchange(attempt.result, {.status = Status::Pass});
-  AttemptExamples examples(attempt, step);
-  const SearchOptions wanted = options_for(attempt, std::move(stored.examples));
+  AttemptExamples examples(execution.attempt, step);
+  const SearchOptions wanted = options_for(execution, std::move(stored.examples));
   SearchResult found = tspec::search(examples, wanted);
 
   std::vector<Finding> introductions;
   for (const Counterexample& each : found.counterexamples) {
-    std::vector<Note>& notes = introductions.emplace_back(introduce(attempt, each)).notes;
+    std::vector<Note>& notes = introductions.emplace_back(introduce(execution, each)).notes;
     if (!each.choices || !each.reproduces || !uses_store) continue;
     try {
       store.save(*each.choices, each.failure.json);
@@ -168,19 +145,17 @@ bool search(Attempt& attempt, const Step& step) {
                                    : "";
     if (!folder.empty()) notes.push_back({"kept", folder});
   }
-  if (attempt.example) attempt.example->remove_folders();
-  attempt.processes->forget_ended(0);
-  attempt.backgrounds.clear();
-  attempt.result = std::move(own);
-  attempt.result.property = summarise(found, options.search.seed);
-  attempt.result.property->ran_out_of_time =
-      attempt.property.budget && !options.search.share_of && found.counterexamples.empty() &&
+  examples.end_example();
+  execution.processes().forget_ended(0);
+  execution.result.property = summarise(found, options.search.seed);
+  execution.result.property->ran_out_of_time =
+      execution.settings().budget && !options.search.share_of && found.counterexamples.empty() &&
       !found.starvation && !found.is_cancelled && found.progress.passed < wanted.examples;
-  attempt.result.property->unreadable = std::move(stored.unreadable);
+  execution.result.property->unreadable = std::move(stored.unreadable);
   if (found.counterexamples.empty())
-    std::ranges::move(examples.context, std::back_inserter(attempt.result.context));
-  attempt.has_run = true;
-  return judge(attempt, found, introductions);
+    std::ranges::move(examples.context, std::back_inserter(execution.result.context));
+  execution.result.has_run = true;
+  return judge(execution, found, introductions);
 }
 
 }  // namespace tspec::steps

@@ -6,76 +6,55 @@
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
 
-namespace tspec {
-
-bool Attempt::may_be_reused() const {
-  return place.options.cache && std::ranges::any_of(test.procedure->steps, [](const Step* step) {
-           return step->op == Op::reuse || step->op == Op::serve;
-         });
-}
-
-void Attempt::consult(std::string_view kind, std::string_view subject) {
-  if (!keeps_facts_ || subject.starts_with(place.scratch + "/")) return;
-  place.options.cache->record(result.facts, kind, subject);
-}
-
-std::string Attempt::image(std::string_view reference) {
-  const auto pinned = place.options.images.find(reference);
-  if (pinned == place.options.images.end())
-    throw EvaluationError("this IMAGE does not cover the test, so it was not resolved");
-  return pinned->second;
-}
-
-namespace steps {
+namespace tspec::steps {
 namespace {
 
 // Tests share an answer only if the same builds came before the question.
-Digest after_builds(Attempt& attempt) {
+Digest after_builds(Execution& execution) {
   Digest digest;
-  for (const Step* step : attempt.test.procedure->steps) {
-    if (step->op != Op::build) continue;
+  for (const BuildStep* step : find_steps<BuildStep>(execution.test().procedure->steps)) {
     std::vector<std::string> variables;
-    Settings::nested_in(*step, attempt)
-        .apply_env(variables, attempt.evaluator, kExpanded, kNeedsTest);
+    CommandSettings(step->settings)
+        .apply_env(variables, execution.evaluator(), kExpanded, kNeedsTest);
     for (const std::string& variable : variables) digest.add(variable);
-    digest.add(attempt.text(*step));
+    digest.add(execution.text(step->command));
   }
   return digest;
 }
 
-bool extend_key(Attempt& attempt, const Step& step, const Digest& question,
-                const std::function<void(Attempt&)>& work) {
-  AttemptResult answer = once(attempt, {.key = question.hex()}, work);
-  for (Finding& finding : answer.findings) finding.span = step.span;
-  std::string& key = attempt.result.cache_key;
+bool extend_key(Execution& execution, const Step& step, const Digest& question,
+                const std::function<void(Execution&)>& work) {
+  AttemptResult answer = once(execution, {question.hex()}, work);
+  for (Finding& finding : answer.findings) finding.location = step.span;
+  std::string& key = execution.result.cache_key;
   key = Digest().add(key).add(answer.cache_key).hex();
-  return attempt.adopt(std::move(answer));
+  return execution.adopt(std::move(answer));
 }
 
 // The first step to need it starts the key. It stays empty if no pass may be reused.
-bool has_key(Attempt& attempt) {
-  std::string& key = attempt.result.cache_key;
-  const auto& cache = attempt.place.options.cache;
-  if (key.empty() && cache) key = cache->definition_of(attempt.test);
+bool has_key(Execution& execution) {
+  std::string& key = execution.result.cache_key;
+  const auto& cache = execution.place().options.cache;
+  if (key.empty() && cache) key = cache->definition_of(execution.test());
   return !key.empty();
 }
 
 }  // namespace
 
 // A step for each INPUTS, whose exclusions are its own.
-bool inputs(Attempt& attempt, const Step& step) {
-  if (!has_key(attempt)) return true;
-  const std::vector<std::string> patterns = attempt.texts(step);
-  Digest question = after_builds(attempt).add("INPUTS");
+bool inputs(Execution& execution, const InputsStep& step) {
+  if (!has_key(execution)) return true;
+  const std::vector<std::string> patterns = execution.texts(step.words);
+  Digest question = after_builds(execution).add("INPUTS");
   for (const std::string& pattern : patterns) question.add(pattern);
-  return extend_key(attempt, step, question, [&](Attempt& work) {
+  return extend_key(execution, step, question, [&](Execution& work) {
     const auto heartbeat = [&] {
-      work.place.lifeline.beat();
-      if (work.place.lifeline.is_cancelled() && !work.cancelled()) throw AlreadyReported();
+      work.place().lifeline.beat();
+      if (work.place().lifeline.is_cancelled() && !work.cancelled()) throw AlreadyReported();
     };
     try {
       work.result.cache_key =
-          work.place.options.cache->digest_of_inputs(patterns, work.result.facts, heartbeat);
+          work.place().options.cache->digest_of_inputs(patterns, work.result.facts, heartbeat);
     } catch (const AlreadyReported&) {
       return;
     }
@@ -83,22 +62,22 @@ bool inputs(Attempt& attempt, const Step& step) {
 }
 
 // It has the test's shell, ENV and BIN, so that it finds the program that the test will.
-bool fingerprint(Attempt& attempt, const Step& step) {
-  if (!has_key(attempt)) return true;
-  const Settings& settings = attempt.settings;
-  ShellInvocation invocation = settings.invocation(step.arguments[0], attempt);
+bool fingerprint(Execution& execution, const FingerprintStep& step) {
+  if (!has_key(execution)) return true;
+  const CommandSettings& settings = execution.settings().commands;
+  ShellInvocation invocation = settings.invocation(step.command, execution);
   Launch& launch = invocation.launch;
   launch.environment = settings.probe_variables();
-  launch.folder = attempt.place.world.root;
-  settings.apply_env(launch.environment, attempt.evaluator, kExpanded);
-  settings.apply_bin(launch.environment, attempt, false);
-  Digest question = after_builds(attempt).add(invocation.script);
+  launch.folder = execution.place().world.root;
+  settings.apply_env(launch.environment, execution.evaluator(), kExpanded);
+  settings.apply_bin(launch.environment, execution, false);
+  Digest question = after_builds(execution).add(invocation.script);
   for (const bash::SourcedFile& file : invocation.sourced) question.add(file.path);
   for (const auto* words : {&launch.arguments, &launch.environment}) {
     for (const std::string& word : *words) question.add(word);
   }
-  return extend_key(attempt, step, question, [&](Attempt& work) {
-    const Command* command = run_to_end(work, step, std::move(invocation), Settings{}.timeout);
+  return extend_key(execution, step, question, [&](Execution& work) {
+    const Command* command = run_to_end(work, step, std::move(invocation), Settings::kTimeout);
     if (!command) return;
     work.result.cache_key = Digest().add(command->streams[0].text()).hex();
     if (command->exit->code == 0) return;
@@ -107,12 +86,11 @@ bool fingerprint(Attempt& attempt, const Step& step) {
   });
 }
 
-bool reuse(Attempt& attempt, const Step& /*step*/) {
-  if (!has_key(attempt) || !attempt.earlier_samples.empty() ||
-      !attempt.place.options.cache->has_pass(attempt.test, attempt.result.cache_key))
+bool reuse(Execution& execution, const ReuseStep& /*step*/) {
+  if (!has_key(execution) || !execution.attempt.earlier_samples.empty() ||
+      !execution.place().options.cache->has_pass(execution.test(), execution.result.cache_key))
     return true;
-  return attempt.adopt({.status = Status::Cached});
+  return execution.adopt({.status = Status::Cached});
 }
 
-}  // namespace steps
-}  // namespace tspec
+}  // namespace tspec::steps

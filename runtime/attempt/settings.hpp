@@ -1,77 +1,47 @@
-// How commands start: shell, environment and limits, as a test's steps have set them.
+// A test's settings and limits.
 #pragma once
 
-#include <chrono>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/variables.hpp"
-#include "runtime/attempt/workplace.hpp"
-#include "runtime/plan/plan.hpp"
-#include "runtime/values/evaluator.hpp"
+#include "runtime/attempt/command_settings.hpp"
 
 namespace tspec {
 
-inline constexpr mode_t kTestUmask = 022;
-
-class Attempt;
-
 struct Settings {
   static constexpr std::size_t kOutputLimit = std::size_t{64} << 20;
+  static constexpr std::chrono::seconds kTimeout{30};
 
-  std::vector<std::string> shell;  // empty for strict bash
-  const Step* clean_env = nullptr;
-  std::vector<std::string> kept_variables;  // patterns
-  std::vector<const Step*> bin;
-  std::vector<const Step*> sources;
-  std::vector<const Step*> env;
-  const Step* cwd = nullptr;
+  explicit Settings(Steps all) : steps(all) {}
 
-  std::chrono::nanoseconds timeout = std::chrono::seconds(30);
-  const Step* timeout_step = nullptr;
+  Steps steps;
+  CommandSettings commands{steps};
+  const TimeoutOkStep* timeout_ok = find_step<TimeoutOkStep>(steps);
+  const ReadyStep* ready = find_step<ReadyStep>(steps);
+  bool is_ready_optional = find_step<ReadyOptionalStep>(steps) != nullptr;
+  const AfterStep* after = find_step<AfterStep>(steps);
+  const ProgramStep* program = find_step<ProgramStep>(steps);
+  bool on_terminal = find_step<TerminalStep>(steps) != nullptr;
+  bool keeps_streams = find_step<KeepStreamsStep>(steps) != nullptr;
+  bool measures_memory = find_step<MeasureMemoryStep>(steps) != nullptr;
+  const DisableChecksStep* disabled_checks = find_step<DisableChecksStep>(steps);
+  bool is_tracked = find_step<StopTrackingStep>(steps) == nullptr;
+  const FalsifiedStep* falsified = find_step<FalsifiedStep>(steps);
+  std::vector<const PinStep*> pinned = find_steps<PinStep>(steps);
+
+  // These may have placeholders, so the steps in settings.cpp evaluate them.
+  std::chrono::nanoseconds timeout = kTimeout;
   std::optional<std::chrono::nanoseconds> ready_timeout;
-  const Step* timeout_ok = nullptr;
   std::size_t output_limit = kOutputLimit;
-
-  const Step* ready = nullptr;
-  bool is_ready_optional = false;
-  const Step* after = nullptr;
-  const Step* program = nullptr;
-  bool on_terminal = false;
-  bool keeps_streams = false;
-  bool measures_memory = false;
   std::optional<std::int64_t> localize;
   std::size_t samples = 1;
-  const Step* disabled_checks = nullptr;
-  bool is_tracked = true;
+  std::optional<std::uint64_t> examples;
+  std::optional<std::chrono::nanoseconds> budget;
 
   // The limit of a phase other than the command. A very short TIMEOUT is meant for the command.
-  std::chrono::nanoseconds helper_timeout() const;
+  std::chrono::nanoseconds helper_timeout() const {
+    return std::max<std::chrono::nanoseconds>(timeout, std::chrono::seconds(1));
+  }
   std::chrono::nanoseconds readiness_timeout() const {
     return ready_timeout.value_or(helper_timeout());
   }
-
-  // Takes a setting that says how commands start.
-  void adopt(const Step& setting, Attempt& attempt);
-  // Those of a BUILD or a SUBJECT.
-  static Settings nested_in(const Step& step, Attempt& attempt);
-
-  // With its shell and its SOURCE files, but no folder or variables.
-  ShellInvocation invocation(const Template& script, Attempt& attempt) const;
-
-  // Whether KEEP_ENV or CLEAN_ENV passes this variable on.
-  bool keeps(std::string_view name) const;
-  // What ENV and BIN add to: for a command of the test, and for one that asks about the machine.
-  std::vector<std::string> test_variables(const Workplace& place) const;
-  std::vector<std::string> probe_variables() const;
-  // Variables whose values are not known at `stage`, or that have any of `unmet`, are left out.
-  void apply_env(std::vector<std::string>& environment, Evaluator& evaluator, Stage stage,
-                 Needs unmet = 0) const;
-  // Before the BUILD, the folders need not exist.
-  void apply_bin(std::vector<std::string>& environment, Attempt& attempt, bool must_exist) const;
-  // Throws if the command names a program of BIN that cannot be executed.
-  void check_bin(const ShellInvocation& invocation, Attempt& attempt) const;
 };
 
 }  // namespace tspec

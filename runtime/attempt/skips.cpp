@@ -22,13 +22,13 @@ bool is_this_arch(std::string_view name) {
 
 }  // namespace
 
-bool skip(Attempt& attempt, const Step& step) {
-  if (step.formula && !attempt.evaluator.holds(*step.formula)) return true;
-  return attempt.skip(attempt.text(step));
+bool skip(Execution& execution, const SkipStep& step) {
+  if (step.condition && !execution.evaluator().holds(*step.condition)) return true;
+  return execution.skip(execution.text(step.reason));
 }
 
-bool require_arch(Attempt& attempt, const Step& step) {
-  const std::vector<std::string> names = attempt.texts(step);
+bool require_arch(Execution& execution, const RequireArchStep& step) {
+  const std::vector<std::string>& names = step.names;
   const auto is_excluded = [](std::string_view name) { return name.starts_with('!'); };
   const auto excludes_this = [&](std::string_view name) {
     return is_excluded(name) && is_this_arch(name.substr(1));
@@ -36,28 +36,26 @@ bool require_arch(Attempt& attempt, const Step& step) {
   const bool is_listed =
       std::ranges::all_of(names, is_excluded) || std::ranges::any_of(names, is_this_arch);
   return (is_listed && std::ranges::none_of(names, excludes_this)) ||
-         attempt.skip(fmt::format("ARCH {}, and this is {}", join(names, "|"), host_arch()));
+         execution.skip(fmt::format("ARCH {}, and this is {}", join(names, "|"), host_arch()));
 }
 
-bool min_kernel(Attempt& attempt, const Step& step) {
-  const std::string least = attempt.text(step);
+bool min_kernel(Execution& execution, const MinKernelStep& step) {
+  const std::string least = execution.text(step.text);
   return compare_versions(host_kernel(), least) >= 0 ||
-         attempt.skip(fmt::format("needs kernel {} or later", least));
+         execution.skip(fmt::format("needs kernel {} or later", least));
 }
 
-bool max_kernel(Attempt& attempt, const Step& step) {
-  const std::string most = attempt.text(step);
+bool max_kernel(Execution& execution, const MaxKernelStep& step) {
+  const std::string most = execution.text(step.text);
   return compare_versions(host_kernel(), most) <= 0 ||
-         attempt.skip(fmt::format("needs kernel {} or earlier", most));
+         execution.skip(fmt::format("needs kernel {} or earlier", most));
 }
 
-bool skip_if_env(Attempt& attempt, const Step& step) {
-  const std::vector<std::string> pairs = attempt.texts(step);
-  for (std::size_t i = 0; i < pairs.size(); i += 2) {
-    const char* value = std::getenv(pairs[i].c_str());
-    if (value && value == pairs[i + 1]) {
-      return attempt.skip(fmt::format("the environment has {}={}", pairs[i], value));
-    }
+bool skip_if_env(Execution& execution, const SkipIfEnvStep& step) {
+  for (const auto& [name, wanted] : step.variables) {
+    const char* value = std::getenv(name.c_str());
+    if (value && value == execution.text(wanted))
+      return execution.skip(fmt::format("the environment has {}={}", name, value));
   }
   return true;
 }

@@ -1,43 +1,48 @@
-// The runtime's side of the steps in operations.def. Each returns whether the attempt may go on,
-// and has told the attempt why if not. An exception is an error of the attempt.
+// The runtime's side of the steps in operations.def. Each returns whether the execution may go on,
+// and has told it why if not. An exception is an error of the attempt.
 #pragma once
 
-#include "runtime/attempt/attempt.hpp"
+#include "runtime/attempt/execution.hpp"
 
 namespace tspec::steps {
 
-#define OPERATION(name, phase) bool name(Attempt& attempt, const Step& step);
+#define SETTING(...)
+#define OPERATION(name, Type, ...) bool name(Execution& execution, const Type& step);
 #include "runtime/plan/operations.def"
-#undef OPERATION
 
 // Runs a command other than the one under test to its end, and stops it at `limit`.
-// Returns null, having failed the attempt, if it timed out, was cancelled or met a shell error.
-Command* run_to_end(Attempt& attempt, const Step& step, ShellInvocation invocation,
+// Returns null, having failed the execution, if it timed out, was cancelled or met a shell error.
+Command* run_to_end(Execution& execution, const Step& step, ShellInvocation invocation,
                     std::chrono::nanoseconds limit);
 
 // Work that is done once in a run: the first test to ask does it, and the others get its result.
-AttemptResult once(Attempt& asker, Message claim, const std::function<void(Attempt&)>& work);
+AttemptResult once(Execution& asker, const message::Claim& claim,
+                   const std::function<void(Execution&)>& work);
 
 // After the deadline, no line matches.
 Capture::LineTest line_test(Regex regex, Clock::time_point deadline);
 
 // For the command under test that has just ended, and once no process is left.
-void watch_for_late_output(Attempt& attempt, Command& command);
-void judge_late_output(Attempt& attempt);
+void watch_for_late_output(Execution& execution, Command& command);
+void judge_late_output(Execution& execution);
+
+// Stops those that are running, and judges nothing.
+void discard_subjects(Attempt& attempt);
 
 // A crash gives no answer to a REQUIRES or a FEATURE, so it fails the attempt.
-bool refuse_crashed_probe(Attempt& attempt, const Step& step, const Command& probe);
+bool refuse_crashed_probe(Execution& execution, const Step& step, const Command& probe);
 
 // Before any command of a test starts, so that checks can tell if it wrote what they compare with.
-void note_expected_files(Attempt& attempt);
+void note_expected_files(Execution& execution);
 
-// Fails the attempt, keeps the finding as context, or drops it, as the test and the policy say.
+// Fails the execution, keeps the finding as context, or drops it, as the test and the policy say.
 // Its kind is the check's name. Returns false if it failed the attempt.
-bool record_lifecycle(Attempt& attempt, Finding finding);
-std::vector<Finding> take_sanitizer_reports(Attempt& attempt);
-void look_for_crash(Attempt& attempt, Background& background);
+bool record_lifecycle(Execution& execution, Finding finding);
+std::vector<Finding> take_sanitizer_reports(Execution& execution);
+void look_for_crash(Execution& execution, Background& background);
 
+void start_background(Execution& execution, const Step& step, const Template& command);
 // The process that a background command was started for.
-pid_t main_process(Attempt& attempt, Background& background);
+pid_t main_process(Execution& execution, Background& background);
 
 }  // namespace tspec::steps

@@ -17,8 +17,8 @@ namespace {
 
 class SubjectCall {
  public:
-  SubjectCall(Attempt& attempt, const Step& subject)
-      : attempt_(attempt), subject_(subject), processes_(*attempt.processes) {}
+  SubjectCall(Execution& execution, const Step& subject)
+      : execution_(execution), subject_(subject), processes_(execution.processes()) {}
 
   Slot run(std::string input) {
     Command& command = processes_.start(
@@ -37,13 +37,13 @@ class SubjectCall {
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     // Otherwise the empty output of a failure would satisfy `"x" not in ...`.
     if (command.exit->code != 0 &&
-        !(needs_of_steps(all_steps(*attempt_.test.procedure)) & kReadsSubjectCode)) {
+        !(needs_of_steps(all_steps(*execution_.test().procedure)) & kReadsSubjectCode)) {
       give_up(command, "subject-crash", command.exit->describe(),
               {{"note", "to allow that, let an expression read its exit_code"}});
     }
     const std::array<std::string, 2> streams = {command.streams[0].take_all(),
                                                 command.streams[1].take_all()};
-    Arena& arena = attempt_.arena;
+    Arena& arena = execution_.attempt.arena;
     return arena.list(std::array<Slot, 4>{arena.string(command.interleave(streams[0], streams[1])),
                                           arena.string(streams[0]), arena.string(streams[1]),
                                           command.exit->code});
@@ -56,8 +56,7 @@ class SubjectCall {
     if (replies.size() > 0)
       give_up(server, "subject-reply", "printed more than one line for a call");
     replies.keep_all();
-    server.untyped = request + "\n";
-    server.type_input();
+    server.write(request + "\n");
     std::size_t seen = 0;
     const auto has_line = [&] {
       return contains(replies.text().substr(std::exchange(seen, replies.size())), "\n");
@@ -78,26 +77,29 @@ class SubjectCall {
   }
 
   [[noreturn]] void reject_reply(const std::string& reply, const std::string& why) {
-    give_up(*attempt_.subjects.at(&subject_), "subject-reply", "gave a malformed reply",
+    give_up(*execution_.attempt.subjects.at(&subject_), "subject-reply", "gave a malformed reply",
             {{"reply", in_quotes(reply)}, {"cause", why}});
   }
 
  private:
   // It has the settings of its own block alone, because tests of any suite share that block.
   ShellInvocation invocation() {
-    const Settings settings = Settings::nested_in(subject_, attempt_);
-    ShellInvocation made = settings.invocation(subject_.arguments[0], attempt_);
-    const std::string& root = attempt_.place.world.root;
+    const op::CommandSubject& subject = *as<op::CommandSubject>(subject_);
+    const CommandSettings settings(subject.settings);
+    ShellInvocation made = settings.invocation(subject.command, execution_);
+    const std::string& root = execution_.place().world.root;
     made.launch.folder =
-        settings.cwd ? path_from(root, attempt_.expand_home(attempt_.text(*settings.cwd))) : root;
-    made.launch.environment = attempt_.environment_for(settings);
+        settings.cwd ? path_from(root, execution_.expand_home(execution_.text(settings.cwd->path)))
+                     : root;
+    made.launch.environment = execution_.environment_for(settings);
     made.launch.umask = kTestUmask;
-    settings.check_bin(made, attempt_);
+    settings.check_bin(made, execution_);
     return made;
   }
 
   Command& server(const std::function<void()>& body) {
-    if (const auto known = attempt_.subjects.find(&subject_); known != attempt_.subjects.end()) {
+    if (const auto known = execution_.attempt.subjects.find(&subject_);
+        known != execution_.attempt.subjects.end()) {
       if (!known->second->exit) return *known->second;
       const Exit& exit = *known->second->exit;
       if (exit.code != 0)
@@ -105,27 +107,27 @@ class SubjectCall {
       retire(*known->second);
     }
     // It outlives the example, so {{TMP}} is the property's own folder for it.
-    std::optional<ExampleState> example = std::exchange(attempt_.example, std::nullopt);
-    attempt_.evaluator.forget(kStarted);
+    ExampleState* const example = std::exchange(execution_.example, nullptr);
+    execution_.evaluator().forget(kStarted);
     ShellInvocation made;
     try {
-      made = body ? attempt_.native_invocation(body) : invocation();
+      made = body ? execution_.native_invocation(body) : invocation();
     } catch (...) {
-      attempt_.example = std::move(example);
+      execution_.example = example;
       throw;
     }
-    attempt_.example = std::move(example);
-    attempt_.evaluator.forget(kStarted);
+    execution_.example = example;
+    execution_.evaluator().forget(kStarted);
     Command& started = processes_.start(
         std::move(made),
         {.output = Wiring::Output::Split, .in_background = true, .converses = true});
     started.is_resident = true;
-    return *(attempt_.subjects[&subject_] = &started);
+    return *(execution_.attempt.subjects[&subject_] = &started);
   }
 
   bool is_over_limit(const Command& command) const {
     return command.streams[0].size() + (command.is_resident ? 0 : command.streams[1].size()) >
-           attempt_.settings.output_limit;
+           execution_.settings().output_limit;
   }
 
   void await(Command& command, const std::function<bool()>& is_done) {
@@ -133,23 +135,23 @@ class SubjectCall {
                                                 {.deadline = deadline_});
     if (waited == Waited::Cancelled) {
       retire(command);
-      attempt_.cancelled();
+      execution_.cancelled();
       throw AlreadyReported();
     }
     if (is_over_limit(command)) give_up(command, "subject-reply", "printed too much");
     if (waited == Waited::Done) return;
     std::vector<Note> notes;
-    if (subject_.op == Op::subject_serve)
+    if (is<ServeSubjectStep>(&subject_))
       notes.push_back({"hint", "a SERVE subject must flush each line that it prints"});
     give_up(command, "timeout",
-            "gave no answer within " + format_duration(attempt_.settings.timeout),
+            "gave no answer within " + format_duration(execution_.settings().timeout),
             std::move(notes));
   }
 
   void retire(Command& command) {
     processes_.stop({&command});
     command.is_resident = false;
-    attempt_.subjects.erase(&subject_);
+    execution_.attempt.subjects.erase(&subject_);
   }
 
   [[noreturn]] void give_up(Command& command, std::string kind, const std::string& what,
@@ -158,7 +160,7 @@ class SubjectCall {
     processes_.drain(command);
     for (std::size_t i = 0; i < 2; ++i) {
       if (command.streams[i].size() == 0) continue;
-      attempt_.result.logs.push_back(
+      execution_.result.logs.push_back(
           command.streams[i].log(i == 0 ? "subject's stdout" : "subject's stderr"));
     }
     const bool never_ran =
@@ -166,98 +168,98 @@ class SubjectCall {
     const Status status = kind == "timeout" ? Status::Timeout
                           : never_ran       ? Status::Error
                                             : Status::Fail;
-    attempt_.fail(status,
-                  {std::move(kind), subject_.span, "the subject " + what, std::move(notes)});
+    execution_.fail(status,
+                    {std::move(kind), subject_.span, "the subject " + what, std::move(notes)});
     throw AlreadyReported();
   }
 
-  Attempt& attempt_;
+  Execution& execution_;
   const Step& subject_;
   Supervisor& processes_;
-  Clock::time_point deadline_ = Clock::now() + attempt_.settings.timeout;
+  Clock::time_point deadline_ = Clock::now() + execution_.settings().timeout;
 };
 
-Slot call_server(Attempt& attempt, const Step& subject, Slot arguments, const Type& types) {
-  Evaluator& evaluator = attempt.evaluator;
+Slot call_server(Execution& execution, const Step& subject, Slot arguments, const Type& types) {
+  Evaluator& evaluator = execution.evaluator();
   std::vector<std::string> items;
   items.reserve(types.fields.size());
   for (std::size_t i = 0; i < types.fields.size(); ++i) {
     items.push_back(
         dump_json(value_to_json(evaluator, as_list(arguments)[i], *types.fields[i].type)));
   }
-  SubjectCall call(attempt, subject);
+  SubjectCall call(execution, subject);
   const std::string reply = call.exchange("[" + join(items, ",") + "]");
   try {
-    return parse_json(attempt.arena, reply);
+    return parse_json(execution.attempt.arena, reply);
   } catch (const EvaluationError& error) {
     call.reject_reply(reply, error.what());
   }
 }
 
-Slot call_library(Attempt& attempt, const Step& subject, Slot arguments, const Type& types,
-                  const Type& result) {
+Slot call_library(Execution& execution, const NativeSubjectStep& subject, Slot arguments,
+                  const Type& types, const Type& result) {
   const std::string reply =
-      SubjectCall(attempt, subject).exchange(encode_line(as_list(arguments), types), [&] {
-        serve_native(attempt, subject, types, result);
+      SubjectCall(execution, subject).exchange(encode_line(as_list(arguments), types), [&] {
+        serve_native(execution, subject, types, result);
       });
   if (reply.starts_with('!')) throw EvaluationError(reply.substr(1));
-  return as_list(decode_line(attempt.arena, reply,
+  return as_list(decode_line(execution.attempt.arena, reply,
                              {.kind = Type::Kind::Record, .fields = {{"", &result}}}))[0];
 }
 
-Slot call_command(Attempt& attempt, const Step& subject, Slot arguments, const Type& types) {
-  if (types.fields.empty()) return SubjectCall(attempt, subject).run("");
-  Evaluator& evaluator = attempt.evaluator;
+Slot call_command(Execution& execution, const Step& subject, Slot arguments, const Type& types) {
+  if (types.fields.empty()) return SubjectCall(execution, subject).run("");
+  Evaluator& evaluator = execution.evaluator();
   const Slot value = as_list(arguments)[0];
   const Type& type = *types.fields[0].type;
   const bool is_compound = type.item || type.is(Type::Kind::Record) || type.is(Type::Kind::Json);
-  return SubjectCall(attempt, subject)
+  return SubjectCall(execution, subject)
       .run(is_compound ? dump_json(value_to_json(evaluator, value, type))
                        : show(evaluator, value, type));
 }
 
 // At the end of its input a server may still crash, or report a leak.
-void judge_end(Attempt& attempt, const Step& declared, Command& subject) {
-  attempt.processes->settle(subject);
+void judge_end(Execution& execution, const Step& declared, Command& subject) {
+  execution.processes().settle(subject);
   const bool has_failed = subject.exit && subject.exit->code != 0;
   subject.conversation.close();
   subject.untyped.clear();
-  attempt.processes->wait_until([&] { return subject.exit.has_value(); },
-                                {.deadline = Clock::now() + Supervisor::kLinger});
+  execution.processes().wait_until([&] { return subject.exit.has_value(); },
+                                   {.deadline = Clock::now() + Supervisor::kLinger});
   if (!has_failed && !(subject.exit && subject.exit->has_faulted())) return;
-  attempt.fail(Status::Fail, {"subject-crash", declared.span,
-                              "the subject " + subject.exit->describe() + " after its last reply"});
+  execution.fail(Status::Fail,
+                 {"subject-crash", declared.span,
+                  "the subject " + subject.exit->describe() + " after its last reply"});
 }
 
 }  // namespace
 
-Slot Attempt::call(const Step& subject, Slot arguments, const Type& types, const Type& returned) {
-  if (calls_in_place) return call_native(*this, subject, arguments, types, returned);
+Slot Execution::call(const Step& subject, Slot arguments, const Type& types, const Type& returned) {
+  const auto* native = as<NativeSubjectStep>(subject);
+  if (attempt.calls_in_place) return call_native(*this, *native, arguments, types, returned);
   const auto start = Clock::now();
-  const Slot value = subject.op == Op::subject_run ? call_command(*this, subject, arguments, types)
-                     : subject.op == Op::subject_serve
-                         ? call_server(*this, subject, arguments, types)
-                         : call_library(*this, subject, arguments, types, returned);
-  evaluator.allow_more_time(Clock::now() - start);
+  const Slot value = native ? call_library(*this, *native, arguments, types, returned)
+                     : is<RunSubjectStep>(&subject) ? call_command(*this, subject, arguments, types)
+                                                    : call_server(*this, subject, arguments, types);
+  evaluator().allow_more_time(Clock::now() - start);
   return value;
 }
 
 namespace steps {
 
-// These three only describe a subject.
-bool subject_run(Attempt&, const Step&) { return true; }
-bool subject_serve(Attempt&, const Step&) { return true; }
-bool subject_native(Attempt&, const Step&) { return true; }
-
-bool stop_subjects(Attempt& attempt, const Step& step) {
+void discard_subjects(Attempt& attempt) {
   std::vector<const Command*> running;
   for (const auto& [declared, subject] : std::exchange(attempt.subjects, {})) {
-    // A search also stops its subjects, to have them fresh; that judges nothing.
-    if (step.op == Op::stop_subjects) judge_end(attempt, *declared, *subject);
     subject->is_resident = false;
     running.push_back(subject);
   }
   if (!running.empty()) attempt.processes->stop(running);
+}
+
+bool stop_subjects(Execution& execution, const StopSubjectsStep& /*step*/) {
+  for (const auto& [declared, subject] : execution.attempt.subjects)
+    judge_end(execution, *declared, *subject);
+  discard_subjects(execution.attempt);
   return true;
 }
 

@@ -12,7 +12,9 @@ Update raised_threshold(Span directive, Metric metric, std::int64_t median) {
   const std::int64_t percent = metric == Metric::Time ? 2 : 5;
   const std::int64_t amount = median + (median * percent + 99) / 100;
   return {.kind = Update::Kind::Threshold,
-          .span = directive,
+          .location = directive,
+          .begin = directive.begin,
+          .end = directive.end,
           .text = {format_amount(metric, amount)},
           .amount = amount};
 }

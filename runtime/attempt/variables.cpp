@@ -10,9 +10,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/linux/spawn.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
-#include "runtime/process/launcher.hpp"
 
 namespace tspec {
 namespace {

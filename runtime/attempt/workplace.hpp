@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "runtime/attempt/channel.hpp"
 #include "runtime/attempt/folders.hpp"
+#include "runtime/attempt/messages.hpp"
 #include "runtime/attempt/pass_cache.hpp"
 #include "runtime/plan/plan.hpp"
 #include "runtime/plan/policy.hpp"
@@ -26,18 +26,22 @@ struct SearchProfile {
   std::uint64_t examples = 1;
   std::optional<std::vector<std::uint64_t>> replay;
   std::function<FuzzShare(const Test&)> share_of;
-  // The command line that runs this test with one more option.
-  std::function<std::string(const TestIdentity&, const std::string& option)> again;
 };
 
+// With Only, a test ends as a skip after its last BUILD, and its `command` lists its builds.
+enum class Builds { Included, Skipped, Only };
+
 struct AttemptOptions {
+  // The command line that runs a test again, with any further option. May be null.
+  std::function<std::string(const TestIdentity&, const std::string& option)> rerun_command;
   SearchProfile search;
   std::set<std::string, std::less<>> advisory_checks;
   std::map<std::string, std::string, std::less<>> images;  // each reference, pinned
   std::shared_ptr<const PassCache> cache;                  // null if no pass may be reused
   // A folder through which runs in one tree on several machines do each BUILD once; or empty.
   std::string shared_builds;
-  bool builds = true;
+  Builds builds = Builds::Included;
+  bool checks_requirements = true;
   bool keeps_passing_logs = false;
   bool shows_surroundings = false;  // a test's folder and variables
   bool keeps_failed_folders = false;
@@ -57,7 +61,7 @@ struct Workplace {
   std::size_t slot = 0;
   std::size_t slots = 1;
   Lifeline lifeline;
-  Channel& dispatcher;
+  WorkerChannel& dispatcher;
   Folders& folders;
   std::vector<std::string> default_variables;
 };

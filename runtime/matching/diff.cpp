@@ -3,22 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <span>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/matching/edit_script.hpp"
 #include "runtime/matching/text.hpp"
 
 namespace tspec::matching {
 namespace {
 
 constexpr std::size_t kContextLines = 3;
-// Aligning is quadratic, so it gets only this many lines from the first difference on.
-constexpr std::size_t kAlignedLines = 600;
+// Only this many lines are aligned, from the first difference on.
+constexpr std::size_t kAlignedLines = 100'000;
 constexpr std::size_t kLongestRun = 20;
 constexpr std::size_t kLineBytes = 160;
 constexpr std::size_t kDiffBytes = 4000;
@@ -56,40 +55,6 @@ Lines take_window(std::string_view& text) {
   return lines;
 }
 
-// ' ', '-' and '+' along a longest common subsequence; within a change, the removals come first.
-std::string align(const Lines& expected, const Lines& actual) {
-  // Numbers compare in constant time, however long the lines are.
-  std::unordered_map<std::string_view, std::size_t> ids;
-  const auto to_ids = [&](const Lines& lines) {
-    std::vector<std::size_t> result;
-    result.reserve(lines.size());
-    for (const auto line : lines) result.push_back(ids.emplace(line, ids.size()).first->second);
-    return result;
-  };
-  const std::vector<std::size_t> left = to_ids(expected);
-  const std::vector<std::size_t> right = to_ids(actual);
-
-  // common[i][j] is how many lines can be paired from left[i] and right[j] on.
-  std::vector common(left.size() + 1, std::vector<std::uint16_t>(right.size() + 1));
-  for (std::size_t i = left.size(); i-- > 0;) {
-    for (std::size_t j = right.size(); j-- > 0;) {
-      common[i][j] = left[i] == right[j] ? common[i + 1][j + 1] + 1
-                                         : std::max(common[i + 1][j], common[i][j + 1]);
-    }
-  }
-
-  std::string signs;
-  std::size_t i = 0;
-  std::size_t j = 0;
-  while (i < left.size() && j < right.size()) {
-    const char change = common[i + 1][j] >= common[i][j + 1] ? '-' : '+';
-    signs += left[i] == right[j] ? ' ' : change;
-    if (signs.back() != '+') ++i;
-    if (signs.back() != '-') ++j;
-  }
-  return signs.append(left.size() - i, '-').append(right.size() - j, '+');
-}
-
 struct Alignment {
   std::vector<Edit> edits;
   bool is_complete;
@@ -99,8 +64,8 @@ Alignment align_from_first_difference(DiffSide expected, DiffSide actual) {
   skip_common_start(expected, actual);
   std::string_view expected_rest = expected.text;
   std::string_view actual_rest = actual.text;
-  std::string signs = align(take_window(expected_rest), take_window(actual_rest));
-  if (!expected_rest.empty() || !actual_rest.empty()) {
+  auto [signs, is_whole] = edit_script(take_window(expected_rest), take_window(actual_rest));
+  if (!is_whole || !expected_rest.empty() || !actual_rest.empty()) {
     // Changes at the edge of the window may only be lines whose partners lie beyond it.
     const std::size_t last_common = signs.rfind(' ');
     if (last_common != std::string::npos && last_common > signs.find_first_not_of(' ')) {

@@ -1,4 +1,4 @@
-// A unified diff whose size is bounded and whose cost is linear.
+// A minimal unified diff, whose size and cost are bounded.
 #pragma once
 
 #include <cstddef>

@@ -1,1 +1,1 @@
-tspec_library(tspec_plan SOURCES abi.cpp arena.cpp plan.cpp quantity.cpp type.cpp USES tspec_base)
+tspec_library(tspec_plan USES tspec_base HIDES Boost::headers)

@@ -2,18 +2,21 @@
 
 #include <array>
 
+#include "runtime/plan/plan.hpp"
+
 namespace tspec {
 namespace {
 
 struct OperationSpec {
   std::string_view name;
   Phase phase;
+  Stage values;
 };
 
 constexpr auto kOperations = std::to_array<OperationSpec>({
-#define OPERATION(name, phase) {#name, Phase::phase},
+#define OPERATION(name, Type, Fields, phase, values) {#name, Phase::phase, values},
+#define SETTING(name, Type, Fields, values) OPERATION(name, Type, Fields, Setting, values)
 #include "runtime/plan/operations.def"
-#undef OPERATION
 });
 
 constexpr auto kBuiltinNames = std::to_array<std::string_view>({
@@ -35,5 +38,7 @@ std::string_view name_of(Builtin builtin) {
 }
 
 Phase phase_of(Op op) { return kOperations.at(static_cast<std::size_t>(op)).phase; }
+
+Stage values_of(Op op) { return kOperations.at(static_cast<std::size_t>(op)).values; }
 
 }  // namespace tspec

@@ -8,28 +8,28 @@
 
 namespace tspec {
 
-class Attempt;
 class Evaluator;
+class Execution;
 struct Step;
 
 // What is generated: a test's control flow, and an expression.
-using ProcedureCode = void (*)(Attempt*, const Step* const* steps);
+using ProcedureCode = void (*)(Execution*, const Step* const* steps);
 using FormulaCode = Slot (*)(Evaluator*, const Slot* constants);
 
 // What it calls. A step returns whether the test may go on. A library function that fails does
 // not return to its caller.
-using OperationEntry = bool (*)(Attempt*, const Step*);
+using OperationEntry = bool (*)(Execution*, const Step*);
 using LibraryEntry = Slot (*)(Evaluator*, const Slot* arguments);
 
 enum class Op {
-#define OPERATION(name, phase) name,
+#define SETTING(name, ...) name,
+#define OPERATION SETTING
 #include "runtime/plan/operations.def"
-#undef OPERATION
 };
 
 // Where control goes when a step returns false:
 enum class Phase {
-  Admit,    // not compiled
+  Setting,  // is not compiled
   Prepare,  // to Finish
   Body,     // to Stop
   Check,    // to Stop, after the checks beside it
@@ -62,7 +62,7 @@ std::string_view name_of(Op op);
 std::string_view name_of(Builtin builtin);
 Phase phase_of(Op op);
 
-// The runtime's side, indexed by Op and by Builtin.
+// The runtime's side, indexed by Op and by Builtin. A setting has no entry.
 struct RuntimeEntries {
   std::span<const OperationEntry> operations;
   std::span<const LibraryEntry> library;

@@ -1,6 +1,7 @@
 #include "runtime/plan/plan.hpp"
 
 #include <algorithm>
+#include "runtime/plan/operations.hpp"
 
 namespace tspec {
 
@@ -33,50 +34,12 @@ std::string_view Step::keyword() const {
   return text.substr(0, text.find_first_of(" \t\r\n="));
 }
 
-void for_each_formula(const Step& step, const std::function<void(const Formula&)>& visit) {
-  if (step.formula) visit(*step.formula);
-  for (const Template& argument : step.arguments) {
-    for (const Piece& piece : argument.pieces) {
-      if (piece.value) visit(*piece.value);
-    }
-  }
-  for (const Step* nested : step.nested) for_each_formula(*nested, visit);
-}
-
-Needs needs_of(const Step& step) {
-  Needs needs = 0;
-  for_each_formula(step, [&](const Formula& formula) { needs |= formula.needs; });
-  return needs;
-}
-
-std::vector<const Procedure*> services_needed_by(std::vector<const Procedure*> procedures) {
-  const auto repeats = std::ranges::unique(procedures);
-  procedures.erase(repeats.begin(), repeats.end());
-  std::vector<const Procedure*> services;
-  for (std::size_t i = 0; i < procedures.size(); ++i) {
-    for (const Step* step : procedures[i]->steps) {
-      if (!step->service || std::ranges::count(services, step->service) > 0) continue;
-      services.push_back(step->service);
-      procedures.push_back(step->service);
-    }
-  }
-  return services;
-}
-
-Needs needs_of_steps(const std::vector<const Step*>& steps) {
-  Needs needs = 0;
-  for (const Step* step : steps) needs |= needs_of(*step);
-  return needs;
-}
-
-std::vector<const Step*> all_steps(const Procedure& procedure) {
-  std::vector<const Step*> steps;
-  for (const Step* step : procedure.steps) {
-    steps.push_back(step);
-    if (step->example)
-      steps.insert(steps.end(), step->example->steps.begin(), step->example->steps.end());
-  }
-  return steps;
+std::map<std::size_t, const Procedure*> Plan::services() const {
+  std::vector<const Procedure*> procedures(tests.size());
+  std::ranges::transform(tests, procedures.begin(), &Test::procedure);
+  std::map<std::size_t, const Procedure*> by_id;
+  for (const Procedure* service : services_needed_by(procedures)) by_id[service->id] = service;
+  return by_id;
 }
 
 }  // namespace tspec

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -83,27 +85,19 @@ struct Template {
 
 enum class Stream { Both, Out, Err };
 
-struct Procedure;
-
+// operations.hpp has a type for each kind of step.
 struct Step {
-  Op op;
+  virtual ~Step() = default;
+
+  Op op{};
   Span span;  // its directive; without a file if it is implied
-  std::vector<Template> arguments;
-  const Formula* formula = nullptr;
-  std::int64_t number = 0;
-  std::vector<const Step*> nested;
-  const Procedure* service = nullptr;
-  const Procedure* example = nullptr;
 
   // The directive's keyword, as written.
   std::string_view keyword() const;
 };
 
-// Calls `visit` for each formula that the step or its nested steps evaluate.
-void for_each_formula(const Step& step, const std::function<void(const Formula&)>& visit);
-
-Needs needs_of(const Step& step);
-Needs needs_of_steps(const std::vector<const Step*>& steps);
+// The latest stage whose values such a step may use: see operations.def.
+Stage values_of(Op op);
 
 // What one NAME or SERVICE block does, with all its defaults.
 struct Procedure {
@@ -116,17 +110,16 @@ struct Procedure {
   std::vector<const Step*> steps;  // by phase
 };
 
-// With the steps of its example, if it is a property, in the order in which they run.
-std::vector<const Step*> all_steps(const Procedure& procedure);
-
-// Also those that the services need in turn, each once.
-std::vector<const Procedure*> services_needed_by(std::vector<const Procedure*> procedures);
+struct Traits;
+struct World;
 
 // A procedure with the values of one table row or matrix cell.
 struct Test {
   TestIdentity identity;
   const Procedure* procedure = nullptr;
   std::vector<Slot> parameters;
+  std::size_t position = 0;              // among all tests, selected or not
+  std::shared_ptr<const Traits> traits;  // once it is in a Plan
 };
 
 // Machine code by id; null for what was not selected.
@@ -138,6 +131,10 @@ struct MachineCode {
 struct Plan {
   std::vector<const Test*> tests;
   MachineCode code;
+  const World* world = nullptr;
+
+  // Those that its tests could start, by their ids.
+  std::map<std::size_t, const Procedure*> services() const;
 };
 
 }  // namespace tspec

@@ -1,3 +1,1 @@
-tspec_library(tspec_policy
-  SOURCES novelty.cpp traits.cpp treatment.cpp
-  USES tspec_results tspec_values)
+tspec_library(tspec_policy USES tspec_results tspec_values)

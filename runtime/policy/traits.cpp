@@ -1,52 +1,75 @@
 #include "runtime/policy/traits.hpp"
 
+#include "runtime/plan/operations.hpp"
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec {
+namespace {
+
+class TraitReader {
+ public:
+  TraitReader(const Test& test, const Plan& plan, Traits& traits)
+      : evaluator_(*plan.world, plan.code, test, outside_, arena_), traits_(traits) {}
+
+  // Calls `read` for each such setting of the test.
+  template <typename Typed>
+  void each(const auto& read) {
+    for (const Typed* step : find_steps<Typed>(evaluator_.test.procedure->steps)) {
+      try {
+        read(*step);
+      } catch (const EvaluationError& error) {
+        traits_.fault = {"evaluation", error.span.file ? error.span : step->span, error.what()};
+      }
+    }
+  }
+
+  void read_scheduling(std::int64_t now) {
+    const Steps steps = evaluator_.test.procedure->steps;
+    traits_.no_auto_retry = find_step<NoAutoRetryStep>(steps) != nullptr;
+    traits_.prevents_suppression = find_step<PreventSuppressionStep>(steps) != nullptr;
+    each<SerialStep>([&](const SerialStep& step) { traits_.is_serial |= holds(step.condition); });
+    each<LockStep>([&](const LockStep& step) {
+      for (const Template& name : step.words) traits_.locks.push_back(evaluator_.render(name));
+    });
+    each<RetryStep>([&](const RetryStep& step) {
+      traits_.retries = *parse_int(evaluator_.render(step.amount));
+    });
+    each<FlakyStep>([&](const FlakyStep& step) {
+      if (!holds(step.condition)) return;
+      (step.until && now >= *step.until ? traits_.expired : traits_.flaky) = {
+          evaluator_.render(step.reason), step.until, step.span};
+    });
+  }
+
+  void read_images() {
+    each<PinImageStep>([&](const PinImageStep& step) {
+      traits_.images.push_back({evaluator_.render(step.text), step.span});
+    });
+  }
+
+ private:
+  bool holds(const Formula* condition) { return !condition || evaluator_.holds(*condition); }
+
+  Situation outside_;
+  Arena arena_;
+  Evaluator evaluator_;
+  Traits& traits_;
+};
+
+}  // namespace
 
 std::string FlakyNote::describe() const {
   if (!until) return reason;
   return "until " + format_moment(*until) + (reason.empty() ? "" : ": " + reason);
 }
 
-namespace {
-
-void add_trait(Traits& traits, const Step& step, Evaluator& evaluator, std::int64_t now) {
-  if (step.formula && !evaluator.holds(*step.formula)) return;
-  switch (step.op) {
-    case Op::serial: traits.is_serial = true; break;
-    case Op::lock:
-      for (const Template& name : step.arguments) traits.locks.push_back(evaluator.render(name));
-      break;
-    case Op::no_auto_retry: traits.no_auto_retry = true; break;
-    case Op::prevent_suppression: traits.prevents_suppression = true; break;
-    case Op::retry: traits.retries = *parse_int(evaluator.render(step.arguments[0])); break;
-    case Op::flaky: {
-      const auto until = step.number != 0 ? std::optional(step.number) : std::nullopt;
-      (until && now >= *until ? traits.expired : traits.flaky) = {
-          evaluator.render(step.arguments[0]), until, step.span};
-      break;
-    }
-    default: break;
-  }
-}
-
-}  // namespace
-
-Traits read_traits(const Test& test, const World& world, const MachineCode& code,
-                   std::int64_t now) {
-  Situation outside;
-  Arena arena;
-  Evaluator evaluator(world, code, test, outside, arena);
+Traits read_traits(const Test& test, const Plan& plan, std::int64_t now) {
   Traits traits;
-  for (const Step* step : test.procedure->steps) {
-    if (phase_of(step->op) != Phase::Admit) break;
-    try {
-      add_trait(traits, *step, evaluator, now);
-    } catch (const EvaluationError& error) {
-      traits.fault = {"evaluation", error.span.file ? error.span : step->span, error.what()};
-    }
-  }
+  TraitReader reader(test, plan, traits);
+  reader.read_scheduling(now);
+  reader.read_images();
+  for (const Procedure* service : services_needed_by({test.procedure}))
+    TraitReader({.procedure = service}, plan, traits).read_images();
   return traits;
 }
 

@@ -1,8 +1,8 @@
-// What a test's own directives say about how it is scheduled, retried and counted.
+// What a test's own directives say about how it is scheduled, retried, counted and cached. They are
+// evaluated once, when the plan is made.
 #pragma once
 
 #include <cstdint>
-#include <ctime>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +22,11 @@ struct FlakyNote {
   std::string describe() const;
 };
 
+struct ImageUse {
+  std::string reference;  // as it is written
+  Span span;
+};
+
 struct Traits {
   bool is_serial = false;
   std::vector<std::string> locks;
@@ -30,13 +35,13 @@ struct Traits {
   std::size_t retries = 0;
   bool no_auto_retry = false;
   bool prevents_suppression = false;
+  std::vector<ImageUse> images;  // also of its services
   std::optional<Finding> fault;  // a condition had no value
 
   // Where locks cannot be shared by name, as between machines, such a test runs alone.
   bool is_exclusive() const { return is_serial || !locks.empty(); }
 };
 
-Traits read_traits(const Test& test, const World& world, const MachineCode& code,
-                   std::int64_t now = std::time(nullptr));
+Traits read_traits(const Test& test, const Plan& plan, std::int64_t now);
 
 }  // namespace tspec

@@ -122,7 +122,7 @@ void decide(const Treatment& treatment, bool was_cut_short, TestResult& result) 
   const auto& attempts = result.attempts;
   const AttemptResult& last = attempts.back();
   const auto failure = std::ranges::find_if(attempts, has_failed);
-  result.marks = treatment.marks;
+  result.marks.assign(treatment.marks.begin(), treatment.marks.end());
   result.remarks = treatment.remarks;
   result.is_unacceptably_flaky = false;
   // Some passes out of more that were owed are not yet a pass.

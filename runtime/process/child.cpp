@@ -8,7 +8,7 @@
 #include <csignal>
 #include <utility>
 
-#include "runtime/process/launcher.hpp"
+#include "runtime/process/child.hpp"
 
 namespace tspec {
 namespace {

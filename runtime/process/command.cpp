@@ -4,10 +4,12 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 
+#include "base/linux/meter.hpp"
+#include "base/linux/system.hpp"
 #include "base/log.hpp"
 #include "runtime/process/keeper.hpp"
-#include "runtime/process/meter.hpp"
 #include "runtime/process/terminal.hpp"
 #include "runtime/shell/plain_command.hpp"
 
@@ -114,10 +116,19 @@ void Command::read_stream(std::size_t stream) {
   arrivals.back().size += size;
 }
 
+void Command::write(std::string_view text) {
+  untyped += text;
+  type_input();
+}
+
+void Command::signal(int number) const {
+  if (!exit) kill(pid, number);
+}
+
 void Command::type_input() {
   constexpr std::size_t kAtOnce = 1024;
-  const ssize_t count = write(typing_fd(), untyped.data(),
-                              conversation ? untyped.size() : std::min(untyped.size(), kAtOnce));
+  const ssize_t count = ::write(typing_fd(), untyped.data(),
+                                conversation ? untyped.size() : std::min(untyped.size(), kAtOnce));
   if (count >= 0) untyped.erase(0, count);
   if (count < 0 && errno != EAGAIN) untyped.clear();
 }

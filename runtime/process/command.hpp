@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "runtime/process/capture.hpp"
+#include "runtime/process/child.hpp"
 #include "runtime/process/exit.hpp"
-#include "runtime/process/launcher.hpp"
 #include "runtime/shell/strict_shell.hpp"
 
 namespace tspec {
@@ -50,6 +50,11 @@ struct Command {
 
   // Starts it. Throws std::runtime_error.
   Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFolder& shells);
+
+  // To its terminal or conversation. What does not fit at once is written while the supervisor
+  // waits.
+  void write(std::string_view text);
+  void signal(int number) const;
 
   void read_stream(std::size_t stream);
   void type_input();

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstring>
 
 namespace tspec {
 namespace {
@@ -57,11 +56,6 @@ std::string Exit::describe() const {
 std::string Exit::describe(std::string_view subject) const {
   if (failure && failure->stage > 0) return fmt::format("stage {} {}", failure->stage, describe());
   return fmt::format("{} {}", subject, describe());
-}
-
-std::string signal_name(int signal) {
-  const char* name = sigabbrev_np(signal);
-  return name ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
 }
 
 }  // namespace tspec

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/linux/system.hpp"
 #include "runtime/shell/failures.hpp"
 
 namespace tspec {
@@ -37,7 +38,5 @@ struct Exit {
   // The same after `subject`, or after the stage if one of a pipeline failed.
   std::string describe(std::string_view subject) const;
 };
-
-std::string signal_name(int signal);
 
 }  // namespace tspec

@@ -12,7 +12,7 @@
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "base/visible.hpp"
-#include "runtime/process/launcher.hpp"
+#include "runtime/process/child.hpp"
 
 namespace tspec {
 namespace {

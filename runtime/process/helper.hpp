@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,5 +12,8 @@ namespace tspec {
 // be started, fails or takes too long.
 std::string ask_helper(std::vector<std::string> arguments, const std::string& folder,
                        std::chrono::seconds limit = std::chrono::seconds(20));
+
+// The same, but nothing if it fails.
+std::optional<std::string> output_of(std::vector<std::string> arguments, const std::string& folder);
 
 }  // namespace tspec

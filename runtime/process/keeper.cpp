@@ -8,9 +8,10 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "base/linux/meter.hpp"
+#include "base/linux/processes.hpp"
+#include "base/linux/system.hpp"
 #include "runtime/process/exit.hpp"
-#include "runtime/process/meter.hpp"
-#include "runtime/process/tree.hpp"
 
 namespace tspec {
 namespace {
@@ -29,8 +30,8 @@ struct StartReport {
     std::strncpy(started.problem.data(), error.what(), started.problem.size() - 1);
   }
   // Holding the worker's descriptors would hide its death, and the end of the command's output.
-  close_range(0, report - 1, 0);
-  close_range(report + 1, ~0U, 0);
+  close_descriptors(0, report - 1);
+  close_descriptors(report + 1);
   bool is_heard = write(report, &started, sizeof started) > 0;
   ExitReport ended;
   int fault = 0;

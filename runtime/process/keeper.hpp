@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/descriptor.hpp"
-#include "runtime/process/launcher.hpp"
+#include "runtime/process/child.hpp"
 
 namespace tspec {
 

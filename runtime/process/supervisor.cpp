@@ -1,8 +1,6 @@
 #include "runtime/process/supervisor.hpp"
 
 #include <poll.h>
-#include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,20 +19,6 @@ constexpr auto kSettling = 100ms;
 constexpr auto kKillPatience = 3s;
 constexpr std::size_t kMostFailedOrphans = 5;
 
-sigset_t only(int signal) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, signal);
-  return signals;
-}
-
-// Whether this process has been suspended, as by Ctrl-Z, since the last call.
-bool was_continued() {
-  const sigset_t continued = only(SIGCONT);
-  const timespec at_once{};
-  return sigtimedwait(&continued, nullptr, &at_once) == SIGCONT;
-}
-
 }  // namespace
 
 void Lifeline::beat() const {
@@ -44,15 +28,6 @@ void Lifeline::beat() const {
 bool Lifeline::is_cancelled() const {
   pollfd readable{cancel, POLLIN, 0};
   return poll(&readable, 1, 0) > 0;
-}
-
-Descriptor open_child_events() {
-  const sigset_t continued = only(SIGCONT);
-  sigprocmask(SIG_BLOCK, &continued, nullptr);
-  const sigset_t signals = only(SIGCHLD);
-  sigprocmask(SIG_BLOCK, &signals, nullptr);
-  return Descriptor(
-      checked(signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC), "cannot watch children"));
 }
 
 Command& Supervisor::start(ShellInvocation invocation, const Wiring& wiring) {
@@ -118,12 +93,8 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
 }
 
 void Supervisor::reap() {
-  signalfd_siginfo event{};
-  if (read(lifeline_.child_events, &event, sizeof event) < 0) return;
-  for (;;) {
-    siginfo_t ended{};
-    if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || ended.si_pid == 0)
-      return;
+  if (!take_child_event(lifeline_.child_events)) return;
+  for (siginfo_t ended{}; (ended = next_ended_child()).si_pid != 0;) {
     const auto owner =
         std::find_if(commands_.rbegin(), commands_.rend(), [&](const Command& command) {
           return command.child && command.child->id() == ended.si_pid;
@@ -140,11 +111,9 @@ void Supervisor::reap() {
 void Supervisor::reap_orphan(const siginfo_t& ended) {
   const bool has_faulted = ended.si_code != CLD_EXITED && is_fault(ended.si_status);
   const std::string name = has_faulted ? process_name(ended.si_pid) : "";
-  int status = 0;
-  rusage usage{};
-  wait4(ended.si_pid, &status, __WALL, &usage);
-  orphans_max_rss_ = std::max<std::int64_t>(orphans_max_rss_, usage.ru_maxrss * 1024);
-  const Exit exit = Exit::from_wait_status(status);
+  const ExitReport report = reap_child(ended.si_pid);
+  orphans_max_rss_ = std::max(orphans_max_rss_, report.max_rss);
+  const Exit exit = Exit::from_wait_status(report.status);
   if (exit.code == 0 || (is_terminating_ && !has_faulted) ||
       failed_orphans_.size() == kMostFailedOrphans)
     return;
@@ -200,7 +169,7 @@ void Supervisor::stop_shells(const std::vector<const Command*>& commands) {
     if (command->exit || command->strict->reports_when_stopped() ||
         ProcessInfo{.pid = command->pid}.arguments() != command->shell_arguments)
       continue;
-    kill(command->pid, SIGTERM);
+    command->signal(SIGTERM);
     dying.push_back(command);
   }
   const auto has_ended = [](const Command* command) { return command->exit.has_value(); };

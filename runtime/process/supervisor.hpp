@@ -8,8 +8,8 @@
 #include <list>
 #include <vector>
 
+#include "base/linux/processes.hpp"
 #include "runtime/process/command.hpp"
-#include "runtime/process/tree.hpp"
 
 namespace tspec {
 
@@ -22,9 +22,6 @@ struct Lifeline {
   void beat() const;
   bool is_cancelled() const;
 };
-
-// A descriptor that is readable when a child has ended. Blocks SIGCHLD and SIGCONT.
-Descriptor open_child_events();
 
 struct Waiting {
   Clock::time_point deadline = Clock::time_point::max();

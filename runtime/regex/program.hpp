@@ -10,7 +10,7 @@
 #include <optional>
 #include <string_view>
 
-#include "runtime/regex/cpu_deadline.hpp"
+#include "base/linux/cpu_deadline.hpp"
 #include "runtime/regex/regex.hpp"
 #include "runtime/regex/subject.hpp"
 

@@ -1,1 +1,1 @@
-tspec_library(tspec_results SOURCES result.cpp USES tspec_base)
+tspec_library(tspec_results USES tspec_base)

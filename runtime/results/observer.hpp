@@ -11,13 +11,15 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  virtual void run_started(std::size_t tests, std::size_t jobs) = 0;
-  virtual void test_started(const TestIdentity& test) = 0;
+  virtual void run_started(std::size_t /*tests*/, std::size_t /*jobs*/) {}
+  virtual void test_started(const TestDescription& /*test*/) {}
   // Once for each test that started.
-  virtual void test_finished(const TestResult& result) = 0;
+  virtual void test_finished(const TestResult& /*result*/) {}
   // About ten times a second.
-  virtual void tick() = 0;
-  virtual void run_finished(const RunResult& run) = 0;
+  virtual void tick() {}
+  // A line about the run as a whole.
+  virtual void say(std::string_view /*line*/) {}
+  virtual void run_finished(const RunResult& /*run*/) {}
 };
 
 }  // namespace tspec

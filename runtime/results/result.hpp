@@ -1,10 +1,10 @@
-// What running tests gives. Its strings hold raw bytes: whoever prints them makes them visible.
+// What running tests gives. It points to nothing, so it can be sent, stored and read back.
+// Its strings hold raw bytes: whoever prints them makes them visible.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +12,6 @@
 
 #include "base/frame.hpp"
 #include "base/source.hpp"
-#include "runtime/plan/identity.hpp"
 
 namespace tspec {
 
@@ -30,7 +29,7 @@ inline bool is_failure(Status status) {
 // One reason why an attempt did not pass.
 struct Finding {
   std::string kind;     // for programs: "check", "exit-code", "timeout", "process-leak", ...
-  Span span;            // the directive at fault
+  Location location;    // the directive at fault
   std::string message;  // one line, drawn beside the carets
   std::vector<Note> notes;
   std::string diff;  // unified diff lines, expected (-) against actual (+); often empty
@@ -49,7 +48,9 @@ struct Update {
   enum class Kind { Inline, File, Threshold };
 
   Kind kind = Kind::Inline;
-  Span span;         // the directive; for a Threshold, the threshold alone
+  Location location;
+  std::uint32_t begin = 0;  // of the directive, in that file
+  std::uint32_t end = 0;
   std::string path;  // of a File
   bool held = false;
   std::vector<std::string> text;          // the new text, split where placeholders belong
@@ -89,17 +90,28 @@ struct AttemptResult {
   std::map<std::string, std::string> facts;
 };
 
+// What reports say about a test, whatever became of it.
+struct TestDescription {
+  std::string id;
+  std::string suite;
+  std::string name;
+  Location location;  // its NAME
+  std::vector<std::string> tags;
+  bool is_service = false;  // one that failed after its last test, which counts as a test
+};
+
 struct TestResult {
-  const TestIdentity* test = nullptr;
+  TestDescription test;
   Status status = Status::Cancelled;
   std::vector<AttemptResult> attempts;  // empty if it was cancelled before it started
   bool is_unacceptably_flaky = false;
   // Why it was repeated or is not counted: "quarantined: races with the listener". May be empty.
   std::vector<std::string> remarks;
   // The report tags that are true of it and of each attempt, such as "test.is_new".
-  std::vector<std::string_view> marks;
+  std::vector<std::string> marks;
   std::string hash;          // of what it runs; only for reports, and empty for a service
-  std::size_t position = 0;  // in the whole selection, if the run is one shard of it
+  std::size_t position = 0;  // among all tests, selected or not
+  std::string again;         // the command that runs it again, unless it passed
 
   bool awaits_update() const;
   bool fails_run() const { return is_failure(status) || is_unacceptably_flaky; }
@@ -124,8 +136,8 @@ struct RunResult {
   std::int64_t started_at = 0;  // Unix time
   int signal = 0;               // the signal that ended the run early, if any
   std::optional<ShardPlace> shard;
-  // Owns the identities of services that are in `tests` because they failed to stop.
-  std::vector<std::shared_ptr<const TestIdentity>> services;
+  // What holds for the whole run and could change a verdict, such as the profile.
+  std::map<std::string, std::string> metadata;
 };
 
 // Whatever fails the run counts as failed. A flaky test counts as passed or as failed, too.

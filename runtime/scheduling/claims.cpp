@@ -6,7 +6,7 @@ void Claims::claim(WorkerId worker, const std::string& key, bool runs_alone) {
   const auto [entry, is_new] = work_.try_emplace(key);
   Work& work = entry->second;
   if (work.result) {
-    pool_.send(worker, {.kind = Message::Kind::Answer, .key = key, .result = *work.result});
+    workers_.send(worker, message::WorkDone{key, *work.result});
   } else if (!is_new) {
     work.waiting.push_back(worker);
   } else {
@@ -17,7 +17,7 @@ void Claims::claim(WorkerId worker, const std::string& key, bool runs_alone) {
 }
 
 void Claims::grant(const std::string& key) {
-  pool_.send(*work_.at(key).owner, {.kind = Message::Kind::Proceed, .key = key});
+  workers_.send(*work_.at(key).owner, message::Proceed{key});
 }
 
 void Claims::settle(const std::string& key, AttemptResult result) {

@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scheduling/pool.hpp"
+#include "runtime/scheduling/workers.hpp"
 
 namespace tspec {
 
 class Claims {
  public:
-  explicit Claims(Pool& pool) : pool_(pool) {}
+  explicit Claims(Workers& workers) : workers_(workers) {}
 
   void claim(WorkerId worker, const std::string& key, bool runs_alone);
   void settle(const std::string& key, AttemptResult result);
@@ -29,7 +29,7 @@ class Claims {
 
   void grant(const std::string& key);
 
-  Pool& pool_;
+  Workers& workers_;
   std::map<std::string, Work> work_;
   std::deque<std::string> alone_;  // the first is being done
 };

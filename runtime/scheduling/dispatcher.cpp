@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <random>
 #include <system_error>
 
 #include "runtime/policy/traits.hpp"
@@ -11,12 +10,9 @@
 #include "runtime/scheduling/interrupts.hpp"
 #include "runtime/scheduling/queue.hpp"
 #include "runtime/scheduling/services.hpp"
-#include "runtime/values/evaluator.hpp"
 
 namespace tspec {
 namespace {
-
-using Kind = Message::Kind;
 
 constexpr std::chrono::milliseconds kTick{100};
 
@@ -24,38 +20,22 @@ AttemptResult error_at(Span span, std::string kind, std::string message) {
   return {.status = Status::Error, .findings = {{std::move(kind), span, std::move(message)}}};
 }
 
-// Each service has a worker too.
-std::size_t affordable_jobs(const Plan& plan, std::size_t wanted) {
-  const std::size_t workers = affordable_workers();
-  const std::size_t for_tests = workers - std::min(workers, Services::count_in(plan));
-  return std::max<std::size_t>(std::min({wanted, plan.tests.size(), for_tests}), 1);
-}
-
 class Dispatcher {
  public:
-  Dispatcher(const Plan& plan, const World& world, const RunOptions& options, Observer& observer)
-      : plan_(plan),
-        options_(options),
-        observer_(observer),
-        jobs_(affordable_jobs(plan, options.jobs)),
-        queue_(admit_all(world), jobs_),
-        pool_(plan, world, options.attempt, jobs_ + Services::count_in(plan)) {
-    run_.tests.reserve(plan.tests.size());
-    for (const Test* test : plan.tests) run_.tests.push_back({&test->identity});
-  }
+  Dispatcher(const Plan& plan, const RunOptions& options, std::size_t jobs, Workers& workers,
+             Observer& observer)
+      : plan_(plan), options_(options), observer_(observer), jobs_(jobs), workers_(workers) {}
 
   RunResult run() {
     auto next_tick = start_ + kTick;
-    run_.id = fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()());
-    run_.started_at = std::time(nullptr);
     observer_.run_started(plan_.tests.size(), jobs_);
-    for (dispatch(); !running_.empty() || !services_.hosts().empty(); dispatch()) {
+    for (start_tests(); !running_.empty() || !services_.hosts().empty(); start_tests()) {
       if (running_.empty()) services_.wind_down();
-      for (Pool::Event& event : pool_.wait(kTick)) handle(std::move(event));
-      if (interrupt_count() > 0) pool_.cancel();
+      for (Workers::Event& event : workers_.wait(kTick)) handle(std::move(event));
+      if (interrupt_count() > 0) workers_.cancel();
       if (interrupt_count() > 1) abandon_everything();
-      if (Clock::now() < next_tick) continue;
-      next_tick = Clock::now() + kTick;
+      if (workers_.now() < next_tick) continue;
+      next_tick = workers_.now() + kTick;
       observer_.tick();
       if (options_.should_stop && options_.should_stop()) stop_early();
       watch_for_stalls();
@@ -73,12 +53,12 @@ class Dispatcher {
     std::size_t slot;
   };
 
-  std::vector<Admission> admit_all(const World& world) {
+  std::vector<Admission> admit_all() {
     std::vector<Admission> admissions(plan_.tests.size());
-    for (std::size_t i = 0; i < admissions.size() && interrupting_signal() == 0; ++i) {
-      Traits traits = read_traits(*plan_.tests[i], world, plan_.code);
+    for (std::size_t i = 0; i < admissions.size(); ++i) {
+      const Traits& traits = *plan_.tests[i]->traits;
       if (!traits.fault) {
-        admissions[i] = {traits.is_serial, std::move(traits.locks),
+        admissions[i] = {traits.is_serial, traits.locks,
                          options_.expected_seconds.empty() ? 0 : options_.expected_seconds[i]};
         continue;
       }
@@ -93,7 +73,7 @@ class Dispatcher {
   }
 
   double seconds_so_far() const {
-    return std::chrono::duration<double>(Clock::now() - start_).count();
+    return std::chrono::duration<double>(workers_.now() - start_).count();
   }
 
   const Treatment& treatment_of(std::size_t test) const {
@@ -106,10 +86,10 @@ class Dispatcher {
 
   void stop_early() {
     has_stopped_early_ = true;
-    pool_.cancel();
+    workers_.cancel();
   }
 
-  void dispatch() {
+  void start_tests() {
     // A test keeps its place and its locks from one attempt to the next.
     while (!repeats_.empty() || (running_.size() < jobs_ && !is_stopping())) {
       if (!repeats_.empty()) {
@@ -117,7 +97,7 @@ class Dispatcher {
         repeats_.pop_back();
         is_stopping() ? finish(test, true) : start_attempt(test);
       } else if (const auto test = queue_.next()) {
-        observer_.test_started(plan_.tests[*test]->identity);
+        observer_.test_started(run_.tests[*test].test);
         start_test(*test);
       } else {
         return;
@@ -135,32 +115,36 @@ class Dispatcher {
 
   void start_attempt(std::size_t test) {
     try {
-      if (idle_.empty()) idle_.push_back(pool_.hire());
+      if (idle_.empty()) idle_.push_back(workers_.start());
     } catch (const std::system_error& error) {
       return take_attempt(test, error_at(plan_.tests[test]->identity.span, "error", error.what()));
     }
-    running_[idle_.back()] = {test, seconds_so_far(), pool_.slot_of(idle_.back())};
-    pool_.send(idle_.back(), {.kind = Kind::RunTest, .number = test});
+    running_[idle_.back()] = {test, seconds_so_far(), workers_.slot_of(idle_.back())};
+    workers_.send(idle_.back(), message::RunTest{test});
     idle_.pop_back();
   }
 
-  void handle(Pool::Event event) {
+  void handle(Workers::Event event) {
     const WorkerId worker = event.from;
     if (!event.message) {
       lose(worker, "the process that was running this was killed, so it has no verdict");
       return;
     }
-    Message& message = *event.message;
-    switch (message.kind) {
-      case Kind::Claim: claims_.claim(worker, message.key, message.number != 0); break;
-      case Kind::Settle: claims_.settle(message.key, std::move(message.result)); break;
-      case Kind::Need: services_.need(worker, message.service); break;
-      case Kind::Alive: services_.alive(worker, std::move(message)); break;
-      default:
-        const bool is_reusable = message.number == 0 && running_.contains(worker);
-        conclude(worker, std::move(message.result));
-        is_reusable ? idle_.push_back(worker) : pool_.dismiss(worker);
-    }
+    std::visit([&](auto& message) { handle(worker, std::move(message)); }, *event.message);
+  }
+
+  void handle(WorkerId worker, const message::Claim& claim) {
+    claims_.claim(worker, claim.work, claim.runs_alone);
+  }
+  void handle(WorkerId /*worker*/, message::WorkDone done) {
+    claims_.settle(done.work, std::move(done.result));
+  }
+  void handle(WorkerId worker, message::Need need) { services_.need(worker, need.service); }
+  void handle(WorkerId /*worker*/, const message::ServiceState& state) { services_.alive(state); }
+  void handle(WorkerId worker, message::Finished finished) {
+    const bool is_reusable = !finished.has_leftovers && running_.contains(worker);
+    conclude(worker, std::move(finished.result));
+    is_reusable ? idle_.push_back(worker) : workers_.kill(worker);
   }
 
   std::vector<WorkerId> busy_workers() const {
@@ -182,13 +166,18 @@ class Dispatcher {
 
   void report_failed_services() {
     for (auto& [service, result] : services_.unheard_failures()) {
-      const auto identity = std::make_shared<TestIdentity>(
-          TestIdentity{"service." + service->name, "service", service->name, service->span});
-      run_.services.push_back(identity);
-      run_.tests.push_back({identity.get(), result.status, {std::move(result)}});
-      observer_.test_started(*identity);
+      const std::string& name = service->name;
+      run_.tests.push_back({.test = {"service." + name, "service", name, service->span, {}, true},
+                            .status = result.status,
+                            .attempts = {std::move(result)},
+                            .again = rerun_command({})});
+      observer_.test_started(run_.tests.back().test);
       observer_.test_finished(run_.tests.back());
     }
+  }
+
+  std::string rerun_command(const TestIdentity& test) const {
+    return options_.attempt.rerun_command ? options_.attempt.rerun_command(test, "") : "";
   }
 
   void take_attempt(std::size_t test, AttemptResult attempt) {
@@ -201,6 +190,7 @@ class Dispatcher {
   void finish(std::size_t test, bool was_cut_short) {
     TestResult& result = run_.tests[test];
     decide(treatment_of(test), was_cut_short, result);
+    if (result.status != Status::Pass) result.again = rerun_command(plan_.tests[test]->identity);
     if (options_.fails_fast && result.fails_run() && !result.awaits_update()) stop_early();
     queue_.finished(test);
     observer_.test_finished(result);
@@ -209,7 +199,7 @@ class Dispatcher {
   void lose(WorkerId worker, const std::string& why) {
     const bool was_busy = std::ranges::count(busy_workers(), worker) > 0;
     if (!was_busy && std::erase(idle_, worker) == 0) return;
-    pool_.dismiss(worker);
+    workers_.kill(worker);
     if (!was_busy) return;
     const auto held = running_.find(worker);
     const AttemptResult result =
@@ -222,7 +212,7 @@ class Dispatcher {
   // A second Ctrl-C does not wait for clean-ups.
   void abandon_everything() {
     for (const WorkerId worker : busy_workers()) {
-      pool_.dismiss(worker);
+      workers_.kill(worker);
       conclude(worker, {.status = Status::Cancelled});
     }
   }
@@ -232,7 +222,7 @@ class Dispatcher {
     if (options_.attempt.echo >= 0) return;  // it may be waiting for the user's terminal
     for (const WorkerId worker : busy_workers()) {
       int& quiet = quiet_ticks_[worker];
-      quiet = pool_.has_stirred(worker) ? 0 : quiet + 1;
+      quiet = workers_.take_heartbeat(worker) ? 0 : quiet + 1;
       if (quiet * kTick <= options_.stall_limit) continue;
       lose(worker, fmt::format("the process that was running this was stuck for {}",
                                format_duration(options_.stall_limit)));
@@ -244,12 +234,12 @@ class Dispatcher {
   Observer& observer_;
   std::size_t jobs_;
   std::map<std::size_t, Treatment> refused_;  // whose traits had no value
-  Queue queue_;
-  Pool pool_;
-  Claims claims_{pool_};
-  Services services_{pool_};
-  RunResult run_;
-  Clock::time_point start_ = Clock::now();
+  Queue queue_{admit_all(), jobs_};
+  Workers& workers_;
+  Claims claims_{workers_};
+  Services services_{workers_, plan_};
+  RunResult run_ = unstarted_run(plan_);
+  Clock::time_point start_ = workers_.now();
   std::map<WorkerId, Running> running_;
   std::vector<std::size_t> repeats_;
   std::size_t retry_budget_ = options_.retry_budget;
@@ -260,9 +250,9 @@ class Dispatcher {
 
 }  // namespace
 
-RunResult run_plan(const Plan& plan, const World& world, const RunOptions& options,
+RunResult dispatch(const Plan& plan, const RunOptions& options, std::size_t jobs, Workers& workers,
                    Observer& observer) {
-  return Dispatcher(plan, world, options, observer).run();
+  return Dispatcher(plan, options, jobs, workers, observer).run();
 }
 
 }  // namespace tspec

@@ -1,33 +1,22 @@
 #include "runtime/scheduling/pool.hpp"
-#include "runtime/attempt/variables.hpp"
 
 #include <poll.h>
-#include <sched.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
-#include <fstream>
 
 #include "base/files.hpp"
 #include "base/log.hpp"
+#include "runtime/attempt/variables.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace tspec {
 namespace {
 
 const Logger logger("runtime.scheduling");
-
-std::atomic<unsigned>* map_heartbeats(std::size_t slots) {
-  void* memory = mmap(nullptr, slots * sizeof(std::atomic<unsigned>), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  checked(memory == MAP_FAILED ? -1 : 0, "cannot share memory with workers");
-  return static_cast<std::atomic<unsigned>*>(memory);
-}
 
 std::string make_scratch() {
   const char* named = std::getenv("TMPDIR");
@@ -37,12 +26,8 @@ std::string make_scratch() {
 
 }  // namespace
 
-Pool::Pool(const Plan& plan, const World& world, const AttemptOptions& options, std::size_t slots)
-    : plan_(plan),
-      world_(world),
-      options_(options),
-      slots_(slots),
-      heartbeats_(map_heartbeats(slots)) {
+Pool::Pool(const Plan& plan, const AttemptOptions& options, std::size_t slots)
+    : plan_(plan), options_(options), slots_(slots) {
   adopt_orphans();
   // After `server & exec tspec`, the server is a child of this process, but none of its business.
   if (has_children()) {
@@ -59,14 +44,13 @@ Pool::~Pool() {
     const bool is_quiet =
         std::ranges::none_of(workers_, [](auto& entry) { return entry.second.is_busy; });
     if (is_quiet) remove_scratch();
-    for (auto& entry : workers_) kill(entry.second.process.id(), SIGKILL);
-    while (!workers_.empty()) dismiss(workers_.begin()->first);
+    for (auto& entry : workers_) ::kill(entry.second.process.id(), SIGKILL);
+    while (!workers_.empty()) kill(workers_.begin()->first);
     // Again, since the first try may have had no descriptor to spare.
     remove_scratch();
   } catch (const std::exception& error) {
     logger.info("{}", error.what());
   }
-  munmap(heartbeats_, slots_ * sizeof *heartbeats_);
 }
 
 void Pool::remove_scratch() const try {
@@ -75,21 +59,22 @@ void Pool::remove_scratch() const try {
   logger.info("{}", error.what());  // the attempt whose folder it is has reported it
 }
 
-WorkerId Pool::hire() {
-  auto [near, far] = Channel::make_pair();
+WorkerId Pool::start() {
+  auto [near, far] = Socket::make_pair();
   const std::size_t slot = *free_slots_.begin();
   const pid_t pid = checked(fork(), "cannot start a worker");
   if (pid == 0) {
     near.close();
-    work(std::move(far), slot);
+    work(WorkerChannel(std::move(far)), slot);
   }
   logger.debug("worker {} is process {}", next_id_, pid);
-  workers_.emplace(next_id_, Worker{Child(pid), std::move(near), slot});
+  workers_.emplace(next_id_,
+                   Worker{Child(pid), Channel<FromWorker, ToWorker>(std::move(near)), slot});
   free_slots_.erase(slot);
   return next_id_++;
 }
 
-void Pool::work(Channel channel, std::size_t slot) try {
+void Pool::work(WorkerChannel channel, std::size_t slot) try {
   // With these closed, the dispatcher's death cancels the attempt and ends the loop.
   cancel_.write.close();
   for (auto& entry : workers_) entry.second.channel.close();
@@ -99,7 +84,7 @@ void Pool::work(Channel channel, std::size_t slot) try {
   adopt_orphans();
   const Descriptor child_events = open_child_events();
   Folders folders(scratch_);
-  const Workplace place{world_,
+  const Workplace place{*plan_.world,
                         plan_.code,
                         options_,
                         scratch_,
@@ -108,20 +93,22 @@ void Pool::work(Channel channel, std::size_t slot) try {
                         {cancel_.read.get(), child_events.get(), &heartbeats_[slot]},
                         channel,
                         folders,
-                        default_variables(world_.root, scratch_)};
+                        default_variables(plan_.world->root, scratch_)};
   while (const auto order = channel.receive(true)) {
-    const Procedure* service = order->kind == Message::Kind::RunService ? order->service : nullptr;
-    if (!service && order->kind != Message::Kind::RunTest) continue;
-    Message report{.kind = Message::Kind::Finished};
+    const auto* test = std::get_if<message::RunTest>(&*order);
+    const auto* wanted = std::get_if<message::RunService>(&*order);
+    if (!test && !wanted) continue;
+    message::Finished report;
     try {
+      const Procedure* service = wanted ? plan_.services().at(wanted->service) : nullptr;
       report.result =
           service ? run_attempt(place, {{.id = service->name, .span = service->span}, service})
-                  : run_attempt(place, *plan_.tests[order->number]);
+                  : run_attempt(place, *plan_.tests[test->test]);
     } catch (const std::exception& error) {
       report.result.findings.push_back({"error", {}, error.what()});
     }
-    report.number = has_children() ? 1 : 0;
-    channel.send(report);
+    report.has_leftovers = has_children();
+    channel.send(std::move(report));
   }
   folders.remove_spares();
   rmdir(scratch_.c_str());
@@ -130,7 +117,7 @@ void Pool::work(Channel channel, std::size_t slot) try {
   _exit(1);
 }
 
-void Pool::dismiss(WorkerId id) {
+void Pool::kill(WorkerId id) {
   Worker& worker = workers_.at(id);
   worker.process.kill_and_reap();
   free_slots_.insert(worker.slot);
@@ -158,11 +145,11 @@ void Pool::kill_orphans() {
   }
 }
 
-void Pool::send(WorkerId id, const Message& message) {
+void Pool::send(WorkerId id, const ToWorker& message) {
   const auto found = workers_.find(id);
   if (found == workers_.end()) return;
-  found->second.is_busy |=
-      message.kind == Message::Kind::RunTest || message.kind == Message::Kind::RunService;
+  found->second.is_busy |= std::holds_alternative<message::RunTest>(message) ||
+                           std::holds_alternative<message::RunService>(message);
   found->second.channel.send(message);
 }
 
@@ -176,7 +163,7 @@ std::vector<Pool::Event> Pool::wait(std::chrono::milliseconds limit) {
   for (auto& [id, worker] : workers_) {
     if (state++->revents == 0) continue;
     while (auto message = worker.channel.receive()) {
-      if (message->kind == Message::Kind::Finished) worker.is_busy = false;
+      if (std::holds_alternative<message::Finished>(*message)) worker.is_busy = false;
       events.push_back({id, std::move(message)});
       if (!worker.channel.has_more()) break;
     }
@@ -185,31 +172,11 @@ std::vector<Pool::Event> Pool::wait(std::chrono::milliseconds limit) {
   return events;
 }
 
-bool Pool::has_stirred(WorkerId id) { return heartbeats_[workers_.at(id).slot].exchange(0) != 0; }
-
 std::size_t affordable_workers() {
   // For a worker's commands, for removing a deep folder, and for reports.
   constexpr std::size_t kReserve = 40;
   constexpr std::size_t kPerWorker = 2;
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  std::error_code no_proc;
-  const std::size_t taken =
-      kReserve + std::distance(std::filesystem::directory_iterator("/proc/self/fd", no_proc), {});
-  return limit.rlim_cur > taken + kPerWorker ? (limit.rlim_cur - taken) / kPerWorker : 1;
-}
-
-std::size_t usable_cores() {
-  cpu_set_t allowed;
-  std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                          ? CPU_COUNT(&allowed)
-                          : sysconf(_SC_NPROCESSORS_ONLN);
-  std::size_t quota = 0;
-  std::size_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, (quota + period - 1) / period);
-  }
-  return std::max<std::size_t>(cores, 1);
+  return std::max(spare_descriptors(), kReserve + kPerWorker) / kPerWorker - kReserve / kPerWorker;
 }
 
 }  // namespace tspec

@@ -9,59 +9,46 @@
 #include <string>
 #include <vector>
 
+#include "base/linux/memory.hpp"
 #include "runtime/attempt/workplace.hpp"
+#include "runtime/scheduling/workers.hpp"
 
 namespace tspec {
 
-using WorkerId = std::size_t;
-
-class Pool {
+class Pool : public Workers {
  public:
   // `slots` bounds the workers that exist at once.
-  Pool(const Plan& plan, const World& world, const AttemptOptions& options, std::size_t slots);
+  Pool(const Plan& plan, const AttemptOptions& options, std::size_t slots);
   Pool(const Pool&) = delete;
-  ~Pool();
+  ~Pool() override;
 
-  // Throws std::system_error.
-  WorkerId hire();
-  // Kills the worker and whatever it has started.
-  void dismiss(WorkerId id);
-
-  std::size_t slot_of(WorkerId id) const { return workers_.at(id).slot; }
-  void send(WorkerId id, const Message& message);
-  // Tells every attempt to stop its commands and clean up.
-  void cancel() { cancel_.write.close(); }
-
-  // A message, or nothing if that worker has died.
-  struct Event {
-    WorkerId from;
-    std::optional<Message> message;
-  };
-  // Returns early if a signal arrives.
-  std::vector<Event> wait(std::chrono::milliseconds limit);
-
-  // Whether the worker has shown life since the last call.
-  bool has_stirred(WorkerId id);
+  WorkerId start() override;
+  void kill(WorkerId id) override;
+  std::size_t slot_of(WorkerId id) const override { return workers_.at(id).slot; }
+  void send(WorkerId id, const ToWorker& message) override;
+  void cancel() override { cancel_.write.close(); }
+  std::vector<Event> wait(std::chrono::milliseconds limit) override;
+  bool take_heartbeat(WorkerId id) override { return heartbeats_[slot_of(id)].exchange(0) != 0; }
+  Clock::time_point now() const override { return Clock::now(); }
 
  private:
   struct Worker {
     Child process;
-    Channel channel;
+    Channel<FromWorker, ToWorker> channel;
     std::size_t slot;
     bool is_busy = false;
   };
 
-  [[noreturn]] void work(Channel channel, std::size_t slot);
+  [[noreturn]] void work(WorkerChannel channel, std::size_t slot);
   void kill_orphans();
   void remove_scratch() const;
 
   const Plan& plan_;
-  const World& world_;
   const AttemptOptions& options_;
   std::size_t slots_;
   std::set<pid_t> inherited_children_;
   Pipe cancel_ = make_pipe();
-  std::atomic<unsigned>* heartbeats_;  // by slot, shared with the workers
+  SharedMemory<std::atomic<unsigned>> heartbeats_{slots_};
   std::string scratch_;
   std::map<WorkerId, Worker> workers_;
   std::set<std::size_t> free_slots_;
@@ -70,8 +57,5 @@ class Pool {
 
 // How many fit under the limit of open files; at least one.
 std::size_t affordable_workers();
-
-// The cores that this process may use, by its affinity and its control group's quota.
-std::size_t usable_cores();
 
 }  // namespace tspec

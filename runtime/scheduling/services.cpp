@@ -5,30 +5,21 @@
 
 namespace tspec {
 
-using Kind = Message::Kind;
-
-std::size_t Services::count_in(const Plan& plan) {
-  std::vector<const Procedure*> procedures;
-  procedures.reserve(plan.tests.size());
-  for (const Test* test : plan.tests) procedures.push_back(test->procedure);
-  return services_needed_by(procedures).size();
-}
-
-void Services::need(WorkerId asker, const Procedure* service) {
+void Services::need(WorkerId asker, ServiceId service) {
   const auto [entry, is_new] = services_.try_emplace(service);
   Service& known = entry->second;
   if (is_new) {
     try {
-      known.host = pool_.hire();
-      pool_.send(known.host, {.kind = Kind::RunService, .service = service});
+      known.host = workers_.start();
+      workers_.send(known.host, message::RunService{service});
     } catch (const std::system_error& error) {
       known = {.state = State::Ended,
-               .result = {.findings = {{"error", service->span, error.what()}}}};
+               .result = {.findings = {{"error", procedures_.at(service)->span, error.what()}}}};
     }
   }
   if (known.state == State::Ended) {
     known.is_result_heard = true;
-    pool_.send(asker, {.kind = Kind::Answer, .service = service, .result = known.result});
+    workers_.send(asker, message::ServiceState{service, known.result});
     return;
   }
   (known.state == State::Starting ? known.pinged_for : known.waiting).push_back(asker);
@@ -38,41 +29,35 @@ void Services::need(WorkerId asker, const Procedure* service) {
 void Services::ping(Service& service) {
   if (service.state != State::Up || !service.pinged_for.empty() || service.waiting.empty()) return;
   service.pinged_for.swap(service.waiting);
-  pool_.send(service.host, {.kind = Kind::Ping});
+  workers_.send(service.host, message::Ping{});
 }
 
-std::pair<const Procedure* const, Services::Service>& Services::hosted_by(WorkerId host) {
-  return *std::ranges::find_if(services_, [&](const auto& entry) {
-    return entry.second.state != State::Ended && entry.second.host == host;
-  });
-}
-
-void Services::alive(WorkerId host, Message news) {
-  auto& [procedure, service] = hosted_by(host);
+void Services::alive(const message::ServiceState& state) {
+  Service& service = services_.at(state.service);
   if (service.state == State::Starting) {
     service.state = State::Up;
-    up_order_.push_back(procedure);
+    up_order_.push_back(state.service);
   }
-  news.kind = Kind::Answer;
-  news.service = procedure;
-  for (const WorkerId asker : std::exchange(service.pinged_for, {})) pool_.send(asker, news);
+  for (const WorkerId asker : std::exchange(service.pinged_for, {})) workers_.send(asker, state);
   ping(service);
 }
 
 void Services::ended(WorkerId host, AttemptResult result) {
-  auto& [procedure, service] = hosted_by(host);
+  auto& [id, service] = *std::ranges::find_if(services_, [&](const auto& entry) {
+    return entry.second.state != State::Ended && entry.second.host == host;
+  });
   service.state = State::Ended;
   service.result = std::move(result);
-  for (const WorkerId asker : service.pinged_for) need(asker, procedure);
-  for (const WorkerId asker : service.waiting) need(asker, procedure);
+  for (const WorkerId asker : service.pinged_for) need(asker, id);
+  for (const WorkerId asker : service.waiting) need(asker, id);
 }
 
 std::vector<std::pair<const Procedure*, AttemptResult>> Services::unheard_failures() const {
   std::vector<std::pair<const Procedure*, AttemptResult>> failures;
-  for (const Procedure* procedure : up_order_) {
-    const Service& service = services_.at(procedure);
+  for (const ServiceId id : up_order_) {
+    const Service& service = services_.at(id);
     if (is_failure(service.result.status) && !service.is_result_heard)
-      failures.emplace_back(procedure, service.result);
+      failures.emplace_back(procedures_.at(id), service.result);
   }
   return failures;
 }
@@ -90,11 +75,11 @@ void Services::wind_down() {
     return entry.second.state == State::Starting || entry.second.state == State::Stopping;
   };
   if (std::ranges::any_of(services_, is_changing)) return;
-  for (auto procedure = up_order_.rbegin(); procedure != up_order_.rend(); ++procedure) {
-    Service& service = services_.at(*procedure);
+  for (auto id = up_order_.rbegin(); id != up_order_.rend(); ++id) {
+    Service& service = services_.at(*id);
     if (service.state != State::Up) continue;
     service.state = State::Stopping;
-    pool_.send(service.host, {.kind = Kind::Stop});
+    workers_.send(service.host, message::StopService{});
     return;
   }
 }

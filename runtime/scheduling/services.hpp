@@ -5,20 +5,17 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/scheduling/pool.hpp"
+#include "runtime/scheduling/workers.hpp"
 
 namespace tspec {
 
 class Services {
  public:
-  explicit Services(Pool& pool) : pool_(pool) {}
-
-  // How many different services the tests could start.
-  static std::size_t count_in(const Plan& plan);
+  Services(Workers& workers, const Plan& plan) : workers_(workers), procedures_(plan.services()) {}
 
   // Answers `asker` once the service has shown, after this call, that it is up; or has ended.
-  void need(WorkerId asker, const Procedure* service);
-  void alive(WorkerId host, Message news);
+  void need(WorkerId asker, ServiceId service);
+  void alive(const message::ServiceState& state);
   void ended(WorkerId host, AttemptResult result);
   // Those that failed without any test being told.
   std::vector<std::pair<const Procedure*, AttemptResult>> unheard_failures() const;
@@ -38,12 +35,12 @@ class Services {
     bool is_result_heard = false;
   };
 
-  std::pair<const Procedure* const, Service>& hosted_by(WorkerId host);
   void ping(Service& service);
 
-  Pool& pool_;
-  std::map<const Procedure*, Service> services_;
-  std::vector<const Procedure*> up_order_;
+  Workers& workers_;
+  std::map<ServiceId, const Procedure*> procedures_;
+  std::map<ServiceId, Service> services_;
+  std::vector<ServiceId> up_order_;
 };
 
 }  // namespace tspec

@@ -48,9 +48,9 @@ std::optional<Event> parse_event(std::string_view text) {
   constexpr std::size_t kFields = 11;
   const auto fields = split(text, "\t");
   if (fields.size() != kFields) return std::nullopt;
-  const auto kind = named<Event::Kind>(
-      fields[1],
-      std::array{"failed", "succeeded", "undecided", "ended", "job", "running", "exit", "exec"});
+  const auto kind =
+      named<Event::Kind>(fields[1], std::array{"failed", "succeeded", "undecided", "ended",
+                                               "crashed", "job", "running", "exit", "exec"});
   const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
   std::vector<int> statuses = numbers_in(fields[8]);
   if (!kind || !role || statuses.empty()) return std::nullopt;
@@ -87,6 +87,7 @@ void FailureLog::add(const Event& event) {
     if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
     return;
   }
+  if (event.kind == Crashed) return add_crashes(event);
   if (event.kind == Ended || (is_stopping && event.kind == Failed)) add_crashes(event);
   has_said_terminated |=
       is_stopping && event.kind == Ended && event.statuses.back() == kSignalBase + SIGTERM;
@@ -147,7 +148,8 @@ void FailureLog::add_failure(const Event& event) {
 }
 
 const Site* FailureLog::site_of(const Event& event) const {
-  if (event.site == 0 || event.site >= sites.size()) return nullptr;
+  if (event.kind == Event::Kind::Crashed || event.site == 0 || event.site >= sites.size())
+    return nullptr;
   const Site& site = sites[event.site];
   if (site.stages.size() != event.statuses.size()) return nullptr;
   // A command inside a redirected function or group also reports that site.

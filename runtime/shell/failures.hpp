@@ -18,6 +18,7 @@ struct Event {
     Succeeded,   // a command after `!`
     Undecided,   // a condition whose grep has matched after another stage failed
     Ended,       // statuses of which only a crash or a missing program counts
+    Crashed,     // the same, of no site
     JobFailed,   // and nobody asked for its status
     JobRunning,  // when the shell ended; the status is its pid
     Exit,

@@ -88,9 +88,9 @@ class Rewriter::Pass {
     words();
   }
 
-  void append(std::string_view command) {
-    if (script_.statements.empty()) return;
-    const Statement& last = script_.statements.back();
+  void append(const List& statements, std::string_view command) {
+    if (statements.empty()) return;
+    const Statement& last = statements.back();
     if (last.ampersand) {
       insert(last.ampersand->end, fmt::format(" {};", command));
     } else {
@@ -162,14 +162,24 @@ class Rewriter::Pass {
     insert(first.begin, after_arithmetic("++__tspec_in_job"));
     if (statement.operators.empty() && first.negations.empty()) {
       // Anything around it would take its place as `$!`.
-      for (const Command& stage : first.stages) children(stage, context);
+      const bool is_pipeline = first.stages.size() > 1;
+      rewriter_.creates_markers |= is_pipeline;
+      if (is_pipeline) insert(first.begin, after_arithmetic("__tspec_enter"));
+      for (const Command& stage : first.stages) {
+        const bool is_earlier = &stage != &first.stages.back();
+        if (is_earlier) insert(stage.range.begin, "{ ");
+        children(stage, context);
+        if (is_earlier) insert(stage.range.end, " & __tspec_await_stage; }");
+      }
     } else {
       insert(first.begin, "{ ");
       and_or(statement, context);
       insert(statement.pipelines.back().end(), "; }");
     }
-    const std::string note =
-        fmt::format(" __tspec_started {} {:d};; esac", site, first.stages.size() > 1);
+    const bool has_stages =
+        statement.operators.empty() && first.negations.empty() && first.stages.size() > 1;
+    const std::string note = fmt::format(" __tspec_started {} {:d};; esac{}", site,
+                                         first.stages.size() > 1, has_stages ? ";; esac" : "");
     statement.ampersand ? insert(statement.ampersand->end, note + ";")
                         : insert(first.end(), ";" + note);
   }
@@ -219,10 +229,14 @@ class Rewriter::Pass {
         negated(stage, context);
         continue;
       }
+      const std::size_t start = edits_.reserve(stage.range.begin);
       children(stage, context);
       if ((stage.has_fallible_redirection || stage.has_fallible_expansion) &&
           i < kMostMarkedStages && mark(stage, fmt::format("__tspec_run+{}", i), context))
         marked |= std::uint64_t{1} << i;
+      if (!rewriter_.starts_jobs_ || stage.kind <= Kind::Subshell) continue;
+      edits_.text_of(start) = "{ ";
+      insert(stage.range.end, "; __tspec_leave_subshell; }");
     }
     const bool is_search = context.decides_branch && stages.back().name() == "grep";
     enclose(opening, stages, marked, is_search ? "__tspec_search" : "__tspec_check");
@@ -266,10 +280,15 @@ class Rewriter::Pass {
       insert(command.range.end, ";; esac");
       return;
     }
+    const bool is_computed =
+        !context.is_condition && !quoted_commands(command, context) && command.name() == "eval";
+    if (is_computed) {
+      const std::string_view last = command.words.back();
+      insert(last.data() + last.size() - text_.data(), R"( $'\n__tspec_end_of_eval && :')");
+    }
     const bool is_marked =
         command.has_fallible_redirection && mark(command, "__tspec_marker", context);
-    const bool is_rewritten = !context.is_condition && quoted_commands(command, context);
-    if (command.name() == "eval" && !is_rewritten && !context.is_condition) {
+    if (is_computed) {
       enclose(opening, {&command, 1}, is_marked, "__tspec_evaluated");
       edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_evaluating"));
       insert(command.range.end, ";; esac");
@@ -295,7 +314,7 @@ class Rewriter::Pass {
     inner.words();
     if (is_trap &&
         std::ranges::any_of(arguments, [](auto word) { return is_among(word, {"EXIT", "0"}); }))
-      inner.append("__tspec_trapped");
+      inner.append(inner.script().statements, "__tspec_trapped");
     replace({begin, begin + arguments[1].size()}, escaped(inner.result()));
     return true;
   }
@@ -331,6 +350,7 @@ class Rewriter::Pass {
     const bool is_lone = body.size() == 1 && !body[0].ampersand && !context.in_job;
     if (is_lone) insert(body[0].pipelines[0].begin, " { ");
     list(body, context);
+    if (rewriter_.starts_jobs_ && !context.in_job) append(body, "__tspec_leave_subshell");
     if (is_lone) insert(body[0].pipelines.back().end(), "; }");
   }
 
@@ -423,7 +443,7 @@ Rewriter::Rewriter(const std::vector<std::string_view>& texts)
 std::string Rewriter::rewrite_command(std::string_view text) {
   Pass pass(*this, text, {});
   pass.rewrite_lines({});
-  if (starts_jobs_) pass.append("__tspec_leave_jobs");
+  if (starts_jobs_ || loads_code) pass.append(pass.script().statements, "__tspec_leave_jobs");
   return pass.result();
 }
 

@@ -6,10 +6,12 @@
 # that it calls begin by leaving `set -x`.
 
 __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
+# Those that change are arrays, which `set -a` cannot export.
+declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
+  __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job}=0 \
+  __tspec_{raised,status,unstarted,eval_was_empty,jobs,stage_files,loaded_jobs}
 # The shell whose status nobody else sees: the first one, or that of a substitution.
-__tspec_top=$$ __tspec_within=0 __tspec_feeds=0 __tspec_in_job=0 __tspec_loading=0
-__tspec_site=0 __tspec_marked=0 __tspec_count=0 __tspec_run=0 __tspec_opened=0 __tspec_negating=0
-__tspec_raised='' __tspec_stages=(0) __tspec_jobs=()
+__tspec_top=$$ __tspec_raised='' __tspec_stages=(0)
 # Arithmetic. A run of a site has a number of its own, with room for its stages. A command that was
 # forked leaves a file of that name as its marker; the shell itself needs only a variable.
 __tspec_enter='__tspec_run=BASHPID<<38|++__tspec_count<<6'
@@ -50,6 +52,8 @@ __tspec_judge() {
 __tspec_failed() {
   { local -; builtin set +x; } 2>/dev/null
   ((__tspec_negating == 0)) || return 0
+  ((__tspec_substitutes_in == 0 || __tspec_substitutes_in == BASHPID)) || return 0
+  ((!__tspec_is_lenient || !__tspec_was_loaded)) || return 0
   if [[ -z $__tspec_raised ]]; then
     __tspec_stages=("${@:3}")
     __tspec_judge "$1"
@@ -138,34 +142,62 @@ __tspec_evaluated() {
   __tspec_conclude "$1"
 }
 
-# Code that is loaded or computed is not rewritten, so the ERR trap misses a crash after `!` or left
-# of `&&` there. A DEBUG trap sees it. The argument lists the rewritten functions between blanks.
+# Ends the text of such an `eval`, so that the DEBUG trap sees its last command.
+__tspec_end_of_eval() { return $((__tspec_eval_was_empty ? 0 : $?)); }
+
+# Code that is loaded or computed is not rewritten, so the ERR trap misses a crash in its conditions
+# and jobs. These traps see it. The argument lists the rewritten functions between blanks.
 __tspec_watch_loaded_code() {
-  __tspec_rewritten=$1 __tspec_evaluating=0 __tspec_was_loaded=0 __tspec_was_crash=0
+  __tspec_rewritten=$1 __tspec_previous=(0 '' '' '')
   builtin set -T
-  builtin trap '{ __tspec_after_command $LINENO "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG
+  builtin trap '{ __tspec_after_command $LINENO "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG RETURN
 }
 
 __tspec_after_command() {
   local __tspec_stages=("${@:2:$#-2}")
   case ${__tspec_stages[*]} in
     *13[2-69]* | *159*) # ILL, TRAP, ABRT, BUS, FPE, SEGV and SYS
-      ((__tspec_was_crash || !__tspec_was_loaded)) ||
-        __tspec_site=0 __tspec_report ended "${__tspec_previous[@]}"
+      ((__tspec_was_crash || !__tspec_was_loaded)) || __tspec_report crashed "${__tspec_previous[@]}"
       __tspec_was_crash=1 ;;
     *) __tspec_was_crash=0 ;;
   esac
+  [[ ${BASH_SOURCE[1]-} != "${__tspec%/*}/strict.bash" ]] || return 0
+  ((__tspec_was_loaded && ${!:-0} != __tspec_last_job)) && __tspec_loaded_jobs[$!]=$BASHPID
+  [[ $__tspec_was_loaded${__tspec_previous[3]} != 1trap*ERR* ]] || __tspec_set_trap
+  [[ $BASH_COMMAND != __tspec_end_of_eval ]] || __tspec_eval_was_empty=0
+  [[ $BASH_COMMAND${__tspec_previous[3]} != __tspec_end_of_evaleval* ]] || __tspec_eval_was_empty=1
+  __tspec_last_job=${!:-0} __tspec_previous=("$1" "${BASH_SOURCE[1]-}" '' "$BASH_COMMAND")
   case ${BASH_SOURCE[1]-} in
-    '') __tspec_was_loaded=$__tspec_evaluating ;;
+    '') __tspec_was_loaded=$((__tspec_evaluating > 0)) ;;
     "${__tspec%/*}"/*) __tspec_was_loaded=0 ;;
     environment | main)
       __tspec_was_loaded=1
       [[ $__tspec_rewritten != *" ${FUNCNAME[1]} "* ]] || __tspec_was_loaded=0 ;;
     *) __tspec_was_loaded=1 ;;
   esac
-  __tspec_previous=("$1" "${BASH_SOURCE[1]-}" '' "$BASH_COMMAND")
-  # Under -T, the functions that it calls would set off a function's RETURN trap.
-  [[ $BASH_COMMAND != trap*RETURN* ]] || builtin set +T
+  # As under `set -e`, loaded code may turn that off, and its substitutions go on after a failure.
+  ((__tspec_substitutes_in != BASHPID)) || __tspec_substitutes_in=0
+  case $__tspec_was_loaded$BASH_COMMAND in
+    ?eval*__tspec_end_of_eval*) ;;
+    1*[\$\<]\(* | 1*\`*) ((__tspec_substitutes_in)) || __tspec_substitutes_in=$BASHPID ;;
+    '1set +'*e*) __tspec_is_lenient=1 ;;
+    '1set -'*e*) __tspec_is_lenient=0 ;;
+    # Under -T, the functions that it calls would set off a function's RETURN trap.
+    ?trap*RETURN*) builtin set +T ;;
+  esac
+}
+
+# Of the jobs of loaded code, only a crash counts. With `ended`, does not wait for those that run.
+__tspec_judge_loaded_jobs() {
+  local __tspec_pid __tspec_stages
+  for __tspec_pid in "${!__tspec_loaded_jobs[@]}"; do
+    ((__tspec_loaded_jobs[__tspec_pid] == BASHPID)) || continue
+    if builtin kill -0 "$__tspec_pid" 2>/dev/null; then
+      [[ $1 != ended && $(builtin jobs -l) == *" $__tspec_pid "* ]] || continue
+    fi
+    builtin wait "$__tspec_pid" 2>/dev/null || __tspec_stages=($?)
+    [[ ${__tspec_stages-} != 13[2-69] ]] || __tspec_report crashed
+  done
 }
 
 # The ERR trap does not run inside an EXIT trap that it has set off.
@@ -178,6 +210,27 @@ __tspec_trapped() {
 __tspec_started() {
   { local -; builtin set +x; } 2>/dev/null
   __tspec_in_job=$((__tspec_in_job - 1)) __tspec_jobs[$!]="$BASHPID $1 $2"
+  (($2 == 0)) || __tspec_stage_files[$!]=$__tspec$((BASHPID << 38 | __tspec_count << 6))
+}
+
+# Once a pipeline in the background has ended, bash keeps only its last stage's status. So each
+# other stage is a job of a subshell, which calls this to note its failure in a file.
+__tspec_await_stage() {
+  { local __tspec_pid=$! -; builtin set +x; } 2>/dev/null
+  builtin exec <&- >&-
+  builtin trap 'builtin kill "$__tspec_pid"; builtin wait "$__tspec_pid"; builtin exit 143' TERM HUP
+  builtin wait "$__tspec_pid" && return
+  __tspec_stages=($?)
+  case $__tspec_stages in 129 | 130 | 141 | 143) builtin exit "$__tspec_stages" ;; esac
+  builtin echo "$__tspec_stages" >>"$__tspec$__tspec_run"
+  builtin kill -0 $((__tspec_run >> 38)) 2>/dev/null || __tspec_report crashed
+  builtin exit "$__tspec_stages"
+}
+
+# Sets __tspec_status if it is 0 and an earlier stage of this job has failed.
+__tspec_read_stages() {
+  [[ $__tspec_status == 0 && $1 != *[!0-9]* && -s ${__tspec_stage_files[$1]-} ]] || return 0
+  builtin read -r __tspec_status <"${__tspec_stage_files[$1]}"
 }
 
 # Sets __tspec_status to a job's, and __tspec_site. Fails unless that job of this shell is over.
@@ -187,13 +240,17 @@ __tspec_reap() {
   [[ $__tspec_job == "$BASHPID "* ]] || return 1
   __tspec_job=${__tspec_job#* }
   __tspec_site=${__tspec_job%% *} __tspec_status=0
-  if [[ $2 == ended ]] && builtin kill -0 "$1" 2>/dev/null; then return 1; fi
-  builtin wait "$1" || __tspec_status=$?
-  # A trapped signal has interrupted the wait.
-  if builtin kill -0 "$1" 2>/dev/null; then return 1; fi
+  if [[ $2 == ended ]] && builtin kill -0 "$1" 2>/dev/null; then
+    [[ -s ${__tspec_stage_files[$1]-} ]] || return 1
+  else
+    builtin wait "$1" || __tspec_status=$?
+    # A trapped signal has interrupted the wait.
+    if builtin kill -0 "$1" 2>/dev/null; then return 1; fi
+  fi
   builtin unset "__tspec_jobs[$1]"
   # HUP, INT, PIPE and TERM are how jobs are stopped; `kill` may also cause KILL or an exit code.
   case $__tspec_status in 129 | 130 | 141 | 143) __tspec_status=0 ;; esac
+  __tspec_read_stages "$1"
   if [[ $__tspec_job == *! ]] && ((__tspec_status < 126 || __tspec_status == 137)); then
     __tspec_status=0
   fi
@@ -224,6 +281,7 @@ __tspec_report_ended_jobs() {
 # the shell does reaches neither, so a job that fails at once is given time to.
 __tspec_leave_jobs() {
   { local __tspec_pid -; builtin set +x; } 2>/dev/null
+  __tspec_judge_loaded_jobs ended
   ((${#__tspec_jobs[@]})) || return 0
   __tspec_judge_jobs ended
   ((${#__tspec_jobs[@]})) || return 0
@@ -234,6 +292,13 @@ __tspec_leave_jobs() {
     __tspec_site=${BASH_REMATCH[1]} __tspec_stages=("$__tspec_pid")
     __tspec_report running
   done
+}
+
+__tspec_leave_subshell() {
+  { local __tspec_last=$? -; builtin set +x; } 2>/dev/null
+  __tspec_leave_jobs
+  builtin enable exit
+  builtin exit "$__tspec_last"
 }
 
 # Marks the jobs that these arguments of `kill` name, or with `forget` drops them.
@@ -250,19 +315,36 @@ __tspec_note_jobs() {
 }
 
 wait() {
-  { local __tspec_has_pipeline=0 -; builtin set +x; } 2>/dev/null
+  { local __tspec_has_pipeline=0 __tspec_id __tspec_first=0 -; builtin set +x; } 2>/dev/null
   if (($# == 0)); then
+    __tspec_judge_loaded_jobs all
     __tspec_judge_jobs all
     ((__tspec_status <= 128)) || return "$__tspec_status"
   else
     __tspec_note_jobs forget "$@"
   fi
-  builtin wait "$@" || return $(($? == 141 && __tspec_has_pipeline ? 0 : $?))
+  if [[ ${1:--} == -* ]]; then
+    builtin wait "$@" || return $(($? == 141 && __tspec_has_pipeline ? 0 : $?))
+    return
+  fi
+  # bash would give only the status of the last.
+  for __tspec_id; do
+    __tspec_status=0
+    builtin wait "$__tspec_id" || __tspec_status=$(($? == 141 && __tspec_has_pipeline ? 0 : $?))
+    if ((__tspec_status > 128)) && builtin kill -0 "$__tspec_id" 2>/dev/null; then break; fi
+    __tspec_read_stages "$__tspec_id"
+    ((__tspec_first || __tspec_status == 143)) || __tspec_first=$__tspec_status
+  done
+  return $((__tspec_first ? __tspec_first : __tspec_status))
 }
 
 kill() {
   { local __tspec_has_pipeline -; builtin set +x; } 2>/dev/null
-  [[ ${1-} == -0 ]] || __tspec_note_jobs signal "$@"
+  # These signals do not ask a job to stop.
+  case ${1-}${2-} in
+    -0* | -*HUP* | -*USR[12]* | -*CONT* | -*STOP* | -*WINCH*) ;;
+    *) [[ ${1-} == -1 || ${1-} == -1[02] ]] || __tspec_note_jobs signal "$@" ;;
+  esac
   builtin kill "$@" || return
 }
 

@@ -71,7 +71,7 @@ std::string quote_for_shell(std::string_view text) {
 
 Evaluator::Evaluator(const World& run, const MachineCode& code, const Test& current, Situation& now,
                      Arena& values)
-    : world(run), test(current), situation(now), arena(values), code_(code) {}
+    : world(run), test(current), situation(&now), arena(values), code_(code) {}
 
 bool Evaluator::call(const Formula& formula, Slot& result) {
   std::jmp_buf landing;

@@ -35,7 +35,7 @@ class Evaluator {
 
   const World& world;
   const Test& test;
-  Situation& situation;
+  Situation* situation;
   Arena& arena;
   std::vector<Observation> observations;
   CharacterIndex characters;   // of the strings of the current evaluation

@@ -6,7 +6,8 @@
 
 #include "base/strings.hpp"
 #include "base/variables.hpp"
-#include "runtime/process/launcher.hpp"
+#include "runtime/plan/operations.hpp"
+#include "runtime/process/helper.hpp"
 #include "runtime/values/host.hpp"
 #include "runtime/values/library.hpp"
 
@@ -66,15 +67,14 @@ Slot here(Call call) { return call.string(call.evaluator.test.procedure->folder)
 
 Slot test(Call call) {
   const Procedure& procedure = *call.evaluator.test.procedure;
-  constexpr std::array kRunners = {Op::require, Op::setup, Op::before, Op::await_probe,
-                                   Op::program, Op::after, Op::run,    Op::cleanup};
   std::vector<std::string> commands;
   std::vector<std::string_view> checks;
   for (const Step* step : all_steps(procedure)) {
-    if (std::ranges::count(kRunners, step->op) > 0 && step->keyword() != "INTERPRETER") {
-      commands.push_back(step->arguments[0].outline());
-    }
-    const bool is_check = phase_of(step->op) == Phase::Check || step->op == Op::judge_slo;
+    const auto* program = as<ProgramStep>(*step);
+    const Template* command = program ? &program->text : command_of(*step);
+    if (command && !is<FingerprintStep>(step) && step->keyword() != "INTERPRETER")
+      commands.push_back(command->outline());
+    const bool is_check = phase_of(step->op) == Phase::Check || is<JudgeSloStep>(step);
     if (is_check && step->span.file) checks.push_back(step->keyword());
   }
   return call.arena().list(std::array{call.string(procedure.name), call.string(procedure.suite),

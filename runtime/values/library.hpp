@@ -22,7 +22,7 @@ struct Call {
   const Type& type(int index) const { return pointee<Type>(slots[index]); }
 
   Arena& arena() const { return evaluator.arena; }
-  Situation& situation() const { return evaluator.situation; }
+  Situation& situation() const { return *evaluator.situation; }
   Slot string(std::string_view value) const { return arena().string(value); }
 
   template <typename Strings>

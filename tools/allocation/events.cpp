@@ -46,14 +46,15 @@ std::string session_name(const Json& tags) {
 
 Observation read_session(const Json& tags, const Labels& labels) {
   const Json nested = tags["test.configuration"][kStrategyTag];
-  return {.at = start_of(tags),
-          .run = labels.run ? *labels.run : tags["ci.pipeline.id"].text(),
-          .job = tags["ci.job.name"].text_or(labels.job.value_or("")),
-          .name = labels.unit_from ? tags[*labels.unit_from].text() : session_name(tags),
-          .strategy = read_strategy(
-              nested ? nested : tags["test.configuration." + std::string(kStrategyTag)]),
-          .outcome = read_outcome(tags["test.status"]),
-          .seconds = tags["duration"].seconds(kNanoseconds)};
+  return {
+      .at = start_of(tags),
+      .run = labels.run ? *labels.run : tags["ci.pipeline.id"].text(),
+      .job = tags["ci.job.name"].text_or(labels.job.value_or("")),
+      .name = labels.unit_from ? tags[*labels.unit_from].text() : session_name(tags),
+      .strategy = checked_strategy(
+          (nested ? nested : tags["test.configuration." + std::string(kStrategyTag)]).text_or("")),
+      .outcome = read_outcome(tags["test.status"]),
+      .seconds = tags["duration"].seconds(kNanoseconds)};
 }
 
 Observation datadog_job(const Json& tags) {

@@ -7,6 +7,8 @@
 #include "base/strings.hpp"
 #include "tools/allocation/model.hpp"
 #include "tools/allocation/runs.hpp"
+#include "tools/allocation/workload.hpp"
+#include "tools/reports/json_reader.hpp"
 
 namespace tspec::alloc {
 namespace {
@@ -14,35 +16,33 @@ namespace {
 using Of = Observation::Of;
 
 // Without the time that it spent on builds and services, whose longest goes into `setups`.
-Observation read_test(const Json& test, Observation unit, std::map<std::string, double>& setups) {
-  unit.name = test["id"].text();
-  unit.outcome = read_outcome(test["status"]);
+Observation read_test(const TestResult& result, Observation unit,
+                      std::map<std::string, double>& setups) {
+  unit.name = result.test.id;
+  unit.outcome = *parse_outcome(status_name(result.status));
   std::vector<double> times;
   bool has_failed = false;
-  for (const Json& attempt : test["attempts"].items()) {
-    const std::string status = attempt["status"].text();
+  for (const AttemptResult& attempt : result.attempts) {
     unit.was_retried |= has_failed;
-    has_failed |= parse_outcome(status) == ObservedStatus::Fail;
-    double own = attempt["seconds"].seconds();
-    const Json shared = attempt["shared_seconds"];
-    for (const Json& setup : shared ? shared.members() : std::vector<Json>{}) {
-      own -= setup.seconds();
+    has_failed |= is_failure(attempt.status);
+    double own = attempt.seconds;
+    for (const auto& [setup, seconds] : attempt.shared_seconds) {
+      own -= seconds;
       // A build that failed, or was cut short, is an error of those that needed it.
-      if (status == "error" || status == "cancelled") continue;
-      double& longest = setups[setup_name(setup.name())];
-      longest = std::max(longest, setup.seconds());
+      if (attempt.status == Status::Error || attempt.status == Status::Cancelled) continue;
+      double& longest = setups[setup_name(setup)];
+      longest = std::max(longest, seconds);
     }
     times.push_back(std::max(own, 0.0));
   }
-  if (times.empty() && unit.outcome == ObservedStatus::Pass)
-    throw BadData("a pass has no attempts");
   if (!times.empty()) unit.seconds = quantile_of(std::move(times), 50);
   return unit;
 }
 
-std::size_t shard_number(const Json& value) {
-  if (value.number() < 1 || value.number() > 1e9) value.refuse("a number from 1");
-  return static_cast<std::size_t>(value.number());
+RunResult read_report(const Json& document) try {
+  return read_json_report("this", document.dump());
+} catch (const std::invalid_argument& error) {
+  throw BadData(error.what());
 }
 
 Observation duration(const std::string& name, const Json& seconds, Observation unit) {
@@ -94,7 +94,7 @@ void Ingester::add_document(const Json& document, const std::string& folder,
   } else if (is_observation(document)) {
     settled_.push_back(read_observation(document));
   } else if (document["format"] && document["tests"].is_array()) {
-    add_report(document, folder);
+    add_report(read_report(document), folder);
   } else if (document["data"].is_array() || document["jobs"].is_array()) {
     add_events(document[document["data"] ? "data" : "jobs"]);
   } else if (is_event(document)) {
@@ -109,32 +109,30 @@ void Ingester::add_document(const Json& document, const std::string& folder,
   }
 }
 
-void Ingester::add_report(const Json& report, const std::string& folder) {
-  require_format(report);
-  const std::string id = report["run"].text();
-  const Json shard = report["shard"];
-  Observation blank{.at = labels_.at.value_or(read_moment(report["started_at"])),
+void Ingester::add_report(const RunResult& run, const std::string& folder) {
+  const std::string& id = run.id;
+  const auto& shard = run.shard;
+  Observation blank{.at = labels_.at.value_or(run.started_at),
                     .run = labels_.run.value_or(id),
                     .job = labels_.job.value_or(std::string(kDefaultJob))};
   if (shard) {
-    blank.job = shard_job_name(blank.job, shard["shadow"].is_true(), shard_number(shard["index"]),
-                               shard_number(shard["count"]));
-    blank.strategy = read_strategy(shard["strategy"]);
+    blank.job = shard_job_name(blank.job, shard->is_shadow, shard->index, shard->count);
+    blank.strategy = checked_strategy(shard->strategy);
   }
   Part part;
   std::map<std::string, double> setups;
-  for (const Json& test : report["tests"].items())
+  for (const TestResult& test : run.tests)
     part.observations.push_back(read_test(test, blank, setups));
   for (const auto& [name, seconds] : setups) {
     Observation& setup = part.observations.emplace_back(blank);
     std::tie(setup.of, setup.name, setup.seconds) = std::tuple(Of::Setup, name, seconds);
   }
-  Observation& whole =
-      part.observations.emplace_back(duration(id, report["summary.seconds"], blank));
-  whole.of = Of::Report;
-  if (report["summary.signal"] || report["summary.cancelled"].number() > 0)
-    whole.outcome = ObservedStatus::Cancelled;
-  if (report["summary.failed"].number() > 0) whole.outcome = ObservedStatus::Fail;
+  Observation& whole = part.observations.emplace_back(blank);
+  std::tie(whole.of, whole.name, whole.seconds) = std::tuple(Of::Report, id, run.seconds);
+  if (run.signal != 0 || tally(run).cancelled > 0) whole.outcome = ObservedStatus::Cancelled;
+  if (tally(run).failed > 0) whole.outcome = ObservedStatus::Fail;
+  if (std::ranges::max(part.observations, {}, &Observation::seconds).seconds > kMostSeconds)
+    throw BadData("a time is over a million seconds");
 
   if (!shard) {
     std::ranges::move(part.observations, std::back_inserter(settled_));

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "runtime/results/result.hpp"
 #include "tools/allocation/observation.hpp"
 
 namespace tspec::alloc {
@@ -34,7 +35,7 @@ class Ingester {
   };
 
   void add_document(const Json& document, const std::string& folder, const Observation& blank);
-  void add_report(const Json& report, const std::string& folder);
+  void add_report(const RunResult& run, const std::string& folder);
 
   Labels labels_;
   Observations settled_;

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/encoding.hpp"
 #include "base/visible.hpp"
 #include "tools/allocation/workload.hpp"
 
@@ -46,6 +47,8 @@ bool Json::is_object() const { return value_ && value_->is_object(); }
 bool Json::is_number() const { return value_ && value_->is_number(); }
 bool Json::is_text() const { return value_ && value_->is_string(); }
 bool Json::is_true() const { return value_ && value_->is_boolean() && value_->get<bool>(); }
+
+std::string Json::dump() const { return value_->dump(); }
 
 Json Json::operator[](std::string_view path) const {
   return {find(value_, path), std::string(path)};
@@ -97,6 +100,7 @@ void Json::refuse(std::string_view expected) const {
 void for_each_document(std::string_view text, const std::function<void(const Json&)>& visit) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     throw BadData("it is UTF-16; save it as UTF-8");
+  if (is_json_too_deep(text)) throw BadData("it is nested too deeply");
   std::istringstream stream{std::string(text)};
   const auto offset_now = [&]() -> std::size_t {
     return stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);

@@ -45,6 +45,7 @@ class Json {
   // From 0 to kMostSeconds, after division by `per_second`.
   double seconds(double per_second = 1) const;
 
+  std::string dump() const;
   [[noreturn]] void refuse(std::string_view expected) const;
 
  private:

@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include "base/visible.hpp"
 
 namespace tspec::alloc {
 namespace {
@@ -46,10 +47,9 @@ ObservedStatus read_outcome(const Json& value) {
   return *outcome;
 }
 
-std::string read_strategy(const Json& value) {
-  std::string name = value.text_or("");
-  if (!name.empty() && name != "legacy" && name != "balanced") value.refuse("legacy or balanced");
-  return name;
+std::string checked_strategy(const std::string& name) {
+  if (name.empty() || name == "legacy" || name == "balanced") return name;
+  throw BadData("\"strategy\" must be legacy or balanced, not " + in_quotes(name));
 }
 
 void put_in_order(Observations& observations) {
@@ -73,7 +73,7 @@ Observation read_observation(const Json& document) {
                    .run = document["run"].text_or(""),
                    .job = document["job"].text_or(""),
                    .of = static_cast<Of>(key - kSubjects.begin()),
-                   .strategy = read_strategy(document["strategy"]),
+                   .strategy = checked_strategy(document["strategy"].text_or("")),
                    .was_retried = document["retried"].is_true()};
   if (read.of != Of::Job) read.name = document[*key].text();
   if (document["status"]) read.outcome = read_outcome(document["status"]);

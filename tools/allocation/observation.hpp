@@ -24,8 +24,8 @@ enum class ObservedStatus { Pass, Fail, Cancelled, Skip, Cached, Flaky, Suppress
 std::optional<ObservedStatus> parse_outcome(std::string_view word);
 ObservedStatus read_outcome(const Json& value);
 
-// "legacy" or "balanced"; empty if it is missing.
-std::string read_strategy(const Json& value);
+// Throws BadData unless it is "legacy", "balanced" or empty.
+std::string checked_strategy(const std::string& name);
 
 struct Observation {
   enum class Of { Unit, Setup, Report, Job };

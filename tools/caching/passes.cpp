@@ -99,14 +99,14 @@ void update_passes(const std::string& root, const RunResult& run) {
   // First, because a pass that is not kept costs only time.
   for (const TestResult& result : run.tests) {
     if (has_folder && std::ranges::any_of(result.attempts, is_failure, &AttemptResult::status))
-      fs::remove(file_of(root, result.test->id));
+      fs::remove(file_of(root, result.test.id));
   }
   Oracle oracle(root);
   const auto still_holds = [&](const auto& fact) {
     return oracle.answer(fact.first) == fact.second;
   };
   // A service that has failed may have spoilt the tests that used it.
-  if (!run.services.empty()) return;
+  if (!run.tests.empty() && run.tests.back().test.is_service) return;
   for (const TestResult& result : run.tests) {
     if (result.status != Status::Pass) continue;
     const AttemptResult& pass = result.attempts.back();
@@ -115,7 +115,7 @@ void update_passes(const std::string& root, const RunResult& run) {
       make_state_folder(state_folder(root));
       fs::create_directories(folder_of(root));
     }
-    keep(root, result.test->id, pass);
+    keep(root, result.test.id, pass);
   }
 }
 

@@ -5,7 +5,6 @@
 
 #include "base/state_folder.hpp"
 #include "tools/history/file.hpp"
-#include "tools/history/report.hpp"
 #include "tools/history/tables.hpp"
 
 namespace tspec {
@@ -109,20 +108,19 @@ std::vector<Record> History::records() {
 }
 
 bool History::record(const RunResult& run) {
-  history::Run kept{visible(run.id), run.started_at};
-  std::vector<history::Attempt> attempts;
-  for (const TestResult& result : run.tests) {
-    attempts.clear();
-    for (const AttemptResult& attempt : result.attempts) {
-      attempts.push_back({attempt.status, attempt.seconds});
-    }
-    kept.add(result.test->id, result.status, result.fails_run(), attempts);
-  }
-  return store_->write(kept) != Imported::NotStored;
+  return store_->write({run, false}) != Imported::NotStored;
 }
 
-History::Imported History::import_report(const std::string& json) {
-  return store_->write(history::read_report(json));
+History::Imported History::import_run(const RunResult& run) {
+  constexpr std::int64_t kMostClockSkew = 86400;
+  if (run.id.empty()) throw std::invalid_argument("its run ended before any test");
+  if (std::ssize(run.tests) > history::kMostResults)
+    throw std::invalid_argument("it has too many tests");
+  history::Run kept(run, true);
+  // A run from the far future would never become the oldest.
+  const std::int64_t now = std::time(nullptr);
+  if (kept.started_at > now + kMostClockSkew) kept.started_at = now;
+  return store_->write(kept);
 }
 
 }  // namespace tspec

@@ -50,8 +50,8 @@ class History {
   bool record(const RunResult& run);
 
   enum class Imported { Added, AlreadyKnown, NotStored, Nothing };
-  // The one exception: throws std::invalid_argument if `json` is no report of tspec's.
-  Imported import_report(const std::string& json);
+  // From another machine. The one exception: throws std::invalid_argument for a run unfit to keep.
+  Imported import_run(const RunResult& run);
 
  private:
   struct Store;

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "base/visible.hpp"
@@ -21,11 +20,6 @@ constexpr std::int64_t kMostBytes = std::int64_t{128} << 20;
 // These numbers are stored.
 enum class RunStatus { Passed = 0, Flaky = 1, Failed = 2 };
 
-struct Attempt {
-  Status status;
-  double seconds;
-};
-
 struct Entry {
   RunStatus outcome = RunStatus::Passed;
   bool fails_run = false;
@@ -33,26 +27,31 @@ struct Entry {
 };
 
 struct Run {
+  Run(const RunResult& run, bool imported)
+      : id(visible(run.id)), started_at(run.started_at), is_imported(imported) {
+    for (const TestResult& result : run.tests) add(result);
+  }
+
   std::string id;
   std::int64_t started_at = 0;
   bool is_imported = false;
   std::map<std::string, Entry> entries;
 
   // Of two tests with one id the worse counts.
-  void add(std::string_view test, Status status, bool fails_run,
-           std::span<const Attempt> attempts) {
+  void add(const TestResult& result) {
+    const Status status = result.status;
     if (status == Status::Skip || status == Status::Cancelled || status == Status::Cached) return;
     std::optional<double> passing;
     double longest = 0;
-    for (const Attempt& attempt : attempts) {
+    for (const AttemptResult& attempt : result.attempts) {
       if (attempt.status == Status::Pass) passing = attempt.seconds;
       longest = std::max(longest, attempt.seconds);
     }
     RunStatus outcome = passing || status == Status::Flaky ? RunStatus::Flaky : RunStatus::Failed;
     if (status == Status::Pass) outcome = RunStatus::Passed;
-    Entry& entry = entries[visible(test)];
-    entry = {std::max(entry.outcome, outcome), entry.fails_run || fails_run,
-             passing.value_or(longest)};
+    Entry& entry = entries[visible(result.test.id)];
+    entry = {std::max(entry.outcome, outcome),
+             entry.fails_run || (!is_imported && result.fails_run()), passing.value_or(longest)};
   }
 };
 

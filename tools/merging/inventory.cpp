@@ -8,7 +8,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "tools/merging/read_report.hpp"
+#include "tools/reports/json_reader.hpp"
 
 namespace tspec {
 namespace {
@@ -21,21 +21,19 @@ std::string sorted_words(std::vector<std::string> words) {
 }
 
 // Spelt as in tspec's JUnit, so that the two kinds of report can be compared.
-std::vector<ReportedTest> from_json(const Report& report) {
-  if (report.run.id.empty())
-    throw std::invalid_argument(report.name + " is of a run that ended before any test");
+std::vector<ReportedTest> from_json(const std::string& file, const RunResult& run) {
+  if (run.id.empty()) throw std::invalid_argument(file + " is of a run that ended before any test");
   std::vector<ReportedTest> tests;
-  for (const TestResult& result : report.run.tests) {
-    const TestIdentity& test = *result.test;
+  for (const TestResult& result : run.tests) {
+    const TestDescription& test = result.test;
     const std::size_t prefix = test.id.starts_with(test.suite + ".") ? test.suite.size() + 1 : 0;
-    ReportedTest& entry = tests.emplace_back(ReportedTest{
-        {result.hash, visible_line(test.suite), visible_line(test.id.substr(prefix)),
-         test.span.file && !result.hash.empty() ? visible_line(test.span.file->name()) : ""},
-        {},
-        result.status == Status::Cancelled});
-    for (const auto& [name, value] : report.metadata) entry.metadata["tspec." + name] = value;
-    if (!test.tags.empty())
-      entry.metadata["tags"] = sorted_words({test.tags.begin(), test.tags.end()});
+    ReportedTest& entry = tests.emplace_back(
+        ReportedTest{{result.hash, visible_line(test.suite), visible_line(test.id.substr(prefix)),
+                      !result.hash.empty() ? visible_line(test.location.file) : ""},
+                     {},
+                     result.status == Status::Cancelled});
+    for (const auto& [name, value] : run.metadata) entry.metadata["tspec." + name] = value;
+    if (!test.tags.empty()) entry.metadata["tags"] = sorted_words(test.tags);
   }
   return tests;
 }
@@ -103,7 +101,7 @@ class JunitReader {
 std::vector<ReportedTest> read_inventory(const std::string& name, std::string_view text) {
   const std::string_view start =
       trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
-  if (start.starts_with('{')) return from_json(read_json_report(name, text));
+  if (start.starts_with('{')) return from_json(name, read_json_report(name, text));
   pugi::xml_document document;
   const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
   const std::string_view top = document.document_element().name();

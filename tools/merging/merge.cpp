@@ -14,11 +14,6 @@ namespace {
 
 constexpr std::size_t kListedProblems = 20;
 
-// A service that failed to stop has no hash, and each shard may have its own.
-bool is_service(const TestResult& result) {
-  return result.hash.empty() && result.test->suite == "service";
-}
-
 // "2, 5 to 9"
 std::string missing_numbers(const std::map<std::size_t, const Report*>& present,
                             std::size_t count) {
@@ -45,7 +40,8 @@ std::string difference(const Report& one, const Report& other) {
   if (mine && (mine->ids != theirs->ids || mine->tests != theirs->tests))
     return "they selected different tests";
   if (mine && mine->plan != theirs->plan) return "their plans differ";
-  if (one.metadata != other.metadata) return "their versions of tspec or their profiles differ";
+  if (one.run.metadata != other.run.metadata)
+    return "their versions of tspec or their profiles differ";
   if (mine && mine->definitions != theirs->definitions)
     return "a test, an expected file or an option changed between them; run all shards again";
   return "";
@@ -62,6 +58,7 @@ class Merger {
       joiner_.add(report.run);
     }
     whole_.id = id.hex().substr(0, 16);
+    whole_.metadata = reports[0].run.metadata;
     if (first_ && first_->run.shard) require_everything(*first_->run.shard);
   }
 
@@ -93,11 +90,11 @@ class Merger {
 
   void drop_repeated_tests(Report& report) {
     std::erase_if(report.run.tests, [&](const TestResult& result) {
-      if (is_service(result)) return false;
-      const auto [known, is_new] = homes_.emplace(result.test->id, &report);
+      if (result.test.is_service) return false;
+      const auto [known, is_new] = homes_.emplace(result.test.id, &report);
       if (is_new) return false;
       problems_["repeated test"].push_back(fmt::format(
-          "{} is in {} and in {}", in_quotes(result.test->id), known->second->name, report.name));
+          "{} is in {} and in {}", in_quotes(result.test.id), known->second->name, report.name));
       return true;
     });
   }
@@ -127,16 +124,14 @@ class Merger {
     }
     for (std::string& message : messages)
       attempt.findings.push_back({"merge", {}, std::move(message)});
-    whole_.services.push_back(
-        std::make_shared<TestIdentity>(TestIdentity{"merge." + name, "merge", name}));
-    whole_.tests.push_back({whole_.services.back().get(), Status::Error, {std::move(attempt)}});
+    whole_.tests.push_back({{"merge." + name, "merge", name}, Status::Error, {std::move(attempt)}});
   }
 
   Joiner joiner_;
   RunResult& whole_ = joiner_.whole;
   const Report* first_ = nullptr;
   std::map<std::size_t, const Report*> shards_;
-  std::unordered_map<std::string_view, const Report*> homes_;
+  std::unordered_map<std::string, const Report*> homes_;
   std::map<std::string, std::vector<std::string>> problems_;
 };
 
@@ -164,7 +159,7 @@ void Joiner::add(const RunResult& part) {
 
 void sort_by_position(RunResult& run) {
   std::ranges::sort(run.tests, {}, [](const TestResult& result) {
-    return std::tuple(is_service(result), result.position, std::string_view(result.test->id));
+    return std::tuple(result.test.is_service, result.position, std::string_view(result.test.id));
   });
 }
 

@@ -5,9 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "tools/merging/read_report.hpp"
+#include "runtime/results/result.hpp"
 
 namespace tspec {
+
+struct Report {
+  std::string name;  // of its file
+  RunResult run;
+};
 
 // Of ids as reports spell them, in any order.
 std::string digest_of_ids(std::vector<std::string> ids);
@@ -26,9 +31,8 @@ class Joiner {
 // Into the order of a run without shards.
 void sort_by_position(RunResult& run);
 
-// The result points into the reports. Whatever is missing, repeated or of
-// another run becomes a failed test of the suite `merge`, so that no report of it looks like a
-// pass.
+// Whatever is missing, repeated or of another run becomes a failed test of the suite `merge`, so
+// that no report of it looks like a pass.
 RunResult merge_reports(std::span<Report> reports);
 
 }  // namespace tspec

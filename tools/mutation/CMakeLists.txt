@@ -5,9 +5,9 @@ tspec_library(tspec_mutants
   USES tspec_base)
 
 tspec_library(tspec_mutation
-  SOURCES builds.cpp campaign.cpp includes.cpp inputs.cpp jobs.cpp json_report.cpp judge.cpp
-          mutant_runner.cpp orders.cpp report.cpp results.cpp read_write_lock.cpp limit_watcher.cpp test_order.cpp
-          copies/folder_watch.cpp copies/redirection.cpp copies/scratch.cpp copies/tree.cpp
-          copies/work_copy.cpp
+  SOURCES campaign.cpp includes.cpp inputs.cpp jobs.cpp json_report.cpp judge.cpp
+          mutant_runner.cpp orders.cpp report.cpp results.cpp read_write_lock.cpp
+          limited_executor.cpp test_order.cpp copies/redirection.cpp copies/scratch.cpp
+          copies/tree.cpp copies/work_copy.cpp
   USES tspec_mutants tspec_scheduling
   HIDES tspec_reports cereal::cereal nlohmann_json::nlohmann_json)

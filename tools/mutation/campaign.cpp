@@ -7,6 +7,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "base/linux/namespaces.hpp"
 #include "base/strings.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "tools/mutation/copies/scratch.hpp"

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/linux/system.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "tools/mutation/judge.hpp"
 
@@ -14,18 +15,14 @@ namespace tspec::mutation {
 namespace {
 
 // It ends when the other end of the channel is closed, as it is when tspec is killed.
-[[noreturn]] void work(const Setup& setup, const Site& site, Channel& channel) {
+[[noreturn]] void work(const Setup& setup, const Site& site, Channel<Order, Reply> channel) {
   ignore_interrupts();
   setsid();
   try {
-    MutantRunner runner(setup, site, [&] {
-      pollfd hung_up{channel.fd(), POLLRDHUP, 0};
-      return poll(&hung_up, 1, 0) > 0;
-    });
-    while (const auto message = channel.receive(true))
-      channel.send({.key = encode(execute(decode_order(message->key), setup, runner))});
+    MutantRunner runner(setup, site, [&] { return has_hung_up(channel.fd()); });
+    while (const auto order = channel.receive(true)) channel.send(execute(*order, setup, runner));
   } catch (const std::exception& error) {
-    channel.send({.key = encode(Reply{.error = error.what()})});
+    channel.send({.error = error.what()});
   }
   _exit(0);
 }
@@ -34,14 +31,14 @@ namespace {
 
 Jobs::Jobs(const Setup& setup, Site site) {
   for (site.job = 0; site.job < site.jobs; ++site.job) {
-    auto [near, far] = Channel::make_pair();
+    auto [near, far] = Socket::make_pair();
     const pid_t process = checked(fork(), "cannot start a job");
     if (process == 0) {
       near.close();
       jobs_.clear();
-      work(setup, site, far);
+      work(setup, site, Channel<Order, Reply>(std::move(far)));
     }
-    jobs_.push_back({process, std::move(near)});
+    jobs_.push_back({process, Channel<Reply, Order>(std::move(near))});
   }
 }
 
@@ -60,7 +57,7 @@ bool Jobs::has_idle() const {
 
 void Jobs::send(Order order) {
   Job& idle = *std::ranges::find_if(jobs_, [](const Job& job) { return !job.order; });
-  idle.channel.send({.key = encode(order)});
+  idle.channel.send(order);
   idle.order = std::move(order);
 }
 
@@ -75,7 +72,7 @@ std::vector<Jobs::Answer> Jobs::wait(std::chrono::milliseconds limit) {
     const auto message = job.channel.receive();
     if (!message && !job.channel.is_closed()) continue;
     answers.push_back({*std::exchange(job.order, std::nullopt),
-                       message ? decode_reply(message->key) : Reply{.error = "a job was killed"}});
+                       message.value_or(Reply{.error = "a job was killed"})});
   }
   return answers;
 }

@@ -30,7 +30,7 @@ class Jobs {
  private:
   struct Job {
     pid_t process;
-    Channel channel;
+    Channel<Reply, Order> channel;
     std::optional<Order> order;
   };
 

@@ -58,7 +58,7 @@ std::string json_report(const Setup& setup, const Results& results) {
                                       {"source", source.file->text()},
                                       {"mutants", std::move(mutants)}};
   }
-  for (const Test* test : setup.tests.plan.tests) {
+  for (const Test* test : setup.plan.tests) {
     const TestIdentity& identity = test->identity;
     report["testFiles"][identity.suite]["tests"].push_back(
         {{"id", visible(identity.id)}, {"name", visible(identity.id)}});

@@ -85,7 +85,7 @@ class Judge {
     if (!was_late && (candidate.needs_control || is_doubtful) && !passes_clean(candidate.test))
       return std::nullopt;
     return Verdict{failure.kind == Timeout ? MutantStatus::TimedOut : MutantStatus::Killed,
-                   visible(setup_.tests.plan.tests[candidate.test]->identity.id), failure.reason,
+                   visible(setup_.plan.tests[candidate.test]->identity.id), failure.reason,
                    repeats > 0};
   }
 

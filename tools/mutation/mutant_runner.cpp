@@ -9,8 +9,9 @@
 #include <limits>
 
 #include "base/files.hpp"
+#include "base/linux/namespaces.hpp"
+#include "runtime/plan/operations.hpp"
 #include "runtime/properties/search.hpp"
-#include "tools/mutation/builds.hpp"
 #include "tools/mutation/includes.hpp"
 #include "tools/mutation/inputs.hpp"
 
@@ -60,14 +61,14 @@ MutantRunner::MutantRunner(const Setup& setup, const Site& site, std::function<b
       site_(site),
       relocation_(enter_copy(setup, site)),
       copy_(site.original(), top_of(setup, site), site.own("products"), relocation_),
-      tests_(setup.compile_in_copy(relocation_)),
-      watcher_(site.scratch,
-               [this, ask = std::move(is_cancelled)] {
-                 if (reading_) reading_->collect();
-                 return ask();
-               }),
+      plan_(setup.compile_in_copy(relocation_)),
+      job_{site.scratch,
+           [this, ask = std::move(is_cancelled)] {
+             if (reading_) reading_->collect();
+             return ask();
+           }},
       options_{.attempt = setup.attempt} {
-  options_.attempt.builds = false;
+  options_.attempt.builds = Builds::Skipped;
   const auto is_c = [](const Source& source) { return is_c_family(source.path()); };
   const Includes includes(copy_.top(),
                           std::ranges::any_of(setup.sources, is_c) ? copy_.listing() : Listing{});
@@ -84,7 +85,7 @@ Reply MutantRunner::prepare() {
   }
   std::vector<std::size_t> tests(affected.begin(), affected.end());
   const Listing users_files = copy_.listing();
-  reading_.emplace(copy_.top(), users_files, FolderWatch::For::Opening);
+  reading_.emplace(copy_.top(), folders_in(users_files), FolderWatch::For::Opening);
   build_first(tests);
   auto read = reading_->take();
   require_sources_unchanged();
@@ -116,8 +117,10 @@ Reply MutantRunner::prepare() {
 }
 
 void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
-  const Plan plan = up_to_builds(tests_.plan, tests);
-  const Trial trial = watcher_.run(plan, *tests_.world, {.attempt = setup_.attempt}, {});
+  const Plan plan = plan_of_builds(tests);
+  RunOptions options = options_;
+  options.attempt.builds = Builds::Only;
+  const Trial trial = run(plan, options, {});
   if (trial.failure) {
     throw std::runtime_error("the clean copy does not build, so no mutant was tried\n\n" +
                              trial.failure->report);
@@ -133,9 +136,9 @@ void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
     std::set<std::string> known = {""};
     std::vector<std::size_t> builders;
     std::ranges::copy_if(source.tests, std::back_inserter(builders), [&](std::size_t test) {
-      return known.insert(commands[tests_.plan.tests[test]]).second;
+      return known.insert(commands[plan_.tests[test]]).second;
     });
-    builds_.push_back(only_builds(tests_.plan, builders));
+    builds_.push_back(plan_of_builds(builders));
   }
 }
 
@@ -173,7 +176,10 @@ void MutantRunner::put(std::size_t source, std::string_view text) {
 }
 
 std::optional<Failure> MutantRunner::build(std::size_t source, const Limits& limits) {
-  Trial trial = watcher_.run(builds_[source], *tests_.world, {.attempt = setup_.attempt}, limits);
+  RunOptions options = options_;
+  options.attempt.builds = Builds::Only;
+  options.attempt.checks_requirements = false;
+  Trial trial = run(builds_[source], options, limits);
   changes_of_build_ = copy_.count_changes();
   if (limits.seconds.empty()) {
     build_seconds_ = std::max(build_seconds_, trial.run.seconds);
@@ -193,9 +199,22 @@ std::optional<Failure> MutantRunner::install(std::size_t source, std::string_vie
                         setup_.memory_limit + 2 * build_memory_});
 }
 
+Trial MutantRunner::run(const Plan& plan, const RunOptions& options, Limits limits) {
+  LimitedExecutor executor(job_, std::move(limits));
+  Observer nobody;
+  return {executor.run(plan, options, nobody), executor.failure, executor.most_memory};
+}
+
+Plan MutantRunner::plan_of_builds(std::vector<std::size_t> tests) const {
+  std::erase_if(tests, [&](std::size_t test) {
+    return !find_step<BuildStep>(plan_.tests[test]->procedure->steps);
+  });
+  return plan_of(tests);
+}
+
 Plan MutantRunner::plan_of(const std::vector<std::size_t>& tests) const {
-  Plan plan{.code = tests_.plan.code};
-  for (const std::size_t test : tests) plan.tests.push_back(tests_.plan.tests[test]);
+  Plan plan{.code = plan_.code, .world = plan_.world};
+  for (const std::size_t test : tests) plan.tests.push_back(plan_.tests[test]);
   return plan;
 }
 
@@ -206,7 +225,7 @@ std::optional<Failure> MutantRunner::test(std::span<const CandidateTest> candida
     tests.push_back(candidate.test);
     limits.seconds.push_back(kSlowdown * seconds_[candidate.test] + kSpareForTest);
   }
-  return watcher_.run(plan_of(tests), *tests_.world, options_, limits).failure;
+  return run(plan_of(tests), options_, limits).failure;
 }
 
 Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {
@@ -214,8 +233,7 @@ Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {
   RunOptions options = options_;
   options.retry_budget = std::numeric_limits<std::size_t>::max();
   for (const std::size_t test : tests) options.treatments.push_back(setup_.treatments[test]);
-  Trial trial =
-      watcher_.run(plan_of(tests), *tests_.world, options, {.memory = setup_.memory_limit});
+  Trial trial = run(plan_of(tests), options, {.memory = setup_.memory_limit});
   for (std::size_t i = 0; i < tests.size() && !trial.failure; ++i) {
     const TestResult& result = trial.run.tests[i];
     if (result.status != Status::Pass && result.status != Status::Flaky) continue;

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "tools/mutation/copies/work_copy.hpp"
-#include "tools/mutation/limit_watcher.hpp"
+#include "tools/mutation/limited_executor.hpp"
 #include "tools/mutation/orders.hpp"
 #include "tools/mutation/setup.hpp"
 
@@ -43,6 +43,9 @@ class MutantRunner {
   std::vector<std::size_t> passing_tests() const;
 
  private:
+  Trial run(const Plan& plan, const RunOptions& options, Limits limits);
+  // Of those tests that have any.
+  Plan plan_of_builds(std::vector<std::size_t> tests) const;
   void put(std::size_t source, std::string_view text);
   std::optional<Failure> build(std::size_t source, const Limits& limits);
   void build_first(const std::vector<std::size_t>& tests);
@@ -53,9 +56,9 @@ class MutantRunner {
   const Site& site_;
   Relocation relocation_;
   WorkCopy copy_;
-  CompiledTests tests_;
+  Plan plan_;
   std::optional<FolderWatch> reading_;  // while it prepares
-  LimitWatcher watcher_;
+  JobContext job_;
   RunOptions options_;
 
   std::vector<std::set<std::string>> includers_;  // by source

@@ -46,9 +46,4 @@ struct Reply {
   std::set<std::string> read_files;
 };
 
-std::string encode(const Order& order);
-std::string encode(const Reply& reply);
-Order decode_order(const std::string& bytes);
-Reply decode_reply(const std::string& bytes);
-
 }  // namespace tspec::mutation

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/scheduling/dispatcher.hpp"
+#include "runtime/scheduling/executor.hpp"
 #include "tools/mutation/copies/redirection.hpp"
 #include "tools/mutation/mutant.hpp"
 
@@ -23,17 +23,12 @@ struct Source {
   const std::string& path() const { return file->name(); }
 };
 
-struct CompiledTests {
-  Plan plan;
-  const World* world = nullptr;
-};
-
 struct Setup {
   std::string root;
   std::vector<Source> sources;
-  CompiledTests tests;
+  Plan plan;
   // The same tests, compiled from a copy.
-  std::function<CompiledTests(const Relocation&)> compile_in_copy;
+  std::function<Plan(const Relocation&)> compile_in_copy;
   // By test. One that has something `instead` is there only for its BUILD.
   std::vector<Treatment> treatments;
   AttemptOptions attempt;

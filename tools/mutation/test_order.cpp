@@ -25,7 +25,7 @@ TestOrder::TestOrder(const Setup& setup, const Results& results, const Reply& cl
       seconds_(clean.seconds),
       build_seconds_(clean.build_seconds),
       kills_in_file_(setup.sources.size()) {
-  for (const Test* test : setup.tests.plan.tests) ids_.push_back(visible(test->identity.id));
+  for (const Test* test : setup.plan.tests) ids_.push_back(visible(test->identity.id));
 }
 
 std::vector<CandidateTest> TestOrder::of(std::size_t source, std::size_t mutant) const {

@@ -20,10 +20,6 @@ read_page_asset(style page.css)
 read_page_asset(script page.js)
 configure_file(page_assets.hpp.in generated/tools/reports/page_assets.hpp @ONLY)
 
-tspec_library(tspec_reports
-  SOURCES console.cpp wording.cpp failure.cpp github.cpp html.cpp json.cpp junit.cpp markup.cpp
-          progress.cpp quote.cpp summary.cpp tap.cpp timeline.cpp
-  USES tspec_results
-  HIDES nlohmann_json::nlohmann_json pugixml::pugixml)
+tspec_library(tspec_reports USES tspec_results HIDES nlohmann_json::nlohmann_json pugixml::pugixml)
 set_source_files_properties(html.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)

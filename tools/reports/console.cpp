@@ -24,7 +24,7 @@ void Console::run_started(std::size_t tests, std::size_t /*jobs*/) {
   show("");
 }
 
-void Console::test_started(const TestIdentity& test) {
+void Console::test_started(const TestDescription& test) {
   if (shows_progress_) progress_.test_started(test, Clock::now());
   show(options_.announce_starts
            ? options_.palette.paint(Colour::Blue, "START") + " " + visible_line(test.id) + "\n"
@@ -57,13 +57,13 @@ std::string Console::describe(const TestResult& result) const {
 std::string Console::describe_verdict(const TestResult& result) const {
   const reports::TextStyle style{options_.palette, options_.verbose};
   if (result.fails_run() || result.status == Status::Suppressed)
-    return reports::render_failure(result, options_.again, style) + "\n";
+    return reports::render_failure(result, style) + "\n";
 
   std::string details = reports::render_explanation(result, style);
   const bool has_passed = result.status == Status::Pass || result.status == Status::Cached;
   if (has_passed && shows_progress_ && !options_.verbose && details.empty()) return "";
   if (options_.verbose) {
-    details += reports::render_commands(result, nullptr, style) +
+    details += reports::render_commands(result, false, style) +
                reports::render_logs(reports::telling_attempt(result), style);
   }
   return reports::render_heading(result, style.palette) + details + (details.empty() ? "" : "\n");

@@ -19,7 +19,6 @@ struct ConsoleOptions {
   bool announce_starts = false;  // overrides `live`: the tests themselves use the terminal
   bool skips_fail = false;
   std::function<std::size_t()> columns;  // asked at each redraw; none, or 0, means 80
-  AgainCommand again;
 };
 
 // Calls `write` once for an event that has something to show. Events must come one at a time.
@@ -28,12 +27,11 @@ class Console : public Observer {
   Console(std::function<void(std::string_view)> write, ConsoleOptions options);
 
   void run_started(std::size_t tests, std::size_t jobs) override;
-  void test_started(const TestIdentity& test) override;
+  void test_started(const TestDescription& test) override;
   void test_finished(const TestResult& result) override;
   void tick() override;
   void run_finished(const RunResult& run) override;
-  // A line about the run as a whole.
-  void say(std::string_view line);
+  void say(std::string_view line) override;
 
  private:
   std::string describe(const TestResult& result) const;

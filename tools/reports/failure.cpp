@@ -43,13 +43,13 @@ std::string status_word(const TestResult& result, Palette palette) {
 }
 
 // The blanks before a frame's "|" and "=", which make room for its line number.
-std::string margin_of(Span span) {
-  const std::size_t line = span.file ? span.position().line : 0;
+std::string margin_of(const Location& location) {
+  const std::size_t line = location.line;
   return std::string(fmt::format("{:>2} ", line).size(), ' ');
 }
 
 std::string closing_margin(const AttemptResult& attempt) {
-  return margin_of(attempt.findings.empty() ? Span{} : attempt.findings.back().span);
+  return margin_of(attempt.findings.empty() ? Location{} : attempt.findings.back().location);
 }
 
 // A frame only indents the later lines of a note, so a note of several lines needs the gutter.
@@ -75,10 +75,10 @@ std::string render_finding(const Finding& finding, TextStyle style, Colour accen
 
   std::string message = without_middle(finding.message, limits(kNoteLimits, style).line_bytes);
   // With no carets before it, the message would open its line, and it may quote the test.
-  if (!finding.span.file) message = finding.kind + ": " + message;
+  if (!finding.location) message = finding.kind + ": " + message;
 
-  return render_frame(finding.span, message, notes, style.palette, accent) +
-         render_section(margin_of(finding.span), "diff:    -expected +actual",
+  return render_frame(finding.location, message, notes, style.palette, accent) +
+         render_section(margin_of(finding.location), "diff:    -expected +actual",
                         quote_diff(finding.diff, limits(kDiffLimits, style), style.palette),
                         style.palette);
 }
@@ -86,7 +86,7 @@ std::string render_finding(const Finding& finding, TextStyle style, Colour accen
 }  // namespace
 
 std::string render_heading(const TestResult& result, Palette palette) {
-  const std::string start = status_word(result, palette) + " " + visible_line(result.test->id);
+  const std::string start = status_word(result, palette) + " " + visible_line(result.test.id);
   if (result.status == Status::Skip) return fmt::format("{}: {}\n", start, main_reason(result));
   if (result.status == Status::Cached) return start + "\n";
   std::string figures = duration_text(total_seconds(result));
@@ -161,12 +161,12 @@ std::string render_property(const TestResult& result, TextStyle style) {
   return render_frame({}, "", notes, style.palette);
 }
 
-std::string render_commands(const TestResult& result, const AgainCommand& again, TextStyle style) {
+std::string render_commands(const TestResult& result, bool with_rerun, TextStyle style) {
   const AttemptResult& attempt = telling_attempt(result);
   std::vector<Note> notes;
   if (!attempt.command.empty()) notes.push_back(quoted({"command", attempt.command}, style));
-  if (const std::string line = again ? again(*result.test) : ""; !line.empty())
-    notes.push_back(quoted({"again", line}, {.uncut = true}));
+  if (with_rerun && !result.again.empty())
+    notes.push_back(quoted({"again", result.again}, {.uncut = true}));
   if (notes.empty()) return "";
 
   // Line up with the last frame, which is wider from line 100 on.
@@ -191,9 +191,9 @@ std::string render_explanation(const TestResult& result, TextStyle style) {
          render_property(result, style) + render_context(result, style);
 }
 
-std::string render_failure(const TestResult& result, const AgainCommand& again, TextStyle style) {
+std::string render_failure(const TestResult& result, TextStyle style) {
   return render_heading(result, style.palette) + render_explanation(result, style) +
-         render_commands(result, again, style) + render_logs(telling_attempt(result), style);
+         render_commands(result, true, style) + render_logs(telling_attempt(result), style);
 }
 
 }  // namespace tspec::reports

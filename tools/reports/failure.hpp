@@ -26,12 +26,12 @@ std::string render_context(const TestResult& result, TextStyle style);
 // Label statistics, and what a property has to tell even if it passed.
 std::string render_property(const TestResult& result, TextStyle style);
 // The notes "command" and "again".
-std::string render_commands(const TestResult& result, const AgainCommand& again, TextStyle style);
+std::string render_commands(const TestResult& result, bool with_rerun, TextStyle style);
 std::string render_logs(const AttemptResult& attempt, TextStyle style);
 
 // Remarks, the telling attempt's findings, property and context.
 std::string render_explanation(const TestResult& result, TextStyle style);
 // Heading, explanation, commands and the telling attempt's logs.
-std::string render_failure(const TestResult& result, const AgainCommand& again, TextStyle style);
+std::string render_failure(const TestResult& result, TextStyle style);
 
 }  // namespace tspec::reports

@@ -11,7 +11,7 @@
 namespace tspec {
 namespace {
 
-using PathOf = std::function<std::string(const SourceFile&)>;
+using PathOf = std::function<std::string(const std::string&)>;
 
 // GitHub keeps ten errors and ten warnings of a step.
 constexpr std::size_t kAnnotationsOfALevel = 10;
@@ -29,21 +29,20 @@ std::string as_property(std::string_view bytes) {
 
 // The directive at fault, or else the test's NAME.
 std::string place_of(const TestResult& result, const PathOf& path_of) {
-  std::vector<Span> spans;
+  std::vector<Location> locations;
   for (const Finding& finding : reports::telling_attempt(result).findings)
-    spans.push_back(finding.span);
-  spans.push_back(result.test->span);
-  for (const Span span : spans) {
-    const std::string path = span.file ? path_of(*span.file) : "";
-    if (!path.empty())
-      return fmt::format("file={},line={},", as_property(path), span.position().line);
+    locations.push_back(finding.location);
+  locations.push_back(result.test.location);
+  for (const Location& location : locations) {
+    const std::string path = location ? path_of(location.file) : "";
+    if (!path.empty()) return fmt::format("file={},line={},", as_property(path), location.line);
   }
   return "";
 }
 
 std::string annotation(const TestResult& result, const PathOf& path_of) {
   const std::string title = fmt::format("{}: {}", status_name(result.status),
-                                        clipped(visible_line(result.test->id), kTitleBytes));
+                                        clipped(visible_line(result.test.id), kTitleBytes));
   const std::string message =
       reports::render_heading(result, {}) + reports::render_explanation(result, {});
   return fmt::format("::{} {}title={}::{}\n", result.fails_run() ? "error" : "warning",

@@ -90,14 +90,13 @@ std::string render_body(const TestResult& result, const ReportOptions& options) 
   std::string text;
   if (reports::reports_output(result, attempt, options)) {
     text = reports::render_explanation(result, kPainted) +
-           reports::render_commands(result, reports::has_failed(result) ? options.again : nullptr,
-                                    kPainted) +
+           reports::render_commands(result, reports::has_failed(result), kPainted) +
            reports::render_logs(attempt, kPainted);
   } else {
     text = reports::render_remarks(result, kPainted) + reports::render_context(result, kPainted);
   }
   std::string marks;
-  for (const std::string_view mark : result.marks) marks += "<code>" + as_html(mark) + "</code> ";
+  for (const std::string& mark : result.marks) marks += "<code>" + as_html(mark) + "</code> ";
   return as_html_block(text) + render_attempts(result, options) +
          (marks.empty() ? "" : "<p>" + marks + "</p>");
 }
@@ -117,7 +116,7 @@ std::string render_test(const TestResult& result, std::size_t index, bool is_ope
   const Look look = kLooks.at(group_of(result));
   const std::string row =
       fmt::format(R"(<b class="{}">{}</b> <span>{} <i>{}</i></span> <small>{}</small>)",
-                  look.colour, status_name(result.status), as_html(result.test->id),
+                  look.colour, status_name(result.status), as_html(result.test.id),
                   as_html(gist(result)), reports::duration_text(reports::total_seconds(result)));
   const std::string attributes = fmt::format(R"(id="t{}" data-group="{}")", index, look.name);
   const std::string body = render_body(result, options);
@@ -161,7 +160,7 @@ std::string verdict(const RunResult& run, const Tally& counts) {
   if (counts.cancelled > 0) {
     text += fmt::format(", {} cancelled {}", counts.cancelled, reports::cancellation_cause(run));
   } else if (run.signal != 0) {
-    text += ", interrupted by " + reports::signal_name(run.signal);
+    text += ", interrupted by " + signal_name(run.signal);
   }
   return text;
 }

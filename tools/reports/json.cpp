@@ -13,24 +13,23 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
-constexpr std::size_t kLongestSource = 2000;
 
 double rounded_to_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
 
-void add_place(Json& object, Span span) {
-  if (!span.file) return;
-  const Position position = span.position();
-  object["file"] = visible(span.file->name());
-  object["line"] = position.line;
-  object["column"] = position.column;
+void add_place(Json& object, const Location& location) {
+  if (!location) return;
+  object["file"] = visible(location.file);
+  object["line"] = location.line;
+  object["column"] = location.column;
 }
 
 Json finding_json(const Finding& finding) {
   Json object = {{"kind", visible(finding.kind)}, {"message", visible(finding.message)}};
-  add_place(object, finding.span);
-  if (const Span span = finding.span; span.file) {
-    object["length"] = count_characters(span.text().substr(0, span.text().find('\n')));
-    object["source"] = visible(clipped(span.file->line_at(span.begin), kLongestSource));
+  add_place(object, finding.location);
+  if (const Location& location = finding.location) {
+    object["length"] = location.length;
+    object["source"] = visible(location.source);
+    if (location.source_column > 1) object["source_column"] = location.source_column;
   }
   object["notes"] = Json::array();
   for (const Note& note : finding.notes) {
@@ -55,7 +54,7 @@ Json findings_json(const std::vector<Finding>& findings) {
 
 Json marks_json(const TestResult& result) {
   Json object = Json::object();
-  for (const std::string_view mark : result.marks) object[visible(mark)] = true;
+  for (const std::string& mark : result.marks) object[visible(mark)] = true;
   return object;
 }
 
@@ -91,17 +90,17 @@ void add_property(Json& object, const PropertyResult& property) {
 }
 
 Json test_json(const TestResult& result, const ReportOptions& options) {
-  const TestIdentity& test = *result.test;
+  const TestDescription& test = result.test;
   Json object = {{"id", visible(test.id)},          {"suite", visible(test.suite)},
                  {"name", visible(test.name)},      {"status", status_name(result.status)},
                  {"fails_run", result.fails_run()}, {"remarks", Json::array()}};
   for (const std::string& remark : result.remarks) object["remarks"].push_back(visible(remark));
   if (!result.hash.empty()) object["hash"] = visible(result.hash);
-  add_place(object, test.span);
+  add_place(object, test.location);
   if (result.status == Status::Skip) {
     object["skip_reason"] = visible(reports::last_attempt(result).skip_reason);
   }
-  if (options.again && reports::has_failed(result)) object["again"] = visible(options.again(test));
+  if (!result.again.empty() && reports::has_failed(result)) object["again"] = visible(result.again);
   object["attempts"] = Json::array();
   for (const AttemptResult& attempt : result.attempts) {
     object["attempts"].push_back(attempt_json(attempt, result, options));
@@ -141,8 +140,7 @@ std::string json_report(const RunResult& run, const ReportOptions& options) {
                  {"run", visible(run.id)},
                  {"started_at", format_time(run.started_at)},
                  {"summary", summary_json(run)}};
-  for (const auto& [name, value] : options.metadata)
-    report["metadata"][visible(name)] = visible(value);
+  for (const auto& [name, value] : run.metadata) report["metadata"][visible(name)] = visible(value);
   if (run.shard) report["shard"] = shard_json(*run.shard);
   Json& tests = report["tests"] = Json::array();
   for (const TestResult& result : run.tests) {

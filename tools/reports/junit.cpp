@@ -85,7 +85,7 @@ std::vector<Suite> suites_of(const RunResult& run) {
   std::vector<Suite> suites;
   std::unordered_map<std::string_view, std::size_t> index_by_name;
   for (const TestResult& result : run.tests) {
-    const auto [entry, is_new] = index_by_name.try_emplace(result.test->suite, suites.size());
+    const auto [entry, is_new] = index_by_name.try_emplace(result.test.suite, suites.size());
     if (is_new) suites.emplace_back();
     suites[entry->second].push_back(&result);
   }
@@ -93,7 +93,7 @@ std::vector<Suite> suites_of(const RunResult& run) {
 }
 
 // The rows of a table share a name; only the id tells them apart.
-std::string_view case_name(const TestIdentity& test) {
+std::string_view case_name(const TestDescription& test) {
   const std::string_view id = test.id;
   return id.starts_with(test.suite + ".") ? id.substr(test.suite.size() + 1) : id;
 }
@@ -142,8 +142,8 @@ std::string outcome_message(const TestResult& result, const RunResult& run) {
 void add_case(pugi::xml_node parent, const TestResult& result, Element outcome,
               const RunResult& run, const ReportOptions& options) {
   pugi::xml_node testcase = parent.append_child("testcase");
-  set(testcase, "classname", result.test->suite);
-  set(testcase, "name", case_name(*result.test));
+  set(testcase, "classname", result.test.suite);
+  set(testcase, "name", case_name(result.test));
   set_time(testcase, reports::total_seconds(result));
 
   const bool has_outcome = outcome != Element::None;
@@ -151,7 +151,7 @@ void add_case(pugi::xml_node parent, const TestResult& result, Element outcome,
     const char* element = outcome == Element::Error ? "error" : "failure";
     if (outcome == Element::Skipped) element = "skipped";
     std::string text = reports::render_explanation(result, {});
-    if (reports::has_failed(result)) text += reports::render_commands(result, options.again, {});
+    if (reports::has_failed(result)) text += reports::render_commands(result, true, {});
     set_text(add_outcome(testcase, element, result.status, outcome_message(result, run)), text);
   }
   if (result.fails_run() || result.status == Status::Flaky) add_reruns(testcase, result);
@@ -168,8 +168,7 @@ void add_case(pugi::xml_node parent, const TestResult& result, Element outcome,
 }
 
 // The schema gives a testcase no properties, so its suite holds them.
-void add_properties(pugi::xml_node node, const Suite& suite, const RunResult& run,
-                    const ReportOptions& options) {
+void add_properties(pugi::xml_node node, const Suite& suite, const RunResult& run) {
   pugi::xml_node properties;
   const auto add = [&](std::string_view name, std::string_view value) {
     if (!properties) properties = node.append_child("properties");
@@ -177,19 +176,18 @@ void add_properties(pugi::xml_node node, const Suite& suite, const RunResult& ru
     set(property, "name", name);
     set(property, "value", value);
   };
-  if (run.signal != 0) add("interrupted", reports::signal_name(run.signal));
-  for (const auto& [name, value] : options.metadata) add("tspec." + name, value);
+  if (run.signal != 0) add("interrupted", signal_name(run.signal));
+  for (const auto& [name, value] : run.metadata) add("tspec." + name, value);
   for (const TestResult* result : suite) {
-    const TestIdentity& test = *result->test;
+    const TestDescription& test = result->test;
     const std::string_view name = case_name(test);
     if (!result->hash.empty()) {
       add(fmt::format("hash[{}]", name), result->hash);
-      if (test.span.file) add(fmt::format("file[{}]", name), test.span.file->name());
+      if (test.location) add(fmt::format("file[{}]", name), test.location.file);
       if (!test.tags.empty())
         add(fmt::format("tags[{}]", name), join({test.tags.begin(), test.tags.end()}, " "));
     }
-    for (const std::string_view mark : result->marks)
-      add(fmt::format("{}[{}]", mark, name), "true");
+    for (const std::string& mark : result->marks) add(fmt::format("{}[{}]", mark, name), "true");
     if (result->status == Status::Cached) add(fmt::format("cached[{}]", name), "true");
     if (!result->remarks.empty())
       add(fmt::format("remarks[{}]", name), reports::remarks_text(*result));
@@ -202,11 +200,11 @@ void add_suite(pugi::xml_node root, const Suite& suite, Element cancelled, const
   for (const TestResult* result : suite) totals.add(*result, cancelled);
 
   pugi::xml_node node = root.append_child("testsuite");
-  set(node, "name", suite.front()->test->suite);
+  set(node, "name", suite.front()->test.suite);
   set_counts(node, totals);
   node.append_attribute("skipped") = totals.skipped;
   set_time(node, totals.seconds);
-  add_properties(node, suite, run, options);
+  add_properties(node, suite, run);
   for (const TestResult* result : suite)
     add_case(node, *result, element_of(*result, cancelled), run, options);
 }
@@ -224,8 +222,7 @@ std::string junit_report(const RunResult& run, const ReportOptions& options) {
   set(declaration, "encoding", "UTF-8");
 
   const pugi::xml_node root = document.append_child("testsuites");
-  set(root, "name",
-      run.signal == 0 ? "tspec" : "tspec, interrupted by " + reports::signal_name(run.signal));
+  set(root, "name", run.signal == 0 ? "tspec" : "tspec, interrupted by " + signal_name(run.signal));
   set_counts(root, totals);
   set_time(root, run.seconds);
   for (const Suite& suite : suites_of(run)) add_suite(root, suite, cancelled, run, options);

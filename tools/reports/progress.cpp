@@ -45,7 +45,7 @@ void ProgressLine::run_started(std::size_t tests, Clock::time_point now) {
   started_ = now;
 }
 
-void ProgressLine::test_started(const TestIdentity& test, Clock::time_point now) {
+void ProgressLine::test_started(const TestDescription& test, Clock::time_point now) {
   if (running_by_id_.contains(test.id)) return;
   running_by_id_[test.id] = running_.insert(running_.end(), {test.id, now});
 }
@@ -53,7 +53,7 @@ void ProgressLine::test_started(const TestIdentity& test, Clock::time_point now)
 void ProgressLine::test_finished(const TestResult& result) {
   ++finished_;
   counts_.add(result);
-  if (const auto entry = running_by_id_.extract(result.test->id)) running_.erase(entry.mapped());
+  if (const auto entry = running_by_id_.extract(result.test.id)) running_.erase(entry.mapped());
 }
 
 std::string ProgressLine::draw(std::size_t columns, Clock::time_point now) {

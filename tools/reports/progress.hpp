@@ -17,7 +17,7 @@ class ProgressLine {
   using Clock = std::chrono::steady_clock;
 
   void run_started(std::size_t tests, Clock::time_point now);
-  void test_started(const TestIdentity& test, Clock::time_point now);
+  void test_started(const TestDescription& test, Clock::time_point now);
   void test_finished(const TestResult& result);
 
   // False while the last drawing is too recent to be worth replacing.

@@ -53,7 +53,7 @@ std::string listed_tests(const RunResult& run, std::string_view title,
   std::size_t count = 0;
   for (const TestResult& result : run.tests) {
     if (!belongs(result) || count++ >= kListedTests) continue;
-    text += "  - " + visible_line(result.test->id);
+    text += "  - " + visible_line(result.test.id);
     if (result.status == Status::Flaky) text += fmt::format(" ({})", attempts_text(result));
     if (result.status == Status::Suppressed && !result.remarks.empty())
       text += fmt::format(" ({})", remarks_text(result));

@@ -44,7 +44,7 @@ std::string yaml_details(const TestResult& result, const ReportOptions& options)
   std::string details = reports::render_heading(result, {});
   details += reports::reports_output(result, attempt, options)
                  ? reports::render_explanation(result, {}) +
-                       reports::render_commands(result, options.again, {}) +
+                       reports::render_commands(result, true, {}) +
                        reports::render_logs(attempt, {})
                  : reports::render_context(result, {});
   details.pop_back();
@@ -71,9 +71,8 @@ std::string yaml_block(const TestResult& result, const RunResult& run,
                                         ? "cancelled " + reports::cancellation_cause(run)
                                         : reports::main_reason(result)));
   }
-  if (const Span span = result.test->span; span.file) {
-    text += fmt::format("  file: {}\n  line: {}\n", yaml_string(span.file->name()),
-                        span.position().line);
+  if (const Location& location = result.test.location) {
+    text += fmt::format("  file: {}\n  line: {}\n", yaml_string(location.file), location.line);
   }
   if (result.attempts.size() > 1) {
     text += fmt::format("  attempts: {}\n  failed_attempts: {}\n", result.attempts.size(),
@@ -83,7 +82,7 @@ std::string yaml_block(const TestResult& result, const RunResult& run,
   if (!result.remarks.empty())
     text += fmt::format("  remarks: {}\n", yaml_string(reports::remarks_text(result)));
   if (!result.marks.empty()) text += "  tags:\n";
-  for (const std::string_view mark : result.marks) text += fmt::format("    {}: true\n", mark);
+  for (const std::string& mark : result.marks) text += fmt::format("    {}: true\n", mark);
   if (has_details && !result.attempts.empty()) text += yaml_details(result, options);
   return without_ci_markers(text + "  ...\n");
 }
@@ -106,11 +105,10 @@ std::string tap_report(const RunResult& run, const ReportOptions& options) {
     const bool is_ok = !result.fails_run() && result.status != Status::Cancelled &&
                        result.status != Status::Suppressed;
     text += fmt::format("{} {} - {}{}\n{}", is_ok ? "ok" : "not ok", ++number,
-                        as_test_line_text(result.test->id), directive(result),
+                        as_test_line_text(result.test.id), directive(result),
                         yaml_block(result, run, options));
   }
-  if (run.signal != 0)
-    text += fmt::format("# interrupted by {}\n", reports::signal_name(run.signal));
+  if (run.signal != 0) text += fmt::format("# interrupted by {}\n", signal_name(run.signal));
   return text;
 }
 

@@ -39,7 +39,7 @@ std::string render_slot(const RunResult& run, const std::vector<Bar>& bars, doub
     const char* const trouble = result.fails_run() ? "red" : "yellow";
     (is_pass ? passes : others) += fmt::format(
         R"(<a href="#t{}"><rect class="{}" x="{:.2f}" width="{:.2f}" height="1"><title>{}: {}, {}</title></rect></a>)",
-        test, is_pass ? "green" : trouble, left, width, as_html(result.test->id),
+        test, is_pass ? "green" : trouble, left, width, as_html(result.test.id),
         status_name(attempt->status), duration_text(attempt->seconds));
   }
   return fmt::format(

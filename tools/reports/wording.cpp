@@ -94,11 +94,6 @@ std::string duration_text(double seconds) {
   return fmt::format("{} min {} s", whole / 60, whole % 60);
 }
 
-std::string signal_name(int signal) {
-  const char* const name = sigabbrev_np(signal);
-  return name ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
-}
-
 std::string cancellation_cause(const RunResult& run) {
   return run.signal != 0 ? "by " + signal_name(run.signal) : "after a failure";
 }

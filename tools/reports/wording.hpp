@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "base/linux/system.hpp"
 #include "runtime/results/result.hpp"
 #include "tools/reports/options.hpp"
 
@@ -38,9 +39,6 @@ std::string remarks_text(const TestResult& result);
 
 // "2 ms", "1.25 s" or "2 min 5 s".
 std::string duration_text(double seconds);
-
-// "SIGINT"
-std::string signal_name(int signal);
 
 // "by SIGINT" or "after a failure": what follows the word "cancelled".
 std::string cancellation_cause(const RunResult& run);

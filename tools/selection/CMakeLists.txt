@@ -1,4 +1,1 @@
-tspec_library(tspec_selection
-  SOURCES affected.cpp discovery.cpp filter.cpp git_changes.cpp pattern_index.cpp
-  USES tspec_plan
-  HIDES tspec_process)
+tspec_library(tspec_selection USES tspec_plan HIDES tspec_process)

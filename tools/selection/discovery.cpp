@@ -7,7 +7,7 @@
 
 #include "base/glob.hpp"
 #include "base/strings.hpp"
-#include "runtime/process/launcher.hpp"
+#include "runtime/process/helper.hpp"
 
 namespace tspec {
 namespace {

@@ -1,7 +1,7 @@
 #include "tools/selection/git_changes.hpp"
 
 #include "base/strings.hpp"
-#include "runtime/process/launcher.hpp"
+#include "runtime/process/helper.hpp"
 
 namespace tspec {
 namespace {

@@ -1,3 +1,1 @@
-tspec_library(tspec_slurm
-  SOURCES job_array.cpp
-  HIDES tspec_process)
+tspec_library(tspec_slurm USES tspec_merging tspec_scheduling HIDES tspec_reports)

@@ -62,7 +62,7 @@ Strings Checked::texts(Op op, std::size_t test) {
   Strings found;
   for (const Step* step : tests[test].procedure->steps) {
     if (step->op != op) continue;
-    for (const Template& argument : step->arguments) found.push_back(evaluator.render(argument));
+    for (const Template& argument : texts_of(*step)) found.push_back(evaluator.render(argument));
   }
   return found;
 }

@@ -6,7 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/strings.hpp"
-#include "runtime/process/launcher.hpp"
+#include "runtime/process/helper.hpp"
 #include "runtime/values/show.hpp"
 #include "tests/unit/compiler/checked.hpp"
 
@@ -119,7 +119,7 @@ Strings operands_of(const std::string& claim) {
   const MachineCode& code = checked.code();
   Evaluator evaluator(checked.world, code, checked.tests.at(0), situation, arena);
   const auto& steps = checked.tests[0].procedure->steps;
-  EXPECT_FALSE(evaluator.holds(*(*std::ranges::find(steps, Op::expect_true, &Step::op))->formula));
+  EXPECT_FALSE(evaluator.holds(*find_step<ExpectTrueStep>(steps)->condition));
   Strings shown;
   for (const auto& [source, value, type] : evaluator.observations) {
     shown.push_back(fmt::format("{} = {}", source, show_quoted(evaluator, value, *type)));

@@ -8,9 +8,9 @@
 #include <random>
 
 #include "base/files.hpp"
+#include "base/linux/spawn.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/process/launcher.hpp"
 #include "runtime/regex/regex.hpp"
 #include "tests/unit/compiler/checked.hpp"
 

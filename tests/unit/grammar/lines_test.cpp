@@ -111,7 +111,7 @@ TEST(Lines, TextRemembersWhereItCameFrom) {
 std::string frame_around(const std::string& text, const std::string& part) {
   const SourceFile file("a", text);
   const auto begin = static_cast<std::uint32_t>(text.find(part));
-  return render_frame({&file, begin, begin + static_cast<std::uint32_t>(part.size())}, "here",
+  return render_frame(Span{&file, begin, begin + static_cast<std::uint32_t>(part.size())}, "here",
                       {{"fix", "one\ntwo"}}, {});
 }
 

@@ -4,11 +4,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <deque>
-
 #include "tests/unit/runtime/folder.hpp"
 #include "tools/history/database.hpp"
 #include "tools/history/history.hpp"
+#include "tools/reports/json_reader.hpp"
 
 namespace tspec {
 
@@ -24,14 +23,12 @@ class WithHistory : public InFolder {
 
   // Run `time` has the id "run<time>", and each of its attempts took `time` seconds.
   void record(int time, const Tests& tests, bool is_unacceptably_flaky = false) {
-    std::deque<TestIdentity> identities;
     RunResult run{.id = fmt::format("run{}", time), .started_at = time};
     for (const auto& [id, status] : tests) {
       const bool has_failed = status == Status::Flaky || status == Status::Suppressed;
       std::vector<AttemptResult> attempts = {{has_failed ? Status::Fail : status, 1.0 * time}};
       if (status == Status::Flaky) attempts.push_back({Status::Pass, 1.0 * time});
-      identities.push_back({id});
-      run.tests.push_back({&identities.back(), status, attempts, is_unacceptably_flaky});
+      run.tests.push_back({{id}, status, attempts, is_unacceptably_flaky});
     }
     history.record(run);
   }

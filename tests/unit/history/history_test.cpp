@@ -20,6 +20,10 @@ class Stored : public WithHistory {
   }
 };
 
+History::Imported import_report(History& history, const std::string& text) {
+  return history.import_run(read_json_report("report", text));
+}
+
 std::string report(int time, std::string_view id, std::string_view status) {
   return fmt::format(R"({{"format": 1, "run": "run{0}", "started_at": "1970-01-01T00:00:{0:02}Z",
       "tests": [{{"id": "{1}", "status": "{2}",
@@ -31,7 +35,7 @@ TEST_F(Stored, NothingIsCreatedUntilThereIsSomethingToStore) {
   EXPECT_THAT(history.latest().value(), IsEmpty());
   EXPECT_THAT(history.records(), IsEmpty());
   record(1, {{"a", Skip}, {"b", Cancelled}});
-  EXPECT_EQ(history.import_report(report(2, "a", "skip")), Imported::Nothing);
+  EXPECT_EQ(import_report(history, report(2, "a", "skip")), Imported::Nothing);
   EXPECT_TRUE(fs::is_empty(folder));
   record(3, {{"a", Pass}});
   EXPECT_EQ(read(".tspec/.gitignore"), "*\n");
@@ -58,11 +62,11 @@ TEST_F(Stored, RecordsCountOutcomes) {
 
 TEST_F(Stored, ImportsTakeTheirPlaceInTimeAndLeaveHasFailedAlone) {
   record(5, {{"a\r", Fail}});
-  EXPECT_EQ(history.import_report(report(9, R"(a\\r)", "pass")), Imported::Added);
-  EXPECT_EQ(history.import_report(report(1, R"(a\\r)", "pass")), Imported::Added);
-  EXPECT_EQ(history.import_report(report(2, "b", "fail")), Imported::Added);
-  EXPECT_EQ(history.import_report(report(2, "b", "fail")), Imported::AlreadyKnown);
-  EXPECT_EQ(history.import_report(report(5, "b", "fail")), Imported::AlreadyKnown);
+  EXPECT_EQ(import_report(history, report(9, R"(a\\r)", "pass")), Imported::Added);
+  EXPECT_EQ(import_report(history, report(1, R"(a\\r)", "pass")), Imported::Added);
+  EXPECT_EQ(import_report(history, report(2, "b", "fail")), Imported::Added);
+  EXPECT_EQ(import_report(history, report(2, "b", "fail")), Imported::AlreadyKnown);
+  EXPECT_EQ(import_report(history, report(5, "b", "fail")), Imported::AlreadyKnown);
   EXPECT_TRUE(has_failed("a\\r"));
   EXPECT_FALSE(has_failed("b"));
   EXPECT_THAT(history.records(), ElementsAre(FieldsAre("a\\r", 3, 0, 1, 2, 1, ElementsAre(1, 9)),
@@ -80,7 +84,7 @@ TEST_F(Stored, BadReportsAreRefused) {
            with("run7", ""), with("01-01", "02-30"), with("Z", "Z "), with("pass", "won"),
            with("\"a\"", "3"), with(": 7", ": -1"), with(": 7", ": 1e999"), with("[{", "[3, {"),
            with("]}]", "]}, {}]")}) {
-    EXPECT_THROW(history.import_report(text), std::invalid_argument) << text.substr(0, 200);
+    EXPECT_THROW(import_report(history, text), std::invalid_argument) << text.substr(0, 200);
   }
   EXPECT_TRUE(fs::is_empty(folder));
 }
@@ -92,7 +96,7 @@ TEST_F(Stored, OldRunsGoWithTestsThatOnlyTheyHadAndTheFileStopsGrowing) {
   for (int i = 1; i <= most; ++i) record(100 + i, {{"a", Pass}, {fmt::format("b{}", i), Pass}});
   EXPECT_FALSE(history.latest()->contains("gone"));
   EXPECT_EQ(history.records().front().runs, most);
-  EXPECT_EQ(history.import_report(report(1, "old", "pass")), Imported::NotStored);
+  EXPECT_EQ(import_report(history, report(1, "old", "pass")), Imported::NotStored);
   const auto full = size();
   for (int i = most + 1; i <= 2 * most; ++i) record(100 + i, {{fmt::format("b{}", i), Pass}});
   EXPECT_EQ(history.latest()->size(), most);
@@ -125,7 +129,7 @@ TEST_F(Stored, VersionOneOpensWhole) {
     INSERT INTO tests VALUES (1, 'a', 2.5, 1, 2), (2, 'b', 0.5, 0, 1);
     INSERT INTO results VALUES (1, 1, 2, 2.5), (1, 2, 1, 0.5), (2, 1, 0, 1.5);)");
   EXPECT_THAT(history.latest()->at("a"), FieldsAre(2.5, true));
-  EXPECT_EQ(history.import_report(report(10, "a", "pass")), Imported::AlreadyKnown);
+  EXPECT_EQ(import_report(history, report(10, "a", "pass")), Imported::AlreadyKnown);
   record(30, {{"b", Pass}});
   EXPECT_THAT(history.records(), ElementsAre(FieldsAre("a", 2, 0, 1, 1, 0, ElementsAre(1.5)),
                                              FieldsAre("b", 2, 1, 0, 0, 1, ElementsAre(0.5, 30))));
@@ -142,7 +146,7 @@ TEST_F(Stored, ALaterVersionIsLeftAlone) {
 
 TEST_F(Stored, TheRootMayHaveAnyName) {
   History odd(path("a?b#c%41 d"), [](const std::string& text) { ADD_FAILURE() << text; });
-  EXPECT_EQ(odd.import_report(report(1, "a", "pass")), Imported::Added);
+  EXPECT_EQ(import_report(odd, report(1, "a", "pass")), Imported::Added);
   EXPECT_TRUE(odd.latest().value().contains("a"));
 }
 

@@ -86,8 +86,16 @@ TEST(Diff, FindsOneChangeInAHugeText) {
       "@@ -199998,6 +199998,7 @@\n 199998\n 199999\n 200000\n+new\n 200001\n 200002\n 200003\n");
 }
 
+TEST(Diff, KeepsUnchangedLinesAfterALongInsertion) {
+  const std::string rest = numbered("", 1000);
+  for (const std::string& inserted : {numbered("new", 50'000), numbered("", 700)}) {
+    EXPECT_THAT(diff(inserted + "x\n" + rest, "x\n" + rest),
+                AllOf(EndsWith("@@\n x\n 1\n 2\n"), Not(HasSubstr("\n-"))));
+  }
+}
+
 TEST(Diff, SaysWhenItLeavesDifferencesOut) {
-  const std::string expected = numbered("", 5000);
+  const std::string expected = numbered("", 150'000);
   EXPECT_EQ(diff("new\n" + expected + "last", expected),
             "@@ -1,3 +1,4 @@\n+new\n 1\n 2\n 3\n@@ later differences are not shown @@\n");
 }

@@ -1,1 +1,1 @@
-tspec_test(policy_test SOURCES policy_test.cpp USES tspec_cli)
+tspec_test(policy_test SOURCES policy_test.cpp USES tspec_driver)

@@ -45,8 +45,8 @@ class Project : private Disk {
   }
 
   Treatment treatment(const Test& test, bool is_new = false, const Wishes& wishes = {}) const {
-    return treat(test.identity, read_traits(test, world_, jit_->code(), now_), program_->policy,
-                 is_new, wishes);
+    return treat(test.identity, read_traits(test, {{}, jit_->code(), &world_}, now_),
+                 program_->policy, is_new, wishes);
   }
 
   std::vector<Test> tests;

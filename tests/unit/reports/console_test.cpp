@@ -27,11 +27,10 @@ class ConsoleOutput : public testing::Test {
   // Plays the whole sample run, and gives each write.
   std::vector<std::string> writes(ConsoleOptions options = {}) const {
     std::vector<std::string> written;
-    options.again = again_by_id;
     Console console([&](std::string_view text) { written.emplace_back(text); }, std::move(options));
     console.run_started(sample.run.tests.size(), 1);
     for (const TestResult& result : sample.run.tests) {
-      console.test_started(*result.test);
+      console.test_started(result.test);
       console.tick();
       console.test_finished(result);
     }

@@ -14,9 +14,7 @@ using testing::Not;
 
 class FailureText : public testing::Test {
  protected:
-  std::string text(TextStyle style = {}) const {
-    return render_failure(result, again_by_id, style);
-  }
+  std::string text(TextStyle style = {}) const { return render_failure(result, style); }
 
   SampleRun sample;
   TestResult& result = sample.add_failure();
@@ -46,7 +44,8 @@ TEST_F(FailureText, HeadingNamesTheStatusAndTheTime) {
 
 TEST_F(FailureText, HasNoEmptySections) {
   attempt = {.logs = {{"output"}}};
-  EXPECT_EQ(render_failure(result, nullptr, {}), "FAIL sort.sorts numbers (0 ms)\n");
+  result.again.clear();
+  EXPECT_EQ(render_failure(result, {}), "FAIL sort.sorts numbers (0 ms)\n");
 }
 
 TEST_F(FailureText, DiffShowsBlanksAtTheEndOfChangedLines) {
@@ -123,7 +122,7 @@ TEST_F(FailureText, FindingWithoutAPlaceStartsWithItsKind) {
 
 TEST_F(FailureText, NotesAndLogsLineUpWithAWideLineNumber) {
   const SourceFile file("long.tspec", std::string(999, '\n') + "EXPECT x");
-  attempt.findings = {{"check", {&file, 999, 1007}, "no"}};
+  attempt.findings = {{"check", Span{&file, 999, 1007}, "no"}};
   attempt.command = "true";
   attempt.logs = {{"output", "y\n"}};
   EXPECT_THAT(text(), EndsWith(R"(

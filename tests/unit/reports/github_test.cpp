@@ -18,7 +18,7 @@ using testing::StartsWith;
 class Annotations : public testing::Test {
  protected:
   std::string text(const std::string& path = "a.tspec") const {
-    return github_annotations(sample.run, [&](const SourceFile&) { return path; });
+    return github_annotations(sample.run, [&](const std::string&) { return path; });
   }
 
   SampleRun sample;

@@ -20,7 +20,7 @@ std::size_t count(std::string_view text, std::string_view part) {
 
 class HtmlReport : public testing::Test {
  protected:
-  std::string report() const { return html_report(sample.run, {again_by_id}); }
+  std::string report() const { return html_report(sample.run, {}); }
 
   SampleRun sample;
 };
@@ -73,7 +73,7 @@ TEST_F(HtmlReport, NothingFromATestBecomesMarkup) {
       attempt.logs = {{text, text}};
     }
   }
-  const std::string page = html_report(sample.run, {again_by_id, true});
+  const std::string page = html_report(sample.run, {true});
   EXPECT_TRUE(is_visible(page));
   EXPECT_EQ(count(page, "<script"), 1U);
   EXPECT_EQ(count(page, "<pre>"), count(page, "</pre>"));

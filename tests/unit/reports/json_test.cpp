@@ -8,6 +8,8 @@
 
 #include "base/visible.hpp"
 #include "tests/unit/reports/sample_run.hpp"
+#include "tools/reports/failure.hpp"
+#include "tools/reports/json_reader.hpp"
 
 namespace tspec {
 namespace {
@@ -18,10 +20,26 @@ using testing::Not;
 
 class JsonReport : public testing::Test {
  protected:
-  json report() const { return json::parse(json_report(sample.run, {again_by_id})); }
+  json report() const { return json::parse(json_report(sample.run, {})); }
 
   SampleRun sample;
 };
+
+TEST_F(JsonReport, ReadsBackAsTheSameResults) {
+  const SourceFile wide("wide.tspec", std::string(5000, 'a') + " é here");
+  sample.add_failure().attempts[0].findings.push_back({"check", Span{&wide, 5004, 5008}, "far"});
+  sample.add_repeated(Status::Flaky, "flaky", {Status::Fail, Status::Pass});
+  sample.add_skip("skipped", "not today");
+  sample.add_never_started("late");
+  sample.run.metadata = {{"profile", "ci"}};
+  const std::string text = json_report(sample.run, {true});
+  const RunResult read = read_json_report("r.json", text);
+  EXPECT_EQ(json_report(read, {true}), text);
+  const std::string shown = reports::render_failure(read.tests.at(0), {});
+  EXPECT_EQ(shown, reports::render_failure(sample.run.tests[0], {}));
+  EXPECT_THAT(shown, HasSubstr("aaa é here\n"));
+  EXPECT_THAT(shown, HasSubstr(" ^^^^ far\n"));
+}
 
 TEST_F(JsonReport, DescribesAFailureInFull) {
   AttemptResult& attempt = sample.add_failure().attempts[0];

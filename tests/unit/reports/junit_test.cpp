@@ -19,7 +19,7 @@ using testing::Not;
 
 class JunitReport : public testing::Test {
  protected:
-  std::string report() const { return junit_report(sample.run, {again_by_id}); }
+  std::string report() const { return junit_report(sample.run, {}); }
 
   std::string query(const char* xpath) const {
     pugi::xml_document document;
@@ -56,8 +56,7 @@ TEST_F(JunitReport, FailureHoldsTheFrameAndTheOutput) {
 }
 
 TEST_F(JunitReport, RowsAndDuplicatesKeepDistinctNames) {
-  const TestIdentity row{"a.b.adds[n=1] #2", "a.b", "adds"};
-  sample.add(Status::Pass, "adds").test = &row;
+  sample.add(Status::Pass, "adds").test = {"a.b.adds[n=1] #2", "a.b", "adds"};
   EXPECT_EQ(query("//testcase/@classname"), "a.b");
   EXPECT_EQ(query("//testcase/@name"), "adds[n=1] #2");
 }

@@ -18,7 +18,7 @@ class Progress : public testing::Test {
 
   TestResult begin(const std::string& name, Status status = Status::Pass, seconds after = {}) {
     const TestResult& result = sample.add(status, name);
-    progress.test_started(*result.test, start + after);
+    progress.test_started(result.test, start + after);
     return result;
   }
 

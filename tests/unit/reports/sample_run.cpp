@@ -7,8 +7,11 @@ namespace tspec {
 TestResult& SampleRun::add(Status status, const std::string& name, const std::string& suite) {
   const SourceFile& file = files_.emplace_back(
       "tests/" + suite + ".tspec", "NAME sorts numbers\nRUN sort\nEXPECT_LINE 9 apples\n");
-  tests_.push_back({suite + "." + name, suite, name, {&file, 0, 18}});
-  run.tests.push_back({&tests_.back(), status, {{.status = status, .seconds = 0.002}}});
+  const std::string id = suite + "." + name;
+  run.tests.push_back({.test = {id, suite, name, Span{&file, 0, 18}},
+                       .status = status,
+                       .attempts = {{.status = status, .seconds = 0.002}},
+                       .again = "tspec run --id '" + id + "'"});
   return run.tests.back();
 }
 
@@ -28,7 +31,7 @@ TestResult& SampleRun::add_failure() {
   TestResult& result = add(Status::Fail, "sorts numbers");
   result.attempts[0].command = R"(printf '9 apples.\n' | sort)";
   result.attempts[0].findings = {{.kind = "check",
-                                  .span = {result.test->span.file, 28, 48},
+                                  .location = Span{&files_.back(), 28, 48},
                                   .message = "no line of the output is this",
                                   .notes = {{"nearest, line 1", "\"9 apples.\""}}}};
   return result;
@@ -43,7 +46,7 @@ TestResult& SampleRun::add_repeated(Status status, const std::string& name,
     AttemptResult attempt{.status = outcome, .seconds = 0.002, .command = "sort"};
     attempt.logs = {{"output", "printed " + number + "\n"}};
     if (is_failure(outcome))
-      attempt.findings = {{"check", {result.test->span.file, 28, 48}, "cause " + number}};
+      attempt.findings = {{"check", Span{&files_.back(), 28, 48}, "cause " + number}};
     result.attempts.push_back(attempt);
   }
   return result;
@@ -55,7 +58,7 @@ TestResult& SampleRun::add_hostile(Status status) {
   AttemptResult& attempt = result.attempts[0];
   attempt.command = text;
   attempt.skip_reason = text;
-  attempt.findings = {{"check", result.test->span, text, {{text, text}}, "-" + text},
+  attempt.findings = {{"check", result.test.location, text, {{text, text}}, "-" + text},
                       {"process-leak", {}, "::error " + text}};
   attempt.context = attempt.findings;
   attempt.logs = {{text, text, 7, text}};
@@ -67,8 +70,6 @@ TestResult& SampleRun::add_hostile(Status status) {
   result.remarks = {text};
   return result;
 }
-
-std::string again_by_id(const TestIdentity& test) { return "tspec run --id '" + test.id + "'"; }
 
 std::string hostile_text() {
   std::string text;

@@ -10,7 +10,7 @@
 
 namespace tspec {
 
-// Owns what its results point to. A reference to a result lasts until the next one is added.
+// A reference to a result lasts until the next one is added.
 class SampleRun {
  public:
   // A test with one attempt of 2 ms.
@@ -29,10 +29,7 @@ class SampleRun {
 
  private:
   std::deque<SourceFile> files_;
-  std::deque<TestIdentity> tests_;
 };
-
-std::string again_by_id(const TestIdentity& test);
 
 // Bytes 0 to 31, broken UTF-8, a colour escape, and what is special in XML, TAP and CI logs.
 std::string hostile_text();

@@ -17,7 +17,7 @@ using testing::Not;
 
 class TapReport : public testing::Test {
  protected:
-  std::string report() const { return tap_report(sample.run, {again_by_id}); }
+  std::string report() const { return tap_report(sample.run, {}); }
 
   SampleRun sample;
 };

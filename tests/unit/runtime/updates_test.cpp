@@ -4,7 +4,7 @@
 #include <array>
 #include <random>
 
-#include "cli/run/rewrite.hpp"
+#include "driver/run/rewrite.hpp"
 #include "grammar/fragments.hpp"
 #include "grammar/syntax.hpp"
 #include "runtime/attempt/threshold.hpp"

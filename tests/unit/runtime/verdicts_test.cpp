@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "cli/rerun_command.hpp"
-#include "cli/workspace.hpp"
-#include "runtime/process/tree.hpp"
-#include "runtime/scheduling/dispatcher.hpp"
+#include "base/linux/processes.hpp"
+#include "driver/rerun_command.hpp"
+#include "driver/workspace.hpp"
+#include "runtime/scheduling/executor.hpp"
 #include "tests/unit/runtime/folder.hpp"
 
 namespace tspec {
@@ -104,12 +104,11 @@ std::vector<Case> cases() {
 INSTANTIATE_TEST_SUITE_P(Runner, Verdict, testing::ValuesIn(cases()),
                          testing::PrintToStringParamName());
 
-class Deaf : public Observer {
-  void run_started(std::size_t, std::size_t) override {}
-  void test_started(const TestIdentity&) override {}
-  void test_finished(const TestResult&) override {}
-  void tick() override {}
-  void run_finished(const RunResult&) override {}
+class NoNotices : public Notices {
+  void note(std::string_view message) override { ADD_FAILURE() << message; }
+  void warn(std::string_view message) override { ADD_FAILURE() << message; }
+  void error(std::string_view message) override { ADD_FAILURE() << message; }
+  void show(const Diagnostic& diagnostic) override { ADD_FAILURE() << diagnostic.message; }
 };
 
 using Watchdog = InFolder;
@@ -119,11 +118,11 @@ TEST_F(Watchdog, EndsAWorkerThatItsTestHasStoppedButNotOneThatWaits) {
         "SUITE\nRETURN_CODE 0\nTIMEOUT 10m\n\n"
         "NAME stops its worker\nRUN kill -STOP $PPID; sleep 600\n\n"
         "NAME is silent for longer than the limit\nRUN sleep 5\n");
-  const Options options{.paths = {path("t.tspec")}};
-  Workspace workspace(options, Workspace::Warnings::Show);
-  Deaf observer;
-  const RunResult run = run_plan(workspace.compile(workspace.select()), workspace.world(),
-                                 {.jobs = 2, .stall_limit = std::chrono::seconds(3)}, observer);
+  NoNotices notices;
+  Workspace workspace({.paths = {path("t.tspec")}}, notices, Workspace::Warnings::Show);
+  Observer nobody;
+  const RunResult run = LocalExecutor().run(
+      workspace.compile_all(), {.jobs = 2, .stall_limit = std::chrono::seconds(3)}, nobody);
   ASSERT_EQ(run.tests.at(0).status, Status::Error);
   EXPECT_THAT(run.tests[0].attempts.at(0).findings.at(0).message, testing::HasSubstr("stuck"));
   EXPECT_EQ(run.tests.at(1).status, Status::Pass);

@@ -1,8 +1,5 @@
 #include "tools/mutation/copies/redirection.hpp"
 
-#include <sched.h>
-#include <sys/mount.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,11 +7,9 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/descriptor.hpp"
+#include <utility>
 #include "base/strings.hpp"
 #include "base/variables.hpp"
-#include "runtime/process/launcher.hpp"
-#include "runtime/process/pid_namespace.hpp"
 #include "tools/mutation/copies/tree.hpp"
 
 namespace tspec::mutation {
@@ -36,22 +31,6 @@ bool ends_before_path(std::string_view text) {
 }
 
 }  // namespace
-
-void mount_over(const std::string& root, const std::string& copy) {
-  const std::string what = "cannot mount a copy over " + root;
-  unshare_namespaces(CLONE_NEWNS, what);
-  // Otherwise the user's other programs could see the copy too.
-  checked(mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr), what);
-  checked(mount(copy.c_str(), root.c_str(), nullptr, MS_BIND, nullptr), what);
-}
-
-bool can_mount_over(const std::string& root, const std::string& copy) {
-  // Unsharing cannot be undone, so a child tries it.
-  const pid_t child = spawn({.folder = "/", .body = [&] { mount_over(root, copy); }});
-  int status = -1;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  return status == 0;
-}
 
 Relocation::Relocation(const std::string& root, std::string copy)
     : spellings_{root}, copy_(std::move(copy)) {

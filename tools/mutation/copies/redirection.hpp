@@ -7,12 +7,6 @@
 
 namespace tspec::mutation {
 
-// For this process and its children, the copy takes the root's place. That catches the paths which
-// a Relocation cannot reach, in binary files and outside the root. Throws std::system_error.
-void mount_over(const std::string& root, const std::string& copy);
-// Many containers forbid it.
-bool can_mount_over(const std::string& root, const std::string& copy);
-
 // Replaces the root's path where it is written. Unlike a mount, that also holds for the servers
 // that a test passes paths to, such as a compiler's or Docker's.
 class Relocation {

@@ -12,8 +12,8 @@
 
 #include "base/files.hpp"
 #include "base/glob.hpp"
+#include "base/linux/spawn.hpp"
 #include "base/log.hpp"
-#include "runtime/process/launcher.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "tools/mutation/copies/tree.hpp"
 

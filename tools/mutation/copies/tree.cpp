@@ -106,4 +106,12 @@ bool is_under(std::string_view path, std::string_view folder) {
          (path.starts_with(folder) && path[folder.size()] == '/');
 }
 
+std::vector<std::string> folders_in(const Listing& listing) {
+  std::vector<std::string> folders;
+  for (const auto& [path, entry] : listing) {
+    if (S_ISDIR(entry.mode)) folders.push_back(path);
+  }
+  return folders;
+}
+
 }  // namespace tspec::mutation

@@ -42,4 +42,6 @@ void copy_project(const std::string& root, const std::string& to);
 
 bool is_under(std::string_view path, std::string_view folder);
 
+std::vector<std::string> folders_in(const Listing& listing);
+
 }  // namespace tspec::mutation

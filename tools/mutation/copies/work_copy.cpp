@@ -79,7 +79,7 @@ void WorkCopy::checkpoint() {
     set_modified(top_ + "/" + path, aged(entry.modified, now));
     entry = look_at(top_ + "/" + path).value();
   }
-  watch_.emplace(top_, listing_, FolderWatch::For::Changes);
+  watch_.emplace(top_, folders_in(listing_), FolderWatch::For::Changes);
 }
 
 bool WorkCopy::differs(const std::string& path) const {
@@ -119,7 +119,8 @@ void WorkCopy::restore() {
     if (const auto known = listing_.find(path); known != listing_.end()) bring(path, known->second);
   }
   watch_->take();
-  if (is_whole && watch_->is_complete()) watch_.emplace(top_, listing_, FolderWatch::For::Changes);
+  if (is_whole && watch_->is_complete())
+    watch_.emplace(top_, folders_in(listing_), FolderWatch::For::Changes);
 }
 
 std::size_t WorkCopy::count_changes() {

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "tools/mutation/copies/folder_watch.hpp"
+#include "base/linux/folder_watch.hpp"
 #include "tools/mutation/copies/redirection.hpp"
+#include "tools/mutation/copies/tree.hpp"
 
 namespace tspec::mutation {
 

@@ -1,0 +1,62 @@
+// The processes below a process, as /proc shows them, and signals to them.
+#pragma once
+
+#include <sys/types.h>
+
+#include <csignal>
+#include <functional>
+#include <string>
+#include <vector>
+#include "base/descriptor.hpp"
+
+namespace tspec {
+
+struct ProcessInfo {
+  pid_t pid = 0;
+  pid_t parent = 0;
+  pid_t group = 0;
+  pid_t session = 0;
+  char state = '?';  // R running, S asleep, Z ended, ...
+  std::string name;  // at most 15 bytes
+
+  std::vector<std::string> arguments() const;
+};
+
+// How a command ended, as a parent reports it.
+struct ExitReport {
+  int status = 0;
+  std::int64_t max_rss = 0;  // bytes
+  std::int64_t nanoseconds = 0;
+};
+
+// Makes this process the parent of every orphan below it. Throws std::runtime_error if /proc
+// cannot tell who they are.
+void adopt_orphans();
+
+// Ended children that are not reaped yet count too.
+bool has_children();
+
+// A descriptor that is readable when a child has ended. Blocks SIGCHLD and SIGCONT.
+Descriptor open_child_events();
+bool take_child_event(int events);
+// Leaves it unreaped. Its pid is 0 if there is none.
+siginfo_t next_ended_child();
+ExitReport reap_child(pid_t pid);
+// Whether this process has been suspended, as by Ctrl-Z, since the last call.
+bool was_continued();
+
+// The bytes that no file backs. Its address space would be huge for Node and for sanitizers.
+std::int64_t memory_of(pid_t process);
+
+// Also of one that has ended, until it is reaped.
+std::string process_name(pid_t pid);
+
+using ProcessFilter = std::function<bool(const ProcessInfo&)>;
+
+// Parents come before their children. What `spared` accepts is left out with all below it.
+std::vector<ProcessInfo> descendants(pid_t ancestor, const ProcessFilter& spared = {});
+
+// Signals each once, by group where it can, so that none escapes by forking meanwhile.
+void signal_all(const std::vector<ProcessInfo>& processes, int signal);
+
+}  // namespace tspec

@@ -1,0 +1,35 @@
+// The one place where a child starts.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tspec {
+
+struct Launch {
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;
+  std::string folder;
+  int input = -1;  // -1 is /dev/null
+  int output = -1;
+  int error = -1;
+  std::string terminal;  // becomes its controlling terminal and all three streams
+  bool shares_session = false;
+  // If set, a fork of this process runs it in place of a program.
+  std::function<void()> body;
+  int meter_report = -1;  // if set, the command runs under the meter, which reports here
+  std::string program;    // if it is not the first argument
+  std::optional<mode_t> umask;
+};
+
+// The child has default signal handling and descriptors 0 to 2 only. Throws std::system_error.
+pid_t spawn(const Launch& launch);
+
+// For exec. Throws std::system_error if one holds a NUL byte.
+std::vector<char*> pointers_to(const std::vector<std::string>& strings);
+
+}  // namespace tspec

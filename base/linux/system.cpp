@@ -1,0 +1,78 @@
+#include "base/linux/system.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <malloc.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+namespace tspec {
+
+std::size_t usable_cores() {
+  cpu_set_t allowed;
+  std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                          ? CPU_COUNT(&allowed)
+                          : sysconf(_SC_NPROCESSORS_ONLN);
+  std::size_t quota = 0;
+  std::size_t period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0)
+    cores = std::min(cores, (quota + period - 1) / period);
+  return std::max<std::size_t>(cores, 1);
+}
+
+std::size_t spare_descriptors() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  std::error_code no_proc;
+  const rlim_t open =
+      std::distance(std::filesystem::directory_iterator(kOwnDescriptors, no_proc), {});
+  return limit.rlim_cur - std::min(limit.rlim_cur, open);
+}
+
+void close_descriptors(unsigned first, unsigned last) { close_range(first, last, 0); }
+
+bool has_hung_up(int socket) {
+  pollfd hung_up{socket, POLLRDHUP, 0};
+  return poll(&hung_up, 1, 0) > 0;
+}
+
+Descriptor memory_file(std::string_view bytes) {
+  constexpr std::string_view kWhat = "cannot hold the standard input";
+  Descriptor file(checked(memfd_create("stdin", MFD_CLOEXEC), kWhat));
+  write_all(file.get(), bytes, kWhat);
+  lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
+bool is_mount_point(int folder, const char* name) {
+  struct statx status{};
+  return statx(folder, name, AT_SYMLINK_NOFOLLOW, 0, &status) != 0 ||
+         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
+
+std::chrono::system_clock::time_point file_clock_now() {
+  using namespace std::chrono;
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return system_clock::time_point(seconds(now.tv_sec) + nanoseconds(now.tv_nsec));
+}
+
+std::string signal_name(int signal) {
+  const char* name = sigabbrev_np(signal);
+  return name ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
+}
+
+void keep_freed_memory() {
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+}
+
+}  // namespace tspec

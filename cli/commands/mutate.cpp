@@ -1,0 +1,107 @@
+// tspec mutate
+#include "driver/mutate/mutate.hpp"
+#include "base/files.hpp"
+#include "base/visible.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/shared_options.hpp"
+#include "cli/stream.hpp"
+#include "driver/reports/output_file.hpp"
+#include "runtime/scheduling/interrupts.hpp"
+#include "tools/mutation/report.hpp"
+
+namespace tspec {
+namespace {
+
+using namespace mutation;
+
+struct ScoreOptions {
+  std::optional<double> min_score;
+  std::optional<std::string> json;
+  bool verbose = false;
+
+  bool json_takes_stdout() const { return json == "-" || json == "/dev/stdout"; }
+};
+
+// main() has emptied an earlier report, so none stays if this is never reached.
+int show_score(const ScoreOptions& options, const Mutation& mutation) {
+  const Setup& setup = mutation.setup;
+  OutputStream& screen = options.json_takes_stdout() ? standard_error() : standard_output();
+  screen.write(render_results(setup, mutation.results, options.verbose, screen.palette()));
+  if (options.json) {
+    const std::string text = without_ci_markers(json_report(setup, mutation.results), "\\u0023");
+    options.json_takes_stdout() ? standard_output().write(text)
+                                : write_output_file(*options.json, text);
+  }
+  const Score score = score_of(setup, mutation.results);
+  if (score.untried > 0) notices().note("`tspec mutate run` goes on with the untried mutants");
+  if (interrupting_signal() != 0) return kSignalled + interrupting_signal();
+  if (score.untried > 0) return kTestFailed;
+  if (!score.percent()) throw NothingSelected("no mutant was built, so there is no score");
+  return *score.percent() >= options.min_score.value_or(100) ? kAllWell : kTestFailed;
+}
+
+ScoreOptions& add_scoring(Subcommand& command, std::vector<std::string>& files) {
+  auto& options = command.make<ScoreOptions>();
+  command.option("files", files, "", "Source files (default: the SOURCES of the project)");
+  command.option("--min-score", options.min_score, "PERCENT", "Exit with 0 from this percentage on")
+      .percentage();
+  command.option("--json", options.json, "FILE", "Write a mutation-testing-elements report")
+      .value_defaults_to("-");
+  command.flag("-v,--verbose", options.verbose, "List every mutant, not only the survivors");
+  command.prepare([&] {
+    if (options.json) require_mutation_report_path(*options.json);
+  });
+  return options;
+}
+
+void add_mutate_run(Subcommand run) {
+  auto& request = run.make<MutateRequest>();
+  const ScoreOptions& scoring = add_scoring(run, request.files);
+  run.option("-j,--jobs", request.jobs, "N", "Mutants at once (default: the usable cores)")
+      .between(1, 1024);
+  run.flag("--fresh", request.fresh, "Forget all earlier results");
+  run.flag("--no-mount", request.no_mount, "Do not mount the copies over the root");
+  add_definitions(run, request.inputs);
+  run.option("--profile", request.profile.name, "NAME",
+             "How hard to try properties: dev, ci, deep");
+  run.option("--seed", request.profile.seed, "N",
+             "Where random numbers start (default: the profile's, or 0)")
+      .not_negative();
+  run.action([&] {
+    Mutation mutation(request, notices());
+    {
+      ProgressBar bar(mutation.setup, mutation.results);
+      mutation.run(bar);
+    }
+    return show_score(scoring, mutation);
+  });
+}
+
+}  // namespace
+
+void add_mutate(Subcommand top) {
+  Subcommand mutate =
+      top.subcommand("mutate", "Find the changes to a program that no test notices");
+  add_mutate_run(mutate.subcommand("run", "Try the mutants that have no result yet"));
+
+  Subcommand results = mutate.subcommand("results", "Show the score and the survivors");
+  auto& files = results.make<std::vector<std::string>>();
+  const ScoreOptions& scoring = add_scoring(results, files);
+  results.action([&] { return show_score(scoring, Mutation(files, notices())); });
+
+  Subcommand show = mutate.subcommand("show", "Show a mutant as a diff");
+  auto& id = show.make<std::string>();
+  show.option("id", id, "", "The mutant's id, or its first digits").required();
+  show.action([&] {
+    const Mutation mutation(std::vector<std::string>(), notices());
+    const Mutant& mutant = mutation.find(id);
+    OutputStream& out = standard_output();
+    out.write(render_mutant(mutant, mutation.results.verdict_of(mutant), out.palette()));
+    return kAllWell;
+  });
+  mutate.refuse_without_subcommand("write `tspec mutate run [FILE...]`, `results` or `show ID`",
+                                   true);
+}
+
+}  // namespace tspec

@@ -1,0 +1,84 @@
+// The steps of tspec alloc, each with its own options. All throw Refusal.
+#pragma once
+
+#include "base/notices.hpp"
+#include "driver/options.hpp"
+
+namespace tspec {
+
+// In place of the ALLOCATION block's.
+struct SizeOptions {
+  std::optional<std::string> model;
+  std::optional<std::string> target;
+  std::optional<std::size_t> shards;
+};
+
+// Observations, or anything that they can be made from, with what such files do not say.
+struct ObservationFiles {
+  std::vector<std::string> paths;
+  std::optional<std::string> run;
+  std::optional<std::string> job;
+  std::optional<std::string> at;
+  std::optional<std::string> unit_from;
+};
+
+struct PlanRequest {
+  InputOptions inputs;
+  SelectionOptions selection;
+  SizeOptions size;
+  std::optional<std::string> units;
+};
+
+struct EmitRequest {
+  InputOptions inputs;
+  SelectionOptions selection;
+  SizeOptions size;
+  std::string service;
+  bool adds_shadows = false;
+  std::optional<std::string> job;
+  std::string program = "tspec";
+  std::optional<std::string> include;
+  std::optional<std::string> extends;
+};
+
+struct ModelRequest {
+  ObservationFiles observations;
+  std::optional<std::string> half_life;
+  std::optional<std::string> window;
+  std::optional<std::string> holdout;
+  std::optional<double> quantile;
+};
+
+struct ReplayRequest {
+  ObservationFiles observations;
+  InputOptions inputs;
+  SizeOptions size;
+  std::optional<std::string> commits;
+  std::optional<std::string> changes;
+};
+
+// Where -o goes; stdout by default.
+using OutputPath = std::optional<std::string>;
+
+// What a step has made. `text` is what is left to print, after anything for -o has been written.
+struct Product {
+  std::optional<std::string> text;
+  std::string summary;
+};
+
+struct Judgement {
+  std::string text;
+  bool is_met = false;
+};
+
+Product alloc_plan(const PlanRequest& request, const OutputPath& path, Notices& notices);
+Product alloc_emit(const EmitRequest& request, const OutputPath& path, Notices& notices);
+Product alloc_ingest(const ObservationFiles& files, const OutputPath& path, Notices& notices);
+Product alloc_model(const ModelRequest& request, const OutputPath& path, Notices& notices);
+Product alloc_replay(const ReplayRequest& request, const OutputPath& path, Notices& notices);
+Product alloc_live(const ObservationFiles& files, const OutputPath& path, Notices& notices);
+Judgement alloc_ratchet(const std::vector<std::string>& files, Notices& notices);
+Judgement alloc_verify(const std::string& first, const std::string& second,
+                       const std::vector<std::string>& ignored);
+
+}  // namespace tspec

@@ -1,0 +1,54 @@
+// The files that the alloc commands read and write.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/strings.hpp"
+#include "driver/alloc/commands.hpp"
+#include "driver/refusal.hpp"
+#include "tools/allocation/model.hpp"
+
+namespace tspec {
+
+// Without its byte order mark. - is stdin.
+std::string read_input(const std::string& path);
+
+// What `read` makes of the text of a file, whose name is put before any complaint.
+auto read_data(const std::string& path, auto read) {
+  try {
+    return read(read_input(path));
+  } catch (const alloc::BadData& error) {
+    throw Refusal(path + ": " + error.what());
+  }
+}
+
+// With the reports in each folder in its place.
+std::vector<std::string> with_folders_opened(const std::vector<std::string>& paths);
+
+// Of all its files, which may be in any format that `alloc ingest` reads.
+alloc::Observations load_observations(const ObservationFiles& files, Notices& notices);
+
+// The same for a command that joins them, with a warning if no job event finds its tests.
+alloc::Observations load_joinable(const ObservationFiles& files, Notices& notices);
+
+// Where -o goes; stdout by default.
+class OutputFile {
+ public:
+  // Replaces only an empty file, or one that holds `mark` and so is an earlier output of this kind.
+  OutputFile(const OutputPath& path, std::string_view mark);
+
+  // Whether there is such an earlier output.
+  bool exists() const { return exists_; }
+  Product write(std::string text, std::string summary) const;
+
+ private:
+  std::string path_;
+  bool exists_ = false;
+};
+
+// The mark of a file that starts with stored_head(kind).
+std::string mark_of(std::string_view kind);
+
+}  // namespace tspec

@@ -1,0 +1,18 @@
+// --changed, --affected and --affected-by, and source files given in place of suites.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "driver/workspace.hpp"
+#include "tools/selection/affected.hpp"
+
+namespace tspec {
+
+// Each affected suite with the reason; nothing if no change was named. Throws Refusal.
+std::optional<Reasons> affected_suites(const SelectionOptions& options, const Workspace& workspace);
+
+// Moves the paths that are claimed source files, and no suites, to --affected.
+void take_sources_as_affected(InputOptions& options, SelectionOptions& selection);
+
+}  // namespace tspec

@@ -1,0 +1,71 @@
+#include "driver/merge.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/files.hpp"
+#include "driver/refusal.hpp"
+#include "driver/reports/report_inputs.hpp"
+#include "tools/merging/merge.hpp"
+#include "tools/reports/json_reader.hpp"
+
+namespace tspec {
+namespace {
+
+namespace fs = std::filesystem;
+
+Report read_report_file(const std::string& path) {
+  return {path, read_json_report(path, read_file(path, kLargestReport))};
+}
+
+bool is_report_of_shard(const std::string& path) {
+  try {
+    return fs::is_regular_file(path) && read_report_file(path).run.shard;
+  } catch (const std::invalid_argument&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& outputs,
+                      Notices& notices) {
+  std::vector<Report> reports;
+  for (const std::string& path : find_reports(paths, {".json"})) {
+    // A pattern or a folder may well take in what the last merge wrote.
+    std::error_code absent;
+    if (!outputs.json || !fs::equivalent(path, *outputs.json, absent))
+      reports.push_back(read_report_file(path));
+  }
+  if (reports.empty()) throw Refusal("the only report is the one that --json would write");
+  std::ranges::sort(reports, {}, [](const Report& report) {
+    return std::pair(report.run.shard ? report.run.shard->index : std::string::npos, report.name);
+  });
+  if (!reports[0].run.shard)
+    notices.warn("these runs had no --shard, so a missing report would go unnoticed");
+  return merge_reports(reports);
+}
+
+void refuse_to_replace_an_input(const std::vector<std::string>& paths, const ReportPaths& outputs) {
+  // `tspec merge --json shard-*.json` is an easy mistake.
+  for (const auto& output : {outputs.json, outputs.junit, outputs.html}) {
+    if (output && is_report_of_shard(*output))
+      throw Refusal(*output + " is a shard's report, which the merged one would replace");
+  }
+  // Among shards' reports, another one is an earlier merge. Among whole runs' it may be a run.
+  std::error_code absent;
+  if (!outputs.json || !fs::is_regular_file(*outputs.json, absent)) return;
+  const auto is_output = [&](const std::string& path) {
+    return fs::equivalent(path, *outputs.json, absent);
+  };
+  std::vector<std::string> inputs;
+  try {
+    inputs = find_reports(paths, {".json"});
+  } catch (const Refusal&) {
+    return;  // it is refused again, once stale reports are dealt with
+  }
+  if (std::ranges::any_of(inputs, is_output) && std::ranges::none_of(inputs, is_report_of_shard))
+    throw Refusal(*outputs.json + " is among the reports to merge; write the result elsewhere");
+}
+
+}  // namespace tspec

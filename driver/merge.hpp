@@ -1,0 +1,15 @@
+// tspec merge
+#pragma once
+
+#include "base/notices.hpp"
+#include "driver/options.hpp"
+#include "runtime/results/result.hpp"
+
+namespace tspec {
+
+// Each path is a file, a folder or a pattern. Both throw Refusal.
+void refuse_to_replace_an_input(const std::vector<std::string>& paths, const ReportPaths& outputs);
+RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& outputs,
+                      Notices& notices);
+
+}  // namespace tspec

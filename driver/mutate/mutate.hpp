@@ -1,0 +1,46 @@
+// tspec mutate run, results and show. All of it throws Refusal.
+#pragma once
+
+#include "driver/mutate/subject.hpp"
+#include "tools/mutation/campaign.hpp"
+
+namespace tspec {
+
+struct MutateRequest {
+  std::vector<std::string> files;
+  InputOptions inputs;
+  ProfileOptions profile;
+  std::size_t jobs = 0;  // 0 is the usable cores
+  bool fresh = false;
+  bool no_mount = false;
+};
+
+// The mutants of some files, and what is known of them.
+class Mutation {
+ public:
+  // For trying those that have no result yet.
+  Mutation(const MutateRequest& request, Notices& notices);
+  // For reading the stored results, with the project as their run saw it.
+  Mutation(const std::vector<std::string>& files, Notices& notices);
+
+  // Only after the first constructor. Returns early after an interrupt.
+  void run(mutation::CampaignObserver& observer);
+  // By its id, or the first digits of that.
+  const mutation::Mutant& find(const std::string& id) const;
+
+  mutation::Setup setup;
+  mutation::Results results;
+
+ private:
+  void drop_stale(Notices& notices);
+
+  std::string root_;
+  mutation::ResultsFile file_{root_};
+  std::optional<MutationSubject> subject_;
+  mutation::CampaignOptions options_;
+};
+
+// `tspec mutate run --json parse.c` is an easy mistake, and must not cost the source.
+void require_mutation_report_path(const std::string& path);
+
+}  // namespace tspec

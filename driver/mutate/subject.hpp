@@ -1,0 +1,48 @@
+// From the project and the command line to the sources to mutate, and the tests for each.
+#pragma once
+
+#include <set>
+
+#include "driver/workspace.hpp"
+#include "tools/mutation/results.hpp"
+
+namespace tspec {
+
+struct MutationSettings;
+
+// That of the current folder, or else of the first file, or else the current folder itself.
+std::string mutation_root(const std::vector<std::string>& files);
+
+// Its functions throw Refusal.
+class MutationSubject {
+ public:
+  MutationSubject(InputOptions inputs, ProfileOptions profile, const std::string& root,
+                  Notices& notices, Workspace::Warnings warnings);
+  MutationSubject(const MutationSubject&) = delete;
+
+  // As paths from the root: these files, or else the SOURCES.
+  std::set<std::string> sources(const std::vector<std::string>& files) const;
+
+  const mutation::Invocation& invocation() const { return invocation_; }
+  // It works as long as this exists.
+  // Its keys are those that this version of tspec gives.
+  mutation::Setup setup(const std::set<std::string>& sources, std::string_view version);
+
+ private:
+  std::string source_path(const std::filesystem::path& file) const;
+  std::vector<const Test*> choose_tests() const;
+  std::vector<Treatment> treatments(const Plan& plan) const;
+  mutation::Source read_source(const std::string& path, const mutation::Setup& setup,
+                               std::string_view version) const;
+  Plan compile_in_copy(const mutation::Relocation& relocation, const Plan& plan);
+
+  InputOptions options_;
+  ProfileOptions profile_;
+  std::string root_;
+  Workspace workspace_;
+  const MutationSettings& settings_;
+  mutation::Invocation invocation_;
+  std::optional<Workspace> in_copy_;
+};
+
+}  // namespace tspec

@@ -1,0 +1,61 @@
+// The groups of options that several commands have.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/selection/filter.hpp"
+
+namespace tspec {
+
+// Which suites to load, and how to fill them in.
+struct InputOptions {
+  std::vector<std::string> paths;
+  std::vector<std::string> arguments;  // what follows --
+  std::vector<std::string> modules;
+  std::vector<std::string> settings;  // NAME=TEXT
+  std::vector<std::string> matrix;    // NAME=VALUE
+  bool creates_expected_files = false;
+};
+
+// What a bare --changed is read as.
+inline constexpr std::string_view kDefaultBranch = ":default";
+
+enum class FlakyTests { Run, Skip, Only };
+
+struct SelectionOptions {
+  Selection filter;
+  std::optional<std::string> changed;
+  std::vector<std::string> affected;
+  std::optional<std::string> affected_by;
+  bool last_failed = false;
+  FlakyTests flaky = FlakyTests::Run;
+  bool is_for_shards = false;  // other machines must come to the same selection
+
+  bool is_by_change() const { return changed || !affected.empty() || affected_by; }
+  std::string flaky_word() const { return flaky == FlakyTests::Skip ? "skip" : "only"; }
+};
+
+struct ShardOptions {
+  std::optional<std::string> part;  // I/N or auto
+  bool is_shadow = false;
+};
+
+// How hard to try properties.
+struct ProfileOptions {
+  std::optional<std::string> name;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::string> replay;
+};
+
+// - is stdout.
+struct ReportPaths {
+  std::optional<std::string> json;
+  std::optional<std::string> junit;
+  std::optional<std::string> html;
+  bool tap = false;
+};
+
+}  // namespace tspec

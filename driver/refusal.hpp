@@ -1,0 +1,18 @@
+// The mistakes of the user's, or of the machine's, that end a command before any test runs.
+#pragma once
+
+#include <stdexcept>
+
+namespace tspec {
+
+class Refusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class NothingSelected : public Refusal {
+ public:
+  using Refusal::Refusal;
+};
+
+}  // namespace tspec

@@ -1,0 +1,31 @@
+// tspec's own output. A reader that has gone ends the run; one that is stuck cannot block Ctrl-C.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/frame.hpp"
+
+namespace tspec {
+
+class OutputStream {
+ public:
+  explicit OutputStream(int fd) : fd_(fd) {}
+
+  void write(std::string_view text);
+  // The errno that made it give up, or 0.
+  int failure() const { return failure_; }
+
+  int fd() const { return fd_; }
+  // A terminal that understands cursor movement.
+  bool is_terminal() const;
+  Palette palette() const;
+  std::size_t columns() const;
+
+ private:
+  int fd_;
+  int failure_ = 0;
+};
+
+}  // namespace tspec

@@ -1,0 +1,49 @@
+// Where --json, --junit, --html and --tap go.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/notices.hpp"
+#include "driver/options.hpp"
+#include "driver/refusal.hpp"
+#include "driver/reports/output_stream.hpp"
+#include "driver/reports/report_formats.hpp"
+#include "tools/reports/options.hpp"
+
+namespace tspec {
+
+class ReportFiles {
+ public:
+  // Throws Refusal now for what would fail, or do harm, at the end of the run.
+  explicit ReportFiles(const ReportPaths& paths);
+
+  bool takes_stdout() const;
+  // From now on `write` replaces earlier reports, and makes no new one.
+  void keep_existing_files_only();
+  // So that a run that is killed leaves no earlier result standing.
+  void empty_earlier_reports() const;
+  // False, after saying why, if any could not be written.
+  bool write(const RunResult& run, const ReportOptions& options, OutputStream& standard_output,
+             Notices& notices) const;
+
+ private:
+  struct Report {
+    std::string path;  // "-" is stdout
+    const ReportFormat* format;
+  };
+
+  std::vector<Report> reports_;
+};
+
+// On a full disk an earlier report would stay and be taken for this one, so it is then removed.
+// The caller has checked that the file may be replaced. Throws std::system_error.
+void replace_or_remove(const std::string& path, std::string_view text);
+
+// Does nothing unless tspec wrote the file, in this format. Throws std::system_error.
+void empty_earlier_report(const ReportFormat& format, const std::string& path);
+
+// On GitHub Actions, the lines that mark failures in the source. Elsewhere nothing.
+std::string ci_annotations(const RunResult& run);
+
+}  // namespace tspec

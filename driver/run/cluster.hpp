@@ -1,0 +1,26 @@
+// tspec run --on slurm: what the tasks are told, through a folder that all nodes share. A task is
+// named by that folder and its number, as in FOLDER/3; it leaves FOLDER/3.json and FOLDER/3.log.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/run/request.hpp"
+#include "driver/workspace.hpp"
+#include "runtime/policy/novelty.hpp"
+#include "runtime/scheduling/executor.hpp"
+
+namespace tspec {
+
+// Throws Refusal. It refers to the request and the attempt's options.
+std::unique_ptr<Executor> slurm_executor(const RunRequest& request, const Workspace& workspace,
+                                         const Plan& plan, const AttemptOptions& attempt,
+                                         std::optional<KnownIds> known);
+
+// In a task: keeps its own tests, and throws Refusal if one is gone.
+void narrow_to_task(const std::string& task, std::vector<const Test*>& tests);
+// In a task: takes over the images and builds that all share. Returns the known ids.
+std::optional<KnownIds> join_tasks(const std::string& task, AttemptOptions& attempt);
+
+}  // namespace tspec

@@ -1,0 +1,40 @@
+// The options of tspec run and tspec fuzz.
+#pragma once
+
+#include "driver/options.hpp"
+
+namespace tspec {
+
+struct ClusterOptions {
+  std::optional<std::string> on;
+  std::optional<std::size_t> shards;
+  std::vector<std::string> sbatch;
+  std::string queue_timeout = "1h";
+  std::optional<std::string> task;  // where a Slurm task finds its orders
+};
+
+struct RunRequest {
+  InputOptions inputs;
+  SelectionOptions selection;
+  ShardOptions shard;
+  ProfileOptions profile;
+  ClusterOptions cluster;
+  ReportPaths reports;
+  std::optional<std::string> fuzz_time;
+
+  std::size_t jobs = 0;  // 0 is the usable cores
+  std::size_t repeat = 0;
+  bool verbose = false;
+  bool report_output = false;
+  bool fail_fast = false;
+  bool fail_on_flaky = false;
+  bool no_build = false;
+  bool no_cache = false;
+  bool no_capture = false;
+  bool no_history = false;
+  bool keep_tmp = false;
+  bool update = false;
+  bool update_slo = false;
+};
+
+}  // namespace tspec

@@ -1,0 +1,100 @@
+#include "driver/run/run.hpp"
+
+#include <unistd.h>
+
+#include "base/linux/system.hpp"
+#include "compiler/expand/resolve.hpp"
+#include "driver/rerun_command.hpp"
+#include "driver/run/caching.hpp"
+#include "driver/run/cluster.hpp"
+#include "driver/run/fuzz.hpp"
+#include "driver/run/search_profile.hpp"
+#include "driver/run/updates.hpp"
+#include "driver/shard.hpp"
+#include "runtime/scheduling/interrupts.hpp"
+
+namespace tspec {
+namespace {
+
+RunRequest completed(RunRequest request) {
+  if (const auto problem = form_problem(TextForm::Duration, request.fuzz_time.value_or("1")))
+    throw Refusal("--for: " + *problem);
+  request.inputs.creates_expected_files = request.update;
+  if (request.fuzz_time && !request.profile.seed) request.profile.seed = random_seed();
+  return request;
+}
+
+// Without its BUILD, a test would pass on an old program in the name of new sources.
+bool may_reuse_passes(const RunRequest& request) {
+  return !request.no_cache && !request.no_build && !request.no_capture && !request.update &&
+         !request.update_slo && request.repeat == 0;
+}
+
+}  // namespace
+
+Run::Run(RunRequest request, Notices& notices, int screen)
+    : request_(completed(std::move(request))),
+      workspace_(request_.inputs, notices, Workspace::Warnings::Show),
+      planner_(request_.selection, workspace_, !request_.no_history) {
+  const bool fuzzes = request_.fuzz_time.has_value();
+  const auto& task = request_.cluster.task;
+  auto tests = fuzzes ? fuzzable(planner_.select()) : planner_.select();
+  if (task) narrow_to_task(*task, tests);
+  const auto rerun = [this](const TestIdentity& test, const std::string& option) {
+    return rerun_command(request_.inputs, test, option);
+  };
+  options_ = {
+      .jobs = request_.no_capture ? 1 : (request_.jobs != 0 ? request_.jobs : usable_cores()),
+      .fails_fast = request_.fail_fast,
+      .attempt = {.rerun_command = rerun,
+                  .search = search_profile(request_.profile, workspace_, tests),
+                  .advisory_checks = workspace_.policy().advisory,
+                  .builds = request_.no_build ? Builds::Skipped : Builds::Included,
+                  .keeps_passing_logs = request_.verbose || request_.report_output,
+                  .shows_surroundings = request_.verbose,
+                  .keeps_failed_folders = request_.keep_tmp,
+                  .updates_snapshots = request_.update,
+                  .updates_thresholds = request_.update_slo,
+                  .echo = request_.no_capture ? screen : -1,
+                  .is_interactive = request_.no_capture && isatty(STDIN_FILENO)},
+      .retry_budget = workspace_.policy().retry_budget};
+  plan_ = workspace_.compile(tests, fuzzes || is_worth_optimising(tests, options_.attempt.search));
+  if (task) planner_.know(join_tasks(*task, options_.attempt));
+  planner_.narrow_by_annotation(plan_);
+  shard_ = narrow_to_shard(request_.shard, request_.reports.json, workspace_, plan_);
+  if (!fuzzes && !request_.cluster.on) {
+    options_.treatments = planner_.treatments(plan_, request_.fail_on_flaky, request_.repeat);
+    if (options_.jobs > 1) options_.expected_seconds = planner_.expected_seconds(plan_);
+  }
+  pin_images(plan_, options_.attempt);
+  if (may_reuse_passes(request_)) open_cache(workspace_, plan_, options_);
+}
+
+std::unique_ptr<Executor> Run::choose_executor() {
+  if (request_.fuzz_time)
+    return std::make_unique<FuzzExecutor>(*parse_duration(*request_.fuzz_time));
+  if (!request_.cluster.on) return std::make_unique<LocalExecutor>();
+  return slurm_executor(request_, workspace_, plan_, options_.attempt, planner_.known_ids());
+}
+
+RunResult Run::execute(Observer& observer) {
+  catch_interrupts(options_.attempt.is_interactive);
+  UpdatingObserver updating(observer, workspace_.program());
+  RunResult run = choose_executor()->run(plan_, options_, updating);
+  run.shard = shard_;
+  run.metadata = {{"version", TSPEC_VERSION}, {"profile", options_.attempt.search.name}};
+  if (request_.fuzz_time) return run;
+  // On a cluster, each task has done this for its own tests.
+  if (!request_.cluster.on) {
+    updating.apply_updates(run, options_.treatments);
+    remember_passes(workspace_, run);
+    const bool shows_hashes = request_.reports.json || request_.reports.junit;
+    for (std::size_t i = 0; shows_hashes && i < plan_.tests.size(); ++i)
+      run.tests[i].hash = hash_of(*plan_.tests[i], workspace_.world(), plan_.code);
+  }
+  // Under a debugger, or for one replayed example, a time or a pass says little about the test.
+  planner_.record(run, !request_.no_capture && !request_.profile.replay);
+  return run;
+}
+
+}  // namespace tspec

@@ -1,0 +1,54 @@
+#include "driver/run/search_profile.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <random>
+
+#include "base/strings.hpp"
+#include "runtime/properties/store.hpp"
+
+namespace tspec {
+
+std::uint64_t random_seed() { return std::random_device()(); }
+
+bool is_property(const Test& test) {
+  return find_step<SearchStep>(test.procedure->steps) != nullptr;
+}
+
+bool is_worth_optimising(const std::vector<const Test*>& tests, const SearchProfile& profile) {
+  return !profile.replay && std::ranges::any_of(tests, [&](const Test* test) {
+    const auto* own = find_step<ExamplesStep>(test->procedure->steps);
+    const std::uint64_t count =
+        own ? parse_int(own->amount.outline()).value_or(0) : profile.examples;
+    return count >= kExamplesWorthOptimising && is_property(*test);
+  });
+}
+
+SearchProfile search_profile(const ProfileOptions& options, const Workspace& workspace,
+                             const std::vector<const Test*>& tests) {
+  const char* from_environment = std::getenv("TSPEC_PROFILE");
+  const std::string name =
+      options.name.value_or(from_environment && *from_environment ? from_environment : "dev");
+  const auto& profiles = workspace.profiles();
+  if (!profiles.contains(name)) {
+    std::vector<std::string> names;
+    names.reserve(profiles.size());
+    for (const auto& entry : profiles) names.push_back(entry.first);
+    throw Refusal(fmt::format("there is no profile `{}`; there are {}", name, join(names, ", ")));
+  }
+  const Profile& profile = profiles.at(name);
+  const auto seed = options.seed ? options.seed : profile.seed;
+  SearchProfile search{
+      .name = name, .seed = seed ? *seed : random_seed(), .examples = profile.examples};
+  if (!options.replay) return search;
+  search.replay = decode_choices(*options.replay);
+  if (!search.replay)
+    throw Refusal("--replay takes the word that a failed property printed, such as v1.3.0.1");
+  if (tests.size() != 1 || !is_property(*tests[0]))
+    throw Refusal("--replay is for one property; name it with --id");
+  return search;
+}
+
+}  // namespace tspec

@@ -1,0 +1,173 @@
+#include "driver/run/updates.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <system_error>
+
+#include "base/files.hpp"
+#include "base/secrets.hpp"
+#include "driver/project.hpp"
+#include "driver/run/rewrite.hpp"
+
+namespace tspec {
+namespace {
+
+using Kind = Update::Kind;
+
+using Moment = std::chrono::system_clock::time_point;
+
+SnapshotText text_of(const Update& update) { return {update.text, update.placeholders}; }
+
+// One snapshot or threshold, and what the tests that share it want it to be.
+struct Target {
+  const Update* wanted = nullptr;
+  const TestDescription* wanted_by = nullptr;
+  const TestDescription* opposed_by = nullptr;
+  std::string obstacle;
+
+  void hear(const Update& update, const TestDescription* test) {
+    const bool is_higher =
+        wanted && update.kind == Kind::Threshold && update.amount > wanted->amount;
+    if (!update.held && (!wanted || is_higher)) {
+      wanted = &update;
+      wanted_by = test;
+    } else if (update.kind != Kind::Threshold &&
+               (update.held || text_of(update) != text_of(*wanted))) {
+      opposed_by = test;
+    }
+  }
+};
+
+class Targets {
+ public:
+  Target& of(const Update& update) {
+    if (update.kind != Kind::File) return directives_[update.location.file][update.begin];
+    return files_[std::filesystem::weakly_canonical(update.path)];
+  }
+
+  void write(const Program& program, bool is_complete, Moment run_start) {
+    for (auto& [path, target] : files_) {
+      if (!is_writable(target, is_complete)) continue;
+      try {
+        rewrite_file(path, target.wanted->text[0],
+                     [&] { return time_of_last_change(path) < run_start; });
+      } catch (const std::runtime_error& error) {
+        target.obstacle = error.what();
+      }
+    }
+    for (const Unit& unit : program.units) {
+      const auto targets = directives_.find(unit.source->name());
+      if (targets != directives_.end()) write_suite(*unit.source, targets->second, is_complete);
+    }
+  }
+
+ private:
+  static bool is_writable(Target& target, bool is_complete) {
+    if (!target.wanted) return false;
+    if (!is_complete) target.obstacle = "the run did not finish";
+    for (const std::string& text : target.wanted->text) {
+      for (const SecretPlace& secret : find_secrets(text))
+        target.obstacle = fmt::format("that would store the secret {}; SCRUB it", secret.variable);
+    }
+    if (target.opposed_by == target.wanted_by) {
+      target.obstacle = "this test needs different texts here; SCRUB what varies";
+    } else if (target.opposed_by) {
+      target.obstacle = fmt::format("{} and {} share it and disagree", target.wanted_by->id,
+                                    target.opposed_by->id);
+    }
+    return target.obstacle.empty();
+  }
+
+  static void write_suite(const SourceFile& file, std::map<std::uint32_t, Target>& targets,
+                          bool is_complete) {
+    std::string text;
+    std::size_t done = 0;
+    for (auto& [begin, target] : targets) {
+      if (!is_writable(target, is_complete)) continue;
+      const Update& update = *target.wanted;
+      const Span span{&file, begin, update.end};
+      const auto rewritten = update.kind == Kind::Inline ? rewrite_snapshot(span, text_of(update))
+                                                         : rewrite_threshold(span, update.text[0]);
+      if (!rewritten) {
+        target.obstacle = "that would lose its placeholders";
+        continue;
+      }
+      text.append(file.text().substr(done, begin - done)).append(*rewritten);
+      done = span.end;
+    }
+    if (done == 0) return;
+    try {
+      text += file.text().substr(done);
+      if (text.size() > kMaxFileBytes)
+        throw std::runtime_error("the suite would be over 64 MB; use EXPECT_FILE");
+      rewrite_file(file.name(), text, [&] { return real_disk().read(file.name()) == file.text(); });
+    } catch (const std::runtime_error& error) {
+      for (auto& entry : targets) entry.second.obstacle = error.what();
+    }
+  }
+
+  std::map<std::string, Target> files_;
+  std::map<std::string, std::map<std::uint32_t, Target>> directives_;
+};
+
+void settle(AttemptResult& attempt, Targets& targets) {
+  std::map<std::string, std::string> obstacles;
+  for (const Update& update : attempt.updates) {
+    const std::string& obstacle = targets.of(update).obstacle;
+    if (update.held) continue;
+    if (!obstacle.empty()) {
+      obstacles[update.location.text()] = obstacle;
+      continue;
+    }
+    const std::string place = update.kind == Kind::File
+                                  ? std::filesystem::proximate(update.path).string()
+                                  : update.location.text();
+    if (std::ranges::count(attempt.updated, place) == 0) attempt.updated.push_back(place);
+  }
+  std::erase_if(attempt.findings, [&](const Finding& finding) {
+    return !obstacles.contains(finding.location.text());
+  });
+  for (Finding& finding : attempt.findings) {
+    finding.notes.push_back({"not updated", obstacles.at(finding.location.text())});
+  }
+  if (obstacles.empty()) attempt.status = Status::Pass;
+}
+
+}  // namespace
+
+void UpdatingObserver::test_finished(const TestResult& result) {
+  if (!result.awaits_update()) inner_.test_finished(result);
+}
+
+void UpdatingObserver::apply_updates(RunResult& run, const std::vector<Treatment>& treatments) {
+  Targets targets;
+  for (std::size_t i = 0; i < run.tests.size(); ++i) {
+    const TestResult& result = run.tests[i];
+    for (const AttemptResult& attempt : result.attempts) {
+      for (const Update& update : attempt.updates) {
+        Target& target = targets.of(update);
+        target.hear(update, &result.test);
+        if (!update.held && treatments.at(i).is_suppressed && result.attempts.size() == 1) {
+          target.obstacle = "one run of an unreliable test is not enough; add --repeat 3";
+        }
+      }
+    }
+  }
+  // A test that did not run might have disagreed.
+  targets.write(program_, tally(run).cancelled == 0 && run.signal == 0, start_);
+  for (std::size_t i = 0; i < run.tests.size(); ++i) {
+    TestResult& result = run.tests[i];
+    if (!result.awaits_update()) continue;
+    std::size_t no_budget = 0;
+    const bool was_cut_short = wants_another(treatments.at(i), result.attempts, no_budget);
+    for (AttemptResult& attempt : result.attempts) {
+      if (attempt.awaits_update) settle(attempt, targets);
+    }
+    decide(treatments.at(i), was_cut_short, result);
+    inner_.test_finished(result);
+  }
+}
+
+}  // namespace tspec

@@ -1,0 +1,17 @@
+// --shard: which part of the selection this run is.
+#pragma once
+
+#include <optional>
+
+#include "driver/workspace.hpp"
+#include "runtime/results/result.hpp"
+
+namespace tspec {
+
+// Leaves in `plan` the tests of the shard, if one was asked for. Throws Refusal.
+// `report` is the path of the JSON report.
+std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
+                                          const std::optional<std::string>& report,
+                                          const Workspace& workspace, Plan& plan);
+
+}  // namespace tspec

@@ -1,0 +1,42 @@
+// How the commands of a test, a BUILD or a SUBJECT start: their shell, variables and folder.
+#pragma once
+
+#include "base/variables.hpp"
+#include "runtime/attempt/workplace.hpp"
+#include "runtime/plan/operations.hpp"
+#include "runtime/values/evaluator.hpp"
+
+namespace tspec {
+
+inline constexpr mode_t kTestUmask = 022;
+
+struct CommandSettings {
+  explicit CommandSettings(Steps steps = {});
+
+  const ShellStep* shell = nullptr;  // null for strict bash
+  bool is_env_clean;
+  std::vector<std::string> kept_variables;  // patterns
+  std::vector<const BinStep*> bin;
+  std::vector<const SourceStep*> sources;
+  std::vector<const EnvStep*> env;
+  const CwdStep* cwd;
+
+  // With its shell and its SOURCE files, but no folder or variables.
+  ShellInvocation invocation(const Template& script, Execution& execution) const;
+
+  // Whether KEEP_ENV or CLEAN_ENV passes this variable on.
+  bool keeps(std::string_view name) const;
+  // What ENV and BIN add to: for a command of the test, and for one that asks about the machine.
+  std::vector<std::string> test_variables(const Workplace& place) const;
+  std::vector<std::string> probe_variables() const;
+  // Variables whose values are not known at `stage`, or that have any of `unmet`, are left out.
+  void apply_env(std::vector<std::string>& environment, Evaluator& evaluator, Stage stage,
+                 Needs unmet = 0) const;
+  // Before the BUILD, the folders need not exist.
+  void apply_bin(std::vector<std::string>& environment, Execution& execution,
+                 bool must_exist) const;
+  // Throws if the command names a program of BIN that cannot be executed.
+  void check_bin(const ShellInvocation& invocation, Execution& execution) const;
+};
+
+}  // namespace tspec

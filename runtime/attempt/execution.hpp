@@ -1,0 +1,130 @@
+// One pass through a procedure: the state on which generated code calls the steps. Each attempt,
+// each example of a property and each piece of shared work gets a new one.
+#pragma once
+
+#include <set>
+
+#include "runtime/attempt/attempt.hpp"
+#include "runtime/attempt/live_command.hpp"
+
+namespace tspec {
+
+// A BEFORE, an AFTER or a service's command.
+struct Background {
+  Command* command;
+  const Step* step;
+  std::string path;          // its PATH
+  bool is_reported = false;  // its end has been
+  pid_t process = 0;         // the one it was started for, once that is known
+};
+
+// A step that has been judged while a child of its command could still print.
+struct UnfinishedOutput {
+  Command* command;
+  std::shared_ptr<FinishedCommand> judged;
+  std::vector<const Step*> checks;
+};
+
+// The commands of an execution, and what it has gathered about them.
+struct Commands {
+  std::vector<Background> backgrounds;
+  std::optional<std::string> next_input;
+  bool splits_next = false;
+  std::unique_ptr<LiveCommand> running;  // from `run` to `await_exit`
+  std::shared_ptr<FinishedCommand> finished;
+  std::vector<UnfinishedOutput> unfinished_outputs;
+  std::size_t output_bytes = 0;
+  std::unique_ptr<Log> surroundings;  // for -v
+};
+
+// What an execution has only if it is an example of a property.
+struct ExampleState {
+  const PinStep* pinned = nullptr;
+  const std::vector<std::vector<std::string>>* known_failures = nullptr;
+  std::vector<std::string> labels;
+  std::optional<std::vector<std::string>> distinct_items;
+  const Step* rejected_by = nullptr;
+  std::string rejection;  // empty for an ASSUME
+  bool is_excluded = false;
+  // Each is made when it is first used.
+  std::string folder;
+  std::string home;
+
+  void remove_folders();
+};
+
+// Leaves an expression after the execution has been told what went wrong.
+class AlreadyReported : public EvaluationError {
+ public:
+  AlreadyReported() : EvaluationError("the subject failed") {}
+};
+
+// While it exists, expressions are evaluated in it.
+class Execution : public Situation {
+ public:
+  Execution(Attempt& whole, Stage start);
+  Execution(const Execution&) = delete;
+  ~Execution() override { attempt.evaluator.situation = outer_; }
+
+  Attempt& attempt;
+  Stage stage;
+  ExecutionResult result;
+  Commands commands;
+  std::set<std::string> fixture_paths;
+  ExampleState* example = nullptr;
+
+  const Workplace& place() const { return attempt.place; }
+  const Test& test() const { return attempt.test; }
+  const Settings& settings() const { return attempt.settings; }
+  Evaluator& evaluator() const { return attempt.evaluator; }
+  Supervisor& processes() const { return *attempt.processes; }
+
+  // Calls the procedure's generated code.
+  void run(const Procedure& procedure);
+
+  // Each records why it will not pass, and returns false. The first status stays.
+  bool fail(Status status, Finding finding);
+  bool skip(std::string reason);
+  bool cancelled();
+  bool reject(const Step& step, std::string why);
+  // Takes over what became of shared work or of an example. True if that passed.
+  bool adopt(AttemptResult other);
+  bool is_passing() const { return result.status == Status::Pass; }
+
+  std::string text(const Template& text) const { return evaluator().render(text); }
+  std::vector<std::string> texts(const std::vector<Template>& texts) const;
+  Regex regex(const Template& regex) const;
+
+  std::vector<std::string> environment() { return environment_for(settings().commands); }
+  std::vector<std::string> environment_for(const CommandSettings& chosen);
+  ShellInvocation invocation_for(const Template& script);
+  // For a fork of this process that calls NATIVE subjects. It outlives any example.
+  ShellInvocation native_invocation(std::function<void()> body);
+  // Its log is shown under the directive's own words.
+  Command& start_helper(const Step& step, ShellInvocation invocation, bool in_background = false);
+  // What the commands other than those under test printed.
+  std::vector<Log> helper_logs();
+
+  std::string folder() override;
+  std::string home() override;
+  Slot call(const Step& subject, Slot arguments, const Type& types, const Type& returned) override;
+  int port() override { return attempt.port(); }
+  int before_pid() override;
+  std::string program() override { return text(settings().program->text); }
+  std::string program_file() override;
+  const CommandResult& outcome() override;
+  std::string capture(std::string_view name) override;
+  ServiceAddress service(std::string_view name) override;
+  std::string image(std::string_view reference) override;
+  void consult(std::string_view kind, std::string_view subject) override;
+  std::string command_folder() override;
+
+ private:
+  std::string own_home();
+  std::string working_folder();
+
+  Situation* outer_;
+  std::optional<std::string> home_before_env_;  // while an ENV that sets HOME is evaluated
+};
+
+}  // namespace tspec

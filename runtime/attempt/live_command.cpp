@@ -1,0 +1,271 @@
+#include "runtime/attempt/live_command.hpp"
+
+#include <fmt/core.h>
+
+#include "base/strings.hpp"
+#include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/steps.hpp"
+
+namespace tspec {
+
+LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
+    : execution_(execution),
+      settings_(execution.settings()),
+      processes_(execution.processes()),
+      is_first_(!execution.commands.finished),
+      span_(is_first_ && settings_.program ? settings_.program->span : step.span) {
+  ShellInvocation invocation = execution_.invocation_for(step.command);
+  if (is_first_ && execution_.place().options.shows_surroundings)
+    execution_.commands.surroundings =
+        std::make_unique<Log>(describe_surroundings(execution_, invocation.launch));
+  const bool splits =
+      std::exchange(execution_.commands.splits_next, false) || settings_.keeps_streams;
+  const Wiring wiring{.output = settings_.on_terminal ? Wiring::Output::Terminal
+                                : splits              ? Wiring::Output::Split
+                                                      : Wiring::Output::Merged,
+                      .input = std::exchange(execution_.commands.next_input, std::nullopt),
+                      .keeps_all = true,
+                      .may_time_out = is_first_ && settings_.timeout_ok,
+                      .is_metered = settings_.measures_memory,
+                      .echo = execution_.place().options.echo};
+  if (is_first_) processes_.take_orphans_max_rss();
+  execution_.result.command = invocation.script;
+  finished_ = {.span = span_, .folder = invocation.launch.folder, .is_split = splits};
+  finished_.command = command_ = &processes_.start(std::move(invocation), wiring);
+  if (!is_first_ || !settings_.ready) return;
+  const Capture::LineTest is_ready =
+      steps::line_test(execution_.regex(settings_.ready->regex),
+                       execution_.place().options.is_interactive ? Clock::time_point::max()
+                                                                 : Clock::now() + ready_limit());
+  for (Capture& stream : command_->streams) stream.watch(is_ready);
+}
+
+bool LiveCommand::finish(bool has_ended) {
+  if (!has_ended) processes_.stop({command_});
+  collect();
+  if (is_over_limit()) return report_limit();
+  execution_.commands.output_bytes += output_size_;
+  if (!execution_.is_passing() || !has_really_run()) return false;
+  if (is_first_ && settings_.ready && !was_ready_ && !settings_.is_ready_optional)
+    return report_unready();
+  steps::watch_for_late_output(execution_, *command_);
+  execution_.result.has_run = true;
+  return true;
+}
+
+std::chrono::nanoseconds LiveCommand::ready_limit() const {
+  return settings_.ready_timeout.value_or(settings_.timeout);
+}
+
+// Otherwise a test that expects a failure would pass on the wrong one.
+bool LiveCommand::has_really_run() {
+  const std::string& output = execution_.commands.finished->outcome.output;
+  const Exit& exit = execution_.commands.finished->exit;
+  const bool failed_to_prepare = exit.failure && exit.failure->is_of_preparation() &&
+                                 exit.failure->command != trim(command_->script);
+  if (exit.is_shell_error() || failed_to_prepare) {
+    return execution_.fail(Status::Error, explain_exit(execution_, *command_, output,
+                                                       {"shell-error", span_}, "the command"));
+  }
+  auto advice =
+      settings_.commands.cwd ? std::nullopt : find_file_left_in_root(execution_, *command_, output);
+  return !advice || execution_.fail(Status::Error, {"wrong-folder",
+                                                    span_,
+                                                    std::move(*advice),
+                                                    {{"note",
+                                                      "a test runs in an empty folder; if this is "
+                                                      "meant to be missing, say `CWD {{TMP}}`"}}});
+}
+
+bool LiveCommand::is_over_limit() const {
+  return execution_.commands.output_bytes + std::max(output_size_, command_->output_size()) >
+         settings_.output_limit;
+}
+
+Waited LiveCommand::wait(const std::function<bool()>& is_done,
+                         std::optional<std::chrono::nanoseconds> limit) {
+  const Waited waited =
+      processes_.wait_until([&] { return is_done() || command_->exit || is_over_limit(); },
+                            {.deadline = limit ? Clock::now() + *limit : Clock::time_point::max()});
+  if (waited == Waited::Cancelled) execution_.cancelled();
+  return waited;
+}
+
+bool LiveCommand::await_readiness() {
+  if (!is_first_) return true;
+  if (settings_.ready) {
+    const auto limit = ready_limit();
+    const Waited waited =
+        wait([&] { return command_->is_ready(); },
+             execution_.place().options.is_interactive ? std::nullopt : std::optional(limit));
+    if (waited == Waited::TimedOut) {
+      execution_.fail(Status::Timeout, {"timeout", settings_.ready->span,
+                                        "no line matched this within " + format_duration(limit)});
+    }
+    if (waited != Waited::Done) return false;
+    if (!command_->is_ready()) return true;
+  }
+  if (settings_.after)
+    steps::start_background(execution_, *settings_.after, settings_.after->command);
+  return true;
+}
+
+bool LiveCommand::await_exit() {
+  const TimeoutOkStep* allowance = is_first_ ? settings_.timeout_ok : nullptr;
+  const bool has_deadline = allowance || !execution_.place().options.is_interactive;
+  const Waited waited =
+      wait([] { return false; }, has_deadline ? std::optional(settings_.timeout) : std::nullopt);
+  if (waited != Waited::TimedOut) return command_->exit && !is_over_limit();
+  finished_.was_stopped = allowance && allowance->has_output_check;
+  if (finished_.was_stopped) return false;
+  Finding finding{"timeout", span_, "still running after " + format_duration(settings_.timeout)};
+  if (allowance) {
+    finding.notes.push_back(
+        {"note", "TIMEOUT_OK judges the output alone, and nothing here checks it"});
+  } else if (!find_step<TimeoutStep>(settings_.steps)) {
+    finding.notes.push_back({"note", "that is the default; TIMEOUT sets another limit"});
+  }
+  return execution_.fail(Status::Timeout, std::move(finding));
+}
+
+// What it left in the background may hold the pipe for ever, so its end is awaited only briefly.
+void LiveCommand::collect() {
+  processes_.wait_until(
+      [&] { return !command_->is_output_open() || is_over_limit(); },
+      {.deadline = Clock::now() + Supervisor::kLinger, .yields_to_cancel = false});
+  processes_.drain(*command_);
+  if (is_over_limit()) processes_.stop({command_});
+  output_size_ = command_->output_size();
+  was_ready_ = command_->is_ready();
+  take_output();
+  command_->apply_strict_rule();
+  finished_.exit = command_->exit.value_or(Exit{});
+  if (command_->strict && command_->strict->log().has_said_terminated) drop_shells_notice();
+  // TIMEOUT_OK excuses only the end that tspec has made.
+  finished_.was_stopped &= !finished_.exit.failure && !finished_.exit.has_faulted();
+  CommandResult& outcome = finished_.outcome;
+  outcome.exit_code = finished_.exit.code;
+  outcome.elapsed = finished_.exit.elapsed;
+  // No wait() of the command has counted a child that it left behind.
+  if (settings_.measures_memory)
+    outcome.max_rss = std::max(finished_.exit.max_rss, processes_.take_orphans_max_rss());
+  execution_.result.measured.elapsed += outcome.elapsed;
+  execution_.result.measured.max_rss =
+      std::max(execution_.result.measured.max_rss, outcome.max_rss);
+  keep_logs();
+  execution_.evaluator().forget();
+  execution_.commands.finished = std::make_shared<FinishedCommand>(std::move(finished_));
+  ++execution_.stage;
+}
+
+void LiveCommand::take_output() {
+  auto& streams = command_->streams;
+  CommandResult& outcome = finished_.outcome;
+  auto& cuts = finished_.after_ready;
+  if (!finished_.is_split) {
+    cuts[0] = streams[0].ready_end().value_or(0);
+    outcome.output = streams[0].take_all();
+    return;
+  }
+  for (std::size_t i = 0; i < 2; ++i) cuts[i + 1] = streams[i].ready_end().value_or(0);
+  outcome.out = streams[0].take_all();
+  outcome.err = streams[1].take_all();
+  outcome.output = command_->interleave(outcome.out, outcome.err);
+  std::array<std::size_t, 2> taken{};
+  for (const auto [stream, size] : command_->arrivals) {
+    const std::size_t cut = cuts[stream + 1];
+    if (cuts[0] == 0 && cut > taken[stream] && cut <= taken[stream] + size) {
+      cuts[0] = taken[1 - stream] + cut;
+    }
+
+    taken[stream] += size;
+  }
+}
+
+void LiveCommand::drop_shells_notice() {
+  constexpr std::string_view kNotice = "Terminated\n";
+  for (std::string* text : {&finished_.outcome.output, &finished_.outcome.err}) {
+    const std::size_t at = text->rfind(kNotice);
+    if (at != std::string::npos) text->erase(at, kNotice.size());
+  }
+}
+
+void LiveCommand::keep_logs() {
+  std::vector<Log>& logs = execution_.result.logs;
+  const int step = execution_.stage - kBeforeReady;
+  if (step == 1) {
+    for (Log& first : logs) first.label += " of step 1";
+  }
+  const std::string suffix = step == 0 ? "" : fmt::format(" of step {}", step + 1);
+  const CommandResult& outcome = finished_.outcome;
+  const auto keep = [&](const char* label, const std::string& text) {
+    if (!text.empty()) logs.push_back(make_log(label + suffix, text));
+  };
+  if (!finished_.is_split) keep("output", outcome.output);
+  keep("stdout", outcome.out);
+  keep("stderr", outcome.err);
+}
+
+bool LiveCommand::report_limit() {
+  const auto limit = static_cast<std::int64_t>(settings_.output_limit);
+  return execution_.fail(
+      Status::Error,
+      {"output-limit",
+       span_,
+       fmt::format("the output passed the limit of {}, so it was not judged", format_size(limit)),
+       {{"fix", "print less, or raise it, as in OUTPUT_LIMIT 256MB"}}});
+}
+
+bool LiveCommand::report_unready() {
+  const FinishedCommand& ended = *execution_.commands.finished;
+  return execution_.fail(Status::Fail, explain_exit(execution_, *command_, ended.outcome.output,
+                                                    {"ready", settings_.ready->span}, "the command",
+                                                    " without printing this line"));
+}
+
+namespace steps {
+
+Capture::LineTest line_test(Regex regex, Clock::time_point deadline) {
+  using std::chrono::milliseconds;
+  // Lines that came in time are still looked at if tspec itself is late, as after Ctrl-Z.
+  constexpr milliseconds kGrace{100};
+  return [shared = std::make_shared<Regex>(std::move(regex)), deadline,
+          spent_late = Clock::duration(), kGrace](std::string_view line) mutable {
+    const auto start = Clock::now();
+    const auto left = std::chrono::ceil<milliseconds>(deadline - start);
+    if (spent_late > kGrace) return false;
+    bool matches = false;
+    try {
+      matches = shared->search(line, std::clamp(left, kGrace, Regex::kTimeLimit)).has_value();
+    } catch (const RegexGaveUp&) {
+      if (Clock::now() < deadline) throw;
+    }
+    if (start > deadline) spent_late += Clock::now() - start;
+    return matches;
+  };
+}
+
+bool input(Execution& execution, const InputStep& step) {
+  execution.commands.next_input = execution.text(step.text);
+  return true;
+}
+
+bool split_streams(Execution& execution, const SplitStreamsStep& /*step*/) {
+  execution.commands.splits_next = true;
+  return true;
+}
+
+bool run(Execution& execution, const RunStep& step) {
+  if (execution.place().lifeline.is_cancelled()) return execution.cancelled();
+  LiveCommand& command =
+      *(execution.commands.running = std::make_unique<LiveCommand>(execution, step));
+  return command.await_readiness() || command.finish(false);
+}
+
+bool await_exit(Execution& execution, const AwaitExitStep& /*step*/) {
+  const std::unique_ptr<LiveCommand> command = std::move(execution.commands.running);
+  return command->finish(command->await_exit());
+}
+
+}  // namespace steps
+}  // namespace tspec

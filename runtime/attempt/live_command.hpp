@@ -1,0 +1,60 @@
+// A command under test, from its start to its result. The steps in between can wait on it, and
+// write to or signal its process.
+#pragma once
+
+#include "runtime/attempt/settings.hpp"
+#include "runtime/regex/regex.hpp"
+
+namespace tspec {
+
+struct FinishedCommand {
+  Span span;
+  const Command* command = nullptr;
+  CommandResult outcome;
+  Exit exit;
+  std::string folder;
+  bool is_split = false;
+  bool was_stopped = false;  // at its deadline, under TIMEOUT_OK
+  // Where the output after the READY line starts, by Stream.
+  std::array<std::size_t, 3> after_ready{};
+  std::vector<std::pair<Regex, std::string>> scrubs;
+};
+
+// Its functions that return false have told the execution why.
+class LiveCommand {
+ public:
+  LiveCommand(Execution& execution, const RunStep& step);
+
+  Command& process() const { return *command_; }
+  // Also ends when the command does, or has printed too much.
+  Waited wait(const std::function<bool()>& is_done, std::optional<std::chrono::nanoseconds> limit);
+
+  // For its READY line; then starts its AFTER.
+  bool await_readiness();
+  bool await_exit();
+  // Stops it unless it `has_ended`, and makes it the execution's finished command.
+  bool finish(bool has_ended);
+
+ private:
+  std::chrono::nanoseconds ready_limit() const;
+  bool has_really_run();
+  bool is_over_limit() const;
+  void collect();
+  void take_output();
+  void drop_shells_notice();
+  void keep_logs();
+  bool report_limit();
+  bool report_unready();
+
+  Execution& execution_;
+  const Settings& settings_;
+  Supervisor& processes_;
+  bool is_first_;
+  Span span_;
+  Command* command_ = nullptr;
+  FinishedCommand finished_;
+  std::size_t output_size_ = 0;
+  bool was_ready_ = false;
+};
+
+}  // namespace tspec

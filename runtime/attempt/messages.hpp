@@ -1,0 +1,57 @@
+// The messages between the dispatcher and its workers.
+#pragma once
+
+#include <variant>
+
+#include "runtime/process/channel.hpp"
+#include "runtime/results/result.hpp"
+#include "runtime/values/situation.hpp"
+
+namespace tspec {
+
+using TestId = std::size_t;     // its place in the plan
+using ServiceId = std::size_t;  // the id of its procedure
+
+namespace message {
+
+// clang-format off
+struct RunTest { TestId test; };
+struct RunService { ServiceId service; };
+struct Finished { AttemptResult result; bool has_leftovers = false; };  // processes that will not die
+
+// Work that is done once in a run, such as a BUILD. The first to claim it is told to proceed.
+struct Claim { std::string work; bool runs_alone = false; };
+struct Proceed { std::string work; };
+struct WorkDone { std::string work; AttemptResult result; };
+
+// A test needs a service. The dispatcher pings its worker, and passes the state on.
+struct Need { ServiceId service; };
+struct Ping {};
+struct ServiceState { ServiceId service; AttemptResult result; ServiceAddress address; };
+struct StopService {};
+
+using ToWorker = std::variant<RunTest, RunService, Proceed, WorkDone, Ping, ServiceState, StopService>;
+using FromWorker = std::variant<Finished, Claim, WorkDone, Need, ServiceState>;
+// clang-format on
+
+}  // namespace message
+
+using message::FromWorker;
+using message::ToWorker;
+using WorkerChannel = Channel<ToWorker, FromWorker>;
+
+// The time of all of an execution's commands under test, and the most memory that one took.
+struct Measurement {
+  std::chrono::nanoseconds elapsed{};
+  std::int64_t max_rss = 0;
+};
+
+// All that an execution has found. Under NEW_PIDNS it is sent out of the namespace.
+struct ExecutionResult : AttemptResult {
+  bool has_run = false;  // a command under test was judged, or a service served
+  std::map<std::string, std::string, std::less<>> captures;
+  Measurement measured;
+  std::vector<Finding> pending_updates;  // failures that an update would mend
+};
+
+}  // namespace tspec

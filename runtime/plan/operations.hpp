@@ -1,0 +1,143 @@
+// The fields of each kind of step, and ways to find steps by their type.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <variant>
+
+#include "runtime/plan/plan.hpp"
+
+namespace tspec {
+
+using Steps = std::span<const Step* const>;
+
+// A `background` is the place of a BEFORE among those of its test.
+namespace op {
+
+// clang-format off
+struct Nothing {};
+struct Command { Template command; };
+struct Text { Template text; };
+struct Path { Template path; };
+struct Pattern { Template regex; };
+struct Quantity { Template amount; };  // a duration, size or count, by its TextForm
+struct Words { std::vector<Template> words; };
+struct Names { std::vector<std::string> names; };
+struct Condition { const Formula* condition = nullptr; };  // null holds
+struct Value { const Formula* value = nullptr; };
+
+struct Assignment { std::string name; Template value; };
+struct Assignments { std::vector<Assignment> variables; };
+struct Feature { std::string name; Template probe; };  // after !, it must be absent
+struct Features { std::vector<Feature> features; };
+struct Skip { Template reason; const Formula* condition = nullptr; };
+struct Flaky {
+  Template reason;
+  std::vector<std::string> suites;
+  const Formula* condition = nullptr;
+  std::optional<std::int64_t> until;  // Unix time
+};
+struct Build { Template command; std::optional<Template> limit; std::vector<const Step*> settings; };
+struct Need { const Procedure* service = nullptr; };
+struct TimeoutOk { bool has_output_check = false; };
+struct Samples { std::optional<Template> count; };
+struct DisabledChecks { std::string reason; std::vector<std::string> checks; };
+
+struct Draw { std::string name; const Formula* generator = nullptr; std::size_t variable = 0; };
+struct Search { const Procedure* example = nullptr; };
+struct CommandSubject { Template command; std::vector<const Step*> settings; };
+struct NativeSubject {
+  Template library;
+  std::string function;
+  std::string signature;  // of CTypes
+  const Formula* call = nullptr;
+};
+
+struct Copy { Template from; std::optional<Template> to; };
+struct File { Template path; Template text; int mode = 0644; };
+struct Background { std::size_t background = 0; };
+struct BackgroundCommand { Template command; std::size_t background = 0; };
+struct BackgroundLine { Template regex; std::size_t background = 0; };
+struct BackgroundPort { Template port; std::size_t background = 0; };
+struct BackgroundProgram {
+  std::optional<Template> first_word;  // of its command
+  std::optional<Template> last_word;
+  std::size_t background = 0;
+};
+
+struct Scrub { Template regex; Template replacement; };
+struct ExitCheck { std::optional<Template> code; };  // 0 by default
+struct TextCheck { Template text; Stream stream = Stream::Both; };
+struct NoMatchCheck { Template regex; Stream stream = Stream::Both; bool forbids_own_text = false; };
+// If it is exact, even the last newline counts.
+struct SnapshotCheck { Template text; Stream stream = Stream::Both; bool is_exact = false; };
+struct FileCheck { Template path; Stream stream = Stream::Both; bool is_exact = false; };
+// clang-format on
+
+}  // namespace op
+
+template <Op Code, typename Arguments>
+struct TypedStep final : Step, Arguments {
+  using Fields = Arguments;
+  static constexpr Op kOp = Code;
+};
+
+#define SETTING(name, Type, Fields, ...) using Type = TypedStep<Op::name, op::Fields>;
+#define OPERATION SETTING
+#include "runtime/plan/operations.def"
+
+// Null unless it is such a step, or has such fields: as<RunStep>(step), as<op::Command>(step).
+template <typename Wanted>
+const Wanted* as(const Step& step) {
+  if constexpr (std::is_base_of_v<Step, Wanted>) {
+    return step.op == Wanted::kOp ? static_cast<const Wanted*>(&step) : nullptr;
+  } else {
+    return dynamic_cast<const Wanted*>(&step);
+  }
+}
+
+template <typename... Wanted>
+bool is(const Step* step) {
+  return (as<Wanted>(*step) || ...);
+}
+
+// The first, or null.
+template <typename Wanted>
+const Wanted* find_step(Steps steps) {
+  const auto found = std::ranges::find_if(steps, is<Wanted>);
+  return found == steps.end() ? nullptr : as<Wanted>(**found);
+}
+
+template <typename Wanted>
+std::vector<const Wanted*> find_steps(Steps steps) {
+  std::vector<const Wanted*> found;
+  for (const Step* step : steps) {
+    if (const auto* wanted = as<Wanted>(*step)) found.push_back(wanted);
+  }
+  return found;
+}
+
+// The shell command that a step of the test itself runs, or null.
+const Template* command_of(const Step& step);
+
+// For code that treats all steps alike. A list gives its size and then its items, an optional
+// likewise, and a null pointer is given as it is.
+using Field = std::variant<const Template*, const Formula*, const Step*, const Procedure*,
+                           std::string_view, Stream, std::int64_t>;
+void for_each_field(const Step& step, const std::function<void(Field)>& visit);
+// Its own templates, with its plain strings as templates too.
+std::vector<Template> texts_of(const Step& step);
+
+// Also those of its settings.
+void for_each_formula(const Step& step, const std::function<void(const Formula&)>& visit);
+Needs needs_of(const Step& step);
+Needs needs_of_steps(Steps steps);
+
+// With the steps of its example, if it is a property, in the order in which they run.
+std::vector<const Step*> all_steps(const Procedure& procedure);
+
+// Also those that the services need in turn, each once.
+std::vector<const Procedure*> services_needed_by(std::vector<const Procedure*> procedures);
+
+}  // namespace tspec

@@ -1,0 +1,198 @@
+#include "tools/reports/json_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "base/encoding.hpp"
+#include "base/time.hpp"
+#include "base/visible.hpp"
+
+namespace tspec {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr double kLargestNumber = 1e9;
+constexpr std::size_t kMostSlots = 1 << 20;
+constexpr std::size_t kLongestId = 65536;
+
+const Json& list_at(const Json& object, const char* name) {
+  static const Json none = Json::array();
+  if (!object.contains(name)) return none;
+  if (object.at(name).is_array()) return object.at(name);
+  throw std::invalid_argument(fmt::format("\"{}\" is no list", name));
+}
+
+double number_at(const Json& object, const char* name) {
+  const double number = object.value(name, 0.0);
+  if (number >= 0 && number <= kLargestNumber) return number;
+  throw std::invalid_argument(fmt::format("\"{}\" is out of range", name));
+}
+
+std::size_t count_at(const Json& object, const char* name) {
+  return static_cast<std::size_t>(number_at(object, name));
+}
+
+std::uint64_t whole_at(const Json& object, const std::string& name) {
+  if (!object.contains(name) || object.at(name).is_number_unsigned())
+    return object.value(name, std::uint64_t{0});
+  throw std::invalid_argument(fmt::format("{} is no whole number", in_quotes(name)));
+}
+
+Status status_of(const Json& object) {
+  const auto name = object.at("status").get<std::string>();
+  for (int i = 0; i <= static_cast<int>(Status::Cached); ++i) {
+    if (status_name(static_cast<Status>(i)) == name) return static_cast<Status>(i);
+  }
+  throw std::invalid_argument(in_quotes(name, 40) + " is no status");
+}
+
+bool is_mark(std::string_view tag) {
+  return tag == "test.is_new" || tag.starts_with("test.test_management.");
+}
+
+Location location_of(const Json& object) {
+  Location location;
+  if (!object.contains("file")) return location;
+  location.file = object.at("file").get<std::string>();
+  location.line = std::max<std::size_t>(count_at(object, "line"), 1);
+  location.column = count_at(object, "column");
+  location.length = count_at(object, "length");
+  location.source = object.value("source", "");
+  location.source_column = std::max<std::size_t>(count_at(object, "source_column"), 1);
+  return location;
+}
+
+std::vector<Finding> findings_of(const Json& list) {
+  std::vector<Finding> findings;
+  for (const Json& each : list) {
+    Finding& finding = findings.emplace_back(Finding{each.value("kind", ""),
+                                                     location_of(each),
+                                                     each.value("message", ""),
+                                                     {},
+                                                     each.value("diff", "")});
+    for (const Json& note : list_at(each, "notes"))
+      finding.notes.push_back({note.value("label", ""), note.value("text", "")});
+  }
+  return findings;
+}
+
+AttemptResult attempt_of(const Json& object) {
+  AttemptResult attempt{.status = status_of(object),
+                        .seconds = number_at(object, "seconds"),
+                        .start = number_at(object, "start"),
+                        .slot = count_at(object, "slot"),
+                        .command = object.value("command", ""),
+                        .findings = findings_of(list_at(object, "findings")),
+                        .context = findings_of(list_at(object, "context"))};
+  if (attempt.slot > kMostSlots) throw std::invalid_argument("\"slot\" is out of range");
+  for (const Json& log : list_at(object, "logs")) {
+    attempt.logs.push_back({log.value("label", ""), log.value("head", ""),
+                            whole_at(log, "omitted_bytes"), log.value("tail", "")});
+  }
+  const Json shared = object.value("shared_seconds", Json::object());
+  for (const auto& entry : shared.items())
+    attempt.shared_seconds[entry.key()] = number_at(shared, entry.key().c_str());
+  for (const Json& place : list_at(object, "updated"))
+    attempt.updated.push_back(place.get<std::string>());
+  return attempt;
+}
+
+PropertyResult property_of(const Json& test) {
+  PropertyResult property{whole_at(test, "examples"), whole_at(test, "rejected"),
+                          whole_at(test, "seed")};
+  const Json labels = test.value("labels", Json::object());
+  for (const auto& label : labels.items())
+    property.labels[label.key()] = whole_at(labels, label.key());
+  for (const Json& values : list_at(test, "counterexamples"))
+    property.counterexamples.push_back(values.dump());
+  return property;
+}
+
+TestResult result_of(const Json& test) {
+  TestResult result{.test = {test.at("id").get<std::string>(), test.value("suite", ""),
+                             test.value("name", ""), location_of(test)},
+                    .status = status_of(test),
+                    .hash = test.value("hash", ""),
+                    .position = count_at(test, "position"),
+                    .again = test.value("again", "")};
+  if (result.test.id.empty() || result.test.id.size() > kLongestId)
+    throw std::invalid_argument("an \"id\" is empty or too long");
+  result.test.is_service = result.hash.empty() && result.test.suite == "service";
+  const Json tags = test.value("tags", Json::object());
+  for (const auto& tag : tags.items())
+    (is_mark(tag.key()) ? result.marks : result.test.tags).push_back(tag.key());
+  result.is_unacceptably_flaky = result.status == Status::Flaky && test.value("fails_run", false);
+  for (const Json& remark : list_at(test, "remarks"))
+    result.remarks.push_back(remark.get<std::string>());
+  for (const Json& attempt : list_at(test, "attempts")) {
+    result.attempts.push_back(attempt_of(attempt));
+    result.attempts.back().skip_reason = test.value("skip_reason", "");
+  }
+  if (result.attempts.empty() && result.status != Status::Cancelled &&
+      result.status != Status::Cached)
+    throw std::invalid_argument(in_quotes(result.test.id) + " has a verdict but no attempt");
+  if (test.contains("examples") && !result.attempts.empty()) {
+    const auto failed = std::ranges::find(result.attempts, result.status, &AttemptResult::status);
+    const auto any = std::ranges::find_if(result.attempts, is_failure, &AttemptResult::status);
+    const auto end = result.attempts.end();
+    (is_failure(result.status) && failed != end ? *failed
+     : any != end                               ? *any
+                                                : end[-1])
+        .property = property_of(test);
+  }
+  return result;
+}
+
+ShardPlace shard_of(const Json& object) {
+  ShardPlace shard{count_at(object, "index"),    count_at(object, "count"),
+                   object.value("strategy", ""), object.value("shadow", false),
+                   object.value("plan", ""),     count_at(object, "tests"),
+                   object.value("ids", ""),      object.value("definitions", "")};
+  if (shard.index < 1 || shard.index > shard.count)
+    throw std::invalid_argument("its shard is out of range");
+  return shard;
+}
+
+RunResult run_of(std::string_view text) {
+  if (is_json_too_deep(text)) throw std::invalid_argument("it is nested too deeply");
+  const Json whole = Json::parse(text);
+  if (!whole.is_object() || !whole.contains("format") || !whole.contains("tests"))
+    throw std::invalid_argument("it has no \"format\" and \"tests\"");
+  if (whole.at("format") != 1)
+    throw std::invalid_argument("its \"format\" is not 1; a newer tspec may have written it");
+  RunResult run;
+  run.id = whole.value("run", "");
+  const auto start = parse_time(whole.value("started_at", "1970-01-01"));
+  if (!start) throw std::invalid_argument("its \"started_at\" is no time");
+  run.started_at = *start;
+  const Json summary = whole.value("summary", Json::object());
+  run.seconds = number_at(summary, "seconds");
+  if (summary.contains("signal") && !summary.at("signal").is_null())
+    run.signal = static_cast<int>(std::min<std::size_t>(count_at(summary, "signal"), 127));
+  if (whole.contains("shard")) run.shard = shard_of(whole.at("shard"));
+  run.metadata = whole.value("metadata", run.metadata);
+  for (const Json& test : list_at(whole, "tests")) run.tests.push_back(result_of(test));
+  return run;
+}
+
+}  // namespace
+
+RunResult read_json_report(std::string_view name, std::string_view text) {
+  const auto refusal = [&](const std::exception& error) {
+    return std::invalid_argument(fmt::format("{} is not a JSON report of tspec's: {}", name,
+                                             why_not_json(text, error.what())));
+  };
+  try {
+    return run_of(text);
+  } catch (const Json::exception& error) {
+    throw refusal(error);
+  } catch (const std::invalid_argument& error) {
+    throw refusal(error);
+  }
+}
+
+}  // namespace tspec
