@@ -32,7 +32,7 @@ constexpr auto kIdentifiers =
 constexpr auto kCommonValues = std::to_array<std::string_view>(
     {"TRUE", "FALSE", "NONE", "NULL", "TEST", "ROOT", "ADMIN", "PASSWORD", "SECRET", "POSTGRES"});
 
-bool is_among(const auto& list, std::string_view word) {
+bool is_listed(const auto& list, std::string_view word) {
   return std::ranges::find(list, word) != list.end();
 }
 
@@ -48,12 +48,12 @@ std::string upper(std::string_view text) {
 bool names_secret(const Words& words) {
   const auto is_secret = [](std::string_view word) {
     while (!word.empty() && is_digit(word.back())) word.remove_suffix(1);
-    if (is_among(kSecretWords, word)) return true;
+    if (is_listed(kSecretWords, word)) return true;
     if (word.ends_with('S')) word.remove_suffix(1);
-    return is_among(kSecretWords, word) ||
+    return is_listed(kSecretWords, word) ||
            std::ranges::any_of(kSecretEndings, [&](auto ending) { return word.ends_with(ending); });
   };
-  return !is_among(kDescriptions, words.back()) && std::ranges::any_of(words, is_secret);
+  return !is_listed(kDescriptions, words.back()) && std::ranges::any_of(words, is_secret);
 }
 
 // One word with a long run of letters and digits, as generated tokens have.
@@ -94,7 +94,7 @@ bool is_worth_hiding(std::string_view value, const Words& name) {
   constexpr std::size_t kShortestNumber = 6;
   const std::string word = upper(value);
   return value.size() >= (std::ranges::all_of(value, is_digit) ? kShortestNumber : kShortestText) &&
-         !is_among(kCommonValues, word) && !is_among(name, word) && !is_path(value);
+         !is_listed(kCommonValues, word) && !is_listed(name, word) && !is_path(value);
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ std::string_view secret_in_variable(std::string_view name, std::string_view valu
   const Words words = split(upper_name, "_");
   value = trim(value);
   const bool is_all_secret =
-      names_secret(words) || (!is_among(kIdentifiers, words.back()) && looks_generated(value));
+      names_secret(words) || (!is_listed(kIdentifiers, words.back()) && looks_generated(value));
   const std::string_view secret = is_all_secret ? value : password_of_url(value);
   return is_worth_hiding(secret, words) ? secret : "";
 }

@@ -1,6 +1,8 @@
 // The few string helpers that the standard library lacks.
 #pragma once
 
+#include <algorithm>
+#include <cctype>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +23,12 @@ inline std::string_view trim(std::string_view text) {
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
+
+inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+inline bool is_name_letter(unsigned char c) { return std::isalnum(c) || c == '_'; }
 
 // Always at least one part. The separator must not be empty.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);

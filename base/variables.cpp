@@ -22,6 +22,11 @@ std::vector<std::string> inherited_environment() {
   return entries;
 }
 
+std::string own_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
 void switch_environment(char** entries) { replaced_environment = std::exchange(environ, entries); }
 
 void set_variable(std::vector<std::string>& environment, std::string_view name,

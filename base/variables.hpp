@@ -12,6 +12,9 @@ inline std::string_view variable_name(std::string_view entry) {
   return entry.substr(0, entry.find('='));
 }
 
+// Of this process; empty if it is unset.
+std::string own_variable(const char* name);
+
 // tspec's own, even in a fork that has switched to another for foreign code to see.
 std::vector<std::string> inherited_environment();
 void switch_environment(char** entries);

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <unordered_set>
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "base/visible.hpp"
 #include "compiler/expand/definition.hpp"
 #include "compiler/expand/expand.hpp"
@@ -38,11 +38,6 @@ constexpr std::array<Service, 4> kServices = {
      {"CIRCLE_NODE_INDEX", "CIRCLE_NODE_TOTAL", 0},
      {"BUILDKITE_PARALLEL_JOB", "BUILDKITE_PARALLEL_JOB_COUNT", 0}}};
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
 std::optional<ShardPlace> place_of(std::string_view index, std::string_view count, int first) {
   const std::int64_t position = parse_int(trim(index)).value_or(-1);
   const std::int64_t all = parse_int(trim(count)).value_or(0);
@@ -54,8 +49,8 @@ ShardPlace place_from_environment(Notices& notices) {
   std::optional<ShardPlace> found;
   const char* source = nullptr;
   for (const Service& service : kServices) {
-    const std::string index = variable(service.index);
-    const std::string count = variable(service.count);
+    const std::string index = own_variable(service.index);
+    const std::string count = own_variable(service.count);
     // GitLab gives a job that is not parallel a total of 1, and no index.
     if (index.empty() && (count.empty() || count == "1")) continue;
     const auto place = place_of(index, count, service.first);
@@ -71,7 +66,7 @@ ShardPlace place_from_environment(Notices& notices) {
     source = service.index;
   }
   // Bazel fails a sharded test that does not say that it knows about shards.
-  if (const std::string status = variable("TEST_SHARD_STATUS_FILE"); !status.empty())
+  if (const std::string status = own_variable("TEST_SHARD_STATUS_FILE"); !status.empty())
     replace_file(status, "");
   if (!found) notices.warn("--shard auto: no CI variable names a shard, so this is 1/1");
   return found.value_or(ShardPlace{});

@@ -1,4 +1,5 @@
-"""Fails if a folder includes or links one that docs/architecture.md puts above it or beside it.
+"""Fails if a folder includes or links one that docs/architecture.md puts above it or beside it,
+or if a Linux call stands outside base/linux.
 
 Usage: check-layers.py TOP
 """
@@ -22,6 +23,10 @@ MAY_USE: dict[str, set[str]] = {
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](?:\.\./)*(\w+)/', re.MULTILINE)
 LIBRARY = re.compile(r"\btspec_library\((\w+)")
 MENTION = re.compile(r"\btspec_\w+")
+LINUX = re.compile(
+    r'"/(?:proc|sys)/|<(?:linux/\w+|sched|malloc|sys/(?:inotify|mman|mount|prctl|signalfd|syscall))'
+    r"\.h>|\b(?:close_range|statx|syscall|wait4|\w+_np)\("
+    r"|\b(?:__WALL|POLLRDHUP|F_SETPIPE_SZ|\w+_COARSE)\b")
 
 
 def texts_of(top: Path, *patterns: str) -> Iterator[tuple[Path, str]]:
@@ -46,7 +51,11 @@ def main(top: Path) -> int:
              if used != path.parts[0] and used not in MAY_USE[path.parts[0]]}
     for path, used in sorted(wrong):
         print(f"{path}: {path.parts[0]}/ may not use {used}/")
-    return int(bool(wrong))
+    calls = [(path, call) for path, text in texts_of(top, "*.[ch]pp")
+             for call in LINUX.findall(text) if path.parts[:2] != ("base", "linux")]
+    for path, call in calls:
+        print(f"{path}: {call} is Linux's own, and belongs in base/linux/")
+    return int(bool(wrong or calls))
 
 
 if __name__ == "__main__":

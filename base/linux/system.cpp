@@ -75,4 +75,7 @@ void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
 }
 
+void use_huge_pages(void* start, std::size_t size) { madvise(start, size, MADV_HUGEPAGE); }
+void enlarge_pipe(int pipe, std::size_t size) { fcntl(pipe, F_SETPIPE_SZ, size); }
+
 }  // namespace tspec

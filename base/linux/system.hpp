@@ -32,5 +32,8 @@ std::chrono::system_clock::time_point file_clock_now();
 std::string signal_name(int signal);
 // Keeps the heap from shrinking and growing again around each test.
 void keep_freed_memory();
+// These two are only hints.
+void use_huge_pages(void* start, std::size_t size);
+void enlarge_pipe(int pipe, std::size_t size);
 
 }  // namespace tspec

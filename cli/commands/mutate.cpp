@@ -1,6 +1,5 @@
 // tspec mutate
 #include "driver/mutate/mutate.hpp"
-#include "base/files.hpp"
 #include "base/visible.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/progress_bar.hpp"

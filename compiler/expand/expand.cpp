@@ -8,7 +8,6 @@
 #include <unordered_map>
 
 #include "base/strings.hpp"
-#include "base/visible.hpp"
 #include "compiler/codegen/jit.hpp"
 #include "compiler/lowering/policy.hpp"
 #include "compiler/lowering/tables.hpp"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "compiler/expressions/checker.hpp"
 #include "compiler/lowering/lowering.hpp"
 
 namespace tspec {

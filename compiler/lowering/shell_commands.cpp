@@ -3,136 +3,33 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
-#include <utility>
 
 #include "base/strings.hpp"
 #include "compiler/lowering/shell_places.hpp"
-#include "grammar/fragments.hpp"
+#include "runtime/shell/syntax.hpp"
 
 namespace tspec {
 namespace {
 
 using Words = std::vector<std::string_view>;
+using Kind = bash::Command::Kind;
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
+bash::List statements_of(std::string_view script) try {
+  return bash::parse(script).statements;
+} catch (const bash::SyntaxError&) {
+  return {};
 }
 
-bool is_assignment(std::string_view word) {
-  const std::size_t sign = std::min(word.find('='), word.find("+="));
-  return sign != std::string_view::npos && is_identifier(word.substr(0, sign));
-}
-
-struct SimpleCommand {
-  Words words;  // without redirections, and without the assignments before the first
-  bool assigns = false;
-  bool defines_function = false;
-  bool is_nested = false;  // in ( ) or { }
-  std::string joiner;      // the operators between the previous command and this one
-};
-
-class Splitter {
- public:
-  explicit Splitter(std::span<const std::string_view> tokens) : rest_(tokens) {}
-
-  // The last one is empty, and holds the operators at the end of the script.
-  std::vector<SimpleCommand> commands() {
-    while (!rest_.empty()) {
-      const std::string_view token = take();
-      if (token.starts_with('<') || token.starts_with('>')) {
-        redirection(token);
-      } else if (is_shell_break(token[0])) {
-        sign(token[0]);
-      } else {
-        word(token);
+void for_each_command(const bash::List& statements, const auto& visit) {
+  for (const bash::Statement& statement : statements) {
+    for (const bash::Pipeline& pipeline : statement.pipelines) {
+      for (const bash::Command& command : pipeline.stages) {
+        visit(command);
+        for (const bash::List& condition : command.conditions) for_each_command(condition, visit);
+        for (const bash::List& body : command.bodies) for_each_command(body, visit);
       }
     }
-    end_command();
-    return std::move(commands_);
   }
-
- private:
-  std::string_view take() {
-    const std::string_view token = rest_.front();
-    rest_ = rest_.subspan(1);
-    return token;
-  }
-
-  bool sees(std::string_view signs) const {
-    return !rest_.empty() && contains(signs, rest_.front().substr(0, 1));
-  }
-
-  SimpleCommand& current() { return commands_.back(); }
-
-  void end_command() {
-    if (!current().words.empty() || current().assigns) commands_.emplace_back();
-    current().is_nested = depth_ > 0;
-  }
-
-  void skip_list() {
-    for (int open = 1; open > 0 && !rest_.empty();) {
-      const std::string_view token = take();
-      open += static_cast<int>(token == "(") - static_cast<int>(token == ")");
-    }
-  }
-
-  void redirection(std::string_view token) {
-    const bool has_target = token.starts_with("<<") && token != "<<<";
-    if (has_target || rest_.empty() || sees("<>")) return;
-    if (take() != "(") return;
-    skip_list();
-    current().words.push_back(token);  // <( ) is a word
-  }
-
-  void sign(char c) {
-    if (c == '&' && sees(">")) return;
-    if (c == '(' && sees(")")) {
-      take();
-      current().defines_function = true;
-      end_command();
-      return;
-    }
-    if (c == '(' || c == ')') {
-      bracket(c == '(');
-      return;
-    }
-    end_command();
-    current().joiner += c;
-  }
-
-  // A group counts as one command of the level around it, unless it is a function's body.
-  void bracket(bool opens) {
-    end_command();
-    const bool is_body = commands_.size() > 1 && commands_.end()[-2].defines_function;
-    if (opens && !is_body) current().words = {"("};
-    depth_ = std::max(0, depth_ + (opens ? 1 : -1));
-    end_command();
-  }
-
-  void word(std::string_view token) {
-    const bool is_descriptor = token.find_first_not_of("0123456789") == std::string_view::npos &&
-                               sees("<>") && rest_.front().begin() == token.end();
-    if (is_descriptor) return;
-    const bool is_first = current().words.empty();
-    if (is_first && is_assignment(token)) {
-      current().assigns = true;
-      if (token.ends_with("=(")) skip_list();
-    } else if (is_first && (token == "{" || token == "}")) {
-      bracket(token == "{");
-    } else if (!is_first || !is_one_of(token, {"if", "then", "elif", "else", "while", "until", "do",
-                                               "!", "time"})) {
-      current().words.push_back(token);
-    }
-  }
-
-  std::span<const std::string_view> rest_;
-  std::vector<SimpleCommand> commands_{1};
-  int depth_ = 0;
-};
-
-std::vector<SimpleCommand> commands_of(std::string_view script) {
-  return Splitter(find_shell_tokens(script).value_or(Words{})).commands();
 }
 
 bool is_only_values(std::string_view word) {
@@ -147,58 +44,61 @@ std::optional<std::string_view> lasting_form_of(const Words& words) {
   constexpr std::string_view kLoad = "put it in a file, and load that with `SOURCE file`";
   const std::string_view name = words[0];
   const bool has_operand = words.size() > 1 && !words.back().starts_with('-');
-  if (is_one_of(name, {"cd", "pushd", "popd"}))
+  if (is_among(name, {"cd", "pushd", "popd"}))
     return "write `CWD folder` for the whole test, or `cd folder && command` in each step";
-  if (is_one_of(name, {"export", "declare", "typeset", "readonly"}) && has_operand &&
-      !is_one_of(words[1], {"-p", "-f", "-F"}))
+  if (is_among(name, {"export", "declare", "typeset", "readonly"}) && has_operand &&
+      !is_among(words[1], {"-p", "-f", "-F"}))
     return "write `ENV NAME=value` for the whole test";
-  if (is_one_of(name, {"source", "."})) return "write `SOURCE file` for the whole test";
+  if (is_among(name, {"source", "."})) return "write `SOURCE file` for the whole test";
   if (name == "alias" && contains(words.back(), "=")) return kLoad;
-  if (name == "shopt" && words.size() > 2 && is_one_of(words[1], {"-s", "-u"})) return kLoad;
-  if (name == "set" && words.size() > 1 && !is_one_of(words.back(), {"-o", "+o"})) return kJoin;
-  if (is_one_of(name, {"unset", "umask", "ulimit"}) && has_operand) return kJoin;
+  if (name == "shopt" && words.size() > 2 && is_among(words[1], {"-s", "-u"})) return kLoad;
+  if (name == "set" && words.size() > 1 && !is_among(words.back(), {"-o", "+o"})) return kJoin;
+  if (is_among(name, {"unset", "umask", "ulimit"}) && has_operand) return kJoin;
   return std::nullopt;
 }
 
 }  // namespace
 
 bool has_no_command(std::string_view script) {
-  const auto tokens = find_shell_tokens(script);
-  return tokens && std::ranges::all_of(*tokens, [](auto token) { return token == "\n"; });
+  return std::ranges::all_of(split(script, "\n"), [](std::string_view line) {
+    return trim(line).empty() || trim(line) == "\\" || trim(line).starts_with('#');
+  });
 }
 
 bool only_redirects(std::string_view script) {
-  const auto tokens = find_shell_tokens(script);
-  return tokens && Splitter(*tokens).commands().size() == 1;
+  const bash::List statements = statements_of(script);
+  bool has_effect = false;
+  for_each_command(statements, [&](const bash::Command& command) {
+    has_effect |= command.kind != Kind::Simple || !command.words.empty() || command.assigns;
+  });
+  return statements.empty() ? has_no_command(script) : !has_effect;
 }
 
 std::vector<std::vector<std::size_t>> find_commands_of_values(std::string_view script) {
   std::vector<std::vector<std::size_t>> found;
-  // A pattern of a `case`, or an operand in [[ ]], can look like a command.
-  if (contains(script, "esac") || contains(script, "[[ ")) return found;
-  for (const SimpleCommand& command : commands_of(script)) {
-    if (command.words.empty() || !std::ranges::all_of(command.words, is_only_values)) continue;
+  for_each_command(statements_of(script), [&](const bash::Command& command) {
+    if (command.words.empty() || !std::ranges::all_of(command.words, is_only_values)) return;
     std::vector<std::size_t>& holes = found.emplace_back();
     for (const std::string_view word : command.words) {
       auto hole = static_cast<std::size_t>(std::count(script.begin(), word.begin(), kHole));
       for (auto left = std::ranges::count(word, kHole); left > 0; --left) holes.push_back(hole++);
     }
-  }
+  });
   return found;
 }
 
 std::optional<LostEffect> find_lost_effect(std::string_view script) {
-  std::vector<SimpleCommand> commands = commands_of(script);
-  if (contains(commands.back().joiner, "&")) return std::nullopt;
-  commands.pop_back();
-  std::erase_if(commands, [](const SimpleCommand& command) { return command.is_nested; });
+  const bash::List statements = statements_of(script);
+  if (statements.empty() || statements.back().ampersand) return std::nullopt;
   // In `cd folder || exit`, the last command that normally runs is the first.
-  while (commands.size() > 1 && commands.back().joiner.starts_with("||")) commands.pop_back();
-  if (commands.empty()) return std::nullopt;
-  const SimpleCommand& last = commands.back();
-  if (last.defines_function)
+  const bash::Statement& statement = statements.back();
+  std::size_t index = statement.operators.size();
+  while (index > 0 && statement.operators[index - 1].in(script) == "||") --index;
+  const bash::Command& last = statement.pipelines[index].stages.back();
+  if (last.kind == Kind::Function)
     return LostEffect{"function", "put it in a file, and load that with `SOURCE file`"};
   if (last.words.empty()) {
+    if (!last.assigns) return std::nullopt;
     return LostEffect{"assignment",
                       "write `ENV NAME=value`, or capture output with `EXPECT (?P<name>.+)`"};
   }

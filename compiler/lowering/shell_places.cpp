@@ -17,8 +17,6 @@ using Kind = ShellPlace::Kind;
 
 constexpr std::string_view kJoint = "\\\n";
 
-bool is_name_letter(unsigned char c) { return std::isalnum(c) || c == '_'; }
-
 bool is_assignment(std::string_view word) {
   const std::string_view rest(std::ranges::find_if_not(word, is_name_letter), word.end());
   return rest.size() < word.size() && (rest.starts_with('=') || rest.starts_with("+=") ||
@@ -80,13 +78,6 @@ class Lexer {
       skip(rest_.size(), {Kind::IntegersOnly, lost.where});
     }
     return std::move(places_);
-  }
-
-  std::optional<std::vector<std::string_view>> tokens() try {
-    commands(false);
-    return std::move(tokens_);
-  } catch (const Lost&) {
-    return std::nullopt;
   }
 
  private:
@@ -156,7 +147,6 @@ class Lexer {
       // bash survives this syntax error, and reads on from the next line, even inside quotes.
       if (state.in_array && contains(";&|(<>", rest_.substr(0, 1))) throw Lost{"after this array"};
       if (take(kJoint)) continue;
-      const char* const start = rest_.data();
       if (take("<<<")) {
         state.next = CommandState::Next::File;
       } else if (rest_[0] == '#') {
@@ -179,12 +169,7 @@ class Lexer {
       } else {
         command_word(state);
       }
-      keep_token({start, rest_.data()});
     }
-  }
-
-  void keep_token(std::string_view token) {
-    if (depth_ == 0 && !contains(" \t#", token.substr(0, 1))) tokens_.push_back(token);
   }
 
   void sign(CommandState& state) {
@@ -393,7 +378,6 @@ class Lexer {
   std::size_t awaited_documents_ = 0;
   std::vector<std::size_t> own_places_;  // of the words that are being read
   std::vector<ShellPlace> places_;
-  std::vector<std::string_view> tokens_;
 };
 
 }  // namespace
@@ -402,10 +386,6 @@ bool is_shell_break(char c) { return contains(" \t\n;&|()<>", {&c, 1}); }
 
 std::vector<ShellPlace> find_shell_places(std::string_view command) {
   return Lexer(command).places();
-}
-
-std::optional<std::vector<std::string_view>> find_shell_tokens(std::string_view command) {
-  return Lexer(command).tokens();
 }
 
 }  // namespace tspec

@@ -1,7 +1,6 @@
 // Finds out how a shell will read the places in a command where values are to go.
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -31,9 +30,5 @@ bool is_shell_break(char c);
 // One place for each kHole. Where dash and bash might read the command differently, it gives up
 // on the rest rather than guess.
 std::vector<ShellPlace> find_shell_places(std::string_view command);
-
-// Its words, operators and line breaks, without blanks and comments. A substitution is part of its
-// word, and a here-document part of the line break before it. Nothing if shells might disagree.
-std::optional<std::vector<std::string_view>> find_shell_tokens(std::string_view command);
 
 }  // namespace tspec

@@ -1,7 +1,5 @@
 #include "compiler/lowering/test_scope.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/strings.hpp"

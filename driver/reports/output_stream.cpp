@@ -7,19 +7,11 @@
 #include <cerrno>
 #include <climits>
 #include <csignal>
-#include <cstdlib>
 
+#include "base/variables.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace tspec {
-namespace {
-
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
-}  // namespace
 
 void OutputStream::write(std::string_view text) {
   constexpr int kPatienceMs = 1000;
@@ -35,9 +27,11 @@ void OutputStream::write(std::string_view text) {
   }
 }
 
-bool OutputStream::is_terminal() const { return isatty(fd_) && variable("TERM") != "dumb"; }
+bool OutputStream::is_terminal() const { return isatty(fd_) && own_variable("TERM") != "dumb"; }
 
-Palette OutputStream::palette() const { return {is_terminal() && variable("NO_COLOR").empty()}; }
+Palette OutputStream::palette() const {
+  return {is_terminal() && own_variable("NO_COLOR").empty()};
+}
 
 std::size_t OutputStream::columns() const {
   winsize size{};

@@ -10,9 +10,6 @@ configure_file(manual_pages.hpp.in manual_pages.hpp @ONLY)
 
 # It links neither the JIT nor the code that starts processes, so it cannot run what a file holds.
 tspec_library(tspec_language_server
-  SOURCES analysis.cpp answers.cpp argument_symbols.cpp documents.cpp expression_site.cpp
-          expression_symbols.cpp locator.cpp manual.cpp outline.cpp positions.cpp server.cpp
-          site.cpp symbols.cpp transport.cpp uri.cpp
   USES tspec_checker
   HIDES tspec_base nlohmann_json::nlohmann_json)
 target_include_directories(tspec_language_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -91,8 +91,8 @@ std::string_view last_quoted(std::string_view text) {
 
 std::optional<Span> as_word(Span span, std::size_t at, std::size_t size) {
   const std::string_view text = span.text();
-  if ((at > 0 && is_name_character(text[at - 1])) ||
-      (at + size < text.size() && is_name_character(text[at + size])))
+  if ((at > 0 && is_name_letter(text[at - 1])) ||
+      (at + size < text.size() && is_name_letter(text[at + size])))
     return std::nullopt;
   const auto begin = static_cast<std::uint32_t>(span.begin + at);
   return Span{span.file, begin, static_cast<std::uint32_t>(begin + size)};
@@ -178,7 +178,5 @@ std::optional<Span> last_word(Span span, std::string_view word) {
   }
   return last;
 }
-
-bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
 
 }  // namespace tspec::lsp

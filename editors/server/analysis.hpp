@@ -44,6 +44,4 @@ std::vector<Runnable> runnables(const Analysis& analysis);
 std::optional<Span> first_word(Span span, std::string_view word);
 std::optional<Span> last_word(Span span, std::string_view word);
 
-bool is_name_character(char c);
-
 }  // namespace tspec::lsp

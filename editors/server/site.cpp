@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "compiler/expressions/library.hpp"
 #include "compiler/load/suite_index.hpp"
 #include "editors/server/outline.hpp"
 

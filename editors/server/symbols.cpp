@@ -80,7 +80,7 @@ std::optional<std::string_view> placeholder_path(const Site& site, std::size_t b
   if (site.directive->is(TABLE) || starts_block(*site.directive->spec)) return std::nullopt;
   const std::string_view before = site.text().substr(0, begin);
   const std::size_t start =
-      run_around(before, begin, [](char c) { return is_name_character(c) || c == '.'; }).first;
+      run_around(before, begin, [](char c) { return is_name_letter(c) || c == '.'; }).first;
   const std::string_view opening = before.substr(0, start);
   if (!opening.ends_with("{{") || opening.ends_with("\\{{")) return std::nullopt;
   return before.substr(start);
@@ -103,7 +103,7 @@ Candidates candidates_at(Site& site) {
   if (!site.at) return keywords(site);
   if (!site.directive->spec) return {};
   const Text& text = site.directive->text;
-  const auto [begin, end] = run_around(site.text(), *site.at, is_name_character);
+  const auto [begin, end] = run_around(site.text(), *site.at, is_name_letter);
   if (const auto path = placeholder_path(site, begin))
     return {text.span(begin, end), placeholder_symbols(site, *path, begin, end)};
   if (form_of(*site.directive))

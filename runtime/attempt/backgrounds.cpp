@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <fstream>
 
-#include "base/files.hpp"
 #include "base/strings.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"

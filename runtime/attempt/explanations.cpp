@@ -33,7 +33,6 @@ std::string_view last_line_with(std::string_view output, std::initializer_list<c
   return found == lines.rend() ? std::string_view() : *found;
 }
 
-bool is_name_letter(unsigned char c) { return std::isalnum(c) || c == '_'; }
 bool is_path_letter(unsigned char c) { return is_name_letter(c) || c == '/' || c == '-'; }
 
 bool has_word(std::string_view text, std::string_view word, bool (*is_letter)(unsigned char)) {

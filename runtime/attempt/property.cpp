@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/files.hpp"
 #include "runtime/attempt/examples.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/properties/store.hpp"

@@ -1,6 +1,5 @@
 // Calls of a SUBJECT. A crash, a hang or a malformed reply fails the attempt or its example, and
 // the next call starts the subject anew.
-#include <fmt/core.h>
 
 #include <array>
 

@@ -10,7 +10,6 @@
 #include <fstream>
 #include <sstream>
 
-#include "base/linux/spawn.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 
@@ -35,7 +34,7 @@ constexpr std::array kSharding = {"GTEST_SHARD_*", "GTEST_TOTAL_SHARDS", "TEST_S
                                   "TEST_TOTAL_SHARDS"};
 
 template <typename Patterns>
-bool is_among(std::string_view name, const Patterns& patterns) {
+bool matches_any(std::string_view name, const Patterns& patterns) {
   return std::ranges::any_of(patterns,
                              [&](const char* pattern) { return matches_variable(pattern, name); });
 }
@@ -95,8 +94,9 @@ bool matches_variable(const std::string& pattern, std::string_view name) {
 
 std::vector<std::string> users_variables() {
   std::vector<std::string> variables = inherited_environment();
-  std::erase_if(variables,
-                [](const std::string& entry) { return is_among(variable_name(entry), kSharding); });
+  std::erase_if(variables, [](const std::string& entry) {
+    return matches_any(variable_name(entry), kSharding);
+  });
   return variables;
 }
 
@@ -105,7 +105,7 @@ std::vector<std::string> default_variables(const std::string& root, const std::s
   // Without SHELL, bash would look up the user's login shell.
   std::vector<std::string> variables = {"LANG=C.UTF-8", "TZ=UTC", "SHELL=/bin/bash"};
   for (const std::string& entry : inherited) {
-    if (is_among(variable_name(entry), kKept)) variables.push_back(entry);
+    if (matches_any(variable_name(entry), kKept)) variables.push_back(entry);
   }
   for (const char* name : kPaths) {
     const std::string path = find_variable(inherited, name).value_or("");

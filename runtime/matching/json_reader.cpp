@@ -6,8 +6,9 @@
 #include <charconv>
 #include <cstdint>
 #include <iterator>
-#include <vector>
 
+#include "base/json_builder.hpp"
+#include "base/source.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 
@@ -16,7 +17,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::size_t kDeepestNesting = 256;
 constexpr std::int64_t kIntegerDigits = 18;
 constexpr std::int64_t kIntegerBound = 1'000'000'000'000'000'000;
 constexpr std::int64_t kMostPaddingZeros = 24;
@@ -94,20 +94,15 @@ struct TrackedByte {
   const char** last_read;
 };
 
-// Receives the parser's events.
-class Builder {
+class Builder : public JsonBuilder {
  public:
-  Builder(std::string_view text, Json& root) : text_(text), slot_(&root) {}
+  Builder(std::string_view text, Json& root) : JsonBuilder(root), text_(text) {}
 
   void run() {
     Json::sax_parse(TrackedByte{text_.begin(), &last_read_}, TrackedByte{text_.end(), &last_read_},
                     this);
   }
 
-  bool null() { return add(nullptr); }
-  bool boolean(bool value) { return add(value); }
-  bool string(std::string& value) { return add(std::move(value)); }
-  bool binary(Json::binary_t& /*value*/) { return false; }
   bool number_float(double /*rounded*/, const std::string& text) { return add(exact_number(text)); }
   bool number_integer(std::int64_t value) {
     return add(value > -kIntegerBound ? Json(value) : exact_number(std::to_string(value)));
@@ -117,18 +112,6 @@ class Builder {
                                      : exact_number(std::to_string(value)));
   }
 
-  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
-  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
-
-  bool key(std::string& name) {
-    const auto [member, is_new] = open_.back()->get_ref<Json::object_t&>().try_emplace(name);
-    if (!is_new) throw InvalidJson("the key " + in_quotes(name, 60) + " is repeated", last_read_);
-    slot_ = &member->second;
-    return true;
-  }
-
   bool parse_error(std::size_t bytes_read, const std::string& /*token*/,
                    const Json::exception& error) {
     const std::size_t offset = std::clamp<std::size_t>(bytes_read, 1, text_.size() + 1) - 1;
@@ -136,30 +119,16 @@ class Builder {
   }
 
  private:
-  bool add(Json value) {
-    if (!open_.empty() && open_.back()->is_array()) slot_ = &open_.back()->emplace_back();
-    *slot_ = std::move(value);
-    return true;
+  void refuse_repeated(const std::string& key) override {
+    throw InvalidJson("the key " + in_quotes(key, 60) + " is repeated", last_read_);
   }
-
-  bool open(Json container) {
-    if (open_.size() == kDeepestNesting) {
-      throw InvalidJson(fmt::format("it nests deeper than {}", kDeepestNesting), last_read_);
-    }
-    add(std::move(container));
-    open_.push_back(slot_);
-    return true;
-  }
-
-  bool close() {
-    open_.pop_back();
-    return true;
+  void check_depth(int depth) override {
+    if (depth > kMaxNesting)
+      throw InvalidJson(fmt::format("it nests deeper than {}", kMaxNesting), last_read_);
   }
 
   std::string_view text_;
   const char* last_read_ = nullptr;
-  Json* slot_;  // where the next value goes, unless an array is open
-  std::vector<Json*> open_;
 };
 
 }  // namespace

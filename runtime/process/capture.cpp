@@ -1,7 +1,5 @@
 #include "runtime/process/capture.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/linux/system.hpp"
 #include "base/visible.hpp"
 #include "runtime/process/sanitizers.hpp"
 
@@ -66,9 +65,9 @@ void Capture::make_room() {
   larger.reserve(std::max(2 * text_.size(), 65 * kFlood));
   void* start = larger.data();
   std::size_t size = larger.capacity();
-  if (std::align(kFlood, 1, start, size)) madvise(start, size, MADV_HUGEPAGE);
+  if (std::align(kFlood, 1, start, size)) use_huge_pages(start, size);
   text_ = std::move(larger.append(text_));
-  fcntl(source_.get(), F_SETPIPE_SZ, kFlood / 4);
+  enlarge_pipe(source_.get(), kFlood / 4);
 }
 
 void Capture::scan_lines() {

@@ -6,7 +6,6 @@
 #include <boost/process/v2/error.hpp>  // first, to break a cycle of includes
 #include <boost/process/v2/process_handle.hpp>
 #include <csignal>
-#include <utility>
 
 #include "runtime/process/child.hpp"
 

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <csignal>
 
-#include "base/linux/meter.hpp"
+#include "base/linux/processes.hpp"
 #include "base/linux/system.hpp"
 #include "base/log.hpp"
 #include "runtime/process/keeper.hpp"

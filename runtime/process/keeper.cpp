@@ -8,7 +8,6 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "base/linux/meter.hpp"
 #include "base/linux/processes.hpp"
 #include "base/linux/system.hpp"
 #include "runtime/process/exit.hpp"

@@ -5,7 +5,5 @@ string(REGEX REPLACE "\n[ \n]+" "\n" STRICT_BASH "${STRICT_BASH}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS strict.bash)
 configure_file(strict_bash.cpp.in strict_bash.cpp @ONLY)
 
-tspec_library(tspec_shell
-  SOURCES failures.cpp parser.cpp plain_command.cpp quoting.cpp rewrite.cpp scanner.cpp
-          shell_folder.cpp strict_shell.cpp ${CMAKE_CURRENT_BINARY_DIR}/strict_bash.cpp
-  USES tspec_base)
+tspec_library(tspec_shell USES tspec_base)
+target_sources(tspec_shell PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/strict_bash.cpp)

@@ -32,10 +32,6 @@ int unused_descriptor(const std::vector<std::string_view>& texts) {
   return 253;
 }
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 // Where a command stands.
 struct Context {
   bool is_condition = false;    // of `if` or `while`, or left of `||`
@@ -167,9 +163,15 @@ class Rewriter::Pass {
       if (is_pipeline) insert(first.begin, after_arithmetic("__tspec_enter"));
       for (const Command& stage : first.stages) {
         const bool is_earlier = &stage != &first.stages.back();
-        if (is_earlier) insert(stage.range.begin, "{ ");
+        // Without a redirection of its own, a job would read /dev/null.
+        const bool is_simple = stage.kind == Kind::Simple;
+        if (is_earlier)
+          insert(stage.range.begin,
+                 is_simple ? "{ __tspec_begin_stage; <&0 " : "{ __tspec_begin_stage; { ");
         children(stage, context);
-        if (is_earlier) insert(stage.range.end, " & __tspec_await_stage; }");
+        if (is_earlier)
+          insert(stage.range.end,
+                 is_simple ? " & __tspec_await_stage; }" : "; } <&0 & __tspec_await_stage; }");
       }
     } else {
       insert(first.begin, "{ ");

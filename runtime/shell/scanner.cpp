@@ -16,9 +16,8 @@ namespace {
 
 constexpr std::string_view kJoint = "\\\n";
 
-bool is_among(char c, std::string_view signs) { return signs.find(c) != std::string_view::npos; }
-bool is_break(char c) { return is_among(c, " \t\n;&|()<>"); }
-bool is_name_letter(unsigned char c) { return std::isalnum(c) || c == '_'; }
+bool is_sign(char c, std::string_view signs) { return signs.find(c) != std::string_view::npos; }
+bool is_break(char c) { return is_sign(c, " \t\n;&|()<>"); }
 
 std::size_t name_length(std::string_view text) {
   return std::ranges::find_if_not(text, is_name_letter) - text.begin();
@@ -37,7 +36,7 @@ bool closes_as_arithmetic(std::string_view text) {
   for (std::size_t i = 1; i < text.size(); ++i) {
     if (text[i] == '\\') {
       ++i;
-    } else if (is_among(text[i], "'\"")) {
+    } else if (is_sign(text[i], "'\"")) {
       i = std::min(text.find(text[i], i + 1), text.size());
     } else if (text[i] == '(') {
       ++open;
@@ -63,12 +62,12 @@ std::string unquoted(std::string_view word) {
   for (std::size_t i = 0; i < word.size(); ++i) {
     const char c = word[i];
     const bool has_next = i + 1 < word.size();
-    if (quote ? c == quote : is_among(c, "'\"")) {
+    if (quote ? c == quote : is_sign(c, "'\"")) {
       quote = quote ? '\0' : c;
     } else if (c == '\\' && has_next &&
-               (!quote || (quote == '"' && is_among(word[i + 1], "$`\"\\")))) {
+               (!quote || (quote == '"' && is_sign(word[i + 1], "$`\"\\")))) {
       text += word[++i];
-    } else if (quote || c != '$' || !has_next || !is_among(word[i + 1], "'\"")) {
+    } else if (quote || c != '$' || !has_next || !is_sign(word[i + 1], "'\"")) {
       text += c;
     }
   }
@@ -148,7 +147,7 @@ std::string_view Scanner::word() {
       array();
     } else if (at("[") && name_length(so_far()) == so_far().size() && starts_subscript(rest())) {
       brackets('[', ']');
-    } else if (at("(") && is_among(text_[offset_ - 1], "?*+@!")) {
+    } else if (at("(") && is_sign(text_[offset_ - 1], "?*+@!")) {
       brackets('(', ')');
     } else if (is_break(text_[offset_])) {
       break;
@@ -293,7 +292,7 @@ bool Scanner::redirection(Command& command) {
     pending_.push_back(
         {unquoted(target), target.find_first_of("'\"\\") != std::string::npos, *sign == "<<-"});
   }
-  const bool is_certain = sign->ends_with('&') ? target.size() == 1 && is_among(target[0], "012-")
+  const bool is_certain = sign->ends_with('&') ? target.size() == 1 && is_sign(target[0], "012-")
                                                : target == "/dev/null";
   command.has_fallible_redirection |= !is_certain;
   command.range.end = offset_;

@@ -9,7 +9,7 @@ __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
 declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
   __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job}=0 \
-  __tspec_{raised,status,unstarted,eval_was_empty,jobs,stage_files,loaded_jobs}
+  __tspec_{raised,status,unstarted,eval_was_empty} __tspec_{jobs,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_stages=(0)
 # Arithmetic. A run of a site has a number of its own, with room for its stages. A command that was
@@ -214,17 +214,51 @@ __tspec_started() {
 }
 
 # Once a pipeline in the background has ended, bash keeps only its last stage's status. So each
-# other stage is a job of a subshell, which calls this to note its failure in a file.
+# other stage is the job of a subshell, which passes signals on and notes a failure in a file.
+__tspec_begin_stage() {
+  { local __tspec_signal -; builtin set +x; } 2>/dev/null
+  __tspec_last_job=${!:-0} __tspec_signals=()
+  for __tspec_signal in HUP TERM USR1 USR2; do
+    # shellcheck disable=SC2064  # The name is meant to be expanded now.
+    builtin trap "__tspec_pass_on $__tspec_signal" "$__tspec_signal"
+  done
+  : >"$__tspec.stage$BASHPID"
+}
+
+__tspec_pass_on() {
+  ((${!:-0} != __tspec_last_job)) || builtin exit 143
+  __tspec_signals+=("$1")
+  builtin kill "-$1" $! 2>/dev/null || :
+}
+
 __tspec_await_stage() {
-  { local __tspec_pid=$! -; builtin set +x; } 2>/dev/null
+  { local __tspec_status=0 __tspec_seen=-1 -; builtin set +x; } 2>/dev/null
   builtin exec <&- >&-
-  builtin trap 'builtin kill "$__tspec_pid"; builtin wait "$__tspec_pid"; builtin exit 143' TERM HUP
-  builtin wait "$__tspec_pid" && return
-  __tspec_stages=($?)
-  case $__tspec_stages in 129 | 130 | 141 | 143) builtin exit "$__tspec_stages" ;; esac
-  builtin echo "$__tspec_stages" >>"$__tspec$__tspec_run"
-  builtin kill -0 $((__tspec_run >> 38)) 2>/dev/null || __tspec_report crashed
-  builtin exit "$__tspec_stages"
+  until ((__tspec_seen == ${#__tspec_signals[@]})); do
+    __tspec_seen=${#__tspec_signals[@]} __tspec_status=0
+    builtin wait $! || __tspec_status=$?
+  done
+  __tspec_stages=("$__tspec_status")
+  [[ $__tspec_status != 13[2-69] ]] || __tspec_report crashed
+  [[ ${__tspec_signals[*]} == *TERM* || " 0 129 130 141 143 " == *" $__tspec_status "* ]] ||
+    builtin echo "$__tspec_status" >>"$__tspec$__tspec_run"
+  builtin exit "$__tspec_status"
+}
+
+# KILL cannot be passed on. Arguments: those of `kill`.
+__tspec_kill_stages() {
+  local __tspec_pid __tspec_child __tspec_words=("$@")
+  for __tspec_pid; do
+    [[ $__tspec_pid == %* ]] || continue
+    IFS=$' \n' builtin read -rd '' -a __tspec_child <<<"$(builtin jobs -l "$__tspec_pid" || :)" || :
+    __tspec_words+=("${__tspec_child[@]}")
+  done
+  for __tspec_pid in "${__tspec_words[@]}"; do
+    [[ -e $__tspec.stage$__tspec_pid ]] || continue
+    builtin kill -STOP "$__tspec_pid" 2>/dev/null || continue
+    IFS=' ' builtin read -r __tspec_child <"/proc/$__tspec_pid/task/$__tspec_pid/children" || :
+    builtin kill -KILL "$__tspec_child" 2>/dev/null || :
+  done
 }
 
 # Sets __tspec_status if it is 0 and an earlier stage of this job has failed.
@@ -296,7 +330,7 @@ __tspec_leave_jobs() {
 
 __tspec_leave_subshell() {
   { local __tspec_last=$? -; builtin set +x; } 2>/dev/null
-  __tspec_leave_jobs
+  __tspec_judge_jobs ended
   builtin enable exit
   builtin exit "$__tspec_last"
 }
@@ -309,7 +343,7 @@ __tspec_note_jobs() {
     [[ $__tspec_words == *[\ -]"$__tspec_pid "* || $__tspec_words == *' %'* ||
       $__tspec_words == *' -n '* ]] || continue
     [[ ${__tspec_jobs[__tspec_pid]} != *\ *\ 1* ]] || __tspec_has_pipeline=1
-    __tspec_jobs[__tspec_pid]+='!'
+    [[ -s ${__tspec_stage_files[__tspec_pid]-} ]] || __tspec_jobs[__tspec_pid]+='!'
     [[ $1 != forget ]] || builtin unset "__tspec_jobs[$__tspec_pid]"
   done
 }
@@ -323,6 +357,7 @@ wait() {
   else
     __tspec_note_jobs forget "$@"
   fi
+  while [[ ${1-} == -[f-] ]]; do shift; done
   if [[ ${1:--} == -* ]]; then
     builtin wait "$@" || return $(($? == 141 && __tspec_has_pipeline ? 0 : $?))
     return
@@ -333,7 +368,8 @@ wait() {
     builtin wait "$__tspec_id" || __tspec_status=$(($? == 141 && __tspec_has_pipeline ? 0 : $?))
     if ((__tspec_status > 128)) && builtin kill -0 "$__tspec_id" 2>/dev/null; then break; fi
     __tspec_read_stages "$__tspec_id"
-    ((__tspec_first || __tspec_status == 143)) || __tspec_first=$__tspec_status
+    ((__tspec_first || __tspec_status == 143 || __tspec_was_loaded && __tspec_status < 129)) ||
+      __tspec_first=$__tspec_status
   done
   return $((__tspec_first ? __tspec_first : __tspec_status))
 }
@@ -345,6 +381,7 @@ kill() {
     -0* | -*HUP* | -*USR[12]* | -*CONT* | -*STOP* | -*WINCH*) ;;
     *) [[ ${1-} == -1 || ${1-} == -1[02] ]] || __tspec_note_jobs signal "$@" ;;
   esac
+  [[ ${#__tspec_stage_files[@]} == 0 || ${1-} != -9 && ${1-}${2-} != -*KILL* ]] || __tspec_kill_stages "$@"
   builtin kill "$@" || return
 }
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
+#include "base/json_builder.hpp"
 #include "base/secrets.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
@@ -28,31 +28,14 @@ bool is_rounded(double number, const std::string& text) {
   return !is_float && !written.spells(number);
 }
 
-// Receives the parser's events.
-class Builder {
+class Builder : public JsonBuilder {
  public:
-  explicit Builder(Json& root) : slot_(&root) {}
+  using JsonBuilder::JsonBuilder;
 
-  bool null() { return add(nullptr); }
-  bool boolean(bool value) { return add(value); }
-  bool string(std::string& value) { return add(std::move(value)); }
-  bool binary(Json::binary_t& /*value*/) { return false; }
   bool number_integer(std::int64_t value) { return add(value); }
   bool number_unsigned(std::uint64_t value) { return add(value); }
   bool number_float(double value, const std::string& text) {
     return add(is_rounded(value, text) ? Json::binary({text.begin(), text.end()}) : Json(value));
-  }
-
-  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
-  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
-  bool key(std::string& name) {
-    // Keeping either value would hide the other from every check.
-    if (open_.back()->contains(name))
-      throw EvaluationError(fmt::format("the JSON repeats the key {}", in_quotes(name, 60)));
-    slot_ = &(*open_.back())[name];
-    return true;
   }
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
@@ -62,26 +45,10 @@ class Builder {
   }
 
  private:
-  bool add(Json value) {
-    if (!open_.empty() && open_.back()->is_array()) slot_ = &open_.back()->emplace_back();
-    *slot_ = std::move(value);
-    return true;
+  void refuse_repeated(const std::string& key) override {
+    throw EvaluationError(fmt::format("the JSON repeats the key {}", in_quotes(key, 60)));
   }
-
-  bool open(Json container) {
-    add(std::move(container));
-    open_.push_back(slot_);
-    check_json_depth(static_cast<int>(open_.size()));
-    return true;
-  }
-
-  bool close() {
-    open_.pop_back();
-    return true;
-  }
-
-  Json* slot_;  // where the next value goes, unless an array is open
-  std::vector<Json*> open_;
+  void check_depth(int depth) override { check_json_depth(depth); }
 };
 
 bool has_long_number(const Json& value) {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/library.hpp"

@@ -100,7 +100,7 @@ Json test_json(const TestResult& result, const ReportOptions& options) {
   if (result.status == Status::Skip) {
     object["skip_reason"] = visible(reports::last_attempt(result).skip_reason);
   }
-  if (!result.again.empty() && reports::has_failed(result)) object["again"] = visible(result.again);
+  if (reports::has_failed(result)) object["again"] = visible(result.again);
   object["attempts"] = Json::array();
   for (const AttemptResult& attempt : result.attempts) {
     object["attempts"].push_back(attempt_json(attempt, result, options));

@@ -26,6 +26,16 @@ const Json& list_at(const Json& object, const char* name) {
   throw std::invalid_argument(fmt::format("\"{}\" is no list", name));
 }
 
+const Json& required(const Json& object, const char* name) {
+  if (object.contains(name)) return object.at(name);
+  throw std::invalid_argument(fmt::format("\"{}\" is missing", name));
+}
+
+std::string text_at(const Json& object, const char* name) {
+  if (required(object, name).is_string()) return object.at(name).get<std::string>();
+  throw std::invalid_argument(fmt::format("\"{}\" must be text", name));
+}
+
 double number_at(const Json& object, const char* name) {
   const double number = object.value(name, 0.0);
   if (number >= 0 && number <= kLargestNumber) return number;
@@ -43,7 +53,7 @@ std::uint64_t whole_at(const Json& object, const std::string& name) {
 }
 
 Status status_of(const Json& object) {
-  const auto name = object.at("status").get<std::string>();
+  const auto name = text_at(object, "status");
   for (int i = 0; i <= static_cast<int>(Status::Cached); ++i) {
     if (status_name(static_cast<Status>(i)) == name) return static_cast<Status>(i);
   }
@@ -57,7 +67,7 @@ bool is_mark(std::string_view tag) {
 Location location_of(const Json& object) {
   Location location;
   if (!object.contains("file")) return location;
-  location.file = object.at("file").get<std::string>();
+  location.file = text_at(object, "file");
   location.line = std::max<std::size_t>(count_at(object, "line"), 1);
   location.column = count_at(object, "column");
   location.length = count_at(object, "length");
@@ -81,6 +91,7 @@ std::vector<Finding> findings_of(const Json& list) {
 }
 
 AttemptResult attempt_of(const Json& object) {
+  required(object, "seconds");
   AttemptResult attempt{.status = status_of(object),
                         .seconds = number_at(object, "seconds"),
                         .start = number_at(object, "start"),
@@ -113,8 +124,8 @@ PropertyResult property_of(const Json& test) {
 }
 
 TestResult result_of(const Json& test) {
-  TestResult result{.test = {test.at("id").get<std::string>(), test.value("suite", ""),
-                             test.value("name", ""), location_of(test)},
+  TestResult result{.test = {text_at(test, "id"), test.value("suite", ""), test.value("name", ""),
+                             location_of(test)},
                     .status = status_of(test),
                     .hash = test.value("hash", ""),
                     .position = count_at(test, "position"),
@@ -165,8 +176,8 @@ RunResult run_of(std::string_view text) {
   if (whole.at("format") != 1)
     throw std::invalid_argument("its \"format\" is not 1; a newer tspec may have written it");
   RunResult run;
-  run.id = whole.value("run", "");
-  const auto start = parse_time(whole.value("started_at", "1970-01-01"));
+  run.id = text_at(whole, "run");
+  const auto start = parse_time(text_at(whole, "started_at"));
   if (!start) throw std::invalid_argument("its \"started_at\" is no time");
   run.started_at = *start;
   const Json summary = whole.value("summary", Json::object());

@@ -16,10 +16,6 @@ namespace {
 
 using enum TaskState::Phase;
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 // A user's defaults, such as SQUEUE_PARTITION or SBATCH_WAIT, could hide tasks or block.
 std::string ask(std::vector<std::string> line) {
   std::vector<std::string> prefix;

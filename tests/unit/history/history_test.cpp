@@ -81,9 +81,9 @@ TEST_F(Stored, BadReportsAreRefused) {
   const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
   for (const std::string& text : std::vector<std::string>{
            "", "null", "{}", "\xff", deep, with("1,", "2,"), with("1,", deep + ","),
-           with("run7", ""), with("01-01", "02-30"), with("Z", "Z "), with("pass", "won"),
-           with("\"a\"", "3"), with(": 7", ": -1"), with(": 7", ": 1e999"), with("[{", "[3, {"),
-           with("]}]", "]}, {}]")}) {
+           with("run7", ""), with("seconds", "x"), with("started_at", "x"), with("01-01", "02-30"),
+           with("Z", "Z "), with("pass", "won"), with("\"a\"", "3"), with(": 7", ": -1"),
+           with(": 7", ": 1e999"), with("[{", "[3, {"), with("]}]", "]}, {}]")}) {
     EXPECT_THROW(import_report(history, text), std::invalid_argument) << text.substr(0, 200);
   }
   EXPECT_TRUE(fs::is_empty(folder));
