@@ -12,7 +12,7 @@ enum class Code {
   FileTooLarge,
   NotText,
   LimitExceeded,
-  // Shape
+  // File structure
   UnknownDirective,
   BadIndentation,
   MisplacedDirective,
@@ -60,14 +60,14 @@ struct CodeSpec {
   std::string_view name;
   Severity severity;
   std::string_view explanation;
-  std::string_view wrong;  // a suite that has the fault; empty if none can be printed
-  std::string_view right;  // the same suite without it
+  std::string_view wrong;  // an example suite with this mistake; empty if none can be printed
+  std::string_view right;  // the same suite, corrected
 };
 
 std::span<const CodeSpec> all_codes();
 const CodeSpec& describe(Code code);
 
-// By ALLOW: warnings, and errors that suites written for another runner make on purpose.
+// Whether ALLOW may silence it: warnings, and errors that other runners' suites make on purpose.
 bool can_be_allowed(Code code);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// An owned file descriptor, and the system calls around it that must not fail silently.
+// An owned file descriptor (RAII), and system call wrappers that throw on failure.
 #pragma once
 
 #include <string>
@@ -34,7 +34,7 @@ struct Pipe {
 // Throws std::system_error with errno if `result` is negative.
 int checked(int result, std::string_view what);
 
-// Like every descriptor here, its ends are closed on exec.
+// Both ends are close-on-exec, like every descriptor in tspec.
 Pipe make_pipe();
 void set_nonblocking(int fd);
 void write_all(int fd, std::string_view bytes, std::string_view what);

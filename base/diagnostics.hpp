@@ -1,4 +1,4 @@
-// Mistakes in suites, collected so that all of them are reported in one go.
+// Collects errors and warnings about suites, so that all of them are reported together.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,7 @@ struct Diagnostic {
   Span span;
   std::string message;
   std::string fix;
-  Span related;  // a second place that takes part, if any
+  Span related;  // a second location involved, if any
   std::string related_label;
 };
 
@@ -27,18 +27,18 @@ class Diagnostics {
  public:
   static constexpr std::size_t kMaxPerFile = 1000;
 
-  // A mistake in a default is met once for each test, and kept once.
+  // Drops duplicates: an error in a default is found again for every test that inherits it.
   void add(Diagnostic diagnostic);
 
   // Leaves a kind of warning out of sorted(). An error must be silenced before it is added.
   void silence(const SourceFile* file, Code code) { silenced_.emplace(file, code); }
 
-  // Counts repeats too, so that a caller can tell whether some work went wrong.
+  // Includes duplicates, so a caller can compare counts to see whether its own work failed.
   std::size_t errors_seen() const { return errors_seen_; }
   bool has_errors() const { return errors_seen_ > 0; }
   bool is_full(const SourceFile* file) const;
 
-  // By file, then by position.
+  // Sorted by file, then by position.
   std::vector<Diagnostic> sorted() const;
 
  private:

@@ -12,7 +12,7 @@ class Digest {
  public:
   Digest();
 
-  // Where one part ends and the next begins counts too.
+  // Part boundaries affect the hash: "ab", "c" differs from "a", "bc".
   Digest& add(std::string_view part);
   // 64 hexadecimal digits.
   std::string hex() const;

@@ -1,4 +1,4 @@
-// Tells text from what an editor has saved as UTF-16 or Latin-1, for messages that name the cause.
+// Detects text that is not UTF-8 (such as UTF-16 or Latin-1), so that errors can name the cause.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ bool is_utf8_text(std::string_view bytes);
 // Why `bytes` cannot be read as JSON, given the message of the parser that gave up.
 std::string why_not_json(std::string_view bytes, std::string_view parser_message);
 
-// Copying and printing a value recurse.
+// Checks the nesting depth. Copying or printing a deep value would overflow the stack.
 bool is_json_too_deep(std::string_view text);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// Reading, writing and removing files without hanging, tearing or reaching too far.
+// File helpers: bounded reads, atomic writes and safe recursive removal.
 #pragma once
 
 #include <chrono>
@@ -15,32 +15,31 @@ namespace tspec {
 // Refuses pipes and devices, which could block, and anything over `limit` bytes.
 std::string read_file(const std::string& path, std::size_t limit);
 
-// Makes its folders. The file must not exist yet.
+// Creates parent directories too. The file must not exist yet.
 void create_file(const std::string& path, std::string_view bytes, int mode);
 
-// Such as /dev/stderr.
+// Whether the path names an open file descriptor, such as /dev/stderr or /dev/fd/3.
 bool names_descriptor(std::string_view path);
 
-// Readers see the old file or the new one, whole. Keeps its mode and owner, and writes through a
-// link. A pipe, a device or an open descriptor is appended to.
+// Replaces the file atomically, keeping its mode and owner and following symlinks. A pipe, a device
+// or an open descriptor is appended to instead.
 void replace_file(const std::string& path, std::string_view bytes);
 
-// Replaces a user's source file, or creates it, if `is_unchanged` holds under a lock that other
-// calls of this take too. Refuses a read-only file and one with hard links. Throws
-// std::runtime_error.
+// Replaces or creates a user's source file if `is_unchanged` returns true. A lock serialises
+// concurrent calls. Throws std::runtime_error, also for a read-only or hard-linked file.
 void rewrite_file(const std::string& path, std::string_view bytes,
                   const std::function<bool()>& is_unchanged);
 
-// Of its contents or its attributes. Nothing if there is no such file.
+// When the file's contents or attributes last changed. Nothing if there is no such file.
 std::optional<std::chrono::system_clock::time_point> time_of_last_change(const std::string& path);
 
 // A new folder that only this user can enter, named `prefix` and six random characters.
 std::string make_unique_folder(const std::string& prefix);
 
-// Removes read-only folders too, but follows no link and enters no mount.
+// Like rm -rf. Removes read-only directories too, but follows no symlink and crosses no mount.
 void remove_tree(const std::string& path);
 
-// `path` if it is absolute, else the same from `folder`.
+// Resolves `path` against `folder`, unless it is absolute.
 std::string path_from(std::string_view folder, std::string_view path);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// The source-and-caret frame that diagnostics and test failures share.
+// Renders a source line with carets under it, for diagnostics and test failures.
 #pragma once
 
 #include <string>
@@ -23,8 +23,8 @@ struct Note {
   std::string text;
 };
 
-// Draws the line with `message` beside the carets, then the notes. All text is made visible here.
-// Without a location, the message stands alone.
+// Draws the line with `message` beside the carets, then the notes, all escaped by visible().
+// Without a location, no source line is drawn.
 std::string render_frame(const Location& location, std::string_view message,
                          const std::vector<Note>& notes, Palette palette,
                          Colour accent = Colour::Red);

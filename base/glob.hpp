@@ -10,7 +10,7 @@ namespace tspec {
 
 bool matches_glob(std::string_view pattern, std::string_view path);
 
-// What exists under `folder` and matches, as sorted paths from there.
+// The matching paths under `folder`, sorted and relative to it.
 std::vector<std::string> find_glob(const std::string& folder, std::string_view pattern);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// Logs on stderr, turned on by part: TSPEC_LOG=runtime.process=debug,compiler=info
+// Logging to stderr, enabled per component: TSPEC_LOG=runtime.process=debug,compiler=info
 #pragma once
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-// Where the library sends what it has to tell the user while it works.
+// Interface through which library code sends notes, warnings and errors to the user.
 #pragma once
 
 #include <string_view>

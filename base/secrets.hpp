@@ -1,4 +1,4 @@
-// Finds the secrets of tspec's environment in text. visible.hpp applies this to all that is shown.
+// Finds and redacts the values of secret environment variables. visible() applies it to all output.
 #pragma once
 
 #include <cstddef>
@@ -18,9 +18,9 @@ struct SecretPlace {
 // In order, without overlaps. Also finds a secret that is quoted or escaped, and long parts of one.
 std::vector<SecretPlace> find_secrets(std::string_view text);
 
-// Each becomes <secret:VARIABLE>.
+// Replaces each secret with <secret:VARIABLE>.
 std::string without_secrets(std::string_view text);
-// The reverse, with the secrets of this run.
+// The inverse of without_secrets, using this run's environment.
 std::string with_secrets(std::string text);
 
 // The secret that a cut at `offset` would split.

@@ -19,7 +19,7 @@ struct Position {
   std::size_t column = 0;
 };
 
-// Spans hold its address, so it never moves.
+// Spans point to it, so it cannot be copied or moved.
 class SourceFile {
  public:
   SourceFile(std::string name, std::string text);
@@ -42,7 +42,7 @@ class SourceFile {
   std::vector<std::uint32_t> line_starts_;
 };
 
-// A range of bytes. A span without a file stands for "nowhere in particular".
+// A byte range in a source file. A null `file` means no location.
 struct Span {
   const SourceFile* file = nullptr;
   std::uint32_t begin = 0;
@@ -56,13 +56,13 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
-// A span with a copy of all that is needed to show it, so that it can outlive its file.
+// A self-contained copy of a span and its source line, which can outlive the SourceFile.
 struct Location {
   Location() = default;
   Location(Span span);
 
   std::string file;
-  std::size_t line = 0;  // 0 for nowhere in particular
+  std::size_t line = 0;  // 0 if there is no location
   std::size_t column = 0;
   std::size_t length = 0;  // in characters, up to the end of the line
   std::string source;      // the line; of a very long one, the part from `source_column` on

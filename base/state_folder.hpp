@@ -1,4 +1,4 @@
-// The root's .tspec/, where tspec keeps what it knows between runs.
+// The project's .tspec/ directory, which holds the state that tspec keeps between runs.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ void make_state_folder(const std::string& folder);
 // tspec's folder in XDG_CACHE_HOME or ~/.cache. Nothing if the user has no home.
 std::optional<std::string> user_cache_folder();
 
-// The folder exists and is read-only. Its mode counts for the root user too.
+// Whether the folder exists and is read-only. Its mode bits are honoured even for root.
 bool refuses_writing(const std::string& folder);
 
 }  // namespace tspec

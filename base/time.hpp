@@ -1,4 +1,4 @@
-// Times of day in reports and stored files.
+// Parses and formats the timestamps in reports and stored files.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Sets this process's umask for a while.
+// Sets the process's umask until the end of a scope.
 #pragma once
 
 #include <sys/stat.h>

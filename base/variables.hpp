@@ -15,7 +15,7 @@ inline std::string_view variable_name(std::string_view entry) {
 // Of this process; empty if it is unset.
 std::string own_variable(const char* name);
 
-// tspec's own, even in a fork that has switched to another for foreign code to see.
+// The environment that tspec started with, even after switch_environment().
 std::vector<std::string> inherited_environment();
 void switch_environment(char** entries);
 

@@ -18,11 +18,11 @@ std::string visible_line(std::string_view bytes);
 // One line in double quotes, with quotes and backslashes escaped; cut after `limit` bytes.
 std::string in_quotes(std::string_view bytes, std::size_t limit = 200);
 
-// The same, but whole and with its secrets: for values, and not for showing.
+// Like in_quotes, but neither truncated nor redacted. For building values, not for display.
 std::string string_literal(std::string_view bytes);
 
-// CI services obey "##[", "##vso[" or "##teamcity[" anywhere in a line of their log. This spells
-// the second hash of each as `hash`.
+// CI services treat "##[", "##vso[" and "##teamcity[" anywhere in a log line as commands. This
+// disables them by replacing the second # with `hash`.
 std::string without_ci_markers(std::string text, std::string_view hash = "\\x23");
 
 // At most `limit` bytes from the start or the end, never splitting a character or a secret.

@@ -1,4 +1,4 @@
-// How far a run of mutants has come: a bar on a terminal, and elsewhere a line now and then.
+// Shows mutation testing progress: a bar on a terminal, and otherwise an occasional line.
 #pragma once
 
 #include <chrono>

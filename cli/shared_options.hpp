@@ -9,17 +9,17 @@ namespace tspec {
 
 // --use and --set.
 void add_definitions(Subcommand& command, InputOptions& inputs);
-// Those, and paths.
+// The above, and the paths of suites.
 void add_inputs(Subcommand& command, InputOptions& inputs);
-// Those, and the filters.
+// The above, and the filters.
 void add_filters(Subcommand& command, InputOptions& inputs, Selection& filter);
-// --changed and its kin, --last-failed and --flaky.
+// --changed, --affected, --affected-by, --last-failed and --flaky.
 void add_narrowing(Subcommand& command, InputOptions& inputs, SelectionOptions& selection);
 void add_shard(Subcommand& command, ShardOptions& shard, SelectionOptions& selection);
 void add_reports(Subcommand& command, ReportPaths& reports);
 
-// For a command that is about to end, in which freeing a large workspace would take a fifth of the
-// time.
+// Creates an object that is deliberately not destroyed at exit: freeing a large workspace would
+// take a fifth of the command's time.
 template <typename Thing, typename... Arguments>
 Thing& until_exit(Arguments&&... arguments) {
   static Thing* kept = nullptr;

@@ -1,4 +1,4 @@
-// Keeps the report of an earlier run from being taken for that of a run that never started.
+// Empties old reports, so that they are not mistaken for those of a run that failed to start.
 #pragma once
 
 #include <string>

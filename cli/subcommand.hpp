@@ -34,7 +34,7 @@ class Option {
   Option percentage();
   Option not_negative();
   Option not_empty();
-  Option takes_many();  // after one mention
+  Option takes_many();  // accepts several values after one flag
   Option last_counts();
   Option value_defaults_to(const char* value);
   Option needs(const char* other);
@@ -45,7 +45,7 @@ class Option {
   CLI::Option* option_;
 };
 
-// What the parser builds up.
+// The result of parsing the command line.
 struct Invocation {
   std::vector<std::string> arguments;  // what follows --
   std::function<int()> action;         // of the command that was chosen
@@ -56,7 +56,7 @@ class Subcommand {
  public:
   Subcommand(CLI::App& app, Invocation& invocation) : app_(&app), invocation_(&invocation) {}
 
-  // A place for options, which lasts as long as the invocation.
+  // Allocates an options struct that lives as long as the invocation.
   template <typename Options>
   Options& make() {
     return *static_cast<Options*>(
@@ -65,13 +65,13 @@ class Subcommand {
   const std::vector<std::string>& arguments() const { return invocation_->arguments; }
 
   Subcommand subcommand(const char* name, const char* help);
-  // Each step is run in turn if the command is chosen, and then the action.
+  // If the command is chosen, its prepare steps run in order, and then its action.
   void prepare(std::function<void()> step);
   void action(std::function<int()> run);
   // For a command that has only subcommands.
   void refuse_without_subcommand(const char* advice, bool allows_other_words = false);
 
-  // A name without dashes is an operand. A vector takes a value for each mention.
+  // A name without dashes is positional. A vector takes one value each time the option is given.
   template <typename Value>
   Option option(const char* names, Value& value, const char* placeholder, const char* help);
   template <typename Value>
@@ -87,9 +87,9 @@ class Subcommand {
       std::make_shared<std::vector<std::function<void()>>>();
 };
 
-// Without an action if it has answered --help or --version. Throws Refusal.
+// The result has no action if --help or --version was handled. Throws Refusal.
 Invocation parse_command_line(std::vector<std::string> words);
-// Of every command.
+// The usage of tspec and all its subcommands.
 manual::Usage whole_usage();
 
 }  // namespace tspec

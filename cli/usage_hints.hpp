@@ -1,4 +1,4 @@
-// Says what was probably meant by a command line that cannot be read.
+// Error messages with suggestions for common command-line mistakes.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ void refuse_unknown_command(const std::vector<std::string_view>& commands,
                             const std::vector<std::string>& words);
 // `--changed main` and `--tap FILE`, where the second word would be taken for a suite.
 void refuse_stray_values(const std::vector<std::string>& words);
-// `words` are those that the parser had no use for.
+// `words` are the arguments that the parser did not recognise.
 void refuse_unknown_options(const manual::Usage& command, const std::vector<std::string>& words);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// The checker: from files to typed suites.
+// The compiler's front end: loads and type-checks suites, and lowers them to a Program.
 #pragma once
 
 #include <filesystem>
@@ -20,13 +20,13 @@ struct CheckRequest {
   std::filesystem::path working_folder;
   std::filesystem::path project_file;  // empty if there is none
   std::vector<std::filesystem::path> suites;
-  // The suites among which a stem must be unique to name one.
+  // All suites of the project. A file's stem names its suite only if it is unique among these.
   std::vector<std::filesystem::path> all_suites;
-  // Where else EXTENDS may look. Called only when one is met.
+  // Further files in which EXTENDS may look for a suite. Called only if there is an EXTENDS.
   std::function<std::vector<std::filesystem::path>()> neighbours;
   std::vector<std::string> modules;                          // --use
   std::map<std::string, std::string, std::less<>> settings;  // --set
-  std::int64_t now = 0;                 // Unix time, for what is about to expire
+  std::int64_t now = 0;                 // Unix time, for warnings about FLAKY expiry
   bool creates_expected_files = false;  // --update
 };
 

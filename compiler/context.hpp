@@ -1,4 +1,4 @@
-// The state that all parts of one check share.
+// The state shared by all parts of the compiler during one call of check().
 #pragma once
 
 #include <map>
@@ -29,7 +29,7 @@ class Context {
   Program& program;
   Diagnostics& diagnostics;
   Loader loader;
-  std::vector<const Unit*> covering;  // the --use modules and the project, farthest first
+  std::vector<const Unit*> covering;  // the --use modules and the project, outermost first
   std::unique_ptr<Library> library;
 
   std::set<const Directive*> checked_definitions;
@@ -43,10 +43,10 @@ class Context {
 
   void report(Code code, Span span, std::string message, std::string fix);
 
-  // Whether to look for a name like an unknown one. That reads all names, so it is rationed.
+  // Whether to compute another "did you mean" hint. Each scans all names, so they are limited.
   bool afford_suggestion();
 
-  // What the tests of `unit` can see.
+  // The names visible to the tests of `unit`.
   const Names& names_of(const Unit& unit);
 
   // The directive's text, parsed once. Null after an error.
@@ -54,10 +54,10 @@ class Context {
 
   Routine& new_routine(Span span);
 
-  // Accounts for text that VARs produce. False, after an error, when there is too much.
+  // Counts bytes produced by VAR expansion. Reports an error and returns false over the limit.
   bool afford_expansion(std::size_t bytes, Span span);
 
-  // Bounds the checker's own recursion, through expressions and definitions alike.
+  // Recursion guard for the checker, through expressions and definitions alike.
   class Descent {
    public:
     Descent(Context& context, Span span);

@@ -1,4 +1,4 @@
-// What the checker makes of a set of files. Everything later points into it.
+// The compiler's output for a set of files. It owns the data that all later stages point into.
 #pragma once
 
 #include <deque>
@@ -43,7 +43,7 @@ struct Declaration {
 
 struct Profile {
   std::uint64_t examples = 0;
-  std::optional<std::uint64_t> seed;  // none is a new one for each run
+  std::optional<std::uint64_t> seed;  // none means a new seed for each run
 };
 
 struct Allocation;
@@ -55,12 +55,12 @@ struct Program {
   Ownership ownership;
   std::shared_ptr<Allocation> allocation;
   std::shared_ptr<MutationSettings> mutation;
-  bool has_all_suites = false;  // of its project
+  bool has_all_suites = false;  // every suite of the project was loaded
   std::vector<Declaration> declarations;
   // Each --set that no test uses, with a suggestion if it is like a name that one does.
   std::map<std::string, std::string> unused_settings;
 
-  // Storage, with stable addresses. The ids of routines and procedures index theirs.
+  // Storage with stable addresses. A routine's or procedure's id is its index here.
   std::deque<Unit> units;
   std::deque<std::string> suite_names;
   std::deque<Dimension> dimensions;

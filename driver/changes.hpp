@@ -12,7 +12,7 @@ namespace tspec {
 // Each affected suite with the reason; nothing if no change was named. Throws Refusal.
 std::optional<Reasons> affected_suites(const SelectionOptions& options, const Workspace& workspace);
 
-// Moves the paths that are claimed source files, and no suites, to --affected.
+// Moves arguments that are source files matched by PATHS, rather than suites, to --affected.
 void take_sources_as_affected(InputOptions& options, SelectionOptions& selection);
 
 }  // namespace tspec

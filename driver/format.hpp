@@ -1,4 +1,4 @@
-// tspec fmt. All of it throws Refusal.
+// Implements `tspec fmt`. Every function throws Refusal.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ namespace tspec {
 std::vector<std::string> files_to_format(std::vector<std::string> paths);
 
 std::string formatted(const SourceFile& file, Notices& notices);
-// Unless the file has changed since it was read.
+// Overwrites the file, unless it has changed since it was read.
 void save_formatted(const SourceFile& file, std::string_view text);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// tspec history
+// Implements `tspec history`.
 #pragma once
 
 #include "driver/workspace.hpp"
@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// Flake rates, durations and what has earned removal, as text.
+// Reports flake rates, durations, and the FLAKY and QUARANTINE entries that can be removed.
 std::string summarise_history(Workspace& workspace, const Selection& selection, bool shows_all);
 
 // Throws Refusal.

@@ -1,4 +1,4 @@
-// Input that the user may pipe in.
+// Reads input from a file, a pipe or stdin.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@ namespace tspec {
 
 inline constexpr std::size_t kLargestInput = std::size_t{1} << 30;
 
-// All of it; - is stdin. Unlike read_file, it waits for a pipe. Throws std::system_error, or
+// Reads to the end; - is stdin. Unlike read_file, it accepts a pipe. Throws std::system_error, or
 // Refusal beyond `limit` bytes.
 std::string read_stream(const std::string& path, std::size_t limit = kLargestInput);
 

@@ -1,4 +1,4 @@
-// tspec merge
+// Implements `tspec merge`, which combines the reports of shards.
 #pragma once
 
 #include "base/notices.hpp"

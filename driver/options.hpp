@@ -10,7 +10,7 @@
 
 namespace tspec {
 
-// Which suites to load, and how to fill them in.
+// Which suites to load, and the modules, variables and arguments to give them.
 struct InputOptions {
   std::vector<std::string> paths;
   std::vector<std::string> arguments;  // what follows --
@@ -20,7 +20,7 @@ struct InputOptions {
   bool creates_expected_files = false;
 };
 
-// What a bare --changed is read as.
+// The value of --changed when it is given without a ref.
 inline constexpr std::string_view kDefaultBranch = ":default";
 
 enum class FlakyTests { Run, Skip, Only };
@@ -32,7 +32,7 @@ struct SelectionOptions {
   std::optional<std::string> affected_by;
   bool last_failed = false;
   FlakyTests flaky = FlakyTests::Run;
-  bool is_for_shards = false;  // other machines must come to the same selection
+  bool is_for_shards = false;  // other machines must compute the same selection
 
   bool is_by_change() const { return changed || !affected.empty() || affected_by; }
   std::string flaky_word() const { return flaky == FlakyTests::Skip ? "skip" : "only"; }
@@ -43,14 +43,14 @@ struct ShardOptions {
   bool is_shadow = false;
 };
 
-// How hard to try properties.
+// Property-testing options: --profile, --seed and --replay.
 struct ProfileOptions {
   std::optional<std::string> name;
   std::optional<std::uint64_t> seed;
   std::optional<std::string> replay;
 };
 
-// - is stdout.
+// Where to write each report; - is stdout.
 struct ReportPaths {
   std::optional<std::string> json;
   std::optional<std::string> junit;

@@ -1,4 +1,4 @@
-// From the paths on the command line to a root and its suites.
+// Finds the project root and the suites from the paths on the command line.
 #pragma once
 
 #include "compiler/check.hpp"
@@ -9,14 +9,14 @@ namespace tspec {
 
 const Disk& real_disk();
 
-// By its name, or because it holds a test.
+// Whether the file has a suite's name, or contains a test.
 bool looks_like_suite(const std::filesystem::path& path);
 
 // Both throw Refusal. The first has no suites yet, and no project.
 CheckRequest request_in_working_folder(const InputOptions& options);
 CheckRequest locate(const InputOptions& options);
 
-// Splits NAME=VALUE, or refuses it on behalf of `option`.
+// Splits NAME=VALUE. Throws a Refusal that names `option` if it is malformed.
 std::pair<std::string, std::string> split_assignment(const std::string& text,
                                                      std::string_view option);
 

@@ -1,4 +1,4 @@
-// The mistakes of the user's, or of the machine's, that end a command before any test runs.
+// Errors in the user's input or environment that end a command before any test runs.
 #pragma once
 
 #include <stdexcept>

@@ -16,8 +16,8 @@ class RunPlanner {
  public:
   RunPlanner(const SelectionOptions& options, const Workspace& workspace, bool uses_history = true);
 
-  // Narrows by what changed and by --last-failed, which need no compiled code. A change may affect
-  // nothing; otherwise it throws Refusal if nothing is left.
+  // Selects tests by filter, changed files and --last-failed, none of which needs compiled code.
+  // Throws Refusal if no test is left, unless that is because a change affects none.
   std::vector<const Test*> select();
   // Narrows by --flaky only, or with `drops_skipped` also by --flaky skip. Throws the same.
   void narrow_by_annotation(Plan& plan, bool drops_skipped = false) const;
@@ -26,12 +26,12 @@ class RunPlanner {
   const std::optional<Reasons>& reasons() const { return reasons_; }
   // Nothing unless EARLY_FLAKE_DETECTION is on for this run.
   std::optional<KnownIds> known_ids();
-  // In place of what the history and the policy would say.
+  // Overrides the result of known_ids().
   void know(std::optional<KnownIds> ids) { given_ids_ = std::move(ids); }
   std::vector<Treatment> treatments(const Plan& plan, bool fails_on_flaky, std::size_t runs);
   // Empty if the history has nothing to say.
   std::vector<double> expected_seconds(const Plan& plan);
-  // Of a run that is not typical, only the failures are kept.
+  // Stores the run in the history. Unless `is_typical`, only its failures are noted.
   void record(const RunResult& run, bool is_typical);
 
  private:

@@ -1,4 +1,4 @@
-// tspec sample
+// Implements `tspec sample`, which prints values drawn from a generator.
 #pragma once
 
 #include <functional>

@@ -31,7 +31,7 @@ class Workspace {
   const std::vector<Test>& all_tests() const { return tests_; }
   const std::map<std::string, Profile>& profiles() const { return program_->profiles; }
   const Program& program() const { return *program_; }
-  // With the files that tests use, which the first call works out.
+  // Includes the files that tests read, which are computed on the first call.
   const Ownership& ownership() const;
   const Policy& policy() const { return program_->policy; }
   std::size_t warning_count() const { return warning_count_; }
@@ -39,7 +39,7 @@ class Workspace {
   // Throws Refusal if nothing is selected.
   std::vector<const Test*> select(const Selection& wanted = {}) const;
   Shapes shapes_of(const std::vector<const Test*>& tests) const;
-  // The plan works as long as the workspace exists.
+  // The plan is valid while the workspace lives.
   Plan compile(std::vector<const Test*> tests, bool optimises = false);
   Plan compile_all();
 

@@ -29,15 +29,15 @@ enum class Argument {
   Fixture,  // a line, then a body
 };
 
-// Where a directive may stand.
+// Bit set of the places where a directive is allowed.
 using Places = unsigned;
-inline constexpr Places kOutside = 1;  // in a block without a head
+inline constexpr Places kOutside = 1;  // in a block not started by NAME, SUITE, ...
 inline constexpr Places kSuite = 2;
 inline constexpr Places kTest = 4;
 inline constexpr Places kStep = 8;  // after a THEN
 inline constexpr Places kService = 16;
-inline constexpr Places kFile = 32;     // anywhere, and it holds for the whole file
-inline constexpr Places kProject = 64;  // the same, in project.tspec alone
+inline constexpr Places kFile = 32;     // anywhere; applies to the whole file
+inline constexpr Places kProject = 64;  // the same, but only in project.tspec
 inline constexpr Places kProperty = 128;
 inline constexpr Places kSubject = 256;
 inline constexpr Places kPolicy = 512;

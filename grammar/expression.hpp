@@ -10,7 +10,7 @@
 namespace tspec {
 
 struct Expr {
-  // Each kind with its `text`, then its children.
+  // Each comment below reads: what `text` holds; what the children are.
   enum class Kind {
     Number,         // digits and unit
     String,         // the literal with its quotes
@@ -29,7 +29,7 @@ struct Expr {
     Comprehension,  // ; item, For and If clauses
     For,            // variable; list
     If,             // ; condition
-    Absent,         // stands where an optional part was left out
+    Absent,         // placeholder for an omitted optional part
     Parameter,      // name; type, default
     Definition,     // name; type, value, and for a function its Parameters
     Alternatives,   // ; each Alternative of a GEN
@@ -47,7 +47,7 @@ struct Expr {
   bool is(Kind wanted) const { return kind == wanted; }
 };
 
-// Those from Binding on give a Definition.
+// Which grammar to parse. Binding and the forms after it produce a Kind::Definition.
 enum class Form {
   Expression,
   Options,      // key="value" ... [if condition]

@@ -19,7 +19,7 @@ struct SyntaxFault {
 
 struct Builder {
   const Text& text;
-  const char* start;  // of what is read: a copy of the text, without its comments
+  const char* start;  // start of the input: a copy of the text without comments
   std::vector<Expr> stack;
   int nesting = 0;
 
@@ -43,14 +43,14 @@ struct Builder {
     stack.push_back(std::move(node));
   }
 
-  // Brackets make no node of their own, but belong to its span.
+  // Extends the top node's span over its brackets, which get no node of their own.
   void widen(std::string_view matched) {
     const std::size_t offset = matched.data() - start;
     stack.back().span = text.span(offset, offset + trim_end(matched).size());
   }
 };
 
-// Gives a rule whose `Self::run(input, builder, inner)` decides how to call its inner rule.
+// A PEGTL rule that lets `Self::run(input, builder, inner)` wrap the matching of `Rules`.
 template <typename Self, typename... Rules>
 struct Wrapper {
   using rule_t = Wrapper;

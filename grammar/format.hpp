@@ -1,4 +1,4 @@
-// The formatter, and the test that it has changed nothing but the layout.
+// The source formatter, and a check that formatting changed only the layout.
 #pragma once
 
 #include <optional>
@@ -16,8 +16,8 @@ std::optional<std::string> format_source(const SourceFile& file, Diagnostics& di
 // Whether both texts can be read, and give the checker the same blocks, directives and cells.
 bool same_meaning(std::string_view one, std::string_view other);
 
-// format_source, for text that is about to replace the user's. Throws std::logic_error rather than
-// give text of another meaning.
+// format_source, for text that will overwrite the user's file. Throws std::logic_error if
+// formatting would change the meaning.
 std::optional<std::string> format_safely(const SourceFile& file, Diagnostics& diagnostics);
 
 }  // namespace tspec

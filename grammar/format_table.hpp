@@ -1,4 +1,4 @@
-// Lines up the bars of a TABLE.
+// Aligns the columns of a TABLE.
 #pragma once
 
 #include <string>

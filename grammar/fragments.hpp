@@ -1,4 +1,4 @@
-// Splits text into literal parts and {{placeholders}}, and writes text that reads back exactly.
+// Splits text into literal parts and {{placeholders}}, and escapes text for the reverse direction.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ struct Fragment {
   enum class Kind {
     Literal,
     Placeholder,  // `text` is its dotted name
-    Lookalike,    // `{{ name }}` or `{{name + 1}}`: literal, but perhaps meant otherwise
+    Lookalike,    // `{{ name }}` or `{{name + 1}}`: literal, but perhaps a mistake
   };
   Kind kind;
   std::string text;
@@ -22,7 +22,7 @@ struct Fragment {
 
 using Fragments = std::vector<Fragment>;
 
-// Text as it stands.
+// Unquoted text, without backslash escapes.
 Fragments parse_plain(const Text& text);
 
 // The inside of a quoted string, with backslash escapes.

@@ -1,4 +1,4 @@
-// The syntax tree of a file. Its lines hold every byte, so nothing is lost.
+// The lossless syntax tree of a file: its lines cover every byte.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +12,11 @@
 
 namespace tspec {
 
-// A directive's text, without indentation and line ends, that remembers where it came from.
+// A directive's text without indentation and line ends, with a mapping back to source offsets.
 class Text {
  public:
   Text() = default;
-  // Text that has no place of its own: all of it is blamed on `origin`.
+  // Synthesised text: every span in it maps to `origin`.
   Text(std::string value, Span origin) : value_(std::move(value)), origin_(origin) {}
 
   // Appends source text, after `newlines` line breaks.
@@ -44,7 +44,7 @@ class Text {
 struct Directive {
   const DirectiveSpec* spec = nullptr;  // null if the keyword is unknown
   bool escaped = false;                 // written KEYWORD= "..."
-  bool broken = false;                  // already reported; its text means nothing
+  bool broken = false;                  // an error was reported; ignore `text`
   Span keyword;
   Span span;  // from the keyword to the end of its text
   Text text;
@@ -70,7 +70,7 @@ struct SyntaxTree {
   std::vector<Block> blocks;
 };
 
-// Reports what it cannot read and goes on.
+// Reports syntax errors and recovers from them.
 SyntaxTree parse(const SourceFile& file, Diagnostics& diagnostics);
 
 }  // namespace tspec

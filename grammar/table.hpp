@@ -19,7 +19,7 @@ struct Row {
   Span span;
 };
 
-// What stands before, between and after the bars of a line: trimmed, but otherwise as written.
+// Splits a line at its | separators. Cells are trimmed, but otherwise as written.
 std::vector<std::string_view> split_cells(std::string_view line);
 
 // The header comes first. Markdown's outer bars and its rule under the header are accepted.

@@ -1,4 +1,4 @@
-// Interrupts a computation once the calling thread has used its share of processor time.
+// Interrupts a computation once the calling thread has used a given amount of CPU time.
 //
 // PCRE2's match limit starts afresh at every position of the subject and does not count plain
 // scanning, so it bounds nothing on long text.
@@ -13,7 +13,7 @@ namespace tspec {
 
 class CpuDeadline {
  public:
-  // Throws std::system_error if the system has no timer to give.
+  // Throws std::system_error if the timer cannot be created.
   explicit CpuDeadline(std::chrono::milliseconds limit);
   CpuDeadline(const CpuDeadline&) = delete;
   CpuDeadline& operator=(const CpuDeadline&) = delete;

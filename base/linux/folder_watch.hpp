@@ -1,4 +1,4 @@
-// Which paths in a tree were changed or opened, at a cost that does not grow with the tree.
+// Uses inotify to find which paths in a tree were changed or opened, without rescanning it.
 #pragma once
 
 #include <map>
@@ -15,12 +15,12 @@ class FolderWatch {
  public:
   enum class For { Changes, Opening };
 
-  // Watches `top` and these folders in it, but none that is made later.
+  // Watches `top` and these subdirectories, but none that is created later.
   FolderWatch(const std::string& top, const std::vector<std::string>& folders, For purpose);
 
-  // Keeps the kernel's queue short.
+  // Reads pending events, so that the kernel's queue does not overflow.
   void collect();
-  // The paths since the last call; the top is "". Nothing if the kernel could not keep track.
+  // The paths seen since the last call; `top` is "". Nothing if events may have been lost.
   std::optional<std::set<std::string>> take();
   const std::set<std::string>& so_far() const { return seen_; }
   bool is_complete() const { return watches_all_ && !has_overflowed_; }

@@ -9,7 +9,7 @@
 
 namespace tspec {
 
-// Its items start as zero bytes.
+// A zero-initialised array in an anonymous shared mapping.
 template <typename Item>
 class SharedMemory {
  public:

@@ -8,9 +8,9 @@
 
 namespace tspec {
 
-// For this process and its children, the copy takes the root's place. Throws std::system_error.
+// Mounts `copy` over `root`, for this process and its children only. Throws std::system_error.
 void mount_over(const std::string& root, const std::string& copy);
-// Many containers forbid it.
+// Whether mount_over() is permitted. Many containers forbid it.
 bool can_mount_over(const std::string& root, const std::string& copy);
 
 // Like fork(): returns 0 in the first process of the namespace. The caller gets a child that ends

@@ -1,4 +1,4 @@
-// The processes below a process, as /proc shows them, and signals to them.
+// Lists (from /proc), reaps and signals descendant processes.
 #pragma once
 
 #include <sys/types.h>
@@ -16,7 +16,7 @@ struct ProcessInfo {
   pid_t parent = 0;
   pid_t group = 0;
   pid_t session = 0;
-  char state = '?';  // R running, S asleep, Z ended, ...
+  char state = '?';  // R running, S sleeping, Z zombie, ...
   std::string name;  // at most 15 bytes
 
   std::vector<std::string> arguments() const;
@@ -29,31 +29,31 @@ struct ExitReport {
   std::int64_t nanoseconds = 0;
 };
 
-// Makes this process the parent of every orphan below it. Throws std::runtime_error if /proc
-// cannot tell who they are.
+// Makes this process a subreaper, so that orphaned descendants become its children. Throws
+// std::runtime_error if /proc cannot list them.
 void adopt_orphans();
 
-// Ended children that are not reaped yet count too.
+// Includes zombies.
 bool has_children();
 
 // A descriptor that is readable when a child has ended. Blocks SIGCHLD and SIGCONT.
 Descriptor open_child_events();
 bool take_child_event(int events);
-// Leaves it unreaped. Its pid is 0 if there is none.
+// Peeks at an exited child without reaping it. `si_pid` is 0 if there is none.
 siginfo_t next_ended_child();
 ExitReport reap_child(pid_t pid);
 // Whether this process has been suspended, as by Ctrl-Z, since the last call.
 bool was_continued();
 
-// The bytes that no file backs. Its address space would be huge for Node and for sanitizers.
+// Memory in use that no file backs, in bytes. Virtual size would be huge for Node and sanitizers.
 std::int64_t memory_of(pid_t process);
 
-// Also of one that has ended, until it is reaped.
+// Also works for a zombie.
 std::string process_name(pid_t pid);
 
 using ProcessFilter = std::function<bool(const ProcessInfo&)>;
 
-// Parents come before their children. What `spared` accepts is left out with all below it.
+// Parents come before children. A process that `spared` accepts is omitted with its subtree.
 std::vector<ProcessInfo> descendants(pid_t ancestor, const ProcessFilter& spared = {});
 
 // Signals each once, by group where it can, so that none escapes by forking meanwhile.

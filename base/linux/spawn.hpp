@@ -1,4 +1,4 @@
-// The one place where a child starts.
+// Starts child processes. Every command is started through here.
 #pragma once
 
 #include <sys/types.h>
@@ -22,14 +22,14 @@ struct Launch {
   // If set, a fork of this process runs it in place of a program.
   std::function<void()> body;
   int meter_report = -1;  // if set, the command runs under the meter, which reports here
-  std::string program;    // if it is not the first argument
+  std::string program;    // the executable, if it differs from arguments[0]
   std::optional<mode_t> umask;
 };
 
 // The child has default signal handling and descriptors 0 to 2 only. Throws std::system_error.
 pid_t spawn(const Launch& launch);
 
-// For exec. Throws std::system_error if one holds a NUL byte.
+// Builds an argv or envp array. Throws std::system_error if a string holds a NUL byte.
 std::vector<char*> pointers_to(const std::vector<std::string>& strings);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// Each adds a command, with its options and its action.
+// Each function registers one subcommand, with its options and its action.
 #pragma once
 
 #include "cli/subcommand.hpp"

@@ -1,4 +1,4 @@
-// The command line as plain data, and the manual page and completion scripts that are made of it.
+// The command-line syntax as plain data, and the help, man page and completions generated from it.
 #pragma once
 
 #include <string>
@@ -32,7 +32,7 @@ struct Usage {
   std::vector<Usage> commands;
 };
 
-// It and every command below it, parents first.
+// `top` and all its subcommands, parents first.
 std::vector<const Usage*> flatten(const Usage& top);
 
 // Quoted for bash and zsh.

@@ -1,4 +1,4 @@
-// Writes shapes as LLVM IR.
+// Emits LLVM IR: one function for each Shape.
 #pragma once
 
 #include <string>

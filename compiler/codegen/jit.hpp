@@ -8,7 +8,7 @@
 
 namespace tspec {
 
-// The code lives as long as this does. Throws std::runtime_error.
+// Owns the machine code. Throws std::runtime_error.
 class Jit {
  public:
   Jit(const Program& program, const Shapes& shapes, const RuntimeEntries& runtime,

@@ -9,7 +9,7 @@
 
 namespace tspec {
 
-// What is to be compiled, together with all that it refers to.
+// The entry points to compile. Everything that they refer to is compiled too.
 struct Roots {
   std::vector<const Procedure*> procedures;
   std::vector<const Formula*> formulas;
@@ -18,7 +18,7 @@ struct Roots {
 template <typename Member>
 struct Shape {
   std::string symbol;
-  std::vector<const Member*> members;  // any of them stands for all
+  std::vector<const Member*> members;  // all share one generated function
 };
 
 struct Shapes {

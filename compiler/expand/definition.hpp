@@ -1,5 +1,5 @@
-// A digest of everything that is written about a test, wherever it stands: its steps, their values,
-// the functions that they call, and its services and subjects. Comments and places do not count.
+// A digest of a test's whole definition: its steps, their values, the functions that they call, and
+// its services and subjects. Comments and source locations do not affect it.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 
 namespace tspec {
 
-// Where the root lies does not count, nor where the `local_folders` do.
+// Independent of the paths of the root and of `local_folders`.
 std::string definition_of(const Program& program, const Test& test, const World& world,
                           const std::vector<std::string>& local_folders = {});
 

@@ -1,4 +1,4 @@
-// What a test may read from outside its suite, as far as its text shows.
+// Static analysis of what a test may read from outside its suite.
 #pragma once
 
 #include <set>
@@ -13,7 +13,7 @@ struct Dependencies {
   std::vector<const Step*> steps;          // with those of its example and its services
   std::set<const Step*> subject_settings;  // these are among the steps too
 
-  // What its expressions consult, through any number of functions and LETs.
+  // What its expressions use, directly or through functions and LETs.
   std::set<Builtin> builtins;
   std::set<std::string> variables;
   bool computes_variable_name = false;

@@ -1,4 +1,4 @@
-// Makes tests of declarations: one for each table row, item and matrix cell.
+// Expands declarations into tests: one for each TABLE row, EACH item and MATRIX cell.
 #pragma once
 
 #include <map>
@@ -18,13 +18,13 @@ using Narrowing = std::map<std::string, std::set<std::string>>;
 
 struct Expansion {
   std::vector<Test> tests;
-  Narrowing unmatched;  // what no test has
+  Narrowing unmatched;  // the --matrix values that no test has
 };
 
 // Starts the JIT only if a list of tests depends on an expression. Values go into the program.
 Expansion expand(Program& program, const World& world, const Narrowing& narrowing,
                  Diagnostics& diagnostics);
-// The same with another library than the real one.
+// The same, with replacements for the library functions.
 Expansion expand(Program& program, const World& world, const Narrowing& narrowing,
                  std::span<const LibraryEntry> library, Diagnostics& diagnostics);
 

@@ -11,8 +11,8 @@ namespace tspec {
 // A line for each step, as `tspec plan` shows it.
 std::string describe_steps(const Test& test, const World& world, const MachineCode& code);
 
-// Sixteen hexadecimal digits that stand for what the test runs: its commands, their input,
-// environment and folder, and its parameters. They are the same in any checkout.
+// A hash (16 hex digits) of what the test runs: its commands, their input, environment and
+// directory, and its parameters. It is the same in any checkout.
 std::string hash_of(const Test& test, const World& world, const MachineCode& code);
 
 }  // namespace tspec

@@ -1,5 +1,5 @@
-// Gives one expression its types. An error yields a node of the Invalid type, which fits anywhere,
-// so that one mistake is reported once.
+// Type-checks one expression. An error yields a node of the Invalid type, which converts to any
+// other, so that one mistake does not cause a cascade of errors.
 #pragma once
 
 #include <optional>

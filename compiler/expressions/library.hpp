@@ -43,7 +43,7 @@ class Library {
  public:
   explicit Library(Context& context) : context_(context) {}
 
-  // A capital letter that `bindings` lacks is a type variable, if `bindings` is given at all.
+  // Resolves a type name. If `bindings` is not null, an unbound capital letter is a type variable.
   const Type* resolve(const Expr& syntax, const Names& names, const TypeBindings* bindings);
   const Type* resolve(const Expr& syntax, const Function& function, const TypeBindings& bindings);
   // What a TYPE defines under this name, or null.
@@ -56,7 +56,7 @@ class Library {
 
   // Checks the function's body for these types, once.
   const Routine& instantiate(const Function& function, const TypeBindings& bindings, Span call);
-  // A parameter's default, which is read where the function is written.
+  // Checks a parameter's default value, in the scope where the function is defined.
   const Routine& default_of(const Function& function, const Expr& parameter, const Type* type);
 
   // Checks every TYPE and every FN that is not generic, called or not.

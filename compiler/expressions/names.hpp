@@ -1,4 +1,4 @@
-// What the files that cover a suite define, and which definition is the nearest.
+// Symbol tables: the names that a suite, its project and its modules define. The nearest wins.
 #pragma once
 
 #include <deque>
@@ -20,13 +20,13 @@ struct Definition {
   Span span;
   const Directive* directive = nullptr;  // of a Text, a Let or an Image
   std::size_t layer = 0;                 // greater is nearer
-  const Definition* outer = nullptr;     // what it hides
+  const Definition* outer = nullptr;     // the definition that it shadows
   const Type* type = nullptr;            // of a Parameter or Drawn, once that is known
   std::size_t index = 0;                 // of a Parameter
   Stage stage = kConstant;
 };
 
-// Variables by name, on top of another such table.
+// Variables by name, chained to an outer table.
 class Variables {
  public:
   Variables(Context& context, const Variables* outer) : context_(context), outer_(outer) {}
@@ -49,7 +49,7 @@ class Variables {
 
 class Names {
  public:
-  // `suites` is a suite, after those that it extends.
+  // `suites` lists the base suites (EXTENDS) first, and the suite itself last.
   Names(Context& context, const std::vector<const Unit*>& suites);
 
   // Both farthest first.

@@ -1,4 +1,4 @@
-// Finds out how a regex will read the places where values are to go.
+// Checks the positions ("holes") in a regex where placeholder values will be inserted.
 #pragma once
 
 #include <string>
@@ -13,11 +13,11 @@ struct RegexHole {
   std::string before;  // the pattern since the previous hole
   bool is_int = false;
   Span span;
-  bool is_count = false;  // found here: it stands in {n,m}, so it must not be put in a group
+  bool is_count = false;  // output: it is inside {n,m}, so it must not be put in a group
 };
 
-// Reports the holes in which a value would not stay data. Returns the pattern, compiled with
-// stand-ins for the values. Throws RegexSyntaxError.
+// Reports the holes in which a value cannot be escaped safely. Returns the pattern, compiled with
+// dummy values. Throws RegexSyntaxError.
 Regex check_regex_holes(Context& context, std::vector<RegexHole>& holes, const std::string& end);
 
 }  // namespace tspec

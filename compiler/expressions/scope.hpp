@@ -1,5 +1,5 @@
-// Gives variables their meaning for one test. A default is read anew in each scope, so the
-// nearest definition of a name holds even inside the text of a farther one.
+// Resolves variables for one test. Defaults are resolved again in each scope, so the nearest
+// definition of a name wins even inside the text of an outer one.
 #pragma once
 
 #include <map>
@@ -11,7 +11,7 @@
 
 namespace tspec {
 
-// Text once its VARs are replaced: literal, or the placeholder of a value.
+// A piece of text after VAR expansion: a literal, or the placeholder of a value.
 struct Part {
   std::string text;  // for a value, its dotted name
   Span span;
@@ -21,7 +21,7 @@ struct Part {
 
 using Parts = std::vector<Part>;
 
-// An ASSERT shows its operands; a FORALL may call generators.
+// Observed records operands for an ASSERT's message. Drawn lets a FORALL call generators.
 enum class Operands { Unobserved, Observed, Drawn };
 
 // The words that could be variables, such as `len` and `xs` in `{{ len(xs) }}`.
@@ -36,7 +36,7 @@ class Scope {
   const Names& names;
   Variables variables;
 
-  // Within a definition, its own name means the definition that it hides.
+  // Within a definition, its own name refers to the definition that it shadows.
   const Definition* find(std::string_view name);
 
   // Reports braces such as `{{n + 1}}` that hold a known name, and so are not meant as text.
@@ -56,15 +56,15 @@ class Scope {
   // The list of an EACH or MATRIX.
   const Routine& compile_list(const Expr& binding);
 
-  // Reports a formula that has no value yet when `user`, at `stage`, needs one.
+  // Reports an error if `user` needs the formula at `stage`, before its value is known.
   void require_known(const Formula& formula, Stage stage, std::string_view user);
   void require_known(const Formula& formula, Stage stage, const Directive& user) {
     require_known(formula, stage, user.spec->name);
   }
-  // For when names were added after some text was read.
+  // Clears the cached VAR expansions. Call after adding names.
   void forget_texts() { texts_.clear(); }
 
-  // Checks a VAR or LET for its mistakes alone.
+  // Checks a VAR or LET only to report its errors.
   void check(const Definition& definition);
 
  private:

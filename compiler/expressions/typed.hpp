@@ -15,10 +15,10 @@ enum class Arithmetic { Add, Subtract, Multiply, Divide, Modulo, Negate };
 enum class Relation { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual };
 
 struct Node {
-  // Each kind with its `number`, then its children.
+  // Each comment below reads: what `number` holds; what the children are.
   enum class Kind {
-    Constant,      // the value, and once sealed its place in the table
-    Immediate,     // the value, which is part of the shape
+    Constant,      // the value; after seal(), its index in `constants`
+    Immediate,     // the value, which is compiled into the code
     Local,         // which
     Bind,          // which local; its value, the result
     Choose,        // ; condition, result if true, result if false

@@ -1,4 +1,4 @@
-// Makes list and record types, and knows which types turn into which.
+// Interns list and record types, and holds the rules for implicit conversion and inference.
 #pragma once
 
 #include <deque>
@@ -33,17 +33,17 @@ class TypeTable {
   const Type* list_of(const Type* item);
   const Type* record_of(std::vector<Type::Field> fields);
   const Type* variable(const std::string& name);
-  // Unlike any other type. The caller fills in its fields, which may refer to it.
+  // Creates a new nominal type. The caller fills in its fields, which may refer to it.
   Type& named_record(std::string name);
 
-  // Whether a value may stand where `to` is wanted, without being asked to convert.
+  // Whether `from` converts implicitly to `to`.
   bool converts(const Type* from, const Type* to);
   // The type that both convert to, or null.
   const Type* common(const Type* a, const Type* b);
   // `to`, but with no float in the places where `from` may hold an integer.
   const Type* unrounded(const Type* from, const Type* to);
 
-  // Adds what it takes for `argument` to fit `parameter`. Leaves the rest to converts().
+  // Binds type variables so that `argument` can match `parameter`. Check with converts() after.
   void infer(const Type* parameter, const Type* argument, TypeBindings& bindings);
 
  private:
@@ -53,7 +53,7 @@ class TypeTable {
   using Pair = std::pair<const Type*, const Type*>;
   std::deque<Type> types_;
   std::map<std::vector<std::pair<std::string, const Type*>>, const Type*> made_;
-  // Types share their parts, so walking them as trees could take for ever.
+  // Memoised: types share their parts, so walking them as trees could take exponential time.
   std::map<Pair, bool> converts_;
   std::map<Pair, const Type*> common_;
   std::map<Pair, const Type*> unrounded_;

@@ -13,7 +13,7 @@ class Disk {
   // Throws std::system_error: with errc::file_too_large beyond kMaxFileBytes.
   virtual std::string read(const std::filesystem::path& path) const = 0;
   virtual bool has_file(const std::filesystem::path& path) const = 0;
-  // The same for all paths that lead to one file.
+  // A canonical path, the same for all paths that lead to one file.
   virtual std::filesystem::path identity(const std::filesystem::path& path) const = 0;
 };
 

@@ -14,11 +14,11 @@ namespace tspec {
 
 class Loader {
  public:
-  // Messages name files from `shown_from`. What is loaded goes into `units`.
+  // Messages show paths relative to `shown_from`. Loaded files are appended to `units`.
   Loader(const Disk& disk, std::filesystem::path shown_from, std::deque<Unit>& units,
          Diagnostics& diagnostics);
 
-  // Each returns null after reporting why. `wanted_at` is what asked for it.
+  // Each returns null after reporting an error. `wanted_at` is the directive that asked for it.
   const Unit* load_file(const std::filesystem::path& path, UnitKind kind, Span wanted_at = {});
   // A name of the standard library, or a path from `folder`.
   const Unit* load_module(std::string_view name, const std::filesystem::path& folder,

@@ -15,7 +15,7 @@ class SuiteIndex {
   SuiteIndex(Context& context, std::vector<const Unit*> selected);
 
   std::string name_of(const Unit& unit) const;
-  // Selected or not.
+  // Includes suites that were not selected.
   bool has_suite(const std::string& name) const;
 
   // The suites that `unit` extends, farthest first, then `unit` itself.

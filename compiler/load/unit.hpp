@@ -15,12 +15,12 @@ namespace tspec {
 
 using Directives = std::vector<const Directive*>;
 
-// Directives that stand at one distance from a test: in it, in its suite, in the project...
+// The directives of one level of inheritance: a test, its suite's defaults, the project's, ...
 struct Layer {
   const Directive* head = nullptr;
   Directives directives;
   std::vector<Layer> steps;  // each THEN, with what follows it
-  bool broken = false;       // lost a directive to an error, so nothing is to be missed in it
+  bool broken = false;       // a directive had an error, so do not report missing ones
   std::bitset<kKeywordCount> keywords;
 
   void add(const Directive& directive);

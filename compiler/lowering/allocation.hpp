@@ -5,7 +5,7 @@
 
 namespace tspec {
 
-// First, and once. `project` may be null.
+// Call once, before read_spread(). `project` may be null.
 void read_allocation(Context& context, const Unit* project);
 void read_spread(Context& context, const Unit& suite, const Names& names);
 

@@ -7,11 +7,11 @@ namespace tspec {
 
 Template wanted_pattern(const Directive& directive, TestScope& scope);
 Template wanted_lines(const Directive& directive, TestScope& scope);
-// Null after a syntax error.
+// The condition of an ASSERT. Null after a syntax error.
 const Formula* claim_of(const Directive& assertion, TestScope& scope);
 void fill_scrub(op::Scrub& step, const Directive& directive, TestScope& scope);
 
-// Once for each test, because the path may start at the test's own HERE.
+// Reports a missing expected file. Call for each test, because the path may depend on HERE.
 void require_expected_file(const Template& written, const Directive& directive, TestScope& scope,
                            const Procedure& procedure);
 

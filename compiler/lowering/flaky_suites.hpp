@@ -1,4 +1,4 @@
-// Finds a name in `FLAKY suites=` that no suite has, and that would silently mark nothing.
+// Reports unknown suite names in `FLAKY suites=`, which would otherwise silently match nothing.
 #pragma once
 
 #include "compiler/load/suite_index.hpp"

@@ -1,4 +1,4 @@
-// A block on top of its defaults: the nearer single value wins, and lists add up.
+// A block with the defaults that it inherits: the nearest single value wins, and lists accumulate.
 #pragma once
 
 #include <span>

@@ -18,7 +18,7 @@ class Lowering {
   void lower_subject(Subject& subject);
 
  private:
-  // A step is made once for each directive, type and `variant`, and `fill` then sets its fields.
+  // Creates and fills one step per directive, type and `variant`; later calls return the same.
   template <typename Typed>
   const Typed* make(const Directive* directive, const auto& fill, std::size_t variant = 0) {
     const Step*& shared = test_scope_.shared_steps[{directive, Typed::kOp, variant}];
@@ -138,7 +138,7 @@ class Lowering {
   const Directive* command_ = nullptr;  // the RUN or PROG
 };
 
-// Checks a SERVICE block, once. Null after an error that `needed_at` is blamed for.
+// Lowers a SERVICE block, once. Null after an error, which is reported at `needed_at`.
 const Procedure* lower_service(Context& context, const Unit& unit, const Layer& block,
                                Span needed_at);
 

@@ -1,5 +1,5 @@
-// Refuses spellings of "this is absent" that would pass whatever the command prints. In any other
-// check the same mistakes cause a failure, which shows them.
+// Rejects negative checks that would pass whatever the command prints. In a positive check the same
+// mistakes make the test fail, so they get noticed.
 #pragma once
 
 #include "compiler/lowering/test_scope.hpp"
@@ -7,11 +7,11 @@
 
 namespace tspec {
 
-// For an EXPECT_NONE or EXPECT_REGEX_NONE, whose lowered form is `step`.
+// For an EXPECT_NONE or EXPECT_REGEX_NONE, whose text is `lowered`.
 void check_forbidden_text(const Template& lowered, bool is_regex, const Directive& check,
                           TestScope& scope);
 
-// For the regexes that an ASSERT wants not to match.
+// For the regexes that an ASSERT requires not to match.
 void check_forbidden_patterns(const Expr& claim, Context& context);
 
 }  // namespace tspec

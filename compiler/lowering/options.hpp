@@ -15,12 +15,12 @@ struct WordsAndOptions {
   std::map<std::string, std::string, std::less<>> options;
 };
 
-// A word is an option if it starts with one of `keys` and `=`. Nothing after an error; if `reason`
-// is among the keys, leaving it out is one.
+// A word is an option if it starts with one of `keys` and `=`. Returns nothing after an error. If
+// `keys` includes `reason`, that option is required.
 std::optional<WordsAndOptions> read_words_and_options(Context& context, const Directive& directive,
                                                       std::initializer_list<std::string_view> keys);
 
-// Reports those that are not the names of lifecycle checks, or that there are none.
+// Reports an error if `names` is empty, or holds a name that is not a lifecycle check.
 void require_check_names(Context& context, const Directive& directive,
                          const std::vector<std::string>& names);
 

@@ -1,4 +1,4 @@
-// How hard properties are tried: the three built-in profiles, and the project's own.
+// Property-testing profiles (number of examples and seed): three built-in, and the project's own.
 #pragma once
 
 #include "compiler/context.hpp"

@@ -1,4 +1,4 @@
-// Finds out how a shell will read the places in a command where values are to go.
+// Finds the shell quoting context of each placeholder in a command, so values can be escaped.
 #pragma once
 
 #include <string_view>
@@ -21,7 +21,7 @@ struct ShellPlace {
 
   Kind kind;
   std::string_view where;       // for the last two: "in backticks"
-  bool takes_one_word = false;  // in an assignment or a redirection, where a second would be run
+  bool takes_one_word = false;  // in an assignment or redirection, where a second word would run
 };
 
 // Whether an unquoted `c` ends a word.

@@ -14,7 +14,7 @@ struct Subject {
   std::vector<const Routine*> uses;
 };
 
-// Once for each block.
+// Memoised: each block is lowered once.
 const Subject& lower_subject(Context& context, const Unit& unit, const Layer& block);
 
 }  // namespace tspec

@@ -17,8 +17,8 @@ struct Column {
 // Fills the rows of `dimension` from its directive.
 std::vector<Column> read_table(Context& context, Dimension& dimension);
 
-// How ids spell the values of one dimension. Where an escape would read like another value, as a
-// newline does beside a backslash and an n, backslashes are doubled.
+// The labels of one dimension's values in test ids. Backslashes are doubled where two labels would
+// otherwise collide, as a newline does with a literal \n.
 std::vector<std::string> labels_of(std::vector<std::string> texts);
 
 }  // namespace tspec

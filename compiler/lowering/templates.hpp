@@ -1,4 +1,4 @@
-// Makes templates of text with placeholders, so that each value will stay data.
+// Builds Templates from text with placeholders, choosing the shell or regex escaping of each value.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,7 @@ struct WordTemplate {
   bool has_variable = false;  // holds a $NAME that is not expanded
 };
 
-// Each reports its errors, and blames `directive` where no placeholder is at fault.
+// Each method reports its errors, at the placeholder if one is at fault, or else at `directive`.
 class TemplateMaker {
  public:
   explicit TemplateMaker(Scope& scope) : scope_(scope), context_(scope.context) {}
@@ -33,7 +33,7 @@ class TemplateMaker {
   // Nothing if a quote is left open.
   std::optional<std::vector<WordTemplate>> try_words(const Parts& parts);
   std::vector<WordTemplate> words(const Parts& parts, const Directive& directive);
-  // Words that must be known now: they may hold VARs, but no values.
+  // Words needed at compile time: they may use VARs, but no run-time values.
   std::vector<std::string> fixed_words(const Directive& directive);
   std::string fixed_text(const Directive& directive);
 

@@ -1,4 +1,4 @@
-// The steps of tspec alloc, each with its own options. All throw Refusal.
+// The subcommands of `tspec alloc`, which plans how tests are sharded. All throw Refusal.
 #pragma once
 
 #include "base/notices.hpp"
@@ -6,14 +6,14 @@
 
 namespace tspec {
 
-// In place of the ALLOCATION block's.
+// Command-line overrides for the ALLOCATION block.
 struct SizeOptions {
   std::optional<std::string> model;
   std::optional<std::string> target;
   std::optional<std::size_t> shards;
 };
 
-// Observations, or anything that they can be made from, with what such files do not say.
+// Observation or report files, with values for the fields that such files lack.
 struct ObservationFiles {
   std::vector<std::string> paths;
   std::optional<std::string> run;
@@ -60,7 +60,7 @@ struct ReplayRequest {
 // Where -o goes; stdout by default.
 using OutputPath = std::optional<std::string>;
 
-// What a step has made. `text` is what is left to print, after anything for -o has been written.
+// A subcommand's output. `text` is what remains to be printed after any -o file was written.
 struct Product {
   std::optional<std::string> text;
   std::string summary;

@@ -15,7 +15,7 @@ namespace tspec {
 // Without its byte order mark. - is stdin.
 std::string read_input(const std::string& path);
 
-// What `read` makes of the text of a file, whose name is put before any complaint.
+// Parses a file with `read`, and turns BadData into a Refusal that names the file.
 auto read_data(const std::string& path, auto read) {
   try {
     return read(read_input(path));
@@ -24,13 +24,13 @@ auto read_data(const std::string& path, auto read) {
   }
 }
 
-// With the reports in each folder in its place.
+// Replaces each directory in `paths` with the report files in it.
 std::vector<std::string> with_folders_opened(const std::vector<std::string>& paths);
 
-// Of all its files, which may be in any format that `alloc ingest` reads.
+// Reads all the files, which may be in any format that `alloc ingest` accepts.
 alloc::Observations load_observations(const ObservationFiles& files, Notices& notices);
 
-// The same for a command that joins them, with a warning if no job event finds its tests.
+// The same, but warns if no CI job event matches a job that ran tests.
 alloc::Observations load_joinable(const ObservationFiles& files, Notices& notices);
 
 // Where -o goes; stdout by default.
@@ -48,7 +48,7 @@ class OutputFile {
   bool exists_ = false;
 };
 
-// The mark of a file that starts with stored_head(kind).
+// The text that identifies a file which starts with stored_head(kind).
 std::string mark_of(std::string_view kind);
 
 }  // namespace tspec

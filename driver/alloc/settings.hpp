@@ -8,7 +8,7 @@
 
 namespace tspec {
 
-// A project's block, with the path of its model as it can be opened.
+// The project's ALLOCATION block, with the model's path resolved.
 Allocation settings_of(const Workspace& workspace);
 // The same for the project of the working folder, if there is one. It reads no suite.
 Allocation project_settings(Notices& notices);

@@ -1,4 +1,4 @@
-// Tests as a workload: their cells, their suites' caps, and the builds and services they share.
+// Converts tests into a sharding workload: matrix cells, shard caps, shared builds and services.
 #pragma once
 
 #include "driver/changes.hpp"

@@ -1,4 +1,4 @@
-// tspec mutate run, results and show. All of it throws Refusal.
+// Implements `tspec mutate run`, `results` and `show`. Every function throws Refusal.
 #pragma once
 
 #include "driver/mutate/subject.hpp"
@@ -15,17 +15,17 @@ struct MutateRequest {
   bool no_mount = false;
 };
 
-// The mutants of some files, and what is known of them.
+// The mutants of some files, and their results so far.
 class Mutation {
  public:
-  // For trying those that have no result yet.
+  // For testing the mutants that have no result yet.
   Mutation(const MutateRequest& request, Notices& notices);
   // For reading the stored results, with the project as their run saw it.
   Mutation(const std::vector<std::string>& files, Notices& notices);
 
-  // Only after the first constructor. Returns early after an interrupt.
+  // Requires the first constructor. Returns early after an interrupt.
   void run(mutation::CampaignObserver& observer);
-  // By its id, or the first digits of that.
+  // Finds a mutant by its id, or by a prefix of it.
   const mutation::Mutant& find(const std::string& id) const;
 
   mutation::Setup setup;
@@ -40,7 +40,7 @@ class Mutation {
   mutation::CampaignOptions options_;
 };
 
-// `tspec mutate run --json parse.c` is an easy mistake, and must not cost the source.
+// Refuses a report path that would overwrite a source, as in `tspec mutate run --json parse.c`.
 void require_mutation_report_path(const std::string& path);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// What tests take from outside the root, which stored results of mutants depend on too.
+// The state outside the root that tests read. A change to it invalidates stored mutation results.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 
 namespace tspec {
 
-// Today's answers, by their questions: "env CASES", "today ", "file /etc/cases".
+// Current values, keyed by query: "env CASES", "today ", "file /etc/cases".
 std::map<std::string, std::string> outside_facts(const Program& program,
                                                  const Declaration& declaration,
                                                  const std::string& root);

@@ -1,4 +1,4 @@
-// From the project and the command line to the sources to mutate, and the tests for each.
+// Works out which sources to mutate and the tests for each, from the project and the command line.
 #pragma once
 
 #include <set>
@@ -10,7 +10,7 @@ namespace tspec {
 
 struct MutationSettings;
 
-// That of the current folder, or else of the first file, or else the current folder itself.
+// The project root of the current directory, or else of the first file, or else that directory.
 std::string mutation_root(const std::vector<std::string>& files);
 
 // Its functions throw Refusal.
@@ -24,8 +24,7 @@ class MutationSubject {
   std::set<std::string> sources(const std::vector<std::string>& files) const;
 
   const mutation::Invocation& invocation() const { return invocation_; }
-  // It works as long as this exists.
-  // Its keys are those that this version of tspec gives.
+  // The result is valid while this object lives. Its keys are computed as tspec `version` does.
   mutation::Setup setup(const std::set<std::string>& sources, std::string_view version);
 
  private:

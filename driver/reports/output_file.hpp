@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// A file that writing would replace: not stdout, a pipe, a device or an open descriptor.
+// Whether writing replaces a file: false for stdout, a pipe, a device or an open descriptor.
 bool is_replaceable(const std::string& path);
 
 // Like replace_file, but a pipe whose reader has stalled cannot block Ctrl-C or SIGTERM.

@@ -1,4 +1,4 @@
-// tspec's own output. A reader that has gone ends the run; one that is stuck cannot block Ctrl-C.
+// tspec's stdout or stderr. A broken pipe ends the run; a stalled reader cannot block Ctrl-C.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ class OutputStream {
   explicit OutputStream(int fd) : fd_(fd) {}
 
   void write(std::string_view text);
-  // The errno that made it give up, or 0.
+  // The errno of the write that failed, or 0.
   int failure() const { return failure_; }
 
   int fd() const { return fd_; }

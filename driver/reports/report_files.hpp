@@ -15,13 +15,13 @@ namespace tspec {
 
 class ReportFiles {
  public:
-  // Throws Refusal now for what would fail, or do harm, at the end of the run.
+  // Validates the paths before the run. Throws Refusal if a write would fail or destroy data.
   explicit ReportFiles(const ReportPaths& paths);
 
   bool takes_stdout() const;
   // From now on `write` replaces earlier reports, and makes no new one.
   void keep_existing_files_only();
-  // So that a run that is killed leaves no earlier result standing.
+  // Call before the run, so that a killed run leaves no stale report.
   void empty_earlier_reports() const;
   // False, after saying why, if any could not be written.
   bool write(const RunResult& run, const ReportOptions& options, OutputStream& standard_output,

@@ -6,8 +6,8 @@
 
 namespace tspec {
 
-// Each path is a file, a folder or a pattern. A folder stands for the files under it that have the
-// first of `extensions` that any has. Throws Refusal if one names nothing.
+// Each path is a file, a directory or a glob. A directory gives its files with the first of
+// `extensions` that occurs in it. Throws Refusal if a path matches nothing.
 std::vector<std::string> find_reports(const std::vector<std::string>& paths,
                                       const std::vector<std::string>& extensions);
 

@@ -8,7 +8,7 @@ namespace tspec {
 
 // Resolves each IMAGE. Throws Refusal.
 void pin_images(const Plan& plan, AttemptOptions& attempt);
-// Says which tests may be reused, by their treatments.
+// Sets up the pass cache. Tests that must be repeated, as with --repeat, are not cached.
 void open_cache(const Workspace& workspace, const Plan& plan, RunOptions& run_options);
 
 void remember_passes(const Workspace& workspace, const RunResult& run);

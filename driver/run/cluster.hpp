@@ -13,14 +13,14 @@
 
 namespace tspec {
 
-// Throws Refusal. It refers to the request and the attempt's options.
+// Throws Refusal. `request` and `attempt` must outlive the executor.
 std::unique_ptr<Executor> slurm_executor(const RunRequest& request, const Workspace& workspace,
                                          const Plan& plan, const AttemptOptions& attempt,
                                          std::optional<KnownIds> known);
 
 // In a task: keeps its own tests, and throws Refusal if one is gone.
 void narrow_to_task(const std::string& task, std::vector<const Test*>& tests);
-// In a task: takes over the images and builds that all share. Returns the known ids.
+// In a task: loads the shared image and build settings into `attempt`. Returns the known ids.
 std::optional<KnownIds> join_tasks(const std::string& task, AttemptOptions& attempt);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// tspec fuzz: every property runs on every core, each time with other random numbers.
+// Implements `tspec fuzz`: every property runs on every core, each with different random numbers.
 #pragma once
 
 #include <chrono>

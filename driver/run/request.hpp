@@ -10,7 +10,7 @@ struct ClusterOptions {
   std::optional<std::size_t> shards;
   std::vector<std::string> sbatch;
   std::string queue_timeout = "1h";
-  std::optional<std::string> task;  // where a Slurm task finds its orders
+  std::optional<std::string> task;  // set in a Slurm task: FOLDER/N, see cluster.hpp
 };
 
 struct RunRequest {

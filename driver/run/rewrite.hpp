@@ -1,4 +1,4 @@
-// New text for one directive, which reads back as exactly what was asked for.
+// Generates the replacement text of a directive, for --update and --update-slo.
 #pragma once
 
 #include <optional>
@@ -18,7 +18,7 @@ struct SnapshotText {
   bool operator==(const SnapshotText&) const = default;
 };
 
-// A check that holds for this output.
+// Rewrites a snapshot check so that it passes for `output`.
 std::optional<std::string> rewrite_snapshot(Span directive, const SnapshotText& output);
 
 std::optional<std::string> rewrite_threshold(Span directive, const std::string& threshold);

@@ -1,4 +1,4 @@
-// --update and --update-slo.
+// Applies --update and --update-slo, which rewrite snapshots and thresholds.
 #pragma once
 
 #include <chrono>
@@ -10,8 +10,8 @@
 
 namespace tspec {
 
-// Holds back the tests that an update would mend, because their verdict depends on whether the
-// other tests agree and the file can be written. Everything else goes straight through.
+// Delays the results of tests that an update would fix, because those depend on whether other tests
+// agree and the file can be written. Forwards all other events at once.
 class UpdatingObserver : public Observer {
  public:
   UpdatingObserver(Observer& inner, const Program& program) : inner_(inner), program_(program) {}
@@ -24,7 +24,7 @@ class UpdatingObserver : public Observer {
   void tick() override { inner_.tick(); }
   void say(std::string_view line) override { inner_.say(line); }
 
-  // Writes what can be written, settles the held tests in `run`, and announces them.
+  // Writes the updates that it can, then finalises and reports the delayed tests in `run`.
   void apply_updates(RunResult& run, const std::vector<Treatment>& treatments);
 
  private:

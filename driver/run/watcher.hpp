@@ -14,12 +14,12 @@ class Watcher {
  public:
   using Files = std::set<std::string>;
 
-  // Of the root of these inputs, but for the reports.
+  // Watches the project root of `inputs`, ignoring the report files.
   Watcher(const InputOptions& inputs, const ReportPaths& reports);
 
   // What was written, made or removed since the last call.
   Files take_changes();
-  // Until files have changed and then come to rest, or a signal has come.
+  // Blocks until files have changed and then stopped changing, or a signal arrives.
   void await(Files& changed);
 
  private:

@@ -13,11 +13,11 @@ namespace tspec::lsp {
 struct Analysis {
   std::unique_ptr<Program> program = std::make_unique<Program>();
   const Unit* unit = nullptr;  // null if the file is too large to be read
-  // All in the file itself. The first error of each other file stands at what leads there.
+  // All located in this file. Another file's first error is shown where this one refers to it.
   std::vector<Diagnostic> problems;
 };
 
-// Of the request's one suite.
+// Checks the single suite in `request`.
 Analysis analyse_suite(const CheckRequest& request, const Disk& disk);
 
 // The module that a USE has loaded, or null.
@@ -28,10 +28,10 @@ struct Replacement {
   std::string text;
 };
 
-// What to write where, if the diagnostic asks "did you mean".
+// The edit that applies the diagnostic's "did you mean" suggestion, if it has one.
 std::optional<Replacement> quick_fix(const Diagnostic& diagnostic);
 
-// A test as it is written, with all its rows.
+// A test block that the editor can offer to run, with all its table rows.
 struct Runnable {
   Span head;
   std::string id;

@@ -1,4 +1,4 @@
-// The answers about one open document, in the protocol's JSON.
+// Handles Language Server Protocol (LSP) requests about one open document.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -11,7 +11,7 @@ namespace tspec::lsp {
 
 using Json = nlohmann::json;
 
-// What the editor has said that it understands.
+// The capabilities that the editor declared.
 struct Client {
   Encoding encoding = Encoding::Utf16;
   bool markdown_in_hover = false;

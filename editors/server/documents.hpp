@@ -30,7 +30,7 @@ class Overlay : public Disk {
  public:
   explicit Overlay(const Disk& real) : real_(real) {}
 
-  // The text must outlive it.
+  // Makes read() return `text` for this document. The text must outlive the overlay.
   void cover(const Document& document, std::string_view text) { texts_[document.identity] = text; }
   const std::set<std::filesystem::path>& asked_for() const { return asked_for_; }
 
@@ -48,10 +48,10 @@ class Documents {
  public:
   explicit Documents(const Host& host) : host_(host) {}
 
-  // The editor's. They stand in for the working folder where there is no project.
+  // The editor's workspace folders, used as the working directory where there is no project.
   std::set<std::filesystem::path> folders;
 
-  // Each puts the analyses that it may affect out of date.
+  // Each invalidates the analyses that it may affect.
   void set_text(const std::string& uri, std::string text, std::int64_t version);
   void close(const std::string& uri);
   void disk_changed();

@@ -1,4 +1,4 @@
-// What the syntax of an expression says about one word in it, even if it is half written.
+// The syntactic role of one word in an expression, which may be incomplete.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@ namespace tspec::lsp {
 // Nothing if the directive holds no expression.
 std::optional<Form> form_of(const Directive& directive);
 
-// What is still open at the end of some text.
+// The strings and brackets that are still open at the end of some text.
 struct Unclosed {
   bool is_in_string = false;
   std::string closers;  // what would close it all
@@ -25,8 +25,8 @@ class ExpressionSite {
  public:
   enum class Role {
     Value,
-    Member,    // follows a dot
-    Type,      //
+    Member,  // follows a dot
+    Type,
     Argument,  // the name before the `:` or `=` of an argument
     Option,    // one of the key=value before an `if`
     Label,     // of a record's field

@@ -1,4 +1,4 @@
-// What the manual's tables say about the library.
+// Hover documentation for built-in functions and values, taken from the manual's tables.
 #pragma once
 
 #include <string>

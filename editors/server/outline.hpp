@@ -9,7 +9,7 @@
 namespace tspec::lsp {
 
 struct OutlineItem {
-  // The protocol's SymbolKind, as far as every editor knows it.
+  // LSP's SymbolKind, limited to the values that every editor supports.
   enum class Kind {
     Module = 2,
     Namespace = 3,
@@ -35,7 +35,7 @@ struct OutlineItem {
 std::vector<OutlineItem> outline(const SyntaxTree& tree);
 
 bool starts_block(const DirectiveSpec& spec);
-// Null if it has none.
+// The directive that starts the block, such as NAME, or null.
 const Directive* head_of(const Block& block);
 
 }  // namespace tspec::lsp

@@ -1,4 +1,4 @@
-// Between byte offsets and the protocol's lines and characters, which count from 0.
+// Converts between byte offsets and LSP positions (line and character, both from 0).
 #pragma once
 
 #include <cstddef>
@@ -34,7 +34,7 @@ class Positions {
 
   Point point(std::size_t offset) const;
   Range range(std::size_t begin, std::size_t end) const { return {point(begin), point(end)}; }
-  // A point beyond its line, or beyond the text, means the end of that.
+  // A point past the end of its line, or of the text, is clamped.
   std::size_t offset(Point point) const;
 
  private:

@@ -21,12 +21,12 @@ struct Host {
   std::function<std::optional<Path>(const Path& folder)> project_file;
   // The suites under a project's root, given its DISCOVER patterns.
   std::function<std::vector<Path>(const Path& root, const std::vector<std::string>&)> suites;
-  // False once nobody reads.
+  // Sends bytes to the editor. Returns false once it has stopped reading.
   std::function<bool(std::string_view bytes)> write;
   std::string_view version;
 };
 
-// Answers the messages on the descriptor until `exit` or their end. Gives the exit code.
+// Serves LSP messages from `input` until `exit` or end of file. Returns the exit code.
 int serve(int input, const Host& host);
 
 }  // namespace tspec::lsp

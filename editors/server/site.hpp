@@ -1,4 +1,4 @@
-// The checker's view from one place in a file: the directive there, and the names that it sees.
+// The compiler's state at a cursor position: the directive there, and the names in scope.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@ namespace tspec::lsp {
 
 class Site {
  public:
-  // A place in the request's one suite. The disk must outlive it.
+  // `place` is a byte offset in the request's single suite. `disk` must outlive this object.
   Site(CheckRequest wanted, const Disk& disk, std::size_t place);
   Site(const Site&) = delete;
 
@@ -26,7 +26,7 @@ class Site {
   const Block* block = nullptr;
   const Unit* unit = nullptr;
   const Unit* base = nullptr;     // the suite that it extends, if any
-  std::optional<std::size_t> at;  // in the directive's text; nothing in its keyword
+  std::optional<std::size_t> at;  // offset in the directive's text; nothing if in its keyword
 
   Scope& scope() { return test_->scope; }
   const Names& names() const { return *names_; }

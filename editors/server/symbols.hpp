@@ -1,5 +1,5 @@
-// What may stand at a place in a file. Completion offers all of it; hover and go to definition pick
-// what is written there.
+// The symbols that are valid at a cursor position. Completion offers all of them; hover and go to
+// definition pick the one that is written there.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@
 namespace tspec::lsp {
 
 struct Symbol {
-  // The protocol's CompletionItemKind, as far as every editor knows it.
+  // LSP's CompletionItemKind, limited to the values that every editor supports.
   enum class Kind {
     Function = 3,
     Field = 5,

@@ -1,4 +1,4 @@
-// Between paths and file: URIs.
+// Converts between paths and file: URIs.
 #pragma once
 
 #include <filesystem>

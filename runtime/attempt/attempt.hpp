@@ -1,4 +1,4 @@
-// What lasts for one attempt at a test, through all the examples of a property.
+// The state of one attempt (one try) at a test, shared by all the examples of a property.
 #pragma once
 
 #include <map>
@@ -24,25 +24,25 @@ class Attempt {
   std::unique_ptr<Supervisor> processes;
   ExpectedFiles expected_files;
   std::vector<std::pair<const NeedStep*, ServiceAddress>> services;
-  std::map<const Step*, Command*> subjects;  // those that are running
-  bool calls_in_place = false;  // this process may crash, and calls NATIVE subjects itself
+  std::map<const Step*, Command*> subjects;  // running SUBJECT processes
+  bool calls_in_place = false;  // this process is a disposable fork, and calls NATIVE directly
 
   const std::string& folder() const { return folder_; }
   // Beside TMP and not in it, because TMP starts empty.
   std::string program_file() const { return folder_ + ".prog"; }
-  // These two are chosen when they are first asked for.
+  // Both are allocated on first use.
   const std::string& home();
   int port();
   bool has_port() const { return port_ != 0; }
-  // Whether its result must say what it has read from outside.
+  // If so, the result must record the external state that the test read.
   bool may_be_cached() const { return may_be_cached_; }
 
-  // Asks the dispatcher. Nothing if the run was cancelled meanwhile.
+  // Sends a request to the dispatcher and waits for the reply. Nothing if the run is cancelled.
   std::optional<ToWorker> ask(const FromWorker& question,
                               const std::function<bool(const ToWorker&)>& is_answer,
                               bool yields_to_cancel = true);
 
-  // Call once, after the generated code has returned.
+  // Produces the attempt's result. Call once, after the generated code has returned.
   ExecutionResult conclude(Execution& execution);
 
  private:

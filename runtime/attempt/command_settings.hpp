@@ -21,18 +21,18 @@ struct CommandSettings {
   std::vector<const EnvStep*> env;
   const CwdStep* cwd;
 
-  // With its shell and its SOURCE files, but no folder or variables.
+  // Includes the shell and SOURCE files, but no working directory or environment.
   ShellInvocation invocation(const Template& script, Execution& execution) const;
 
   // Whether KEEP_ENV or CLEAN_ENV passes this variable on.
   bool keeps(std::string_view name) const;
-  // What ENV and BIN add to: for a command of the test, and for one that asks about the machine.
+  // Base environments, before ENV and BIN: for a test's commands, and for probes such as REQUIRES.
   std::vector<std::string> test_variables(const Workplace& place) const;
   std::vector<std::string> probe_variables() const;
-  // Variables whose values are not known at `stage`, or that have any of `unmet`, are left out.
+  // Applies ENV, omitting values that are unknown at `stage` or that need any of `unmet`.
   void apply_env(std::vector<std::string>& environment, Evaluator& evaluator, Stage stage,
                  Needs unmet = 0) const;
-  // Before the BUILD, the folders need not exist.
+  // Puts the BIN folders on PATH. They need not exist before the BUILD has run.
   void apply_bin(std::vector<std::string>& environment, Execution& execution,
                  bool must_exist) const;
   // Throws if the command names a program of BIN that cannot be executed.

@@ -22,13 +22,13 @@ class AttemptExamples : public Examples {
   Finding rejection() override;
   Failure failure() override;
 
-  // Of the first example that had any.
+  // Non-fatal findings, from the first example that had any.
   std::vector<Finding> context;
 
   // Runs the example again, and gives its folder, which then stays. Empty if it has none.
   std::string keep_folder_of(const std::vector<Choice>& example);
 
-  // Removes what the last example has left.
+  // Cleans up after the last example.
   void end_example();
 
  private:

@@ -14,11 +14,11 @@ struct Background {
   Command* command;
   const Step* step;
   std::string path;          // its PATH
-  bool is_reported = false;  // its end has been
-  pid_t process = 0;         // the one it was started for, once that is known
+  bool is_reported = false;  // its exit was already reported
+  pid_t process = 0;         // its main process, once known
 };
 
-// A step that has been judged while a child of its command could still print.
+// A command whose checks have run while one of its children could still write more output.
 struct UnfinishedOutput {
   Command* command;
   std::shared_ptr<FinishedCommand> judged;
@@ -34,10 +34,10 @@ struct Commands {
   std::shared_ptr<FinishedCommand> finished;
   std::vector<UnfinishedOutput> unfinished_outputs;
   std::size_t output_bytes = 0;
-  std::unique_ptr<Log> surroundings;  // for -v
+  std::unique_ptr<Log> surroundings;  // working directory and environment, for -v
 };
 
-// What an execution has only if it is an example of a property.
+// Extra state for an execution that runs one example of a property.
 struct ExampleState {
   const PinStep* pinned = nullptr;
   const std::vector<std::vector<std::string>>* known_failures = nullptr;
@@ -53,13 +53,13 @@ struct ExampleState {
   void remove_folders();
 };
 
-// Leaves an expression after the execution has been told what went wrong.
+// Aborts the evaluation of an expression whose failure the execution has already recorded.
 class AlreadyReported : public EvaluationError {
  public:
   AlreadyReported() : EvaluationError("the subject failed") {}
 };
 
-// While it exists, expressions are evaluated in it.
+// Installs itself as the evaluator's Situation for its lifetime.
 class Execution : public Situation {
  public:
   Execution(Attempt& whole, Stage start);
@@ -82,12 +82,12 @@ class Execution : public Situation {
   // Calls the procedure's generated code.
   void run(const Procedure& procedure);
 
-  // Each records why it will not pass, and returns false. The first status stays.
+  // Each records why the execution does not pass, and returns false. The first status wins.
   bool fail(Status status, Finding finding);
   bool skip(std::string reason);
   bool cancelled();
   bool reject(const Step& step, std::string why);
-  // Takes over what became of shared work or of an example. True if that passed.
+  // Merges in the result of shared work (such as a BUILD) or of an example. True if that passed.
   bool adopt(AttemptResult other);
   bool is_passing() const { return result.status == Status::Pass; }
 
@@ -100,7 +100,7 @@ class Execution : public Situation {
   ShellInvocation invocation_for(const Template& script);
   // For a fork of this process that calls NATIVE subjects. It outlives any example.
   ShellInvocation native_invocation(std::function<void()> body);
-  // Its log is shown under the directive's own words.
+  // Starts a command that is not under test, such as a SETUP. The directive labels its log.
   Command& start_helper(const Step& step, ShellInvocation invocation, bool in_background = false);
   // What the commands other than those under test printed.
   std::vector<Log> helper_logs();

@@ -1,4 +1,4 @@
-// Says why a command failed, above all where the cause is one of a test's defaults.
+// Explains why a command failed, with hints when a default (directory, environment) is the cause.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@ namespace tspec {
 // Roughly: the words of a script that could be relative paths.
 std::set<std::string> relative_words(std::string_view script);
 
-// "`subject` exited with 2`ending`", with the part that failed and any advice. `command` has ended.
+// Describes how `command` ended: "<subject> exited with 2<ending>", the failed part, and advice.
 Finding explain_exit(Execution& execution, const Command& command, std::string_view output,
                      Finding finding, std::string_view subject, std::string_view ending = {});
 
@@ -21,15 +21,15 @@ Finding explain_exit(Execution& execution, const Command& command, std::string_v
 Finding explain_helper(Execution& execution, const Command& command, Finding finding,
                        std::string_view subject, std::string_view ending = {});
 
-// If the command seems to have failed for want of a file that only the root has: which, and the
-// fix.
+// If the command seems to have missed a file that exists in the project root but not in its working
+// directory, names the file and the fix.
 std::optional<std::string> find_file_left_in_root(Execution& execution, const Command& command,
                                                   std::string_view output);
 
-// For variables that the test mentions, and that tspec has but does not pass on.
+// Notes on variables that the test mentions and tspec has, but does not pass to commands.
 std::vector<Note> explain_withheld_variables(Execution& execution);
 
-// For -v. Of a variable that KEEP_ENV passes on, only the name is shown.
+// The working directory and environment, for -v. KEEP_ENV variables are shown by name only.
 Log describe_surroundings(Execution& execution, const Launch& launch);
 
 }  // namespace tspec

@@ -1,5 +1,5 @@
-// The temporary folders of one worker's attempts. Making and removing a folder is a tenth of a
-// short test's time, and most tests never touch theirs; so an untouched one is lent again.
+// Temporary directories for one worker's attempts. Creating and removing one takes a tenth of a
+// short test's time, and most tests never touch theirs, so untouched ones are reused.
 #pragma once
 
 #include <sys/stat.h>
@@ -12,10 +12,10 @@ namespace tspec {
 
 class ReusedFolder {
  public:
-  // A new name keeps out a process elsewhere that was told of the old one, but takes time.
+  // Renaming on reuse keeps out stray processes that know the old path, but is slower.
   explicit ReusedFolder(bool keeps_name) : keeps_name_(keeps_name) {}
 
-  // One at a time is lent.
+  // Returns an empty directory. Only one may be in use at a time.
   std::string lend(const std::string& scratch);
   // Both throw std::system_error.
   void take_back(const std::string& path, bool may_reuse);

@@ -20,16 +20,16 @@ struct FinishedCommand {
   std::vector<std::pair<Regex, std::string>> scrubs;
 };
 
-// Its functions that return false have told the execution why.
+// A method that returns false has recorded the reason in the execution.
 class LiveCommand {
  public:
   LiveCommand(Execution& execution, const RunStep& step);
 
   Command& process() const { return *command_; }
-  // Also ends when the command does, or has printed too much.
+  // Also returns when the command exits or exceeds its output limit.
   Waited wait(const std::function<bool()>& is_done, std::optional<std::chrono::nanoseconds> limit);
 
-  // For its READY line; then starts its AFTER.
+  // Waits for the READY line, then starts the AFTER command.
   bool await_readiness();
   bool await_exit();
   // Stops it unless it `has_ended`, and makes it the execution's finished command.

@@ -9,7 +9,7 @@
 
 namespace tspec {
 
-using TestId = std::size_t;     // its place in the plan
+using TestId = std::size_t;     // index in the plan
 using ServiceId = std::size_t;  // the id of its procedure
 
 namespace message {
@@ -17,9 +17,9 @@ namespace message {
 // clang-format off
 struct RunTest { TestId test; };
 struct RunService { ServiceId service; };
-struct Finished { AttemptResult result; bool has_leftovers = false; };  // processes that will not die
+struct Finished { AttemptResult result; bool has_leftovers = false; };  // unkillable processes
 
-// Work that is done once in a run, such as a BUILD. The first to claim it is told to proceed.
+// Asks to do once-per-run work, such as a BUILD. The first worker to ask gets Proceed.
 struct Claim { std::string work; bool runs_alone = false; };
 struct Proceed { std::string work; };
 struct WorkDone { std::string work; AttemptResult result; };
@@ -40,18 +40,18 @@ using message::FromWorker;
 using message::ToWorker;
 using WorkerChannel = Channel<ToWorker, FromWorker>;
 
-// The time of all of an execution's commands under test, and the most memory that one took.
+// The total time and the peak memory of an execution's commands under test.
 struct Measurement {
   std::chrono::nanoseconds elapsed{};
   std::int64_t max_rss = 0;
 };
 
-// All that an execution has found. Under NEW_PIDNS it is sent out of the namespace.
+// The result of one execution. Under NEW_PIDNS it is sent out of the namespace.
 struct ExecutionResult : AttemptResult {
-  bool has_run = false;  // a command under test was judged, or a service served
+  bool has_run = false;  // a command under test was checked, or a service came up
   std::map<std::string, std::string, std::less<>> captures;
   Measurement measured;
-  std::vector<Finding> pending_updates;  // failures that an update would mend
+  std::vector<Finding> pending_updates;  // failures that an update would fix
 };
 
 }  // namespace tspec

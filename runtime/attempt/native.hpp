@@ -1,4 +1,4 @@
-// Calls into a NATIVE subject's library. Only a process that may crash does that.
+// Calls into a NATIVE subject's shared library. Only disposable forks do so, since it may crash.
 #pragma once
 
 #include <string>
@@ -15,8 +15,8 @@ Slot call_native(Execution& execution, const NativeSubjectStep& subject, Slot ar
 std::string encode_line(std::span<const Slot> values, const Type& types);
 Slot decode_line(Arena& arena, std::string_view line, const Type& types);
 
-// The body of the process that answers calls, a line for a line. A reply that starts with ! is an
-// error.
+// Main loop of the process that serves NATIVE calls: one reply line for each request line. A reply
+// that starts with ! is an error.
 void serve_native(Execution& execution, const NativeSubjectStep& subject, const Type& types,
                   const Type& result);
 

@@ -1,4 +1,4 @@
-// What the checks of a command's output share.
+// Helpers shared by the steps that check a command's output.
 #pragma once
 
 #include "runtime/attempt/execution.hpp"
@@ -6,7 +6,7 @@
 
 namespace tspec::steps {
 
-// Of the latest command.
+// The given stream of the latest command.
 Output output_of(const Execution& execution, Stream stream);
 
 Finding finding_of(const Step& check, Mismatch mismatch);

@@ -1,4 +1,4 @@
-// What an attempt asks of the cache of earlier passes.
+// Interface to the cache of passing results, which lets an unchanged test be skipped.
 #pragma once
 
 #include <functional>
@@ -13,21 +13,21 @@ namespace tspec {
 
 class PassCache {
  public:
-  // Each question about the world outside a test, with its answer.
+  // The external state that a test read: each query (such as "env CC") with its value.
   using Facts = std::map<std::string, std::string>;
 
   virtual ~PassCache() = default;
 
-  // A digest of all that is written about a test; empty if no pass of it may be reused.
+  // A digest of the test's whole definition; empty if the test must not be cached.
   virtual std::string definition_of(const Test& test) const = 0;
   virtual bool has_pass(const Test& test, std::string_view key) const = 0;
 
-  // Notes the present state of something that a verdict depends on. `kind` is env, file, folder,
-  // glob, today, commit or kernel.
+  // Records in `facts` the current state of something that the result depends on. `kind` is env,
+  // file, folder, glob, today, commit or kernel.
   virtual void record(Facts& facts, std::string_view kind, std::string_view subject) const = 0;
 
-  // Of the files that an INPUTS names. `facts` will show whether one is written to later.
-  // `heartbeat` is called again and again, and may throw.
+  // Hashes the files that INPUTS names, and adds to `facts` an entry that detects later writes.
+  // `heartbeat` is called periodically, and may throw.
   virtual std::string digest_of_inputs(const std::vector<std::string>& patterns, Facts& facts,
                                        const std::function<void()>& heartbeat) const = 0;
 };

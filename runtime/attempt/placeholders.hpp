@@ -1,4 +1,4 @@
-// Replaces what differs from run to run, or from checkout to checkout, in a new snapshot.
+// Replaces run-specific and checkout-specific text in a new snapshot with {{placeholders}}.
 #pragma once
 
 #include <string_view>

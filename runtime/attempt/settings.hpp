@@ -35,7 +35,7 @@ struct Settings {
   std::optional<std::uint64_t> examples;
   std::optional<std::chrono::nanoseconds> budget;
 
-  // The limit of a phase other than the command. A very short TIMEOUT is meant for the command.
+  // The timeout of SETUP, CLEANUP and the like: at least 1 s, even if TIMEOUT is shorter.
   std::chrono::nanoseconds helper_timeout() const {
     return std::max<std::chrono::nanoseconds>(timeout, std::chrono::seconds(1));
   }

@@ -1,5 +1,5 @@
-// The runtime's side of the steps in operations.def. Each returns whether the execution may go on,
-// and has told it why if not. An exception is an error of the attempt.
+// Declares the runtime function of each operation in operations.def. Each returns false to stop the
+// execution, after recording why. An exception gives the attempt the status Error.
 #pragma once
 
 #include "runtime/attempt/execution.hpp"
@@ -19,30 +19,30 @@ Command* run_to_end(Execution& execution, const Step& step, ShellInvocation invo
 AttemptResult once(Execution& asker, const message::Claim& claim,
                    const std::function<void(Execution&)>& work);
 
-// After the deadline, no line matches.
+// A predicate that matches lines against `regex`. After the deadline, no line matches.
 Capture::LineTest line_test(Regex regex, Clock::time_point deadline);
 
-// For the command under test that has just ended, and once no process is left.
+// Handles output written after a command exits: watch when it exits, judge when no process is left.
 void watch_for_late_output(Execution& execution, Command& command);
 void judge_late_output(Execution& execution);
 
-// Stops those that are running, and judges nothing.
+// Stops the running SUBJECT processes without checking how they end.
 void discard_subjects(Attempt& attempt);
 
-// A crash gives no answer to a REQUIRES or a FEATURE, so it fails the attempt.
+// Fails the attempt if a REQUIRES or FEATURE probe crashed, since that is neither yes nor no.
 bool refuse_crashed_probe(Execution& execution, const Step& step, const Command& probe);
 
-// Before any command of a test starts, so that checks can tell if it wrote what they compare with.
+// Call before each command starts, to detect a test that writes its own expected files.
 void note_expected_files(Execution& execution);
 
-// Fails the execution, keeps the finding as context, or drops it, as the test and the policy say.
-// Its kind is the check's name. Returns false if it failed the attempt.
+// Handles a lifecycle finding (such as a process leak) as the test and policy say: fails, keeps it
+// as context, or drops it. Its `kind` is the check's name. Returns false if the attempt failed.
 bool record_lifecycle(Execution& execution, Finding finding);
 std::vector<Finding> take_sanitizer_reports(Execution& execution);
 void look_for_crash(Execution& execution, Background& background);
 
 void start_background(Execution& execution, const Step& step, const Template& command);
-// The process that a background command was started for.
+// The main process of a background command.
 pid_t main_process(Execution& execution, Background& background);
 
 }  // namespace tspec::steps

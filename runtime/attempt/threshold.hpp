@@ -1,4 +1,4 @@
-// Writes measurements, and the thresholds that --update-slo makes of them.
+// Formats SLO measurements, and computes the new thresholds for --update-slo.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Which of tspec's own variables reach commands.
+// Which of tspec's own environment variables are passed to commands.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace tspec {
 
-// All of them, but for those that would shard a test program once more.
+// The whole environment, except sharding variables, which would shard a nested test runner again.
 std::vector<std::string> users_variables();
 
 // What a test gets unless it asks for more: enough to find, instrument and start programs, and a

@@ -1,4 +1,4 @@
-// What a worker gives its attempts, and how it runs one.
+// The options and per-worker resources that attempts use, and the entry point that runs one.
 #pragma once
 
 #include <memory>
@@ -28,7 +28,7 @@ struct SearchProfile {
   std::function<FuzzShare(const Test&)> share_of;
 };
 
-// With Only, a test ends as a skip after its last BUILD, and its `command` lists its builds.
+// With Only, a test is skipped after its last BUILD, and its result's `command` lists the builds.
 enum class Builds { Included, Skipped, Only };
 
 struct AttemptOptions {
@@ -36,20 +36,20 @@ struct AttemptOptions {
   std::function<std::string(const TestIdentity&, const std::string& option)> rerun_command;
   SearchProfile search;
   std::set<std::string, std::less<>> advisory_checks;
-  std::map<std::string, std::string, std::less<>> images;  // each reference, pinned
+  std::map<std::string, std::string, std::less<>> images;  // reference to pinned digest
   std::shared_ptr<const PassCache> cache;                  // null if no pass may be reused
-  // A folder through which runs in one tree on several machines do each BUILD once; or empty.
+  // A shared directory through which several machines run each BUILD only once; may be empty.
   std::string shared_builds;
   Builds builds = Builds::Included;
   bool checks_requirements = true;
   bool keeps_passing_logs = false;
-  bool shows_surroundings = false;  // a test's folder and variables
+  bool shows_surroundings = false;  // log each test's directory and environment
   bool keeps_failed_folders = false;
   bool updates_snapshots = false;
   bool updates_thresholds = false;
-  // Under --no-capture, where a command's output is shown as it comes.
+  // Under --no-capture, the descriptor to which output is copied as it arrives.
   int echo = -1;
-  // Somebody may be sitting at a debugger, so the command has no deadline.
+  // The user may be in a debugger, so the command has no deadline.
   bool is_interactive = false;
 };
 

@@ -1,4 +1,4 @@
-// Judges a command's output. Each function returns nothing if its check holds.
+// Checks on a command's output. Each returns nothing if it passes, or else the mismatch.
 #pragma once
 
 #include <functional>
@@ -12,7 +12,7 @@
 
 namespace tspec {
 
-// Holds raw bytes, a few kilobytes at most: whoever draws it applies visible().
+// Why a check failed. Holds raw bytes, a few kilobytes at most; apply visible() before display.
 struct Mismatch {
   std::string message;  // one line, drawn beside the carets
   std::vector<Note> notes;
@@ -48,7 +48,7 @@ enum class JsonLayout { OneValue, ValuePerLine };
 // Key order does not count, and numbers are compared by their exact decimal value.
 Verdict expect_json(Output output, std::string_view expected, JsonLayout layout);
 
-// Why expect_json would refuse this expected text, as "line 3, column 7: ...".
+// The parse error in this expected text, if any, as "line 3, column 7: ...".
 std::optional<std::string> json_problem(std::string_view text, JsonLayout layout);
 
 }  // namespace tspec

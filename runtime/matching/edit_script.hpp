@@ -9,7 +9,7 @@ namespace tspec::matching {
 
 struct EditScript {
   std::string signs;  // ' ', '-' or '+' for each line; within a change, the deletions come first
-  bool is_whole;      // false if that would cost too much; its last change may then be too large
+  bool is_whole;      // false if the search was cut short; the last change may then be too large
 };
 
 EditScript edit_script(const std::vector<std::string_view>& from,

@@ -8,7 +8,7 @@
 
 namespace tspec::matching {
 
-// The lines of `text` with the blank space that does not count removed. At least one.
+// Splits `text` into lines and strips insignificant whitespace. Returns at least one line.
 std::vector<std::string_view> wanted_lines(std::string_view text);
 
 // The offset of the line where the first such run begins.

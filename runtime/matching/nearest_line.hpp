@@ -6,7 +6,7 @@
 
 namespace tspec::matching {
 
-// The offset of that line; the earliest, if several are as near.
+// Returns that line's offset. Ties go to the earliest.
 std::size_t nearest_line(std::string_view output, std::string_view wanted);
 
 }  // namespace tspec::matching

@@ -12,12 +12,12 @@ class Evaluator;
 class Execution;
 struct Step;
 
-// What is generated: a test's control flow, and an expression.
+// Signatures of generated functions: a test's control flow, and an expression.
 using ProcedureCode = void (*)(Execution*, const Step* const* steps);
 using FormulaCode = Slot (*)(Evaluator*, const Slot* constants);
 
-// What it calls. A step returns whether the test may go on. A library function that fails does
-// not return to its caller.
+// Signatures of the runtime functions that generated code calls. An operation returns whether the
+// test may go on. A library function that fails does not return.
 using OperationEntry = bool (*)(Execution*, const Step*);
 using LibraryEntry = Slot (*)(Evaluator*, const Slot* arguments);
 
@@ -29,12 +29,12 @@ enum class Op {
 
 // Where control goes when a step returns false:
 enum class Phase {
-  Setting,  // is not compiled
-  Prepare,  // to Finish
-  Body,     // to Stop
-  Check,    // to Stop, after the checks beside it
-  Stop,     // on
-  Finish,   // on
+  Setting,  // no code is generated
+  Prepare,  // jumps to Finish
+  Body,     // jumps to Stop
+  Check,    // jumps to Stop, after the adjacent checks have run
+  Stop,     // continues
+  Finish,   // continues
 };
 
 enum class Builtin {
@@ -47,7 +47,7 @@ enum class Builtin {
 #undef INTERNAL
 };
 
-// What generated code detects by itself.
+// Runtime errors that generated code detects itself.
 enum class Fault { Overflow, DivisionByZero, BadIndex };
 
 inline bool is_generator(Builtin builtin) {
@@ -62,7 +62,7 @@ std::string_view name_of(Op op);
 std::string_view name_of(Builtin builtin);
 Phase phase_of(Op op);
 
-// The runtime's side, indexed by Op and by Builtin. A setting has no entry.
+// The runtime's function tables, indexed by Op and by Builtin. A setting has no entry.
 struct RuntimeEntries {
   std::span<const OperationEntry> operations;
   std::span<const LibraryEntry> library;

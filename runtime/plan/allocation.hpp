@@ -21,8 +21,8 @@ inline std::string_view strategy_name(Strategy strategy) {
   return strategy == Strategy::Legacy ? "legacy" : "balanced";
 }
 
-// What `balanced` must show against `legacy`. Gains and changes of rate are fractions; the others
-// are the largest ratio of balanced to legacy.
+// What `balanced` must achieve against `legacy` to be promoted. Gains and changes of rate are
+// fractions; the others are the largest allowed ratio of balanced to legacy.
 struct Thresholds {
   double runs = 30;
   double median_gain = 0.05;
@@ -42,9 +42,9 @@ struct Spread {
 
 struct Allocation {
   Strategy strategy = Strategy::Legacy;
-  std::optional<std::string> model;  // from the root
+  std::optional<std::string> model;  // path relative to the root
   std::optional<std::chrono::nanoseconds> target;
-  // By the kind of report.
+  // Keyed by the kind of comparison report.
   std::map<std::string, Thresholds, std::less<>> promotion = {
       {"holdout", {}}, {"commits", {}}, {"live", {.runs = 15}}};
   std::map<const SourceFile*, Spread> suites;  // those with TOGETHER or PARALLELISM

@@ -1,4 +1,4 @@
-// Owns values, and frees them all at once.
+// Arena allocator for the values of expressions, which are all freed at once.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@
 
 namespace tspec {
 
-// An expression has no value: overflow, a bad index, a missing file. An error of its test.
+// Evaluating an expression failed: overflow, a bad index, a missing file. Its test gets an error.
 class EvaluationError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -1,4 +1,4 @@
-// What a test is called and where it is written: all that reports know of it.
+// A test's id, name, tags and source location.
 #pragma once
 
 #include <span>

@@ -12,7 +12,7 @@ namespace tspec {
 
 using Steps = std::span<const Step* const>;
 
-// A `background` is the place of a BEFORE among those of its test.
+// A `background` field is the index of a BEFORE within its test.
 namespace op {
 
 // clang-format off
@@ -24,12 +24,12 @@ struct Pattern { Template regex; };
 struct Quantity { Template amount; };  // a duration, size or count, by its TextForm
 struct Words { std::vector<Template> words; };
 struct Names { std::vector<std::string> names; };
-struct Condition { const Formula* condition = nullptr; };  // null holds
+struct Condition { const Formula* condition = nullptr; };  // null means true
 struct Value { const Formula* value = nullptr; };
 
 struct Assignment { std::string name; Template value; };
 struct Assignments { std::vector<Assignment> variables; };
-struct Feature { std::string name; Template probe; };  // after !, it must be absent
+struct Feature { std::string name; Template probe; };  // a leading ! requires absence
 struct Features { std::vector<Feature> features; };
 struct Skip { Template reason; const Formula* condition = nullptr; };
 struct Flaky {
@@ -50,7 +50,7 @@ struct CommandSubject { Template command; std::vector<const Step*> settings; };
 struct NativeSubject {
   Template library;
   std::string function;
-  std::string signature;  // of CTypes
+  std::string signature;  // one CType per character
   const Formula* call = nullptr;
 };
 
@@ -87,7 +87,7 @@ struct TypedStep final : Step, Arguments {
 #define OPERATION SETTING
 #include "runtime/plan/operations.def"
 
-// Null unless it is such a step, or has such fields: as<RunStep>(step), as<op::Command>(step).
+// Downcast by step type or by fields: as<RunStep>(step), as<op::Command>(step). Null on mismatch.
 template <typename Wanted>
 const Wanted* as(const Step& step) {
   if constexpr (std::is_base_of_v<Step, Wanted>) {
@@ -121,23 +121,23 @@ std::vector<const Wanted*> find_steps(Steps steps) {
 // The shell command that a step of the test itself runs, or null.
 const Template* command_of(const Step& step);
 
-// For code that treats all steps alike. A list gives its size and then its items, an optional
-// likewise, and a null pointer is given as it is.
+// Generic access to a step's fields. A list or an optional is visited as its size and then its
+// items. Null pointers are visited too.
 using Field = std::variant<const Template*, const Formula*, const Step*, const Procedure*,
                            std::string_view, Stream, std::int64_t>;
 void for_each_field(const Step& step, const std::function<void(Field)>& visit);
-// Its own templates, with its plain strings as templates too.
+// The step's own templates, and its plain strings converted to templates.
 std::vector<Template> texts_of(const Step& step);
 
-// Also those of its settings.
+// Visits the step's formulas, including those of its nested settings.
 void for_each_formula(const Step& step, const std::function<void(const Formula&)>& visit);
 Needs needs_of(const Step& step);
 Needs needs_of_steps(Steps steps);
 
-// With the steps of its example, if it is a property, in the order in which they run.
+// The steps in running order, including those of a property's example procedure.
 std::vector<const Step*> all_steps(const Procedure& procedure);
 
-// Also those that the services need in turn, each once.
+// Includes transitive dependencies, each once.
 std::vector<const Procedure*> services_needed_by(std::vector<const Procedure*> procedures);
 
 }  // namespace tspec

@@ -1,4 +1,4 @@
-// Which files each suite depends on.
+// Which files each suite depends on, for selecting suites by changed files.
 #pragma once
 
 #include <deque>
@@ -22,10 +22,10 @@ struct Component {
 struct SuiteClaims {
   bool has_paths = false;
   Component paths;
-  // Itself, its project, its modules and its expected files, as paths from the root.
+  // The suite file, project file, modules and expected files, relative to the root.
   std::set<std::string> own_files;
-  // What its tests read, such as INPUTS. A change there selects the suite, but is no claim: other
-  // suites may depend on the file too.
+  // Files that its tests read, such as INPUTS. A change to one selects the suite, but the suite
+  // does not own it as with PATHS: other suites may depend on it too.
   std::vector<Component> used_files;
 };
 

@@ -30,7 +30,7 @@ inline constexpr Stage kBeforeReady = kServicesUp + 1;
 inline constexpr Stage kFirstResult = kBeforeReady + 1;  // and one more for each THEN
 inline constexpr Stage kEnding = 1 << 30;
 
-// What a value asks of the test that uses it.
+// Bit set of what a test must provide for an expression to have a value.
 using Needs = unsigned;
 inline constexpr Needs kNeedsBefore = 1;
 inline constexpr Needs kNeedsProgram = 2;
@@ -44,9 +44,9 @@ inline constexpr Needs kNeedsNative = 256;
 inline constexpr Needs kReadsSubjectCode = 512;
 inline constexpr Needs kNeedsOutput = 1024;
 
-// An expression. Those of one shape share their code and differ in their constants.
+// A compiled expression. Those that differ only in their constants share machine code.
 struct Formula {
-  const Slot* constants = nullptr;  // first: generated code reads it here
+  const Slot* constants = nullptr;  // must be first: generated code reads it at offset 0
   std::size_t id = 0;
   const Type* type = nullptr;
   Span span;
@@ -55,7 +55,7 @@ struct Formula {
   std::size_t draws = 0;  // how many of a property's variables must have been drawn
 };
 
-// How a value is written so that it stays data.
+// How a value is quoted or escaped when it is inserted, to prevent injection.
 enum class Insertion {
   Plain,
   ShellWord,
@@ -64,7 +64,7 @@ enum class Insertion {
   RegexAtom,
 };
 
-// Text, then perhaps a value.
+// One part of a Template: literal text, optionally followed by a value.
 struct Piece {
   std::string text;
   const Formula* value = nullptr;
@@ -74,7 +74,7 @@ struct Piece {
 struct Template {
   std::vector<Piece> pieces;
   TextForm form = TextForm::Any;
-  // For each shell command in it that has no words but values: those values.
+  // For each shell command that consists only of placeholders, their formulas.
   std::vector<std::vector<const Formula*>> commands_of_values;
 
   Stage stage() const;
@@ -104,10 +104,10 @@ struct Procedure {
   std::size_t id = 0;
   std::string name;
   std::string_view suite;
-  const SourceFile* suite_file = nullptr;  // not that of `span` under EXTENDS
+  const SourceFile* suite_file = nullptr;  // differs from `span.file` under EXTENDS
   std::string_view folder;                 // HERE
   Span span;
-  std::vector<const Step*> steps;  // by phase
+  std::vector<const Step*> steps;  // sorted by Phase
 };
 
 struct Traits;
@@ -133,7 +133,7 @@ struct Plan {
   MachineCode code;
   const World* world = nullptr;
 
-  // Those that its tests could start, by their ids.
+  // The services that its tests may start, by id.
   std::map<std::size_t, const Procedure*> services() const;
 };
 

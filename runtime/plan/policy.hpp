@@ -23,7 +23,7 @@ struct PolicyEntry {
   Span span;
 };
 
-// By id. An id without [values] stands for every row and cell of its test.
+// Keyed by test id. An id without [values] covers every table row and matrix cell of its test.
 using PolicyEntries = std::map<std::string, PolicyEntry, std::less<>>;
 
 struct Policy {

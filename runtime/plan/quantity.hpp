@@ -24,7 +24,7 @@ std::optional<std::int64_t> parse_date(std::string_view text);
 std::string format_duration(std::chrono::nanoseconds duration, int digits = 15);
 std::string format_size(std::int64_t bytes, int digits = 15);
 std::string format_date(std::int64_t days);
-// A Unix time: its date, and unless that is midnight, its time in UTC.
+// Formats a Unix time as a date, followed by the UTC time unless it is midnight.
 std::string format_moment(std::int64_t seconds);
 
 bool is_version(std::string_view text);
@@ -35,7 +35,7 @@ enum class Metric { Time, Memory };
 
 struct Objective {
   Metric metric;
-  bool inclusive;          // <= and not <
+  bool inclusive;          // true for <=, false for <
   std::int64_t threshold;  // nanoseconds or bytes
   std::size_t threshold_offset;
 };
@@ -43,7 +43,7 @@ struct Objective {
 // "execution_time < 23.6ms"
 std::optional<Objective> parse_objective(std::string_view text);
 
-// The forms that a directive's text may have to take.
+// The formats that a directive's argument can be required to have.
 enum class TextForm {
   Any,
   Duration,

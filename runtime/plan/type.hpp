@@ -40,11 +40,11 @@ const Target& pointee(Slot slot) {
 inline std::string_view as_string(Slot slot) { return pointee<StringValue>(slot).view(); }
 inline std::span<const Slot> as_list(Slot slot) { return pointee<ListValue>(slot).view(); }
 
-// Equal types have equal addresses.
+// Types are interned: compare them by address.
 struct Type {
   enum class Kind {
     Invalid,  // of an expression whose error was reported
-    Never,    // of the items of []
+    Never,    // the item type of []
     Bool,
     Int,
     Float,
@@ -73,7 +73,7 @@ struct Type {
   bool is_integral() const { return kind >= Kind::Bool && kind <= Kind::Date && !is(Kind::Float); }
 };
 
-// For the kinds up to Json.
+// The unique instance of a kind, from Invalid to Json.
 const Type* basic_type(Type::Kind kind);
 
 }  // namespace tspec

@@ -10,7 +10,7 @@
 
 namespace tspec {
 
-// As `tspec list` prints them.
+// Test ids, as `tspec list` prints them.
 using KnownIds = std::unordered_set<std::string>;
 
 // From saved output of `tspec list`, with or without --hash.
@@ -18,8 +18,8 @@ KnownIds read_known_ids(std::string_view text);
 
 bool is_new(const TestIdentity& test, const KnownIds& known);
 
-// Why detection is off for these tests, or nothing. With too many new ones, it is the list of
-// known tests that is wrong.
+// The reason to turn detection off for this run, or "". Too many new tests suggest that the list of
+// known tests is wrong.
 std::string why_not_detect(const std::vector<Test>& tests, const KnownIds& known);
 
 }  // namespace tspec

@@ -30,13 +30,13 @@ struct ImageUse {
 struct Traits {
   bool is_serial = false;
   std::vector<std::string> locks;
-  std::optional<FlakyNote> flaky;    // one that applies here and now
-  std::optional<FlakyNote> expired;  // one that would, but for its date
+  std::optional<FlakyNote> flaky;    // a FLAKY that applies to this run
+  std::optional<FlakyNote> expired;  // a FLAKY whose `until` date has passed
   std::size_t retries = 0;
   bool no_auto_retry = false;
   bool prevents_suppression = false;
-  std::vector<ImageUse> images;  // also of its services
-  std::optional<Finding> fault;  // a condition had no value
+  std::vector<ImageUse> images;  // including those of its services
+  std::optional<Finding> fault;  // set if evaluating a condition failed
 
   // Where locks cannot be shared by name, as between machines, such a test runs alone.
   bool is_exclusive() const { return is_serial || !locks.empty(); }

@@ -1,4 +1,4 @@
-// How often a test runs and what its failures mean, from its traits and the project's policy.
+// Retry and quarantine decisions: how often a test runs, and whether its failures count.
 #pragma once
 
 #include <optional>
@@ -20,7 +20,7 @@ inline constexpr std::string_view kAttemptToFixMark = "test.test_management.is_a
 inline constexpr std::string_view kAnnotatedMark = "test.test_management.is_marked_flaky";
 inline constexpr std::string_view kNewMark = "test.is_new";
 
-// From the command line.
+// Command-line options that affect retries and flaky tests.
 struct Wishes {
   bool skips_flaky = false;
   bool fails_on_flaky = false;
@@ -34,10 +34,10 @@ struct Treatment {
     FixedCount,
   };
 
-  std::optional<AttemptResult> instead;  // of running it at all
+  std::optional<AttemptResult> instead;  // if set, the result to report without running the test
   Repeating repeating = Repeating::UntilItPasses;
   std::size_t more_attempts = 0;
-  std::size_t free_retries = 0;  // of those, the ones that the run's budget does not pay for
+  std::size_t free_retries = 0;  // how many of those do not use the run's retry budget
   bool is_suppressed = false;
   bool fails_on_flaky = false;
   std::vector<std::string> remarks;
@@ -51,11 +51,11 @@ const PolicyEntry* find_entry(const PolicyEntries& entries, const TestIdentity& 
 Treatment treat(const TestIdentity& test, const Traits& traits, const Policy& policy, bool is_new,
                 const Wishes& wishes);
 
-// Takes an automatic retry from `budget`.
+// Whether to run another attempt. An automatic retry is deducted from `budget`.
 bool wants_another(const Treatment& treatment, std::span<const AttemptResult> attempts,
                    std::size_t& budget);
 
-// Sets everything but the attempts. `was_cut_short` if another attempt was wanted.
+// Fills in `result` from its attempts. `was_cut_short` means that a wanted attempt never ran.
 void decide(const Treatment& treatment, bool was_cut_short, TestResult& result);
 
 }  // namespace tspec

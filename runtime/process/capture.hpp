@@ -21,7 +21,7 @@ class Capture {
   using LineTest = std::function<bool(std::string_view line)>;
 
   Capture() = default;
-  // Unless `keeps_all`, only the two ends stay. What arrives is also written to `echo`.
+  // Unless `keeps_all`, only the head and tail are kept. Data is also copied to `echo`.
   Capture(Descriptor source, bool keeps_all, int echo = -1);
 
   int fd() const { return source_.get(); }
@@ -30,13 +30,13 @@ class Capture {
   std::size_t read_some();
   std::size_t size() const { return dropped_ + text_.size(); }
 
-  // Tries each whole line until one passes. An exception from `test` ends the watch.
+  // Calls `test` on each complete line until one passes. An exception from it ends the watch.
   void watch(LineTest test) { test_ = std::move(test); }
   // The offset just past that line.
   std::optional<std::size_t> ready_end() const { return ready_end_; }
 
   void keep_all() { keeps_all_ = true; }
-  // The same, until there is more than that.
+  // Like keep_all(), until the output exceeds `bytes`.
   void keep_up_to(std::size_t bytes);
   bool is_whole() const { return dropped_ == 0; }
   std::string_view text() const { return text_; }

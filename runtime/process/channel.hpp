@@ -9,7 +9,7 @@
 
 namespace tspec {
 
-// One end of a stream of byte strings.
+// One end of a socket pair that carries whole messages.
 class Socket {
  public:
   static std::pair<Socket, Socket> make_pair();
@@ -41,7 +41,7 @@ class Channel : public Socket {
  public:
   explicit Channel(Socket socket) : Socket(std::move(socket)) {}
 
-  // If the other end is gone, the next receive finds that out.
+  // A closed peer is not an error here; the next receive() detects it.
   void send(const Outgoing& message) { send_bytes(Codec<Outgoing>::encode(message)); }
 
   // The next whole message. Without `waits`, only if it has arrived.

@@ -17,7 +17,7 @@ class Child {
   static Child start(const Launch& launch) { return Child(spawn(launch)); }
 
   pid_t id() const;
-  // The wait status, if it has ended. It can be had only once.
+  // The wait status, if the child has exited. Returned only once.
   std::optional<int> try_reap();
   void kill_and_reap();
 

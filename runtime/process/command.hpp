@@ -19,7 +19,7 @@ namespace tspec {
 
 using Clock = std::chrono::steady_clock;
 
-// A command as a test gives it.
+// A shell script, and how to launch it.
 struct ShellInvocation {
   std::string script;
   // If it has no arguments, the script is run by the default shell, after these files.
@@ -27,7 +27,7 @@ struct ShellInvocation {
   std::vector<bash::SourcedFile> sourced;
 };
 
-// How a command is connected.
+// How a command's stdin, stdout and stderr are connected, and how it is supervised.
 struct Wiring {
   enum class Output { Merged, Split, Terminal };
 
@@ -35,9 +35,9 @@ struct Wiring {
   std::optional<std::string> input;
   bool keeps_all = false;
   bool in_background = false;
-  bool may_time_out = false;  // without failing
+  bool may_time_out = false;  // reaching the deadline is not a failure
   bool is_metered = false;
-  bool converses = false;  // its input is a pipe that stays open
+  bool converses = false;  // stdin is a pipe that stays open
   // With a descriptor here, it shares tspec's terminal and input, and its output is shown there.
   int echo = -1;
 };
@@ -51,19 +51,18 @@ struct Command {
   // Starts it. Throws std::runtime_error.
   Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFolder& shells);
 
-  // To its terminal or conversation. What does not fit at once is written while the supervisor
-  // waits.
+  // Writes to its terminal or stdin pipe. The supervisor's loop sends what does not fit at once.
   void write(std::string_view text);
   void signal(int number) const;
 
   void read_stream(std::size_t stream);
   void type_input();
   int typing_fd() const { return conversation ? conversation.get() : streams[0].fd(); }
-  // Split streams as one, in the order in which they were read.
+  // Merges stdout and stderr in the order in which they were read.
   std::string interleave(std::string_view out, std::string_view err) const;
   void read_report();
   void reaped(int status);
-  // Corrects `exit` by what its strict shell has reported so far.
+  // Updates `exit` with the failures that the strict shell has reported so far.
   void apply_strict_rule();
 
   std::size_t output_size() const { return streams[0].size() + streams[1].size(); }
@@ -79,16 +78,16 @@ struct Command {
   // The shell, or its keeper or meter. Empty once that is reaped.
   std::optional<Child> child;
   bool is_kept = false;
-  bool is_resident = false;  // a subject that is meant to outlive an example
+  bool is_resident = false;  // a SUBJECT process that stays up between examples
   Clock::time_point started;
   std::optional<Exit> exit;
-  int kept_fault = 0;              // the signal, if it or a process that it left has crashed
+  int kept_fault = 0;              // the signal, if it or one of its orphans crashed
   std::array<Capture, 2> streams;  // the second is stderr, if it is split off
   std::vector<Chunk> arrivals;     // of split streams, in the order of reading
-  std::string untyped;             // for its terminal or conversation
+  std::string untyped;             // input not yet written
   Descriptor conversation;
   Descriptor report;               // from its keeper or meter
-  std::set<pid_t> older_sessions;  // what was already running, and so is not its own
+  std::set<pid_t> older_sessions;  // sessions that predate it, and so are not its own
 
  private:
   void start(const Launch& launch);

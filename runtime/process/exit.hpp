@@ -19,23 +19,23 @@ struct Exit {
   int signal = 0;  // 0 if it exited by itself
   std::chrono::nanoseconds elapsed{};
   std::int64_t max_rss = 0;  // if it was metered
-  // Under the strict rule, the part of the command that `code` is from.
+  // Under the strict shell, the part of the script that `code` came from.
   std::optional<bash::Failure> failure;
 
   static Exit from_wait_status(int status);
 
-  // The signal that killed it or, going by the code, a program that its shell waited for.
+  // The signal that killed it or, judging by a code above 128, a child of its shell.
   int fatal_signal() const;
-  // By a signal that a program brings on itself, such as SIGSEGV or SIGABRT.
+  // Whether it crashed, with a signal such as SIGSEGV or SIGABRT.
   bool has_faulted() const { return is_fault(fatal_signal()); }
   bool is_shell_error() const;
-  // Found, started and not killed.
+  // Whether the program was found, was started and was not killed by a signal.
   bool is_orderly() const;
-  // By HUP, INT, PIPE or TERM, with which people ask a program to stop.
+  // Whether it was ended by SIGHUP, SIGINT, SIGPIPE or SIGTERM.
   bool was_asked_to_stop() const;
   // "exited with 2", "was killed by SIGSEGV"
   std::string describe() const;
-  // The same after `subject`, or after the stage if one of a pipeline failed.
+  // describe() prefixed with `subject`, or with the pipeline stage that failed.
   std::string describe(std::string_view subject) const;
 };
 

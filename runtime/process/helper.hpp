@@ -1,4 +1,4 @@
-// Runs a program that tspec itself asks something of, such as git or sbatch.
+// Runs an external tool for tspec's own use, such as git or sbatch.
 #pragma once
 
 #include <chrono>

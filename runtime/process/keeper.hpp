@@ -1,5 +1,5 @@
-// A keeper is a small process above a background command. It adopts whatever that command leaves
-// behind, so even a daemon is known to be that command's, and it ends when they all have.
+// A keeper is a small subreaper process, the parent of one background command. It adopts that
+// command's orphans, so daemons can be attributed to it, and exits when all of them have.
 #pragma once
 
 #include "base/descriptor.hpp"
@@ -8,7 +8,7 @@
 namespace tspec {
 
 struct Kept {
-  Child keeper;  // exits with the signal of a fault that one of them died of, or else with 0
+  Child keeper;  // its exit code is the signal that crashed any of them, or 0
   pid_t command;
   Descriptor report;  // gives an ExitReport when the command ends
 };

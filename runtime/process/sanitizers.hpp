@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// Looks at the lines of `text` that reach past `from`. Gives the line, or nothing.
+// Scans the lines of `text` that extend past offset `from`. Returns the line found, or "".
 std::string find_sanitizer_report(std::string_view text, std::size_t from);
 
 }  // namespace tspec

@@ -13,7 +13,7 @@
 
 namespace tspec {
 
-// How a worker hears of the outside, and shows that it is alive.
+// A worker's cancellation and child-exit notifications, and its heartbeat to the dispatcher.
 struct Lifeline {
   int cancel = -1;        // readable once the run is cancelled
   int child_events = -1;  // from open_child_events()
@@ -28,7 +28,7 @@ struct Waiting {
   bool polls = false;  // the condition can come true without any output or exit
   bool yields_to_cancel = true;
   int also_readable = -1;
-  bool shows_life = true;  // false while a fork of this process does
+  bool shows_life = true;  // send heartbeats; false while a fork sends them
 };
 
 enum class Waited { Done, TimedOut, Cancelled };
@@ -41,9 +41,9 @@ struct FailedOrphan {
 
 class Supervisor {
  public:
-  // From TERM to KILL.
+  // The grace period between SIGTERM and SIGKILL.
   static constexpr std::chrono::milliseconds kStopGrace{1000};
-  // How long something may outlive the command that started it.
+  // How long a process may outlive its command before it counts as a leak.
   static constexpr std::chrono::milliseconds kLinger{500};
 
   Supervisor(Lifeline lifeline, bash::ShellFolder& shells) : lifeline_(lifeline), shells_(shells) {}
@@ -51,7 +51,7 @@ class Supervisor {
   Command& start(ShellInvocation invocation, const Wiring& wiring);
   std::list<Command>& commands() { return commands_; }
 
-  // Drops the commands that are over, but for the first `kept`.
+  // Drops finished commands, except the first `kept`.
   void forget_ended(std::size_t kept);
 
   // Reads all output and reaps all children meanwhile.
@@ -63,9 +63,9 @@ class Supervisor {
 
   std::vector<ProcessInfo> processes_of(const Command& command) const;
 
-  // TERM, a grace, then KILL, for all that the commands started.
+  // Sends SIGTERM, then SIGKILL after a grace period, to all processes of these commands.
   void stop(const std::vector<const Command*>& commands);
-  // Whether anything is running but resident subjects, which the next two leave alone.
+  // Whether any process is running. This and the next two ignore long-lived SUBJECT processes.
   bool has_strays() const;
   // Waits a moment for the last processes to end, and returns those that did not.
   std::vector<ProcessInfo> find_leaks();

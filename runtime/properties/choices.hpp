@@ -16,11 +16,11 @@ namespace tspec {
 
 using Choice = std::uint64_t;
 
-// What a run of choices was made for. Each GEN has a label of its own, from kFirstGenerator on.
+// Identifies what a span of choices generated. Each GEN has its own, from kFirstGenerator on.
 using Label = std::int64_t;
 inline constexpr Label kValueLabel = 0;    // one number
-inline constexpr Label kItemLabel = 1;     // "one more", and that item of a list
-inline constexpr Label kListEndLabel = 2;  // "no more"
+inline constexpr Label kItemLabel = 1;     // the choice to continue a list, and its item
+inline constexpr Label kListEndLabel = 2;  // the choice to end a list
 inline constexpr Label kVariableLabel = 3;
 inline constexpr Label kFirstGenerator = 4;
 
@@ -31,14 +31,14 @@ struct ChoiceSpan {
   std::size_t depth;
 };
 
-// What one replay chose. Spans are in the order of their starts.
+// The choices made in one replay. Spans are sorted by their start.
 struct Recording {
   std::vector<Choice> choices;
   std::vector<Choice> bounds;
   std::vector<ChoiceSpan> spans;
 };
 
-// What to replay. Zeros follow its end.
+// A sequence of choices to replay. Reading past its end gives zeros.
 struct Tape {
   // Gives one span other choices, and zeros after them, without shifting what follows it.
   struct Patch {
@@ -51,7 +51,7 @@ struct Tape {
   std::optional<Patch> patch;
 };
 
-// No example can be made of these choices. That is not a failure.
+// Discards the example: these choices cannot produce a valid one. It is not a test failure.
 class Rejection : public EvaluationError {
  public:
   using EvaluationError::EvaluationError;
@@ -65,7 +65,7 @@ class Choices {
 
   // Only a replay has bounds and spans.
   const Recording& recording() const { return made_; }
-  // Ends the spans that a fault left open.
+  // Closes the spans that an evaluation error left open.
   void close_all();
 
   bool is_random() const { return tape_ == nullptr; }
@@ -82,7 +82,7 @@ class Choices {
     return fresh;
   }
   Choice uniform(Choice bound) { return take(bound, random_.up_to(bound)); }
-  // Replaces the last choice with the one that was acted on.
+  // Overwrites the last recorded choice with the value that was actually used.
   Choice settle(Choice choice) { return made_.choices.back() = choice; }
 
   void open(Label label);
@@ -124,10 +124,10 @@ class Choices {
   int generator_depth_ = 0;
   int list_depth_ = 0;
   int generator_calls_ = 0;  // under the outermost GEN
-  int refused_items_ = 0;    // in a row
+  int refused_items_ = 0;    // consecutive
 
   Random random_;
-  int size_ = 0;  // of this random example
+  int size_ = 0;  // size parameter of this random example
 
   const Tape* tape_ = nullptr;
   std::size_t position_ = 0;

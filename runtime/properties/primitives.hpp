@@ -21,7 +21,7 @@ struct FloatRange {
 // Shrinks towards zero and towards few decimals.
 double draw_float(Choices& choices, const FloatRange& range);
 
-// Any but NUL, which no command could be given. Shrinks towards `a`.
+// Any character except NUL, which cannot be passed to a command. Shrinks towards `a`.
 char32_t draw_character(Choices& choices);
 
 }  // namespace tspec

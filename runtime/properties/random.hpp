@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// SplitMix64. It starts in no time, so every example can have a seed of its own.
+// SplitMix64. Seeding is cheap, so every example can have its own seed.
 class Random {
  public:
   explicit Random(std::uint64_t seed = 0) : state_(seed) {}
@@ -31,7 +31,7 @@ class Random {
   std::uint64_t state_;
 };
 
-// A seed that depends on all of both.
+// Combines two values into a new seed.
 inline std::uint64_t mix(std::uint64_t seed, std::uint64_t more) {
   return Random(Random(seed).bits() ^ more).bits();
 }

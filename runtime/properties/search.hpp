@@ -1,5 +1,5 @@
-// The search for counterexamples: pinned and stored examples first, then random ones. It knows
-// nothing of how an example is run.
+// The search for counterexamples: explicit (EXAMPLE) and stored examples first, then random ones.
+// Running an example is left to the Examples interface.
 #pragma once
 
 #include <chrono>
@@ -16,7 +16,7 @@ namespace tspec {
 
 enum class Ending { Passed, Failed, Rejected, Excluded, Cancelled };
 
-// How far a run of random examples has come. It has no pointers, so processes can share it.
+// Counters for a run of random examples. Holds no pointers, so it can live in shared memory.
 struct Progress {
   static constexpr std::size_t kMostLabels = 256;
   struct Count {
@@ -24,7 +24,7 @@ struct Progress {
     std::uint64_t examples;
   };
 
-  std::uint64_t next = 0;  // the example that is running, or will
+  std::uint64_t next = 0;  // index of the current or next example
   std::uint64_t passed = 0;
   std::uint64_t rejected = 0;
   std::uint64_t excluded = 0;  // by DISTINCT_BY
@@ -34,7 +34,7 @@ struct Progress {
   void count(std::string_view label);
 };
 
-// What the search needs of a property.
+// Interface through which the search runs a property's examples.
 class Examples {
  public:
   virtual ~Examples() = default;
@@ -48,7 +48,7 @@ class Examples {
   // Calls `loop`, which stops at a failure. May do so in another process, where a crash or a hang
   // just ends it. Returns false if that happened.
   virtual bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) = 0;
-  // For long work between examples, which it also shows to be alive.
+  // Poll this during long work between examples. It also sends a heartbeat.
   virtual bool is_cancelled() = 0;
   virtual void restart_subjects() = 0;
 
@@ -76,22 +76,22 @@ struct SearchOptions {
 
 struct Counterexample {
   Examples::Failure failure;
-  std::optional<std::vector<Choice>> choices;  // none if it is pinned
+  std::optional<std::vector<Choice>> choices;  // none for an explicit EXAMPLE
   bool is_minimal = true;
   bool reproduces = true;
 };
 
 struct SearchResult {
   Progress progress;
-  std::uint64_t examples = 0;  // that passed, of every origin
+  std::uint64_t examples = 0;  // passed: explicit, stored and random
   std::vector<Counterexample> counterexamples;
   std::optional<Finding> starvation;  // too few examples got past the assumptions
   bool has_seen_pass = false;         // while shrinking too
   bool is_cancelled = false;
 };
 
-// From now on this process and its forks neither repeat nor shrink a counterexample, unless the
-// property asks for one. It is for those who want to know only whether a property fails.
+// Turns off rerunning and shrinking of counterexamples in this process and its forks, unless the
+// property asks for one. For callers that only need to know whether a property fails.
 void end_searches_at_first_failure();
 
 SearchResult search(Examples& examples, const SearchOptions& options);

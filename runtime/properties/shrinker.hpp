@@ -7,7 +7,7 @@
 
 namespace tspec {
 
-// Replays a tape. Gives what was really chosen if it fails as the first did, and else null.
+// Replays a tape. Returns the choices made if it reproduces the original failure, or else null.
 using StillFails = std::function<const Recording*(const Tape&)>;
 
 struct Shrunk {

@@ -1,4 +1,4 @@
-// Counterexamples between runs: on disk under .tspec/, and as a word on the command line.
+// Saves counterexamples under .tspec/ for later runs, and encodes them for --replay.
 #pragma once
 
 #include <optional>
@@ -10,8 +10,7 @@
 
 namespace tspec {
 
-// A file for each example, so that two runs at once lose nothing, and a damaged file costs only
-// itself.
+// One file per example, so concurrent runs do not conflict and a corrupt file loses only one.
 class ExampleStore {
  public:
   ExampleStore(const std::string& root, std::string id);
@@ -22,7 +21,7 @@ class ExampleStore {
   };
   Contents load() const;
 
-  // `values` is JSON, for people. Throws std::system_error.
+  // `values` is JSON, stored only for human readers. Throws std::system_error.
   void save(const std::vector<Choice>& choices, std::string_view values) const;
 
  private:

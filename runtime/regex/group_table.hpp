@@ -16,7 +16,7 @@ namespace tspec::regex {
 // Reads an identifier and the `closer` after it.
 std::string_view read_group_name(PatternReader& reader, char closer);
 
-// Every `at` is the offset to blame.
+// Each `at` is the offset in the pattern at which an error is reported.
 class GroupTable {
  public:
   // Returns the new group's number. `name` may be empty.

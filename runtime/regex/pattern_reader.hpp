@@ -47,7 +47,7 @@ class PatternReader {
     return since(start);
   }
 
-  // Not at the end. A byte that is not UTF-8 reads as it does in a subject, so it matches itself.
+  // Requires !at_end(). An invalid UTF-8 byte is mapped as in the searched text, so it matches.
   char32_t take_character() {
     const std::string_view text = rest();
     const std::size_t length = character_length(text);

@@ -16,7 +16,7 @@
 
 namespace tspec::regex {
 
-// Up to this size, preparing a faster search takes longer than the search.
+// Up to this text size, preparing a faster search costs more than it saves.
 inline constexpr std::size_t kShortTextBytes = 256;
 
 template <typename Object, void (*Release)(Object*)>

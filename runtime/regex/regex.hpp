@@ -93,8 +93,8 @@ class Regex {
   std::unique_ptr<Compiled> compiled_;
 };
 
-// Whether `regex`, compiled from `pattern`, is content with no text at all, and does not say so
-// on purpose with \A or a negative look-around.
+// Whether `regex`, compiled from `pattern`, matches empty text, apparently by accident: that is,
+// without \A or a negative look-around.
 bool demands_nothing(const Regex& regex, std::string_view pattern);
 
 // A pattern that matches exactly `text`, also in verbose mode and inside [...].

@@ -13,10 +13,10 @@ namespace tspec::regex {
 // The bytes in the first character of `text`, or 0 if it does not start with valid UTF-8.
 std::size_t character_length(std::string_view text);
 
-// Valid UTF-8 never holds a surrogate, so a stand-in cannot be taken for real text.
+// Maps an invalid byte to a lone surrogate, which valid UTF-8 never contains.
 inline char32_t stand_in_for(char byte) { return 0xDC00 + static_cast<unsigned char>(byte); }
 
-// Which characters a program has to cope with. One for ASCII alone runs several times as fast.
+// Which characters a compiled pattern must handle. ASCII-only ones run several times faster.
 enum class Alphabet { Unicode, Ascii };
 
 class Subject {

@@ -17,7 +17,7 @@ struct Translation {
   std::vector<NamedGroup> named_groups;
 };
 
-// Nothing is passed through unread, so PCRE2's extensions cannot slip in. Throws RegexSyntaxError.
+// Parses the whole pattern, so PCRE2-only syntax is rejected. Throws RegexSyntaxError.
 Translation translate(std::string_view pattern, Alphabet alphabet);
 
 }  // namespace tspec::regex

@@ -6,13 +6,13 @@
 
 namespace tspec::regex {
 
-// Sums and products stop here, and the product of two still fits in 64 bits.
+// Widths saturate at this value, and the product of two still fits in 64 bits.
 inline constexpr std::uint64_t kUnbounded = std::uint64_t{1} << 31;
 
 struct Width {
   std::uint64_t least = 0;
   std::uint64_t most = 0;
-  bool tries_empty_first = false;  // it may match nothing, and something on backtracking
+  bool tries_empty_first = false;  // may match empty first, and more on backtracking
 
   bool is_fixed() const { return least == most && most < kUnbounded; }
 

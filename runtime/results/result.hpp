@@ -1,5 +1,5 @@
-// What running tests gives. It points to nothing, so it can be sent, stored and read back.
-// Its strings hold raw bytes: whoever prints them makes them visible.
+// The results of attempts, tests and runs. They hold no pointers, so they can be serialised.
+// Strings hold raw bytes: apply visible() before printing.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,8 @@
 
 namespace tspec {
 
-// The last three are of tests. Flaky has both passed and failed. Suppressed has only failed, but
-// does not count. Cached has an earlier run's pass in place of attempts.
+// The last three apply to tests, not attempts. Flaky both passed and failed. Suppressed only
+// failed, but does not fail the run. Cached reuses an earlier run's pass.
 enum class Status { Pass, Fail, Timeout, Error, Skip, Cancelled, Flaky, Suppressed, Cached };
 
 // As reports spell it: "pass", "fail", ...
@@ -28,7 +28,7 @@ inline bool is_failure(Status status) {
 
 // One reason why an attempt did not pass.
 struct Finding {
-  std::string kind;     // for programs: "check", "exit-code", "timeout", "process-leak", ...
+  std::string kind;     // machine-readable: "check", "exit-code", "timeout", "process-leak", ...
   Location location;    // the directive at fault
   std::string message;  // one line, drawn beside the carets
   std::vector<Note> notes;
@@ -43,7 +43,7 @@ struct Log {
   std::string tail;  // empty unless bytes were omitted
 };
 
-// What one attempt has to say about a snapshot or a threshold, under --update or --update-slo.
+// A snapshot or threshold change that one attempt proposes, under --update or --update-slo.
 struct Update {
   enum class Kind { Inline, File, Threshold };
 
@@ -78,26 +78,26 @@ struct AttemptResult {
   std::string command;   // as given to the shell; empty if it never started
   std::string skip_reason;
   std::vector<Finding> findings;
-  // What lifecycle checks found without being enforced. It never causes a failure.
+  // Findings of lifecycle checks that are not enforced. They never cause a failure.
   std::vector<Finding> context;
   std::vector<Log> logs;  // of failures, and of passes on request
   std::optional<PropertyResult> property;
   std::vector<Update> updates;
   bool awaits_update = false;        // it failed, but would pass with its updates
   std::vector<std::string> updated;  // the places that were then rewritten
-  // If a pass may be reused: under which key, and while which questions have which answers.
+  // If the pass is cacheable: its key, and the external state that must stay the same.
   std::string cache_key;
   std::map<std::string, std::string> facts;
 };
 
-// What reports say about a test, whatever became of it.
+// Identifies a test in reports, independently of its result.
 struct TestDescription {
   std::string id;
   std::string suite;
   std::string name;
   Location location;  // its NAME
   std::vector<std::string> tags;
-  bool is_service = false;  // one that failed after its last test, which counts as a test
+  bool is_service = false;  // a service that failed after its last test; reported as a test
 };
 
 struct TestResult {
@@ -107,7 +107,7 @@ struct TestResult {
   bool is_unacceptably_flaky = false;
   // Why it was repeated or is not counted: "quarantined: races with the listener". May be empty.
   std::vector<std::string> remarks;
-  // The report tags that are true of it and of each attempt, such as "test.is_new".
+  // Report tags for the test and each of its attempts, such as "test.is_new".
   std::vector<std::string> marks;
   std::string hash;          // of what it runs; only for reports, and empty for a service
   std::size_t position = 0;  // among all tests, selected or not
@@ -117,16 +117,16 @@ struct TestResult {
   bool fails_run() const { return is_failure(status) || is_unacceptably_flaky; }
 };
 
-// Which part of a selection a run was.
+// Which shard a run was, with what `tspec merge` needs to check that shards belong together.
 struct ShardPlace {
   std::size_t index = 1;  // from 1
   std::size_t count = 1;
   std::string strategy;
   bool is_shadow = false;
-  std::string plan;         // its digest
+  std::string plan;         // digest of the sharding plan
   std::size_t tests = 0;    // in all shards together
-  std::string ids;          // a digest of theirs
-  std::string definitions;  // a digest of what is written about them; older reports have none
+  std::string ids;          // digest of those tests' ids
+  std::string definitions;  // digest of their definitions; absent in older reports
 };
 
 struct RunResult {
@@ -136,11 +136,11 @@ struct RunResult {
   std::int64_t started_at = 0;  // Unix time
   int signal = 0;               // the signal that ended the run early, if any
   std::optional<ShardPlace> shard;
-  // What holds for the whole run and could change a verdict, such as the profile.
+  // Run-wide settings that could change a result, such as the profile.
   std::map<std::string, std::string> metadata;
 };
 
-// Whatever fails the run counts as failed. A flaky test counts as passed or as failed, too.
+// Test counts. Anything that fails the run is `failed`. A flaky test is also `passed` or `failed`.
 struct Tally {
   std::size_t passed = 0;
   std::size_t failed = 0;

@@ -1,4 +1,4 @@
-// Lets one worker do each piece of once-in-a-run work, and passes its result to the others.
+// Lets one worker do each once-per-run job, such as a BUILD, and passes its result to the others.
 #pragma once
 
 #include <deque>
@@ -17,7 +17,7 @@ class Claims {
 
   void claim(WorkerId worker, const std::string& key, bool runs_alone);
   void settle(const std::string& key, AttemptResult result);
-  // What that worker was doing for others has failed.
+  // Fails all unfinished work that `worker` owns, with the result `why`.
   void abandon(WorkerId worker, const AttemptResult& why);
 
  private:
@@ -31,7 +31,7 @@ class Claims {
 
   Workers& workers_;
   std::map<std::string, Work> work_;
-  std::deque<std::string> alone_;  // the first is being done
+  std::deque<std::string> alone_;  // work that runs one at a time; the first is running
 };
 
 }  // namespace tspec

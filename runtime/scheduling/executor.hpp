@@ -1,5 +1,4 @@
-// What turns a plan into results: workers on this machine, a cluster, or either with something
-// added, as for `tspec fuzz` and for mutants.
+// The Executor interface, which runs a plan: locally, on a cluster, for fuzzing or for mutants.
 #pragma once
 
 #include <chrono>
@@ -14,14 +13,14 @@ struct RunOptions {
   std::size_t jobs = 1;
   bool fails_fast = false;
   AttemptOptions attempt;
-  // Both by test, or empty.
+  // Both are indexed like the plan's tests, or empty.
   std::vector<Treatment> treatments;
   std::vector<double> expected_seconds;
   std::size_t retry_budget = 0;
   // Asked at every tick. Once it is true, the run ends as it does after a failure with
   // `fails_fast`.
   std::function<bool()> should_stop;
-  // Every wait of a worker has a deadline. This is for a worker that is stuck all the same.
+  // Watchdog for a worker that hangs although each of its waits has a deadline.
   std::chrono::milliseconds stall_limit = std::chrono::seconds(60);
 };
 
@@ -29,8 +28,8 @@ class Executor {
  public:
   virtual ~Executor() = default;
 
-  // Gives a result for each test of the plan, in its order, and then one for each service that
-  // failed after its last test. Tells `observer` of all but the end, which the caller announces.
+  // Returns a result for each test, in plan order, then one for each service that failed after its
+  // last test. Sends `observer` every event except run_finished, which the caller sends.
   virtual RunResult run(const Plan& plan, const RunOptions& options, Observer& observer) = 0;
 };
 
@@ -40,7 +39,7 @@ class LocalExecutor : public Executor {
   RunResult run(const Plan& plan, const RunOptions& options, Observer& observer) override;
 };
 
-// With a new id, and each test as cancelled before it started.
+// A result with a new run id, in which every test is cancelled.
 RunResult unstarted_run(const Plan& plan);
 
 }  // namespace tspec

@@ -6,15 +6,15 @@ namespace tspec {
 // From now on SIGINT, SIGTERM, SIGHUP and SIGQUIT are recorded and interrupt system calls.
 // With `shares_terminal`, Ctrl-C is left to the running command, and only ends the run after it.
 void catch_interrupts(bool shares_terminal);
-// In a worker, which must outlive such signals to clean up.
+// For workers, which must survive these signals to clean up.
 void ignore_interrupts();
 
-// Counts as if `signal` had arrived, unless one has.
+// Acts as if `signal` had arrived, unless one already has.
 void interrupt_with(int signal);
 
 // The first signal, or 0.
 int interrupting_signal();
-// How many asked to stop the running tests.
+// How many signals have asked to stop the running tests.
 int interrupt_count();
 
 }  // namespace tspec

@@ -55,7 +55,7 @@ class Pool : public Workers {
   WorkerId next_id_ = 0;
 };
 
-// How many fit under the limit of open files; at least one.
+// How many workers fit within the limit on open files; at least one.
 std::size_t affordable_workers();
 
 }  // namespace tspec

@@ -13,15 +13,15 @@ class Services {
  public:
   Services(Workers& workers, const Plan& plan) : workers_(workers), procedures_(plan.services()) {}
 
-  // Answers `asker` once the service has shown, after this call, that it is up; or has ended.
+  // Replies to `asker` once the service has answered a fresh ping, or has ended.
   void need(WorkerId asker, ServiceId service);
   void alive(const message::ServiceState& state);
   void ended(WorkerId host, AttemptResult result);
-  // Those that failed without any test being told.
+  // Services whose failure was not reported to any test.
   std::vector<std::pair<const Procedure*, AttemptResult>> unheard_failures() const;
 
   std::vector<WorkerId> hosts() const;
-  // Stops the next one, after those that need it. Call until no host is left.
+  // Stops the next service, dependants first. Call until hosts() is empty.
   void wind_down();
 
  private:

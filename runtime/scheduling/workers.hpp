@@ -1,4 +1,4 @@
-// All that the dispatcher sees of the world: those who execute attempts, and the clock.
+// The dispatcher's interface to the worker processes and the clock. Pool implements it.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ class Workers {
 
   // Throws std::system_error.
   virtual WorkerId start() = 0;
-  // With whatever it has started.
+  // Kills the worker and every process that it started.
   virtual void kill(WorkerId id) = 0;
   virtual std::size_t slot_of(WorkerId id) const = 0;
 

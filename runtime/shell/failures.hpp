@@ -1,4 +1,4 @@
-// Turns the events that strict.bash reports into the failure that a command is judged by.
+// Turns the events that strict.bash reports into the failure that decides a command's result.
 #pragma once
 
 #include <bitset>
@@ -18,9 +18,9 @@ struct Event {
     Succeeded,   // a command after `!`
     Undecided,   // a condition whose grep has matched after another stage failed
     Ended,       // statuses of which only a crash or a missing program counts
-    Crashed,     // the same, of no site
-    JobFailed,   // and nobody asked for its status
-    JobRunning,  // when the shell ended; the status is its pid
+    Crashed,     // the same, with no known Site
+    JobFailed,   // a background job whose status nobody waited for
+    JobRunning,  // still running when the shell exited; the status is its pid
     Exit,
     Exec,
   };
@@ -30,9 +30,9 @@ struct Event {
   std::size_t command_number = 0;
   Kind kind = Kind::Failed;
   Role role = Role::Top;
-  bool is_loading = false;  // a SOURCE
+  bool is_loading = false;  // while loading a SOURCE file
   std::size_t site = 0;
-  std::size_t substitution = 0;  // the site of the one that it is in
+  std::size_t substitution = 0;  // the Site of the enclosing substitution
   std::size_t line = 0;
   std::string file;
   std::vector<int> statuses;   // by stage
@@ -42,7 +42,7 @@ struct Event {
 
 inline constexpr std::string_view kEventEnd = "\036\t";
 
-// Without its end. Nothing if it is malformed.
+// `text` excludes kEventEnd. Nothing if it is malformed.
 std::optional<Event> parse_event(std::string_view text);
 
 struct Failure {
@@ -59,7 +59,7 @@ struct Failure {
 
   // "line 2 of helpers.sh, stage 1"
   std::string place() const;
-  // Whether the shell could not do what it was to do before the program, such as `cd`.
+  // Whether the shell failed in its preparation, such as `cd`, before running the program.
   bool is_of_preparation() const;
 };
 
@@ -69,16 +69,16 @@ class FailureLog {
   // The user's name for each rewritten file.
   std::map<std::string, std::string> original_paths;
 
-  // From then on, what fails does so because tspec stops it, unless it crashed or was missing.
+  // Set once tspec stops the command. Only a crash or a missing program counts after that.
   bool is_stopping = false;
-  // The shell has outlived a program that tspec stopped, and has printed this line about it.
+  // The shell has printed "Terminated" about a program that tspec stopped.
   bool has_said_terminated = false;
 
   void add(const Event& event);
 
   // The first unhandled failure, unless there was a crash, a missing program or a shell error.
   std::optional<Failure> failure() const;
-  // The same for a shell that has exited, which may itself have given up.
+  // The same for a shell that has exited, perhaps with an error of its own.
   std::optional<Failure> failure_after(int shell_status) const;
   // The command of a background job that outlived the shell.
   const std::string* running_job(int pid) const;

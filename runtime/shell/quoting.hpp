@@ -1,4 +1,4 @@
-// Puts text into bash's quotes, and takes it out of them.
+// Quoting and unquoting for bash.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@ std::string shell_quoted(std::string_view text);
 // As $'...'. Unlike quotes, these escapes do not multiply when they are nested.
 std::string escaped(std::string_view text);
 
-// The commands that stand between backticks.
+// Unescapes the body of a `...` substitution.
 std::string without_backtick_escapes(std::string_view body, bool in_quotes);
 
 // The text of a word that holds no expansion.

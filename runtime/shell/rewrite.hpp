@@ -26,7 +26,7 @@ struct Site {
 
 class Rewriter {
  public:
-  // It borrows a descriptor that none of `texts` seems to use.
+  // Picks a file descriptor number for its own use that none of `texts` seems to use.
   explicit Rewriter(const std::vector<std::string_view>& texts);
 
   // Both throw std::runtime_error, with the line, if the text is not valid bash.

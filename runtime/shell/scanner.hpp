@@ -1,4 +1,4 @@
-// The lower half of the bash parser: blanks, words, redirections and here-documents.
+// The lexer of the bash parser: blanks, words, redirections and here-documents.
 #pragma once
 
 #include <functional>
@@ -13,7 +13,7 @@ class Scanner {
   Scanner(std::string_view text, std::function<void()> parse_list)
       : text_(text), parse_list_(std::move(parse_list)) {}
 
-  // Refuses nesting that would overflow the stack.
+  // Recursion guard: rejects nesting that would overflow the stack.
   class Nesting {
    public:
     explicit Nesting(Scanner& scanner);
@@ -24,7 +24,7 @@ class Scanner {
     Scanner& scanner_;
   };
 
-  Script script;  // all but its statements
+  Script script;  // filled in while scanning, except for `statements`
   int function_depth = 0;
   std::size_t fallible_expansions = 0;
 
@@ -37,9 +37,9 @@ class Scanner {
   bool take(std::string_view sign);
   bool take_keyword(std::string_view keyword);
 
-  // With comments and joined lines.
+  // Also skips comments and line continuations.
   void skip_blanks();
-  // With the here-documents that follow them. Returns whether there was one.
+  // Also skips the here-documents that follow. Returns whether there was a newline.
   bool skip_newlines();
   std::string_view word();
   // False if none starts here.

@@ -15,7 +15,7 @@ extern const std::string_view kStrictBash;
 
 class ShellFolder {
  public:
-  // It is made when a shell first needs it.
+  // The folder is created when a shell first needs it.
   explicit ShellFolder(std::string path) : path_(std::move(path)) {}
   ShellFolder(const ShellFolder&) = delete;
 
@@ -25,10 +25,10 @@ class ShellFolder {
   // Gives a new command's number, and passes its events to `log`. Throws std::system_error.
   std::size_t subscribe(FailureLog& log);
   void unsubscribe(std::size_t number) { logs_.erase(number); }
-  // Takes what has arrived, without waiting.
+  // Reads the pending events without blocking.
   void read_events();
 
-  // Those whose names start with the number and a dot.
+  // Removes the files whose names start with `number` and a dot.
   void remove_files_of(std::size_t number) const;
   // Throws std::system_error.
   void remove();

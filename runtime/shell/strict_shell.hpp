@@ -1,4 +1,4 @@
-// One command of the default shell: the bash that runs it, and what that reports.
+// Runs one command under strict bash, the default shell, in which any unhandled failure counts.
 #pragma once
 
 #include <optional>
@@ -29,13 +29,13 @@ class StrictShell {
 
   // Call before tspec signals it.
   void begin_stopping();
-  // On SIGTERM it then waits for its command, and says what has become of it.
+  // If true, on SIGTERM the shell waits for its command and reports how that ended.
   bool reports_when_stopped() const { return reports_when_stopped_; }
   bool is_stopping() const { return log_.is_stopping; }
 
-  // `exit_status` is absent if the shell did not exit by itself.
+  // The command's failure, if any. `exit_status` is absent if the shell did not exit by itself.
   std::optional<Failure> judge(std::optional<int> exit_status);
-  // One that no call of judge() has seen, as in a substitution that outlived the shell.
+  // A failure that arrived after judge(), as from a substitution that outlived the shell.
   std::optional<Failure> unjudged_failure();
 
  private:

@@ -14,8 +14,8 @@ namespace tspec {
 std::size_t bytes_of(std::string_view text, std::size_t count);
 std::size_t length_of(std::string_view text);
 
-// The same two, but each long string is read only once, so that a loop over `text[i]` is linear.
-// Strings are known by their address: clear() it before their memory is reused.
+// Caches the results of those two for long strings, so that a loop over `text[i]` is linear.
+// Strings are keyed by address: call clear() before their memory is reused.
 class CharacterIndex {
  public:
   std::size_t offset(std::string_view text, std::size_t count);

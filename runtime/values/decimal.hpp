@@ -12,13 +12,13 @@ class Decimal {
  public:
   // `text` is a JSON number.
   explicit Decimal(std::string_view text);
-  // Every digit of a finite number.
+  // The exact decimal value of a finite number.
   static Decimal exactly(long double number);
 
   std::size_t significant_digits() const { return digits_.size(); }
   // Rounded towards zero, as an integer is written.
   std::string whole_part() const;
-  // Whether printing `number`, briefly or to this many digits, gives this.
+  // Whether `number` prints as this decimal, in its shortest form or to as many digits.
   bool spells(double number) const;
 
   bool operator==(const Decimal& other) const = default;

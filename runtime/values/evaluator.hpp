@@ -46,21 +46,21 @@ class Evaluator {
   Slot evaluate(const Formula& formula);
   bool holds(const Formula& formula) { return evaluate(formula) != 0; }
   std::string render(const Template& text);
-  // With every value as it is, whatever the template is for.
+  // Renders without any shell or regex escaping.
   std::string render_plain(const Template& text);
   std::string render(const Piece& piece);
 
-  // A LET is evaluated when it is first used, and kept until what it depends on may have changed.
+  // Memoises a LET: it is evaluated on first use, and kept until its inputs may have changed.
   Slot remembered(const Formula& formula);
   void forget(Stage from = kConstant);
 
-  // From now on, values last for one example, but for those that are the same in all of them.
+  // From now on, values are freed after each example, except those that are the same in all.
   void start_examples();
   void next_example();
 
-  // For walking a value outside any evaluation.
+  // Resets the limits, for traversing a value outside any evaluation.
   void restart_limits();
-  // For time that a subject took.
+  // Extends the deadline, so that time spent in a SUBJECT does not count.
   void allow_more_time(std::chrono::nanoseconds time) {
     if (deadline_) *deadline_ += time;
   }
@@ -70,7 +70,7 @@ class Evaluator {
         ++ticks_ % kTicksPerLook == 0)
       look_at_limits();
   }
-  // For the library: leaves the generated code, so that evaluate() throws `error`.
+  // For the library: store an error, then longjmp out of generated code so evaluate() throws it.
   void set_fault(std::exception_ptr error) { fault_ = std::move(error); }
   [[noreturn]] void unwind();
 
@@ -86,9 +86,9 @@ class Evaluator {
   std::exception_ptr fault_;
   Arena lasting_;
   bool runs_examples_ = false;
-  bool is_lasting_ = false;  // the two arenas have changed places
+  bool is_lasting_ = false;  // `arena` and `lasting_` are swapped
   const char* stack_end_ = nullptr;
-  // Set when the clock is first looked at, which most evaluations are too short for.
+  // Set lazily, because most evaluations end before the first clock check.
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   unsigned ticks_ = 0;
 };

@@ -1,4 +1,4 @@
-// The machine, as uname describes it.
+// Information about the host: architecture, kernel, today's date and the latest git commit.
 #pragma once
 
 #include <cstdint>

@@ -24,9 +24,8 @@ double nearest_float(Slot value);
 
 // "null", "boolean", "number", "string", "array" or "object".
 std::string_view json_kind(Slot value);
-// Of an array, as a list[json].
+// An array's items, as a list[json].
 Slot json_items(Arena& arena, Slot array);
-// Of an object.
 std::vector<std::string_view> json_keys(Slot object);
 std::optional<Slot> json_member(Slot object, std::string_view key);
 

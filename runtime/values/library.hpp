@@ -1,4 +1,4 @@
-// The runtime's side of the functions in library.def. They throw when they have no result.
+// Declares the implementations of the functions in library.def. They throw on failure.
 #pragma once
 
 #include <bit>

@@ -1,4 +1,4 @@
-// Values as text.
+// Converts values to text.
 #pragma once
 
 #include <string>

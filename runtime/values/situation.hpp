@@ -1,4 +1,4 @@
-// What expressions can learn about the run, and about the attempt that evaluates them.
+// The context that expressions can read: the run (World) and the current attempt (Situation).
 #pragma once
 
 #include <chrono>
@@ -15,7 +15,7 @@ struct World {
   std::vector<std::string> arguments;  // what follows --
 };
 
-// What the latest command gave.
+// The output, exit code and resource use of a command.
 struct CommandResult {
   std::string output;
   std::string out;  // these two only if the streams were split
@@ -30,8 +30,8 @@ struct ServiceAddress {
   std::string folder;
 };
 
-// This base class is the situation outside any attempt: it has stand-ins for TMP, HOME and PORT,
-// and throws EvaluationError for the rest.
+// Execution overrides this. The base class is used outside any attempt: it returns dummy values for
+// TMP, HOME and PORT, and throws EvaluationError for the rest.
 class Situation {
  public:
   virtual ~Situation() = default;
@@ -50,12 +50,12 @@ class Situation {
     unknown("a subject");
   }
   virtual std::string image(std::string_view reference) { return std::string(reference); }
-  // Says that a verdict may depend on something outside the test: see PassCache::record.
+  // Records that the result depends on external state: see PassCache::record.
   virtual void consult(std::string_view /*kind*/, std::string_view /*subject*/ = {}) {}
   // The folder in which the latest command ran; empty if none has.
   virtual std::string command_folder() { return {}; }
 
-  // With a leading ~ as the test's HOME.
+  // Expands a leading ~ to the test's HOME.
   std::string expand_home(std::string_view path) {
     return path == "~" || path.starts_with("~/") ? home().append(path.substr(1))
                                                  : std::string(path);

@@ -1,4 +1,4 @@
-// How the two strategies fared on the same runs: the report that a promotion rests on.
+// Compares the legacy and balanced sharding strategies on the same runs, to decide on promotion.
 #pragma once
 
 #include <map>
@@ -12,8 +12,8 @@ inline constexpr std::string_view kComparisonKind = "tspec-comparison";
 
 // One run under one strategy.
 struct Timing {
-  double slowest = 0;  // shard
-  double runner = 0;   // all shards together
+  double slowest = 0;  // seconds of the slowest shard
+  double runner = 0;   // seconds of all shards together
 };
 
 struct Trial {
@@ -37,7 +37,7 @@ struct Comparison {
   std::map<std::string, Summary> cohorts;
   std::size_t left_out = 0;    // runs that could not be timed
   std::size_t mismatched = 0;  // live runs whose two strategies ran different units
-  std::string model;  // a digest of the one that was replayed; live and older files have none
+  std::string model;           // digest of the replayed model; absent in live and older files
 };
 
 Comparison compare(std::string of, const std::vector<Trial>& trials);
@@ -47,7 +47,7 @@ Comparison compare_live(const Observations& observations);
 
 std::string comparison_text(const Comparison& comparison);
 Comparison read_comparison(std::string_view text);
-// For people.
+// A human-readable table.
 std::string comparison_table(const Comparison& comparison);
 
 struct Verdict {
@@ -57,7 +57,7 @@ struct Verdict {
   bool is_met = false;
 };
 
-// One for each threshold. What the report has no figure for is not met.
+// One verdict for each threshold. A figure missing from the report counts as not met.
 std::vector<Verdict> judge(const Comparison& comparison, const Thresholds& thresholds);
 
 }  // namespace tspec::alloc

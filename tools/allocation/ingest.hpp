@@ -1,4 +1,4 @@
-// Turns the reports of tspec and of other tools into observations. It tells formats by content.
+// Turns reports from tspec and other tools into observations. Formats are detected by content.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@ namespace tspec::alloc {
 
 inline constexpr std::string_view kDefaultJob = "tspec";
 
-// What the user knows and reports do not say.
+// Values from the command line for fields that the reports lack.
 struct Labels {
   std::optional<std::string> run;
   std::optional<std::string> job;
@@ -22,9 +22,9 @@ class Ingester {
  public:
   explicit Ingester(Labels labels) : labels_(std::move(labels)) {}
 
-  // `modified` is the time of what states none. False if it holds nothing. Throws BadData.
+  // `modified` is the default timestamp. False if the text has no observations. Throws BadData.
   bool add(std::string_view text, const std::string& folder, Moment modified);
-  // In order.
+  // Returns all observations, oldest first.
   Observations finish();
 
  private:
@@ -40,10 +40,10 @@ class Ingester {
   Labels labels_;
   Observations settled_;
   std::map<std::string, std::map<std::pair<Moment, std::string>, Part>> folders_;
-  std::size_t count_ = 0;  // of what the current file has given
+  std::size_t count_ = 0;  // observations from the current file
 };
 
-// Fills in copies of `blank`.
+// Each observation starts as a copy of `blank`.
 Observations read_junit(std::string_view text, const Labels& labels, const Observation& blank);
 // A Datadog test session, or a job of Datadog, GitLab or GitHub; nothing if it has not ended.
 bool is_event(const Json& document);

@@ -1,4 +1,4 @@
-// Reads JSON that others wrote, with errors that name the line and the field.
+// Reads untrusted JSON, with errors that name the line and the field.
 #pragma once
 
 #include <functional>
@@ -10,13 +10,13 @@
 
 namespace tspec::alloc {
 
-// A fault in a file, which does not yet say which file.
+// Invalid file contents. The caller adds the file's name to the message.
 class BadData : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// The same, with the number of the line that holds byte `offset` before it.
+// A BadData whose message starts with the number of the line that holds byte `offset`.
 BadData at_line(std::string_view text, std::size_t offset, std::string_view message);
 
 // A view of a value, or of one that is missing or null. Asking for the wrong type throws BadData.
@@ -31,14 +31,14 @@ class Json {
   bool is_text() const;
   bool is_true() const;
 
-  // "ci.job.name" is one key with dots in it, or a way through nested objects.
+  // "ci.job.name" is either one key with dots in it, or a path through nested objects.
   Json operator[](std::string_view path) const;
   std::vector<Json> items() const;
-  // In the order of their keys, which are their names.
+  // Sorted by key. Each member's name() is its key.
   std::vector<Json> members() const;
   const std::string& name() const { return name_; }
 
-  // A whole number counts, because ids come as either.
+  // Also accepts an integer, because ids come as either.
   std::string text() const;
   std::string text_or(std::string_view missing) const;
   double number() const;
@@ -63,7 +63,7 @@ void read_stored(std::string_view text, std::string_view kind,
 // Refuses a "format" other than the one that this tspec writes, which is 1.
 void require_format(const Json& document);
 
-// The start of such a file, up to its first field of its own.
+// The opening text of such a file: its header, up to the first field specific to `kind`.
 std::string stored_head(std::string_view kind);
 
 // In double quotes, so that both JSON and YAML read the same text. Refuses what is not UTF-8.

@@ -31,9 +31,9 @@ struct Model {
   Times units;
   Times setups;
   Micros overhead = 0;      // of a job, around its tests
-  Moment fitted_until = 0;  // what is newer is the holdout
+  Moment fitted_until = 0;  // newer observations are the holdout set
 
-  // For people: these are written, and never read.
+  // Informational: these are written to the file, and never read back.
   Fitting fitting;
   Micros queue = 0;
   std::size_t durations = 0;
@@ -41,13 +41,13 @@ struct Model {
   std::map<std::string, Reliability> reliability;  // of units that did not always pass
 };
 
-// The observations are in order. Throws BadData if none is left to fit.
+// The observations must be sorted. Throws BadData if none is left to fit.
 Model fit(const Observations& observations, const Fitting& fitting);
 
 Model read_model(std::string_view text);
 std::string model_text(const Model& model);
 
-// Answers for units that the model has never seen, too. With an empty model, all take a second.
+// Estimates durations, also of units that the model lacks. With an empty model, each takes 1 s.
 class Estimator {
  public:
   explicit Estimator(const Model& model) : model_(model) {}
@@ -61,7 +61,7 @@ class Estimator {
   std::map<std::string, std::optional<Micros>, std::less<>> families_;
 };
 
-// The least value that `percent` of them do not exceed. There must be some.
+// The nearest-rank percentile. `values` must not be empty.
 template <typename Number>
 Number quantile_of(std::vector<Number> values, std::size_t percent) {
   std::ranges::sort(values);

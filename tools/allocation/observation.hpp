@@ -16,11 +16,11 @@ inline constexpr Moment kDay = 86'400;
 
 Moment read_moment(const Json& value);
 
-// Only a pass is a duration. A flaky test failed and then passed; a suppressed one failed without
-// failing its run.
+// Only a Pass gives a usable duration. A flaky test failed and then passed; a suppressed one failed
+// without failing its run.
 enum class ObservedStatus { Pass, Fail, Cancelled, Skip, Cached, Flaky, Suppressed };
 
-// From the words of tspec, Datadog, GitLab or GitHub.
+// Parses a status name of tspec, Datadog, GitLab or GitHub.
 std::optional<ObservedStatus> parse_outcome(std::string_view word);
 ObservedStatus read_outcome(const Json& value);
 
@@ -46,7 +46,7 @@ struct Observation {
 
 using Observations = std::vector<Observation>;
 
-// Oldest first, and each once, so that reading a file twice adds no weight.
+// Sorts oldest first and removes duplicates, so that reading a file twice changes nothing.
 void put_in_order(Observations& observations);
 
 bool is_observation(const Json& document);

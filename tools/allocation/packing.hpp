@@ -1,4 +1,4 @@
-// Longest first, for units that share set-ups and whose groups are capped.
+// Longest-processing-time-first packing of units into shards, with shared set-ups and group caps.
 #pragma once
 
 #include <set>
@@ -7,7 +7,7 @@
 
 namespace tspec::alloc {
 
-// What goes to one shard as a whole.
+// Tests that must go to the same shard.
 struct Unit {
   std::vector<std::size_t> items;
   Micros time = 0;

@@ -1,4 +1,4 @@
-// The jobs of a sharded run, in the words of a CI service. Both throw BadData.
+// Writes the jobs of a sharded run as a GitLab pipeline or a GitHub matrix. Both throw BadData.
 #pragma once
 
 #include <optional>
@@ -13,10 +13,10 @@ struct CiJob {
   std::string shard;  // "2/4"
   bool is_shadow = false;
   std::string command;  // for a POSIX shell
-  std::string report;   // that it writes, from the top of the checkout
+  std::string report;   // the report's path, relative to the top of the checkout
 };
 
-// How each starts.
+// The first bytes of each format, by which an earlier output is recognised.
 inline constexpr std::string_view kGitLabMark = "# Written by `tspec alloc emit gitlab`";
 inline constexpr std::string_view kGitHubMark = R"({"include": [{"shard": )";
 

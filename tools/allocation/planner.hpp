@@ -1,4 +1,4 @@
-// Divides a workload by either strategy. The order of its items makes no difference.
+// Divides a workload into shards by either strategy. The order of its items makes no difference.
 #pragma once
 
 #include "runtime/plan/allocation.hpp"
@@ -14,7 +14,7 @@ struct Size {
 
 class Planner {
  public:
-  // Both must outlive it. Ids must differ.
+  // Both must outlive the planner. Item ids must be unique.
   Planner(const Workload& workload, const Costs& costs);
 
   std::size_t unit_count() const { return units_.size(); }
@@ -22,7 +22,7 @@ class Planner {
   // At most `count` shards, none empty, each in the order of its ids.
   Shards plan(Strategy strategy, std::size_t count) const;
 
-  // For a target: as few as let `balanced` meet it, or come as near to it as it can.
+  // The shard count. For a target, the fewest with which `balanced` meets it or comes closest.
   std::size_t count_for(const Size& size) const;
 
  private:

@@ -1,4 +1,4 @@
-// What each strategy would have taken on runs that are past.
+// Simulates how long each sharding strategy would have taken on past runs.
 #pragma once
 
 #include "tools/allocation/comparison.hpp"
@@ -7,7 +7,7 @@
 
 namespace tspec::alloc {
 
-// What really happened in one run, or on average in several.
+// The measured durations of one run, or the mean of several.
 struct Measured {
   Model::Times units;  // 0 for one that was skipped, cached or suppressed
   Model::Times setups;
@@ -22,11 +22,11 @@ struct Holdout {
   Measured average() const;
 };
 
-// The runs that the model knows nothing of.
+// The runs that the model was not fitted to.
 Holdout holdout_of(const Observations& observations, const Model& model);
 
-// Plans on the model's estimates, and times the plans on what was measured. Where nothing was, the
-// estimate stands in.
+// Plans with the model's estimates, then times the plans with the measured durations. A unit
+// without a measurement uses its estimate.
 Trial replay(const Workload& workload, Estimator& estimator, const Size& size,
              const Measured& measured);
 

@@ -1,4 +1,4 @@
-// Observations joined by pipeline and job. They must be in order, and outlive what is made here.
+// Groups observations by pipeline and job. They must be sorted, and must outlive the results.
 #pragma once
 
 #include <map>
@@ -13,8 +13,8 @@ struct Job {
 
   List units;
   List setups;
-  List reports;  // what tspec said of its own run
-  List events;   // what the CI service said
+  List reports;  // from tspec's own reports
+  List events;   // from the CI service
 
   // Its last try was neither failed nor cancelled.
   bool ended_well() const;
@@ -32,7 +32,7 @@ struct Side {
   bool ended_well() const;
 };
 
-// By strategy, which may be unknown and then is empty.
+// One pipeline, keyed by strategy; "" if that is unknown.
 using Run = std::map<std::string, Side>;
 
 // Events of jobs that ran no known test are dropped.

@@ -1,4 +1,4 @@
-// What there is to divide among shards, and what it costs.
+// The tests to divide among shards, and their estimated costs.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ namespace tspec::alloc {
 using Micros = std::int64_t;
 inline constexpr Micros kSecond = 1'000'000;
 
-// With these, no sum overflows.
+// Limits that keep every sum from overflowing.
 inline constexpr double kMostSeconds = 1e6;
 inline constexpr std::size_t kMostItems = 1'000'000;
 inline constexpr std::size_t kMostShards = 10'000;
@@ -25,8 +25,8 @@ inline double seconds_of(Micros time) { return static_cast<double>(time) / kSeco
 struct Item {
   std::string id;
   std::optional<std::size_t> cell;   // items of one cell are one unit
-  std::optional<std::size_t> group;  // in `caps`; the same for a whole cell
-  std::vector<std::size_t> setups;   // in `setups`
+  std::optional<std::size_t> group;  // index into `caps`; the same for a whole cell
+  std::vector<std::size_t> setups;   // indices into Workload::setups
 };
 
 struct Workload {
@@ -35,17 +35,17 @@ struct Workload {
   std::vector<std::string> setups;  // builds and services, by their names in a model
 };
 
-// A BUILD as it is written, or "SERVICE name", whatever its blanks and line ends.
+// A set-up's name in the model: the BUILD's text or "SERVICE name", with whitespace normalised.
 std::string setup_name(std::string_view written);
 
-// By position in a workload.
+// Indexed like the workload's items and set-ups.
 struct Costs {
   std::vector<Micros> items;
   std::vector<Micros> setups;  // once on each shard that needs it
   Micros overhead = 0;         // once on each shard
 };
 
-// For each shard, positions in a list.
+// For each shard, the indices of its items or units.
 using Shards = std::vector<std::vector<std::size_t>>;
 
 // How long each shard of items takes.
@@ -55,7 +55,7 @@ std::vector<Micros> shard_times(const Workload& workload, const Costs& costs, co
 // no group is over its cap.
 void require_partition(const Workload& workload, const Shards& shards);
 
-// Of which ids are on which shard.
+// A digest of which ids are on which shard.
 std::string digest_of(const Workload& workload, const Shards& shards);
 
 }  // namespace tspec::alloc

@@ -1,4 +1,4 @@
-// The cache of passes in a root's .tspec/cache.
+// The PassCache implementation, stored in the project's .tspec/cache.
 #pragma once
 
 #include "runtime/attempt/pass_cache.hpp"

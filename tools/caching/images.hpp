@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// "host/name:tag" as "host/name@sha256:...". Throws std::runtime_error with the registry's words.
+// Resolves "host/name:tag" to "host/name@sha256:...". Throws std::runtime_error on failure.
 std::string pin_image(std::string_view reference);
 
 }  // namespace tspec

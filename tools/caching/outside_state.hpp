@@ -1,4 +1,4 @@
-// What a test learnt from outside itself, as questions that can be asked again.
+// External state that a test read, stored as queries that are re-evaluated to validate the cache.
 #pragma once
 
 #include <map>
@@ -8,18 +8,18 @@
 
 namespace tspec {
 
-// Each question with its answer.
+// Each query ("question"), such as "env CC", with its value ("answer").
 using Facts = std::map<std::string, std::string>;
 
 // `kind` is env, file, folder, glob, today, commit or kernel.
 std::string question_about(const std::string& root, std::string_view kind,
                            std::string_view subject);
 
-// Whether inputs have been written to. It is asked only until the end of the run that began it.
+// A query that detects writes to INPUTS files. Valid only within the run that created it.
 std::string question_about_writes(const std::vector<std::string>& patterns);
 bool is_about_writes(std::string_view question);
 
-// A failure is an answer too.
+// Evaluates a query. A failure, such as a missing file, is returned as a value too.
 std::string answer_to(const std::string& root, std::string_view question);
 
 }  // namespace tspec

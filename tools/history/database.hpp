@@ -11,7 +11,7 @@
 
 namespace tspec::history {
 
-// The file's contents are at fault. Any other error is a plain std::runtime_error.
+// The database file is corrupt. Any other error is a plain std::runtime_error.
 struct Damaged : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -20,7 +20,7 @@ class Statement {
  public:
   Statement(sqlite3* connection, const std::string& sql);
 
-  // Starts over with these parameters.
+  // Resets the statement and binds these parameters.
   template <typename... Values>
   Statement& with(const Values&... values) {
     sqlite3_reset(handle_.get());

@@ -7,8 +7,8 @@
 
 namespace tspec {
 
-// Each note is an empty file, which a full disk still takes. They are kept in the root's .tspec/,
-// or in the user's cache if that cannot be written.
+// Each note is an empty file, which can be created even on a full disk. They are kept in the root's
+// .tspec/, or in the user's cache if that cannot be written.
 class FailureNotes {
  public:
   explicit FailureNotes(const std::string& root);
@@ -17,7 +17,7 @@ class FailureNotes {
   // False if a failure could be lost, because neither place can be written.
   bool can_write() const;
 
-  // `test` is any text that tells a test from all others.
+  // `test` is any key that identifies a test uniquely.
   bool has(const std::string& test) const;
   // False if it could not be written.
   bool add(const std::string& test);

@@ -1,4 +1,4 @@
-// The history's files: taking turns at them, creating them and replacing damaged ones.
+// Locks, creates and opens the history database, and replaces it if it is corrupt.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@ namespace tspec::history {
 // Holds a lock for as long as it lives: SQLite's own would not cover replacing the file.
 class File {
  public:
-  // `folder` exists. Throws if the lock is not to be had within a few seconds.
+  // `folder` must exist. Throws if the lock cannot be acquired within a few seconds.
   File(const std::string& folder, bool is_read_only);
 
   static std::string path_in(const std::string& folder) { return folder + "/history.db"; }
@@ -20,7 +20,7 @@ class File {
   Database open_to_read() const;
   // Creates it if need be.
   Database open_to_write() const;
-  // Notes the newest run, and moves a long write-ahead log into the database.
+  // Records the newest run's key, and checkpoints the write-ahead log if it is long.
   void finish_writing(Database& database) const;
   // Gives the name under which the damaged file is kept.
   std::string replace_damaged() const;

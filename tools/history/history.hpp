@@ -1,4 +1,4 @@
-// What earlier runs gave, in SQLite under the root's .tspec/.
+// The results of earlier runs, stored in SQLite under the root's .tspec/.
 #pragma once
 
 #include <cstddef>
@@ -13,16 +13,16 @@
 
 namespace tspec {
 
-// What a run wants to know of a test that has run before.
+// A test's recent duration and result, for scheduling and --last-failed.
 struct Latest {
   double seconds = 0;       // of one attempt
   bool has_failed = false;  // when it last ran here, and was neither skipped nor cancelled
 };
 
-// Here and in a Record, ids have been through visible().
+// Ids, here and in Record, are escaped by visible().
 using LatestById = std::unordered_map<std::string, Latest>;
 
-// A test over all the runs that are kept, here and imported. Skips and cancellations are left out.
+// A test's statistics over all stored runs, local and imported, without skips and cancellations.
 struct Record {
   std::string id;
   std::size_t runs = 0;
@@ -33,7 +33,7 @@ struct Record {
   std::vector<double> seconds;   // of a passing attempt in each run that has one, oldest first
 };
 
-// History never decides a verdict, so none of this throws: what goes wrong is told to `warn`, once.
+// History never affects a result, so methods do not throw: errors go to `warn`, once.
 class History {
  public:
   using Warn = std::function<void(const std::string&)>;
@@ -42,7 +42,7 @@ class History {
   History(std::string root, Warn warn);
   ~History();
 
-  // Nothing if there is a history but it cannot be trusted to be whole.
+  // Nothing if a history exists but may be incomplete.
   std::optional<LatestById> latest();
   std::vector<Record> records();
 
@@ -50,7 +50,7 @@ class History {
   bool record(const RunResult& run);
 
   enum class Imported { Added, AlreadyKnown, NotStored, Nothing };
-  // From another machine. The one exception: throws std::invalid_argument for a run unfit to keep.
+  // Adds a run from another machine. Unlike the rest, throws std::invalid_argument if invalid.
   Imported import_run(const RunResult& run);
 
  private:

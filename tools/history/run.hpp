@@ -17,7 +17,7 @@ constexpr std::int64_t kMostRuns = 1000;
 constexpr std::int64_t kMostResults = 500'000;
 constexpr std::int64_t kMostBytes = std::int64_t{128} << 20;
 
-// These numbers are stored.
+// These values are stored in the database: do not renumber them.
 enum class RunStatus { Passed = 0, Flaky = 1, Failed = 2 };
 
 struct Entry {
@@ -37,7 +37,7 @@ struct Run {
   bool is_imported = false;
   std::map<std::string, Entry> entries;
 
-  // Of two tests with one id the worse counts.
+  // If two tests share an id, the worse result is kept.
   void add(const TestResult& result) {
     const Status status = result.status;
     if (status == Status::Skip || status == Status::Cancelled || status == Status::Cached) return;

@@ -1,4 +1,4 @@
-// Carrying what can still be read out of a damaged history.
+// Copies whatever is still readable from a corrupt history database into a new one.
 #pragma once
 
 #include <string>

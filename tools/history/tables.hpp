@@ -1,4 +1,4 @@
-// The tables of the history, and what is asked of them.
+// The history database's schema and queries.
 #pragma once
 
 #include "tools/history/database.hpp"

@@ -1,4 +1,4 @@
-// Which tests a JSON or JUnit report holds, whatever became of them.
+// Lists the tests in a JSON or JUnit report, regardless of their results.
 #pragma once
 
 #include <map>

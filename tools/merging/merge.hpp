@@ -14,10 +14,10 @@ struct Report {
   RunResult run;
 };
 
-// Of ids as reports spell them, in any order.
+// A digest of the ids, as reports spell them. Their order does not matter.
 std::string digest_of_ids(std::vector<std::string> ids);
 
-// Puts runs side by side: each from the same start, on job slots of its own.
+// Combines runs as if they had started together, each on its own job slots.
 class Joiner {
  public:
   void add(const RunResult& part);
@@ -28,11 +28,11 @@ class Joiner {
   std::size_t used_slots_ = 0;
 };
 
-// Into the order of a run without shards.
+// Sorts the tests into the order of an unsharded run.
 void sort_by_position(RunResult& run);
 
-// Whatever is missing, repeated or of another run becomes a failed test of the suite `merge`, so
-// that no report of it looks like a pass.
+// A missing, duplicate or foreign shard becomes a failed test in the suite `merge`, so that the
+// merged report cannot look like a pass.
 RunResult merge_reports(std::span<Report> reports);
 
 }  // namespace tspec

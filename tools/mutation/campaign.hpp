@@ -9,7 +9,7 @@ class CampaignObserver {
  public:
   virtual ~CampaignObserver() = default;
 
-  // These two come about ten times a second.
+  // These two are called about ten times a second.
   virtual void busy_with(std::string_view step) = 0;
   virtual void trying_mutants(std::size_t left) = 0;
   virtual void warn(const std::string& message) = 0;

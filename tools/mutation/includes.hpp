@@ -16,7 +16,7 @@ class Includes {
  public:
   Includes(const std::string& top, const Listing& listing);
 
-  // Directly, or through others.
+  // The files that include `path`, directly or transitively.
   std::set<std::string> includers_of(const std::string& path) const;
 
  private:

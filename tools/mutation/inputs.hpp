@@ -1,4 +1,4 @@
-// The files that a result depends on, and whether they are still as they were.
+// The files that stored mutation results depend on, and checksums to detect changes to them.
 #pragma once
 
 #include <map>
@@ -10,19 +10,19 @@
 
 namespace tspec::mutation {
 
-// From the paths that the clean build and tests opened; without those, all files. A folder ends in
-// a slash.
+// Derived from the paths that the unmutated build and tests opened, or all files if those are
+// unknown. A directory ends in a slash.
 std::set<std::string> files_that_matter(const std::optional<std::set<std::string>>& opened,
                                         const Listing& files,
                                         const std::set<std::string>& products);
 
-// Reads each file once.
+// Cached checksums: each file is read once.
 class Fingerprints {
  public:
   explicit Fingerprints(std::string top) : top_(std::move(top)) {}
 
-  // Empty if it cannot be read. Of a folder only the names of the source files in it count, so that
-  // a new test file is a change, and a log or a report is none.
+  // Empty if it cannot be read. For a directory, only the names of its source files count, so that
+  // a new test file is a change but a new log or report is not.
   const std::string& of(const std::string& path);
 
  private:

@@ -1,4 +1,4 @@
-// The processes that try mutants, each in a copy of its own.
+// The pool of processes that test mutants, each in its own copy of the project.
 #pragma once
 
 #include <chrono>
@@ -13,12 +13,12 @@ class Jobs {
  public:
   Jobs(const Setup& setup, Site site);
   Jobs(const Jobs&) = delete;
-  // Calls their tests off, and waits for the clean-ups unless a second interrupt comes.
+  // Cancels their tests, and waits for the clean-ups unless a second interrupt arrives.
   ~Jobs();
 
   std::size_t size() const { return jobs_.size(); }
   bool has_idle() const;
-  // To one that is idle.
+  // Sends the order to an idle job.
   void send(Order order);
 
   struct Answer {

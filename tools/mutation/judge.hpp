@@ -5,7 +5,7 @@
 
 namespace tspec::mutation {
 
-// Carries out any order.
+// Runs in a job: handles one request, of any kind, from the campaign.
 Reply execute(const Order& order, const Setup& setup, MutantRunner& runner);
 
 }  // namespace tspec::mutation

@@ -1,4 +1,4 @@
-// Runs a job's tests one after the other, and stops them for time, for memory, or at a failure.
+// Runs a mutant's tests one at a time, within time and memory limits, until the first failure.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,7 @@ struct Limits {
 struct Failure {
   enum class Kind { Plain, Doubtful, Timeout };  // doubtful: the machine may be at fault
 
-  std::size_t position = 0;  // in the plan
+  std::size_t position = 0;  // index in the plan
   Kind kind = Kind::Plain;
   std::string reason;
   std::string report;  // as `tspec run` shows it
@@ -31,20 +31,20 @@ struct Trial {
   std::int64_t most_memory = 0;
 };
 
-// What all runs of one job share.
+// State shared by all runs of one mutation job.
 struct JobContext {
   std::string scratch;
   std::function<bool()> is_cancelled;  // asked about ten times a second
   ReadWriteLock lock{scratch};
 };
 
-// For one run.
+// Use each instance for one run only.
 class LimitedExecutor : public Executor, private Observer {
  public:
   LimitedExecutor(JobContext& job, Limits limits) : job_(job), limits_(std::move(limits)) {}
 
-  // Throws std::runtime_error if the job was cancelled or the disk is full, since a failure would
-  // then say nothing.
+  // Throws std::runtime_error if the job was cancelled or the disk is full, since a test failure
+  // could then not be attributed to the mutant.
   RunResult run(const Plan& plan, const RunOptions& options, Observer& observer) override;
 
   std::optional<Failure> failure;
@@ -66,7 +66,7 @@ class LimitedExecutor : public Executor, private Observer {
   std::string obstacle_;
   std::size_t started_ = 0;
   bool keeps_lock_ = false;
-  std::optional<double> seconds_;  // that the running test has had
+  std::optional<double> seconds_;  // time used by the running test
   Clock::time_point last_tick_;
 };
 

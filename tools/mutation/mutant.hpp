@@ -1,4 +1,4 @@
-// The small changes that can be made to a source file.
+// Finds the mutants of a source file: small changes that its tests should detect.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@ std::string_view name_of(Language language);
 // By the extension, or else by the #! line.
 std::optional<Language> language_of(std::string_view path, std::string_view text);
 
-// Text that cannot be read as its language, so that a change could land in a string or a comment.
+// The source cannot be tokenised, so a mutation could land inside a string or a comment.
 class Unreadable : public std::runtime_error {
  public:
   Unreadable(std::size_t where, const std::string& why) : std::runtime_error(why), offset(where) {}
@@ -41,7 +41,7 @@ struct Mutant {
 // In the order of the file. Throws Unreadable.
 std::vector<Mutant> find_mutants(const SourceFile& file, Language language);
 
-// The file, changed so that it still builds, but any program that holds it fails at once.
+// The file, changed to still build but fail at once when run. Shows whether any test uses it.
 std::string sabotaged(std::string_view text, Language language);
 
 }  // namespace tspec::mutation

@@ -1,4 +1,4 @@
-// A job's copy with the tests that run in it: puts a text in place, builds it and tests it.
+// Writes a mutant into one job's copy of the project, builds it and runs tests on it.
 #pragma once
 
 #include <span>
@@ -24,13 +24,13 @@ struct Site {
 // Its functions throw std::runtime_error if the run cannot go on.
 class MutantRunner {
  public:
-  // Moves this process into the copy for good.
+  // Permanently switches this process over to the copy.
   MutantRunner(const Setup& setup, const Site& site, std::function<bool()> is_cancelled);
 
-  // Builds the clean copy and runs all tests in it. It comes before the rest.
+  // Builds the unmutated copy and runs all tests in it. Call this first.
   Reply prepare();
 
-  // Goes back to the clean copy, changes it and builds it. The source's own text has no limits.
+  // Restores the copy, writes `text` and builds. Time and memory limits apply only to a mutant.
   std::optional<Failure> install(std::size_t source, std::string_view text, bool builds_afresh);
   // Runs tests on what is installed, without retries.
   std::optional<Failure> test(std::span<const CandidateTest> candidates);
@@ -39,12 +39,12 @@ class MutantRunner {
 
   // Goes back to the clean copy, and runs tests as `tspec run` would. Their times are noted.
   Trial test_clean(const std::vector<std::size_t>& tests);
-  // Those that passed at first.
+  // The tests that passed in prepare().
   std::vector<std::size_t> passing_tests() const;
 
  private:
   Trial run(const Plan& plan, const RunOptions& options, Limits limits);
-  // Of those tests that have any.
+  // A plan of those `tests` that have a BUILD.
   Plan plan_of_builds(std::vector<std::size_t> tests) const;
   void put(std::size_t source, std::string_view text);
   std::optional<Failure> build(std::size_t source, const Limits& limits);
@@ -57,7 +57,7 @@ class MutantRunner {
   Relocation relocation_;
   WorkCopy copy_;
   Plan plan_;
-  std::optional<FolderWatch> reading_;  // while it prepares
+  std::optional<FolderWatch> reading_;  // records the files opened during prepare()
   JobContext job_;
   RunOptions options_;
 

@@ -1,4 +1,4 @@
-// What the campaign asks of a job, and what it hears back. Numbers are indices into the Setup.
+// Requests from the campaign to a job process, and their replies. Numbers are indices into Setup.
 #pragma once
 
 #include <map>
@@ -10,11 +10,11 @@
 
 namespace tspec::mutation {
 
-// A test, and what it takes to believe its failure.
+// A test to run on a mutant, and the confirmation that its failure needs to count as a kill.
 struct CandidateTest {
   std::size_t test = 0;
-  std::size_t repeats = 0;     // further failures with the mutant
-  bool needs_control = false;  // a pass without it
+  std::size_t repeats = 0;     // how many more times it must fail with the mutant
+  bool needs_control = false;  // it must also pass without the mutant
 };
 
 struct Order {
@@ -40,7 +40,7 @@ struct Reply {
   std::set<std::size_t> unreliable;  // failed and passed without one
   std::set<std::size_t> broken;      // no longer passes without one
 
-  // Of a Prepare:
+  // Set only in the reply to Prepare:
   std::map<std::size_t, double> seconds;  // of the tests that passed
   double build_seconds = 0;
   std::set<std::string> read_files;

@@ -1,4 +1,4 @@
-// Keeps SERIAL and LOCK true across jobs: such a test runs while no other job runs anything.
+// A cross-process reader-writer lock, so that a SERIAL or LOCK test runs while no other job does.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Tells of mutants and their verdicts, to people and to report viewers.
+// Mutation testing reports: text for the console, and JSON for report viewers.
 #pragma once
 
 #include <optional>

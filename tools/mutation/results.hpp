@@ -1,5 +1,4 @@
-// The verdicts so far. They are kept in the user's cache folder, since the project is not written
-// to.
+// Stored mutation results. They are in the user's cache directory, to leave the project untouched.
 #pragma once
 
 #include <cstdint>
@@ -25,10 +24,10 @@ struct Invocation {
 };
 
 struct FileResults {
-  std::string key;                            // its Source's
+  std::string key;                            // Source::key
   std::map<std::string, std::string> inputs;  // a fingerprint for each path from the root
   std::string passing;                        // a digest of the tests that were not skipped
-  bool is_unused = false;                     // no test noticed when it was sabotaged
+  bool is_unused = false;                     // no test failed on its sabotaged() text
   std::set<std::string> unreliable;           // ids of tests
   std::map<std::string, Verdict> verdicts;    // by the mutant's id
 };
@@ -40,11 +39,11 @@ struct Results {
 
   // Null if it has none.
   const Verdict* verdict_of(const Mutant& mutant) const;
-  // Drops the results of those sources that have changed, or whose tests have, and names them.
+  // Drops the results of sources that changed, or whose tests did, and returns their paths.
   std::vector<std::string> drop_stale(const Setup& setup);
 };
 
-// The text of a ResultsFile. Throws std::runtime_error.
+// Parses the text of a ResultsFile. Throws std::runtime_error.
 Results read_results(const std::string& path, std::string_view text);
 
 // Its functions throw std::runtime_error.
@@ -54,10 +53,10 @@ class ResultsFile {
 
   // Keeps other runs out, as long as this process lives.
   void lock();
-  // Empty if there is no file. A line that a crash has torn is left out.
+  // Empty if there is no file. A line left incomplete by a crash is ignored.
   Results load() const;
   void save(const Results& results);
-  // After a save.
+  // Call only after save().
   void append(const Mutant& mutant, const Verdict& verdict);
 
  private:

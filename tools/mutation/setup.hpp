@@ -1,4 +1,4 @@
-// What a run of mutants is about: the sources, and the tests that should notice their changes.
+// The inputs of a mutation run: the sources, and the tests that should detect their mutants.
 #pragma once
 
 #include <functional>
@@ -14,10 +14,10 @@
 namespace tspec::mutation {
 
 struct Source {
-  std::unique_ptr<SourceFile> file;  // named by its path from the root, which has no link in it
+  std::unique_ptr<SourceFile> file;  // named by its symlink-free path from the root
   Language language = Language::Shell;
   std::vector<Mutant> mutants;
-  std::vector<std::size_t> tests;  // those that it affects, as places in the plan
+  std::vector<std::size_t> tests;  // the tests that it affects, as indices into the plan
   std::string key;                 // a digest of their ids, settings and variables
 
   const std::string& path() const { return file->name(); }
@@ -29,7 +29,7 @@ struct Setup {
   Plan plan;
   // The same tests, compiled from a copy.
   std::function<Plan(const Relocation&)> compile_in_copy;
-  // By test. One that has something `instead` is there only for its BUILD.
+  // One per test. A test whose `instead` is set is included only for its BUILD.
   std::vector<Treatment> treatments;
   AttemptOptions attempt;
   std::int64_t memory_limit = 0;

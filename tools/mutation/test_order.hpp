@@ -16,7 +16,7 @@ class TestOrder {
   const std::string& id_of(std::size_t test) const { return ids_[test]; }
 
   void note_kill(std::size_t source, const std::string& test);
-  // False if that was known.
+  // Marks a test as flaky under a mutant. False if it was already marked.
   bool note_wavering(std::size_t test) { return wavering_.insert(test).second; }
   bool has_wavered(const std::string& test) const;
 

@@ -1,4 +1,4 @@
-// What became of a mutant.
+// The result of testing one mutant.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@ inline std::string_view name_of(MutantStatus outcome) {
 
 struct Verdict {
   MutantStatus outcome = MutantStatus::Survived;
-  std::string test;    // the id of the one that failed, through visible()
+  std::string test;    // id of the test that failed, escaped by visible()
   std::string reason;  // one line
   bool was_repeated = false;
 };

@@ -13,7 +13,7 @@ struct TextStyle {
   bool uncut = false;
 };
 
-// Each gives whole lines of visible text, or nothing if there is nothing to say.
+// Each returns whole lines, escaped by visible(), or "" if there is nothing to show.
 
 // "FAIL id (2 ms)" or "SKIP id: reason".
 std::string render_heading(const TestResult& result, Palette palette);
@@ -21,17 +21,17 @@ std::string render_heading(const TestResult& result, Palette palette);
 std::string render_remarks(const TestResult& result, TextStyle style);
 // A frame for each finding, and its diff.
 std::string render_findings(const AttemptResult& attempt, TextStyle style);
-// What was found in any attempt without causing a failure.
+// The non-fatal findings of all attempts.
 std::string render_context(const TestResult& result, TextStyle style);
-// Label statistics, and what a property has to tell even if it passed.
+// Label statistics, and a property's other notes, which are shown even if it passed.
 std::string render_property(const TestResult& result, TextStyle style);
-// The notes "command" and "again".
+// The command that ran and, if `with_rerun`, the command line that reruns the test.
 std::string render_commands(const TestResult& result, bool with_rerun, TextStyle style);
 std::string render_logs(const AttemptResult& attempt, TextStyle style);
 
-// Remarks, the telling attempt's findings, property and context.
+// Remarks, the findings of telling_attempt(), property statistics and non-fatal findings.
 std::string render_explanation(const TestResult& result, TextStyle style);
-// Heading, explanation, commands and the telling attempt's logs.
+// Heading, explanation, commands and the logs of telling_attempt().
 std::string render_failure(const TestResult& result, TextStyle style);
 
 }  // namespace tspec::reports

@@ -1,4 +1,4 @@
-// Turns text into HTML that shows exactly that text.
+// HTML escaping for reports.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@ namespace tspec::reports {
 // Any bytes, on one line; safe in an element and in a quoted attribute.
 std::string as_html(std::string_view bytes);
 
-// Visible lines painted for a terminal, as a <pre> in the same colours; nothing for no text.
+// Converts escaped text with ANSI colours into a <pre> in the same colours; "" for no text.
 std::string as_html_block(std::string_view painted);
 
 }  // namespace tspec::reports

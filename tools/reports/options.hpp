@@ -1,4 +1,4 @@
-// What a caller may choose about a report.
+// Options shared by the report writers.
 #pragma once
 
 namespace tspec {

@@ -20,7 +20,7 @@ class ProgressLine {
   void test_started(const TestDescription& test, Clock::time_point now);
   void test_finished(const TestResult& result);
 
-  // False while the last drawing is too recent to be worth replacing.
+  // Whether it is time to redraw. This limits the refresh rate.
   bool is_due(Clock::time_point now) const { return now >= next_draw_; }
   // Replaces the line that the cursor is on.
   std::string draw(std::size_t columns, Clock::time_point now);

@@ -1,5 +1,5 @@
-// Quotes a test's text behind a "|" gutter, so that no line of it passes for tspec's own words or
-// for a command to a CI service. Blanks alone would not do: those services trim them.
+// Prefixes a test's output with a "|" gutter, so that no line can be mistaken for tspec's own
+// output or for a CI command. Indentation would not do: CI services trim it.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@ struct QuoteLimits {
   std::size_t line_bytes = kAll;
 };
 
-// Both give visible lines, without indentation or line ends.
+// Both return lines escaped by visible(), without indentation or line ends.
 std::vector<std::string> quote_log(const Log& log, QuoteLimits limits, Palette palette);
 std::vector<std::string> quote_diff(std::string_view diff, QuoteLimits limits, Palette palette);
 

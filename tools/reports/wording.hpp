@@ -1,4 +1,4 @@
-// Small facts about results, worded once so that all reports agree.
+// Helpers that summarise and describe results, shared so that all report formats agree.
 #pragma once
 
 #include <string>
@@ -18,7 +18,7 @@ const AttemptResult& telling_attempt(const TestResult& result);
 
 std::size_t count_failed_attempts(const TestResult& result);
 
-// Whether it has a failure to explain, be that counted or not.
+// Whether it has a failure to explain, even one that does not fail the run.
 bool has_failed(const TestResult& result);
 
 // Whether a report may hold what this attempt printed.
@@ -30,11 +30,11 @@ std::string attempts_text(const TestResult& result);
 
 double total_seconds(const TestResult& result);
 
-// Visible and on one line: the skip reason, or else the first finding, or else the status.
+// One escaped line: the skip reason, or else the first finding, or else the status.
 std::string main_reason(const TestResult& result);
 std::string main_reason(const AttemptResult& attempt);
 
-// Visible and on one line; empty if there are none.
+// The remarks as one escaped line; empty if there are none.
 std::string remarks_text(const TestResult& result);
 
 // "2 ms", "1.25 s" or "2 min 5 s".

@@ -13,7 +13,7 @@ namespace tspec {
 using Changes = std::vector<std::string>;
 
 struct Reason {
-  std::string path;  // the change that selects the suite, if it takes one
+  std::string path;  // the changed file that selects the suite, if any
   std::string text;
 };
 using Reasons = std::map<const SourceFile*, Reason>;
@@ -21,7 +21,7 @@ using Reasons = std::map<const SourceFile*, Reason>;
 // Takes time in proportion to the patterns and the changes, not to their product.
 Reasons find_affected(const Ownership& ownership, const Changes& changes);
 
-// By the PATHS of some suite.
+// Whether the PATHS of any suite match `path`.
 bool is_claimed(const Ownership& ownership, const std::string& path);
 
 }  // namespace tspec

@@ -21,13 +21,13 @@ std::vector<std::filesystem::path> discover(const std::filesystem::path& folder,
                                             const std::filesystem::path& root,
                                             const std::vector<std::string>& patterns);
 
-// The same search for a root that may be a home folder or /: it ends after the nearest 20,000
-// entries, and passes over what it cannot read.
+// A bounded search, for a root that may be a home directory or /. It stops after the nearest 20,000
+// entries, and skips what it cannot read.
 using FileTest = std::function<bool(const std::filesystem::path&)>;
 std::vector<std::filesystem::path> find_nearby(const std::filesystem::path& root,
                                                FileTest is_wanted);
 
-// By their spelling. A folder lies in itself.
+// Whether `path` is `folder` or is under it. Purely lexical.
 bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 }  // namespace tspec

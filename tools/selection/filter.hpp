@@ -8,7 +8,7 @@
 
 namespace tspec {
 
-// A test must pass every kind that is given, and one of each kind.
+// A test must match at least one entry of every non-empty list.
 struct Selection {
   std::vector<std::string> ids;
   std::vector<std::string> filters;   // 'a.*:-b'

@@ -1,4 +1,4 @@
-// What differs from the merge base with another commit, as git sees it.
+// Asks git which files have changed since the merge base with another commit.
 #pragma once
 
 #include <filesystem>

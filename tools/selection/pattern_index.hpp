@@ -19,7 +19,7 @@ class PatternIndex {
  public:
   using Patterns = std::vector<const std::string*>;
 
-  // They must outlive it.
+  // The patterns must outlive the index.
   explicit PatternIndex(const Patterns& patterns);
 
   // As by matches_change().
@@ -29,7 +29,7 @@ class PatternIndex {
   Patterns candidates_for_file(std::string_view path) const;
   Patterns candidates_for_folder(std::string_view folder) const;
 
-  // Each is filed under the rarest piece of literal text that a matching path must contain.
+  // Each pattern is indexed by the rarest literal text that a matching path must contain.
   std::unordered_map<std::string_view, Patterns> by_literal_;
   std::set<std::size_t> literal_sizes_;
   std::map<std::string_view, Patterns> by_prefix_;

@@ -1,4 +1,4 @@
-// Job arrays, through sbatch, squeue and scancel. All throw std::runtime_error in Slurm's words.
+// Slurm job arrays, via sbatch, squeue and scancel. Throws std::runtime_error with Slurm's message.
 #pragma once
 
 #include <cstddef>
@@ -21,10 +21,10 @@ struct TaskState {
   std::string words = "ended";  // "PENDING (Resources)"
 };
 
-// A task's job and its index in that.
+// The job id and the array index.
 using TaskId = std::pair<std::string, std::size_t>;
 
-// All jobs of one name, which must be unique: even a job whose submission went unanswered has it.
+// Tracks jobs by a unique name, which also finds a job whose id sbatch never returned.
 class JobArrays {
  public:
   JobArrays(std::string name, std::string command, std::vector<std::string> options)
@@ -35,7 +35,7 @@ class JobArrays {
   std::map<TaskId, TaskState> states() const;
   void cancel(const TaskId& task) const;
   void cancel_all() const;
-  // For the user, if that fails.
+  // The command to show the user if cancel_all() fails.
   std::string cancel_command() const;
 
  private:
@@ -44,7 +44,7 @@ class JobArrays {
   std::string name_;
   std::string command_;
   std::vector<std::string> options_;
-  // Where the first job went, if sbatch said so. An id means another job on any other cluster.
+  // The first job's cluster, if sbatch named it. Job ids are unique only within a cluster.
   std::optional<std::string> cluster_;
 };
 

@@ -17,7 +17,7 @@ struct SlurmOptions {
   std::function<std::string(const std::string& folder)> write_orders;
 };
 
-// For one run.
+// Use each instance for one run only.
 class SlurmExecutor : public Executor {
  public:
   SlurmExecutor(SlurmOptions options, Notices& notices)
@@ -41,10 +41,10 @@ class SlurmExecutor : public Executor {
   void submit();
   void look();
   void follow(Task& task, const slurm::TaskState& state);
-  // Why the task's report is no good; empty once it has been taken.
+  // Reads and merges the task's report. Returns why it is unusable, or "" on success.
   std::string take_report(Task& task);
   void lose(Task& task, const std::string& why);
-  // Gives each of its tests the same end, which is never a pass.
+  // Gives all of the task's tests `status`, which is never a pass.
   void abandon(Task& task, Status status, const std::string& why);
   void add(Task& task, const RunResult& part);
   void cancel();

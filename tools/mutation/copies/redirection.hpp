@@ -1,4 +1,4 @@
-// Makes the paths that name the user's root lead to a copy.
+// Redirects paths under the project root to a copy of the project.
 #pragma once
 
 #include <string>
@@ -7,14 +7,14 @@
 
 namespace tspec::mutation {
 
-// Replaces the root's path where it is written. Unlike a mount, that also holds for the servers
-// that a test passes paths to, such as a compiler's or Docker's.
+// Replaces the root's path in text. Unlike a bind mount, this also works for servers that a test
+// passes paths to, such as a compiler daemon or Docker.
 class Relocation {
  public:
   Relocation(const std::string& root, std::string copy);
 
   std::string operator()(std::string_view text) const;
-  // What the link at this path from the root should hold in the copy.
+  // The target that the symlink at `path` (relative to the root) should have in the copy.
   std::string link_target(const std::string& path, const std::string& target) const;
   void apply_to_environment() const;
 

@@ -1,4 +1,4 @@
-// The temporary folder that holds a run's copies, and goes away however the run ends.
+// The temporary directory for a run's project copies. A cleanup process removes it after any exit.
 #pragma once
 
 #include <sys/types.h>
@@ -11,7 +11,7 @@ namespace tspec::mutation {
 
 class Scratch {
  public:
-  // Somewhere outside `root`. Also removes what runs that lost all their processes left there.
+  // Creates it outside `root`. Also removes leftovers of runs whose processes were all killed.
   explicit Scratch(const std::string& root);
   Scratch(const Scratch&) = delete;
   // Waits for the removal, which waits for all forks of this process.
@@ -21,7 +21,7 @@ class Scratch {
 
  private:
   std::string path_;
-  Descriptor in_use_;  // the janitor waits for its last copy to be closed
+  Descriptor in_use_;  // the cleanup process waits until all copies of it are closed
   pid_t janitor_ = 0;
 };
 

@@ -23,7 +23,7 @@ struct Entry {
   bool operator==(const Entry&) const = default;
 };
 
-// By path from the top, so a folder comes before what it holds.
+// Keyed by relative path, so a directory comes before its contents.
 using Listing = std::map<std::string, Entry>;
 
 std::optional<Entry> look_at(const std::string& path);
@@ -32,12 +32,12 @@ std::optional<Entry> look_at(const std::string& path);
 Listing list_tree(const std::string& top,
                   const std::function<bool(const std::string&, const Entry&)>& accepts = {});
 
-// Of a folder it makes just an empty one. `to` must not exist.
+// A directory is created empty, not copied recursively. `to` must not exist.
 void copy_entry(const std::string& from, const std::string& to, const Entry& entry);
 void set_modified(const std::string& path, std::chrono::nanoseconds time);
 std::chrono::nanoseconds time_now();
 
-// Copies a project without what tspec keeps in it. Throws std::runtime_error if it is too large.
+// Copies a project without tspec's own state. Throws std::runtime_error if it is too large.
 void copy_project(const std::string& root, const std::string& to);
 
 bool is_under(std::string_view path, std::string_view folder);

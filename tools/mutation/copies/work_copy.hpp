@@ -19,18 +19,18 @@ class WorkCopy {
 
   const std::string& top() const { return top_; }
   const Listing& listing() const { return listing_; }
-  // What had been made or changed by the time of the checkpoint.
+  // Build outputs: the paths that were created or changed before the checkpoint.
   const std::set<std::string>& products() const { return products_; }
 
-  // Makes the present state the one to go back to, and all of it older than any later write.
+  // Saves the current state for restore(), and makes its timestamps older than any later write.
   void checkpoint();
   void restore();
-  // The paths that were changed since the last restore, counted so that it can only grow.
+  // How many paths changed since restore(). If events were lost, it grows with every call.
   std::size_t count_changes();
 
   void write(const std::string& path, std::string_view text, std::chrono::nanoseconds time);
   void remove(const std::string& path);
-  // For builds that do not look at times: the products, and all object code.
+  // Removes build outputs and all object code, for builds that ignore timestamps.
   void remove_compiled();
 
  private:

@@ -1,4 +1,4 @@
-// A place in a source text, and the pieces that most languages write alike.
+// A scanner over source text, with helpers for the tokens that most languages share.
 #pragma once
 
 #include <string_view>
@@ -8,7 +8,7 @@
 namespace tspec::mutation {
 
 bool is_digit(char c);
-// Any byte of a character beyond ASCII counts.
+// Also true for every non-ASCII byte.
 bool is_word_character(char c);
 
 class Cursor {
@@ -35,16 +35,16 @@ class Cursor {
   std::string_view take_word();
   // Empty unless a number starts here.
   std::string_view take_number();
-  // The longest of `signs` that is here, or else one character.
+  // Takes the longest operator in `signs` that matches here, or else one character.
   std::string_view take_sign(std::string_view signs);
   // A comment in either of C's styles.
   bool take_comment(Findings& found);
-  // To just after `end`, where a backslash hides a character if `has_escapes`.
+  // Advances to just after `end`, skipping backslash escapes if `has_escapes`.
   void skip_past(std::string_view end, bool has_escapes);
 
   [[noreturn]] static void never_closed(std::size_t start);
 
-  // Bounds a reader's recursion.
+  // Recursion guard for the lexers.
   class Descent {
    public:
     explicit Descent(Cursor& cursor);

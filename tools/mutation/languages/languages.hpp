@@ -1,4 +1,4 @@
-// What the readers of all languages share. Every string_view points into the source.
+// The lexers and mutation operators of each language. Every string_view points into the source.
 #pragma once
 
 #include <string>
@@ -35,12 +35,12 @@ struct Token {
 
   Kind kind = Kind::Break;
   std::string_view text;
-  int partner = -1;       // of a bracket
-  int enclosure = -1;     // the opening bracket around it
+  int partner = -1;       // index of the matching bracket
+  int enclosure = -1;     // index of the enclosing opening bracket
   bool is_inert = false;  // it looks like an operator or a value, but is part of a type
   bool ends_value = false;
 
-  // Whether it is one of these signs, keywords or names, which have blanks between them.
+  // Whether it is one of the space-separated operators, keywords or names in `texts`.
   bool is(std::string_view texts) const;
 };
 
@@ -51,7 +51,7 @@ class Tokens {
   void add_word(std::string_view text, std::string_view keywords);
 
   int size() const { return static_cast<int>(all_.size()); }
-  // Beyond either end there are Breaks.
+  // An index out of range gives a Break token.
   const Token& operator[](int index) const;
   Token& edit(int index) { return all_.at(index); }
   bool is_in_brackets() const { return !open_.empty(); }
@@ -63,7 +63,7 @@ class Tokens {
   std::vector<int> open_;
 };
 
-// `list` has blanks between its words.
+// `list` is space-separated.
 bool is_one_of(std::string_view word, std::string_view list);
 
 // These throw Unreadable.
@@ -76,7 +76,7 @@ Tokens lex_c(std::string_view text, Language language, Findings& found);
 void mark_types(Tokens& tokens, Language language);
 // For a shell, the tokens are those of an arithmetic expression.
 void mutate_tokens(const Tokens& tokens, Language language, Findings& found);
-// One more and one less, in the same notation.
+// Adds the mutants n + 1 and n - 1, in the same notation.
 void mutate_number(std::string_view number, bool brackets_negative, Findings& found);
 
 }  // namespace tspec::mutation

@@ -1,4 +1,4 @@
-// The changes to a shell's simple commands, which are lists of words as they are written.
+// Mutation operators for a shell's simple commands, given as lists of unexpanded words.
 #pragma once
 
 #include <span>
@@ -8,9 +8,9 @@
 namespace tspec::mutation {
 
 bool is_assignment(std::string_view word);
-// Without its redirections.
+// `words` excludes the redirections.
 void mutate_command(std::span<const std::string_view> words, Findings& found);
-// What stands in [ ] or [[ ]], or follows `test`.
+// `words` are the arguments of [ ], [[ ]] or `test`.
 void mutate_test(std::span<const std::string_view> words, Findings& found);
 
 }  // namespace tspec::mutation
