@@ -10,7 +10,7 @@
 #include "cli/stale_reports.hpp"
 #include "cli/stream.hpp"
 #include "cli/subcommand.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace {

@@ -18,7 +18,7 @@ struct PresentationOptions {
 
 class Presentation {
  public:
-  // Throws Refusal for a report that cannot be written.
+  // Throws UserError for a report that cannot be written.
   explicit Presentation(PresentationOptions options);
 
   // Shows what `produce` gives, writes the reports and returns the exit code. If it throws, the

@@ -64,7 +64,7 @@ void add_shard(Subcommand& command, ShardOptions& shard, SelectionOptions& selec
   command.prepare([&] {
     selection.is_for_shards = shard.part.has_value();
     if (shard.part && selection.last_failed)
-      throw Refusal(
+      throw UserError(
           "shards must agree on the selection, and --last-failed differs between machines");
   });
 }

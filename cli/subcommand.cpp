@@ -9,7 +9,7 @@
 #include "cli/stream.hpp"
 #include "cli/usage_hints.hpp"
 #include "driver/options.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 
 namespace tspec {
 namespace {
@@ -118,7 +118,7 @@ Option Option::hidden() { return Option(option_->group("")); }
 // CLI11 would take an empty value for none, and an unset variable would go unnoticed.
 Option Option::not_empty() {
   return Option(option_->each([name = option_->get_name(false, true)](const std::string& text) {
-    if (text.empty()) throw Refusal(name + " is empty; is a variable unset?");
+    if (text.empty()) throw UserError(name + " is empty; is a variable unset?");
   }));
 }
 
@@ -139,7 +139,7 @@ void Subcommand::action(std::function<int()> run) {
 
 void Subcommand::refuse_without_subcommand(const char* advice, bool allows_other_words) {
   app_->require_subcommand(0, 1)->allow_extras(allows_other_words)->callback([app = app_, advice] {
-    if (app->get_subcommands().empty()) throw Refusal(advice);
+    if (app->get_subcommands().empty()) throw UserError(advice);
   });
 }
 
@@ -190,7 +190,7 @@ Invocation parse_command_line(std::vector<std::string> words) {
   // Its value is optional, so it must not take the path after it for one.
   std::ranges::replace(words, "--changed", "--changed=" + std::string(kDefaultBranch));
   if (std::ranges::count(words, "--changed=") > 0)
-    throw Refusal("--changed= names no commit; is a variable unset?");
+    throw UserError("--changed= names no commit; is a variable unset?");
 
   CLI::App app(kSummary, "tspec");
   app.require_subcommand(0, 1);
@@ -210,7 +210,7 @@ Invocation parse_command_line(std::vector<std::string> words) {
     return {};
   } catch (const CLI::ParseError& error) {
     refuse_unknown_options(chosen_usage(app), app.remaining(true));
-    throw Refusal(std::string(error.what()) + "; see --help");
+    throw UserError(std::string(error.what()) + "; see --help");
   }
   return invocation;
 }

@@ -87,7 +87,7 @@ class Subcommand {
       std::make_shared<std::vector<std::function<void()>>>();
 };
 
-// The result has no action if --help or --version was handled. Throws Refusal.
+// The result has no action if --help or --version was handled. Throws UserError.
 Invocation parse_command_line(std::vector<std::string> words);
 // The usage of tspec and all its subcommands.
 manual::Usage whole_usage();

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "base/suggest.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 
 namespace tspec {
 namespace {
@@ -20,12 +20,13 @@ bool is_there(const std::string& path) {
 
 void refuse_unknown_command(const std::vector<std::string_view>& commands,
                             const std::vector<std::string>& words) {
-  if (words.empty()) throw Refusal("name a command, as in `tspec run`; `tspec --help` lists them");
+  if (words.empty())
+    throw UserError("name a command, as in `tspec run`; `tspec --help` lists them");
   const std::string& word = words[0];
   if (word.starts_with('-') || std::ranges::count(commands, word) > 0) return;
   const std::string advice =
       fmt::format("to run tests, write `tspec run{}`", is_there(word) ? " " + word : "");
-  throw Refusal(
+  throw UserError(
       fmt::format("there is no command `{}`: {}", word, did_you_mean(word, commands, advice)));
 }
 
@@ -35,9 +36,9 @@ void refuse_stray_values(const std::vector<std::string>& words) {
     const std::string& next = words[i];
     if (option != "--changed" && option != "--tap") continue;
     if (next.empty() || next.starts_with('-') || is_there(next)) continue;
-    throw Refusal(fmt::format("there is no path {}; {}", next,
-                              option == "--tap" ? "--tap writes to stdout, so redirect that"
-                                                : "for a commit, write --changed=" + next));
+    throw UserError(fmt::format("there is no path {}; {}", next,
+                                option == "--tap" ? "--tap writes to stdout, so redirect that"
+                                                  : "for a commit, write --changed=" + next));
   }
 }
 
@@ -48,8 +49,8 @@ void refuse_unknown_options(const manual::Usage& command, const std::vector<std:
   for (const std::string& word : words) {
     if (word.size() < 2 || !word.starts_with('-')) continue;
     const std::string name = word.substr(0, word.find('='));
-    throw Refusal(fmt::format("`{}` has no option {}: {}", command.path, name,
-                              did_you_mean(name, names, "see --help")));
+    throw UserError(fmt::format("`{}` has no option {}: {}", command.path, name,
+                                did_you_mean(name, names, "see --help")));
   }
 }
 

@@ -8,7 +8,7 @@
 
 namespace tspec {
 
-// Each throws Refusal if it finds its mistake.
+// Each throws UserError if it finds its mistake.
 
 void refuse_unknown_command(const std::vector<std::string_view>& commands,
                             const std::vector<std::string>& words);

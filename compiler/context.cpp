@@ -61,7 +61,7 @@ bool Context::afford_expansion(std::size_t bytes, Span span) {
   return false;
 }
 
-Context::Descent::Descent(Context& context, Span span)
+Context::RecursionGuard::RecursionGuard(Context& context, Span span)
     : context_(context), allowed_(++context.depth_ <= kMaxDepth) {
   if (allowed_) return;
   context.report(Code::LimitExceeded, span,

@@ -58,11 +58,11 @@ class Context {
   bool afford_expansion(std::size_t bytes, Span span);
 
   // Recursion guard for the checker, through expressions and definitions alike.
-  class Descent {
+  class RecursionGuard {
    public:
-    Descent(Context& context, Span span);
-    Descent(const Descent&) = delete;
-    ~Descent() { --context_.depth_; }
+    RecursionGuard(Context& context, Span span);
+    RecursionGuard(const RecursionGuard&) = delete;
+    ~RecursionGuard() { --context_.depth_; }
     explicit operator bool() const { return allowed_; }
 
    private:

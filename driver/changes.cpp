@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 // It may have been deleted. A link counts under its own name, as git sees it.
 std::string from_root(const fs::path& written, const fs::path& root) {
-  if (written.empty()) throw Refusal("a path is empty; is a variable unset?");
+  if (written.empty()) throw UserError("a path is empty; is a variable unset?");
   const fs::path path = fs::absolute(written);
   std::error_code unreadable;
   if (!path.has_filename() || fs::is_directory(fs::symlink_status(path, unreadable))) {
@@ -33,10 +33,10 @@ std::vector<fs::path> listed_in(const std::string& file) {
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     // Each would match no pattern, and so could leave tests out.
     if (line.find('\0') != std::string::npos)
-      throw Refusal(
+      throw UserError(
           "--affected-by takes a plain path on each line, not UTF-16 or the output of -z");
     if (line.starts_with('"') || contains(line, "\t")) {
-      throw Refusal(
+      throw UserError(
           fmt::format("--affected-by takes a plain path on each line, not `{}`; "
                       "use `git -c core.quotePath=false diff --name-only --no-renames`",
                       line));
@@ -77,7 +77,7 @@ std::optional<Reasons> affected_suites(const SelectionOptions& options,
   } catch (const GitCannotAnswer& error) {
     // Another shard's git may have an answer, and the two would divide different selections.
     if (options.is_for_shards) {
-      throw Refusal(
+      throw UserError(
           fmt::format("shards must agree on what --changed selects, but {}. Fetch the history, or "
                       "let `tspec alloc emit` select once for all jobs",
                       error.what()));

@@ -9,7 +9,7 @@
 
 namespace tspec {
 
-// Each affected suite with the reason; nothing if no change was named. Throws Refusal.
+// Each affected suite with the reason; nothing if no change was named. Throws UserError.
 std::optional<Reasons> affected_suites(const SelectionOptions& options, const Workspace& workspace);
 
 // Moves arguments that are source files matched by PATHS, rather than suites, to --affected.

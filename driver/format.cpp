@@ -40,7 +40,7 @@ std::vector<std::string> files_to_format(std::vector<std::string> paths) {
     if (seen.insert(real_disk().identity(file)).second) files.push_back(file);
   };
   for (const std::string& path : paths) {
-    if (path.empty()) throw Refusal("a path is empty; is a variable unset?");
+    if (path.empty()) throw UserError("a path is empty; is a variable unset?");
     if (std::error_code unreadable; !fs::is_directory(path, unreadable)) {
       add(path);
       continue;
@@ -56,11 +56,11 @@ std::string formatted(const SourceFile& file, Notices& notices) {
   Diagnostics diagnostics;
   if (auto text = format_safely(file, diagnostics)) return std::move(*text);
   for (const Diagnostic& diagnostic : diagnostics.sorted()) notices.show(diagnostic);
-  throw Refusal(fmt::format("{} has errors, so it was not formatted", file.name()));
+  throw UserError(fmt::format("{} has errors, so it was not formatted", file.name()));
 }
 
 void save_formatted(const SourceFile& file, std::string_view text) {
-  if (names_descriptor(file.name())) throw Refusal("write `-` for stdin");
+  if (names_descriptor(file.name())) throw UserError("write `-` for stdin");
   rewrite_file(file.name(), text, [&] { return real_disk().read(file.name()) == file.text(); });
 }
 

@@ -1,4 +1,4 @@
-// Implements `tspec fmt`. Every function throws Refusal.
+// Implements `tspec fmt`. Every function throws UserError.
 #pragma once
 
 #include <string>

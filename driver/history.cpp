@@ -99,7 +99,7 @@ History::Imported import_report(History& history, const std::string& path) {
   try {
     return history.import_run(run);
   } catch (const std::invalid_argument& error) {
-    throw Refusal(fmt::format("{}: {}", path, error.what()));
+    throw UserError(fmt::format("{}: {}", path, error.what()));
   }
 }
 

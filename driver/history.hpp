@@ -9,7 +9,7 @@ namespace tspec {
 // Reports flake rates, durations, and the FLAKY and QUARANTINE entries that can be removed.
 std::string summarise_history(Workspace& workspace, const Selection& selection, bool shows_all);
 
-// Throws Refusal.
+// Throws UserError.
 History::Imported import_report(History& history, const std::string& path);
 
 }  // namespace tspec

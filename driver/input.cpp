@@ -7,7 +7,7 @@
 #include <array>
 
 #include "base/descriptor.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 
 namespace tspec {
 
@@ -22,7 +22,7 @@ std::string read_stream(const std::string& path, std::size_t limit) {
              static_cast<int>(TEMP_FAILURE_RETRY(read(file.get(), buffer.data(), buffer.size()))),
              what)) {
     text.append(buffer.data(), count);
-    if (text.size() > limit) throw Refusal(fmt::format("{} is over {} MB", name, limit >> 20));
+    if (text.size() > limit) throw UserError(fmt::format("{} is over {} MB", name, limit >> 20));
   }
   return text;
 }

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "driver/refusal.hpp"
 #include "driver/reports/report_inputs.hpp"
+#include "driver/user_error.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/reports/json_reader.hpp"
 
@@ -37,7 +37,7 @@ RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& 
     if (!outputs.json || !fs::equivalent(path, *outputs.json, absent))
       reports.push_back(read_report_file(path));
   }
-  if (reports.empty()) throw Refusal("the only report is the one that --json would write");
+  if (reports.empty()) throw UserError("the only report is the one that --json would write");
   std::ranges::sort(reports, {}, [](const Report& report) {
     return std::pair(report.run.shard ? report.run.shard->index : std::string::npos, report.name);
   });
@@ -50,7 +50,7 @@ void refuse_to_replace_an_input(const std::vector<std::string>& paths, const Rep
   // `tspec merge --json shard-*.json` is an easy mistake.
   for (const auto& output : {outputs.json, outputs.junit, outputs.html}) {
     if (output && is_report_of_shard(*output))
-      throw Refusal(*output + " is a shard's report, which the merged one would replace");
+      throw UserError(*output + " is a shard's report, which the merged one would replace");
   }
   // Among shards' reports, another one is an earlier merge. Among whole runs' it may be a run.
   std::error_code absent;
@@ -61,11 +61,11 @@ void refuse_to_replace_an_input(const std::vector<std::string>& paths, const Rep
   std::vector<std::string> inputs;
   try {
     inputs = find_reports(paths, {".json"});
-  } catch (const Refusal&) {
+  } catch (const UserError&) {
     return;  // it is refused again, once stale reports are dealt with
   }
   if (std::ranges::any_of(inputs, is_output) && std::ranges::none_of(inputs, is_report_of_shard))
-    throw Refusal(*outputs.json + " is among the reports to merge; write the result elsewhere");
+    throw UserError(*outputs.json + " is among the reports to merge; write the result elsewhere");
 }
 
 }  // namespace tspec

@@ -7,7 +7,7 @@
 
 namespace tspec {
 
-// Each path is a file, a folder or a pattern. Both throw Refusal.
+// Each path is a file, a folder or a pattern. Both throw UserError.
 void refuse_to_replace_an_input(const std::vector<std::string>& paths, const ReportPaths& outputs);
 RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& outputs,
                       Notices& notices);

@@ -77,11 +77,11 @@ fs::path folder_path(const fs::path& absolute) {
 
 // A link to a suite keeps its own name and folder.
 fs::path absolute_path(const std::string& written) {
-  if (written.empty()) throw Refusal("a path is empty; is a variable unset?");
+  if (written.empty()) throw UserError("a path is empty; is a variable unset?");
   std::error_code error;
   const fs::path path = fs::absolute(written);
   const fs::file_status status = fs::status(path, error);
-  if (error) throw Refusal(fmt::format("cannot read {}: {}", written, error.message()));
+  if (error) throw UserError(fmt::format("cannot read {}: {}", written, error.message()));
   return fs::is_directory(status) ? folder_path(path)
                                   : folder_path(path.parent_path()) / path.filename();
 }
@@ -97,8 +97,9 @@ void choose_root(CheckRequest& request, Finder& finder) {
       return fmt::format("{} is in {}", path.lexically_relative(request.working_folder).native(),
                          root ? "the project " + root->native() : "no project");
     };
-    throw Refusal(fmt::format("one run has one root, but {}, and {}; run them one after the other",
-                              place(first), place(suite)));
+    throw UserError(
+        fmt::format("one run has one root, but {}, and {}; run them one after the other",
+                    place(first), place(suite)));
   }
   if (!project) return;
   request.root = *project;
@@ -170,7 +171,7 @@ std::pair<std::string, std::string> split_assignment(const std::string& text,
                                                      std::string_view option) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || !is_identifier(text.substr(0, equals))) {
-    throw Refusal(fmt::format("{} takes NAME=VALUE, not {}", option, in_quotes(text)));
+    throw UserError(fmt::format("{} takes NAME=VALUE, not {}", option, in_quotes(text)));
   }
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
@@ -185,7 +186,7 @@ CheckRequest request_in_working_folder(const InputOptions& options) {
   for (const std::string& setting : options.settings) {
     auto [name, text] = split_assignment(setting, "--set");
     if (is_reserved(name))
-      throw Refusal(fmt::format("--set cannot change `{}`, which is built in", name));
+      throw UserError(fmt::format("--set cannot change `{}`, which is built in", name));
     request.settings[name] = std::move(text);
   }
 

@@ -3,7 +3,7 @@
 
 #include "compiler/check.hpp"
 #include "driver/options.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 
 namespace tspec {
 
@@ -12,11 +12,11 @@ const Disk& real_disk();
 // Whether the file has a suite's name, or contains a test.
 bool looks_like_suite(const std::filesystem::path& path);
 
-// Both throw Refusal. The first has no suites yet, and no project.
+// Both throw UserError. The first has no suites yet, and no project.
 CheckRequest request_in_working_folder(const InputOptions& options);
 CheckRequest locate(const InputOptions& options);
 
-// Splits NAME=VALUE. Throws a Refusal that names `option` if it is malformed.
+// Splits NAME=VALUE. Throws a UserError that names `option` if it is malformed.
 std::pair<std::string, std::string> split_assignment(const std::string& text,
                                                      std::string_view option);
 

@@ -18,8 +18,8 @@ KnownIds read_known_file(const std::string& path) try {
   if (!is_utf8_text(text)) throw std::runtime_error(path + " is not UTF-8 text");
   return read_known_ids(text);
 } catch (const std::runtime_error& error) {
-  throw Refusal(std::string("EARLY_FLAKE_DETECTION: ") + error.what() +
-                "; save the output of `tspec list` there");
+  throw UserError(std::string("EARLY_FLAKE_DETECTION: ") + error.what() +
+                  "; save the output of `tspec list` there");
 }
 
 // The suites' files, by which a note tells two tests with one id apart.
@@ -94,7 +94,7 @@ std::vector<const Test*> RunPlanner::select() {
   }
   if (!options_.last_failed || tests.empty()) return tests;
   if (!uses_history_)
-    throw Refusal("--last-failed needs the history, which --no-history turns off");
+    throw UserError("--last-failed needs the history, which --no-history turns off");
   const FailureNotes notes(workspace_.world().root);
   if (!latest() || (latest()->empty() && notes.empty()) || !notes.can_write()) {
     workspace_.notices().warn("the history cannot say what failed last, so nothing is left out");
@@ -145,12 +145,12 @@ std::optional<KnownIds> RunPlanner::known_ids() {
 std::vector<Treatment> RunPlanner::treatments(const Plan& plan, bool fails_on_flaky,
                                               std::size_t runs) {
   const std::optional<KnownIds> known = known_ids();
-  const Wishes wishes{options_.flaky == FlakyTests::Skip, fails_on_flaky, runs};
+  const RetryOptions options{options_.flaky == FlakyTests::Skip, fails_on_flaky, runs};
   std::vector<Treatment> all;
   all.reserve(plan.tests.size());
   for (const Test* test : plan.tests) {
     all.push_back(treat(test->identity, *test->traits, workspace_.policy(),
-                        known && is_new(test->identity, *known), wishes));
+                        known && is_new(test->identity, *known), options));
   }
   return all;
 }

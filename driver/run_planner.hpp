@@ -17,7 +17,7 @@ class RunPlanner {
   RunPlanner(const SelectionOptions& options, const Workspace& workspace, bool uses_history = true);
 
   // Selects tests by filter, changed files and --last-failed, none of which needs compiled code.
-  // Throws Refusal if no test is left, unless that is because a change affects none.
+  // Throws UserError if no test is left, unless that is because a change affects none.
   std::vector<const Test*> select();
   // Narrows by --flaky only, or with `drops_skipped` also by --flaky skip. Throws the same.
   void narrow_by_annotation(Plan& plan, bool drops_skipped = false) const;

@@ -58,7 +58,7 @@ std::optional<SampleFailure> draw_samples(const SampleRequest& request, Notices&
 
   const Formula& formula = *find_step<DrawStep>(all_steps(*plan.tests[0]->procedure))->generator;
   const std::uint64_t seed = request.seed ? *request.seed : random_seed();
-  Situation outside;
+  EvaluationContext outside;
   Arena arena;
   Choices choices;
   Evaluator evaluator(workspace.world(), plan.code, *plan.tests[0], outside, arena);

@@ -55,12 +55,13 @@ ShardPlace place_from_environment(Notices& notices) {
     if (index.empty() && (count.empty() || count == "1")) continue;
     const auto place = place_of(index, count, service.first);
     if (!place) {
-      throw Refusal(fmt::format("--shard auto: {}={} of {}={} is no shard, counting from {}",
-                                service.index, index, service.count, count, service.first));
+      throw UserError(fmt::format("--shard auto: {}={} of {}={} is no shard, counting from {}",
+                                  service.index, index, service.count, count, service.first));
     }
     if (found && (found->index != place->index || found->count != place->count)) {
-      throw Refusal(fmt::format("--shard auto: {} and {} name different shards; write --shard I/N",
-                                source, service.index));
+      throw UserError(
+          fmt::format("--shard auto: {} and {} name different shards; write --shard I/N", source,
+                      service.index));
     }
     found = place;
     source = service.index;
@@ -77,7 +78,7 @@ ShardPlace read_place(const std::string& written, Notices& notices) {
   const auto parts = split(written, "/");
   if (const auto place = parts.size() == 2 ? place_of(parts[0], parts[1], 1) : std::nullopt)
     return *place;
-  throw Refusal(fmt::format(
+  throw UserError(fmt::format(
       "--shard takes `auto` or I/N, such as 1/4, with I from 1 to N and N up to {}; not {}",
       kMostShards, in_quotes(written)));
 }

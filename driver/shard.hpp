@@ -8,7 +8,7 @@
 
 namespace tspec {
 
-// Leaves in `plan` the tests of the shard, if one was asked for. Throws Refusal.
+// Leaves in `plan` the tests of the shard, if one was asked for. Throws UserError.
 // `report` is the path of the JSON report.
 std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
                                           const std::optional<std::string>& report,

@@ -10,7 +10,7 @@
 #include "compiler/expand/expand.hpp"
 #include "compiler/expand/used_files.hpp"
 #include "driver/project.hpp"
-#include "runtime/attempt/workplace.hpp"
+#include "runtime/attempt/worker_context.hpp"
 #include "runtime/policy/traits.hpp"
 #include "runtime/values/evaluator.hpp"
 
@@ -63,13 +63,13 @@ Workspace::Workspace(const InputOptions& inputs, Notices& notices, Warnings warn
     if (is_error || warnings == Warnings::Show) notices.show(diagnostic);
   }
   if (diagnostics.has_errors()) {
-    throw Refusal(fmt::format("found {}, so nothing was run; `tspec explain CODE` says more",
-                              counted(errors, "error")));
+    throw UserError(fmt::format("found {}, so nothing was run; `tspec explain CODE` says more",
+                                counted(errors, "error")));
   }
   for (const auto& [name, suggestion] : program_->unused_settings) {
     const std::string problem = fmt::format("--set {0}: no test uses {{{{{0}}}}}", name);
     // After a typo the default would be tested, in place of what was asked for.
-    if (!suggestion.empty()) throw Refusal(fmt::format("{}; {}", problem, suggestion));
+    if (!suggestion.empty()) throw UserError(fmt::format("{}; {}", problem, suggestion));
     notices.warn(problem);
   }
   for (const auto& [name, values] : expansion.unmatched) {

@@ -11,8 +11,8 @@
 #include "compiler/check.hpp"
 #include "compiler/codegen/jit.hpp"
 #include "driver/options.hpp"
-#include "driver/refusal.hpp"
-#include "runtime/values/situation.hpp"
+#include "driver/user_error.hpp"
+#include "runtime/values/evaluation_context.hpp"
 
 namespace tspec {
 
@@ -20,7 +20,7 @@ class Workspace {
  public:
   enum class Warnings { Show, Hide };
 
-  // Shows the diagnostics, and throws Refusal if any is an error.
+  // Shows the diagnostics, and throws UserError if any is an error.
   Workspace(const InputOptions& inputs, Notices& notices, Warnings warnings);
   Workspace(const InputOptions& inputs, Notices& notices, Warnings warnings, CheckRequest request,
             const Disk& disk);
@@ -36,7 +36,7 @@ class Workspace {
   const Policy& policy() const { return program_->policy; }
   std::size_t warning_count() const { return warning_count_; }
 
-  // Throws Refusal if nothing is selected.
+  // Throws UserError if nothing is selected.
   std::vector<const Test*> select(const Selection& wanted = {}) const;
   Shapes shapes_of(const std::vector<const Test*>& tests) const;
   // The plan is valid while the workspace lives.

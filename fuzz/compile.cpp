@@ -19,7 +19,7 @@ constexpr std::size_t kOperationCount = 0
     ;
 
 // An attempt that runs nothing, and notes each step and value.
-class DryRun : public Situation {
+class DryRun : public EvaluationContext {
  public:
   DryRun(const Test& test, const MachineCode& code)
       : code_(code), evaluator_(scratch_world(), code, test, *this, arena_) {

@@ -36,7 +36,7 @@ std::string render_command(const Program& program, const Holes& holes) {
     code.formulas.push_back(type && type->item ? &parameter<1> : &parameter<0>);
   }
   const World world;
-  Situation outside;
+  EvaluationContext outside;
   const RunStep& run = *find_step<RunStep>(test.procedure->steps);
   return Evaluator(world, code, test, outside, arena).render(run.command);
 }

@@ -44,7 +44,7 @@ int format_file(const std::string& path, bool only_checks) try {
 int format_all(const FormatOptions& options) {
   if (std::ranges::count(options.paths, "-") > 0) {
     if (options.paths.size() > 1)
-      throw Refusal("`-` is stdin, and cannot stand beside other paths");
+      throw UserError("`-` is stdin, and cannot stand beside other paths");
     const SourceFile file("<stdin>", read_stream("-", kMaxFileBytes));
     const std::string text = formatted(file, notices());
     if (options.only_checks) return compare(file, text);

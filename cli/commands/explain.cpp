@@ -6,7 +6,7 @@
 #include "base/suggest.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/stream.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 #include "grammar/directives.hpp"
 
 namespace tspec {
@@ -43,8 +43,8 @@ std::string explanation(std::string_view subject) {
                        spec->help);
   }
   for (const DirectiveSpec& spec : all_directives()) names.push_back(spec.name);
-  throw Refusal(fmt::format("`{}` is no code or directive: {}", subject,
-                            did_you_mean(subject, names, "`tspec explain` lists the codes")));
+  throw UserError(fmt::format("`{}` is no code or directive: {}", subject,
+                              did_you_mean(subject, names, "`tspec explain` lists the codes")));
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include "base/files.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/stream.hpp"
-#include "driver/refusal.hpp"
 #include "driver/rerun_command.hpp"
+#include "driver/user_error.hpp"
 
 namespace tspec {
 namespace {
@@ -42,8 +42,8 @@ int write_first_suite(fs::path path) {
   if (path.empty() || !path.has_filename() || fs::is_directory(path)) path /= "first.tspec";
   if (!path.has_extension()) path += ".tspec";
   if (fs::exists(fs::symlink_status(path))) {
-    throw Refusal(fmt::format("{} exists already; name another file, as in `tspec init more.tspec`",
-                              path.native()));
+    throw UserError(fmt::format(
+        "{} exists already; name another file, as in `tspec init more.tspec`", path.native()));
   }
   replace_file(path, kFirstSuite);
   standard_output().write(fmt::format("wrote {}\nnext: tspec run {}\n",

@@ -43,7 +43,7 @@ std::string details(const TestIdentity& test, const Traits& traits, const Policy
 
 int list(const ListOptions& options) {
   const bool is_shard = options.shard.part.has_value();
-  if (options.shard.is_shadow && !is_shard) throw Refusal(kShadowWithoutShard);
+  if (options.shard.is_shadow && !is_shard) throw UserError(kShadowWithoutShard);
   auto& workspace = until_exit<Workspace>(options.inputs, notices(), Workspace::Warnings::Hide);
   RunPlanner planner(options.selection, workspace);
   const bool needs_code =
@@ -53,7 +53,7 @@ int list(const ListOptions& options) {
   planner.narrow_by_annotation(plan, !is_shard);
   narrow_to_shard(options.shard, std::nullopt, workspace, plan);
   if (options.why && !planner.reasons())
-    throw Refusal("--why explains --changed, --affected or --affected-by; give one");
+    throw UserError("--why explains --changed, --affected or --affected-by; give one");
   std::string lines;
   for (const Test* test : plan.tests) {
     if (options.hash) lines += hash_of(*test, workspace.world(), plan.code) + " ";

@@ -49,7 +49,7 @@ int watch(RunArguments arguments) {
     bool has_run = true;
     try {
       run_once(arguments);
-    } catch (const Refusal& refusal) {
+    } catch (const UserError& refusal) {
       notices().error(refusal.what());
       has_run = false;
     }
@@ -125,8 +125,8 @@ void add_cluster(Subcommand& run, ClusterOptions& cluster, const ShardOptions& s
   run.option("--task", cluster.task, "", "").hidden();
   run.prepare([&] {
     if (cluster.shards && !cluster.on)
-      throw Refusal("--shards requires --on slurm; to run one part here, write --shard I/N");
-    if (shard.is_shadow && !shard.part && !cluster.on) throw Refusal(kShadowWithoutShard);
+      throw UserError("--shards requires --on slurm; to run one part here, write --shard I/N");
+    if (shard.is_shadow && !shard.part && !cluster.on) throw UserError(kShadowWithoutShard);
   });
 }
 

@@ -115,7 +115,7 @@ class Describer {
   const Program& program_;
   const std::vector<std::string>& local_folders_;
   MachineCode no_code_;
-  Situation outside_;
+  EvaluationContext outside_;
   Arena arena_;
   Evaluator evaluator_;
   Digest digest_;

@@ -113,7 +113,7 @@ class Combinations {
   const Declaration& declaration_;
   const std::vector<const Dimension*>& dimensions_;
   Test cursor_;
-  Situation outside_;
+  EvaluationContext outside_;
   Evaluator evaluator_;
   std::vector<std::shared_ptr<const Rows>> fixed_;
   std::vector<const Dimension::Row*> chosen_;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/program.hpp"
-#include "runtime/values/situation.hpp"
+#include "runtime/values/evaluation_context.hpp"
 
 namespace tspec {
 

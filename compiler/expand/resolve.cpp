@@ -53,7 +53,7 @@ class Resolver {
     return items;
   }
 
-  Situation outside_;
+  EvaluationContext outside_;
   Arena arena_;
   Evaluator evaluator_;
 };

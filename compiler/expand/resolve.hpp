@@ -4,7 +4,7 @@
 #include <string>
 
 #include "runtime/plan/plan.hpp"
-#include "runtime/values/situation.hpp"
+#include "runtime/values/evaluation_context.hpp"
 
 namespace tspec {
 

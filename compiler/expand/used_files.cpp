@@ -30,7 +30,7 @@ bool is_known_early(const Formula& value) { return value.stage <= kStarted && va
 
 std::string render_path(const Template& path, const Test& test, const World& world,
                         const MachineCode& code) {
-  Situation outside;
+  EvaluationContext outside;
   Arena arena;
   Evaluator evaluator(world, code, test, outside, arena);
   std::string text;

@@ -128,8 +128,8 @@ Node ExpressionChecker::comprehension(const Expr& expression) {
 // Every clause gives the list that is being built.
 Node ExpressionChecker::clauses(const Expr& expression, std::size_t first, std::size_t result,
                                 const Type*& item) {
-  const Context::Descent descent(context_, expression.span);
-  if (!descent) return {};
+  const Context::RecursionGuard guard(context_, expression.span);
+  if (!guard) return {};
   const auto built = [&] { return make_node(Node::Kind::Local, kInt, result); };
   if (first == expression.children.size()) {
     Node value = check(expression.children[0]);

@@ -72,8 +72,8 @@ void ExpressionChecker::complete(Node body) {
 }
 
 Node ExpressionChecker::check(const Expr& expression) {
-  const Context::Descent descent(context_, expression.span);
-  if (!descent) return {};
+  const Context::RecursionGuard guard(context_, expression.span);
+  if (!guard) return {};
   Node value = dispatch(expression);
   if (!observing_ || !is_worth_showing(expression, value)) return value;
   const Type* type = value.type;

@@ -49,8 +49,8 @@ void ExpressionChecker::check_generator(const Expr& alternatives, const Type* ty
 
 Node ExpressionChecker::statements(const Expr& alternative, std::size_t first, const Type* type) {
   const Expr& statement = alternative.children[first];
-  const Context::Descent descent(context_, statement.span);
-  if (!descent) return {};
+  const Context::RecursionGuard guard(context_, statement.span);
+  if (!guard) return {};
   if (first + 1 == alternative.children.size()) return check(statement, type);
   if (statement.is(Expr::Kind::If)) {
     Node condition = check(statement.children[0], kBool);

@@ -30,8 +30,8 @@ Node ExpressionChecker::name(const std::string& spelling, Span span) {
 
 Node ExpressionChecker::placeholder(const Part& part) {
   const auto names = split(part.text, ".");
-  const Context::Descent descent(context_, part.span);
-  if (!descent) return {};
+  const Context::RecursionGuard guard(context_, part.span);
+  if (!guard) return {};
   const bool is_local = std::ranges::count(locals_, names[0], &Local::name) > 0;
   Node value = is_local          ? name(std::string(names[0]), part.span)
                : part.definition ? defined(*part.definition, part.span)

@@ -167,8 +167,8 @@ std::optional<Node> ExpressionChecker::quantity_math(std::string_view sign, Node
 
 // In `a < b < c`, b is evaluated once and kept in a local.
 Node ExpressionChecker::comparison(const Expr& expression, std::size_t link, Node left) {
-  const Context::Descent descent(context_, expression.span);
-  if (!descent) return {};
+  const Context::RecursionGuard guard(context_, expression.span);
+  if (!guard) return {};
   const Expr& current = expression.children[link];
   const Expr& before =
       link == 1 ? expression.children[0] : expression.children[link - 1].children[0];

@@ -14,9 +14,9 @@ const Type* Library::resolve(const Expr& syntax, const Function& function,
 }
 
 const Type* Library::resolve(const Expr& syntax, const Names& names, const TypeBindings* bindings) {
-  const Context::Descent descent(context_, syntax.span);
+  const Context::RecursionGuard guard(context_, syntax.span);
   TypeTable& types = context_.program.types;
-  if (!descent) return kInvalid;
+  if (!guard) return kInvalid;
   if (syntax.is(Expr::Kind::Name)) return resolve_name(syntax, names, bindings);
   if (syntax.is(Expr::Kind::Record))
     return types.record_of(resolve_fields(syntax, names, bindings));

@@ -126,8 +126,8 @@ const Parts& Scope::text_of(const Definition& definition, Span used_at) {
   if (definition.kind == Kind::Setting) {
     return texts_[&definition] = {{context.request.settings.at(definition.name), used_at}};
   }
-  const Context::Descent descent(context, used_at);
-  if (!descent || !enter(definition, used_at)) return nothing;
+  const Context::RecursionGuard guard(context, used_at);
+  if (!guard || !enter(definition, used_at)) return nothing;
   Parts parts = expand(after_name(*definition.directive), definition.directive->escaped);
   active_.pop_back();
   return texts_[&definition] = std::move(parts);
@@ -135,9 +135,9 @@ const Parts& Scope::text_of(const Definition& definition, Span used_at) {
 
 const Routine& Scope::value_of(const Definition& let, Span used_at) {
   if (const auto known = values_.find(&let); known != values_.end()) return *known->second;
-  const Context::Descent descent(context, used_at);
+  const Context::RecursionGuard guard(context, used_at);
   const Expr* binding = context.parsed(*let.directive, Form::Binding);
-  if (!descent || !binding || !enter(let, used_at)) return context.new_routine(used_at);
+  if (!guard || !binding || !enter(let, used_at)) return context.new_routine(used_at);
   const Routine& routine = compile_binding(*binding);
   active_.pop_back();
   values_[&let] = &routine;

@@ -97,8 +97,8 @@ Procedure& new_procedure(Context& context, const Unit& unit, const Layer& block)
 
 const Procedure* lower_service(Context& context, const Unit& unit, const Layer& block,
                                Span needed_at) {
-  const Context::Descent descent(context, needed_at);
-  if (!descent) return nullptr;
+  const Context::RecursionGuard guard(context, needed_at);
+  if (!guard) return nullptr;
   const auto [entry, is_new] = context.services.try_emplace(&block);
   if (!is_new && !entry->second) {
     context.report(Code::Cycle, needed_at,

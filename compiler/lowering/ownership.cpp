@@ -70,8 +70,8 @@ const Component* find_component(Context& context, const Names& names, std::strin
     context.diagnostics.add(defined_twice(name, defined_name_span(directive),
                                           defined_name_span(*other->components.at(name))));
   }
-  const Context::Descent descent(context, used_at);
-  if (!descent) return nullptr;
+  const Context::RecursionGuard guard(context, used_at);
+  if (!guard) return nullptr;
   const auto [entry, is_new] = context.components.try_emplace(&directive);
   if (!is_new && !entry->second) {
     context.report(Code::Cycle, used_at, fmt::format("the component `{}` is part of itself", name),

@@ -1,4 +1,4 @@
-// The subcommands of `tspec alloc`, which plans how tests are sharded. All throw Refusal.
+// The subcommands of `tspec alloc`, which plans how tests are sharded. All throw UserError.
 #pragma once
 
 #include "base/notices.hpp"

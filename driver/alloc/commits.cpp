@@ -22,7 +22,7 @@ std::vector<Changes> listed_commits(const std::string& text) {
 
 std::vector<Changes> logged_commits(const std::string& which, const std::string& root) {
   auto top = output_of({"git", "rev-parse", "--show-toplevel"}, root);
-  if (!top) throw Refusal("--commits: git is missing, or finds no repository at " + root);
+  if (!top) throw UserError("--commits: git is missing, or finds no repository at " + root);
   top->pop_back();
   const bool is_count = parse_int(which) > 0;
   // The first commit, like the last of a shallow clone, would seem to change everything.
@@ -32,7 +32,7 @@ std::vector<Changes> logged_commits(const std::string& which, const std::string&
        "--format=%x00%H", "--max-count=" + (is_count ? which : "-1"), "--end-of-options",
        is_count ? "HEAD" : which, "--"},
       *top);
-  if (!log) throw Refusal("--commits: git cannot list " + (is_count ? "HEAD" : which));
+  if (!log) throw UserError("--commits: git cannot list " + (is_count ? "HEAD" : which));
 
   // Each commit is an empty field, its hash, and its paths, of which the first follows a newline.
   std::vector<Changes> commits;

@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// From --changes, or else from git. Throws Refusal.
+// From --changes, or else from git. Throws UserError.
 std::vector<Changes> past_commits(const ReplayRequest& request, const std::string& root);
 
 }  // namespace tspec

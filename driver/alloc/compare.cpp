@@ -31,7 +31,7 @@ struct Project {
 };
 
 Model required_model(const Allocation& settings) {
-  if (!settings.model) throw Refusal("name the model to replay, with --model or MODEL");
+  if (!settings.model) throw UserError("name the model to replay, with --model or MODEL");
   return load_model(settings);
 }
 
@@ -40,7 +40,7 @@ std::string digest_of_model(const Model& model) { return Digest().add(model_text
 Holdout required_holdout(const ReplayRequest& request, const Model& model, Notices& notices) {
   Holdout holdout = holdout_of(load_observations(request.observations, notices), model);
   if (holdout.runs.empty() && holdout.left_out == 0) {
-    throw Refusal(fmt::format(
+    throw UserError(fmt::format(
         "no run is newer than {}, up to which the model was fitted; fit it with a --holdout",
         format_time(model.fitted_until)));
   }
@@ -49,7 +49,7 @@ Holdout required_holdout(const ReplayRequest& request, const Model& model, Notic
 
 Comparison replay_holdout(const ReplayRequest& request, Notices& notices) {
   if (request.observations.paths.empty())
-    throw Refusal("name the observations to replay, or use --commits");
+    throw UserError("name the observations to replay, or use --commits");
   // Without a project, the working folder may be one that must not be searched.
   std::optional<Project> project;
   if (find_project(std::filesystem::current_path())) project.emplace(request.inputs, notices);
@@ -64,7 +64,7 @@ Comparison replay_holdout(const ReplayRequest& request, Notices& notices) {
   Estimator estimator(model);
   std::vector<Trial> trials;
   for (const Measured& run : holdout.runs) {
-    if (run.units.size() > kMostItems) throw Refusal("a run has more than a million units");
+    if (run.units.size() > kMostItems) throw UserError("a run has more than a million units");
     workload.items.clear();
     for (const auto& [id, time] : run.units)
       workload.items.push_back(tests.contains(id) ? tests[id] : Item{id});
@@ -98,7 +98,7 @@ Comparison replay_commits(const ReplayRequest& request, Notices& notices) {
   std::set<const SourceFile*> suites;
   for (const Test* test : workspace.select()) suites.insert(test->identity.suite_file);
   const std::vector<Changes> commits = past_commits(request, workspace.world().root);
-  if (commits.empty()) throw Refusal("there is no commit to replay; is the clone shallow?");
+  if (commits.empty()) throw UserError("there is no commit to replay; is the clone shallow?");
   Estimator estimator(model);
   std::map<std::set<const SourceFile*>, Trial> known;  // many commits select the same
   std::vector<Trial> trials;

@@ -91,7 +91,7 @@ Product alloc_emit(const EmitRequest& request, const OutputPath& path, Notices& 
   const bool is_gitlab = request.service == "gitlab";
   const OutputFile output(path, is_gitlab ? kGitLabMark : kGitHubMark);
   if (!is_gitlab && (request.include || request.extends))
-    throw Refusal("--include and --extends are for gitlab");
+    throw UserError("--include and --extends are for gitlab");
   Workspace workspace(request.inputs, notices, Workspace::Warnings::Hide);
   std::optional<Reasons> reasons;
   const Plan plan = compile_selection(request.selection, workspace, &reasons);

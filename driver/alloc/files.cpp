@@ -20,7 +20,7 @@ namespace tspec {
 namespace fs = std::filesystem;
 
 std::string read_input(const std::string& path) {
-  if (path.empty()) throw Refusal("a path is empty; is a variable unset?");
+  if (path.empty()) throw UserError("a path is empty; is a variable unset?");
   std::string text =
       path == "-" || names_descriptor(path) ? read_stream(path) : read_file(path, kLargestInput);
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
@@ -43,7 +43,7 @@ alloc::Observations load_observations(const ObservationFiles& files, Notices& no
   alloc::Labels labels{.run = files.run, .job = files.job, .unit_from = files.unit_from};
   if (files.at) labels.at = parse_time(*files.at);
   if (files.at && !labels.at)
-    throw Refusal("--at takes a time such as 2026-01-31T12:00:00Z, not `" + *files.at + "`");
+    throw UserError("--at takes a time such as 2026-01-31T12:00:00Z, not `" + *files.at + "`");
   alloc::Ingester ingester(labels);
   for (const std::string& path : with_folders_opened(files.paths)) {
     read_data(path, [&](const std::string& text) {
@@ -72,7 +72,7 @@ OutputFile::OutputFile(const OutputPath& path, std::string_view mark)
   if (path_ == "-" || names_descriptor(path_)) return;
   if (path_.empty() || path_.starts_with("--") || path_.ends_with('/') ||
       path_.ends_with(".tspec") || fs::is_directory(path_)) {
-    throw Refusal(fmt::format("-o takes the file to write, and `{}` cannot be that", path_));
+    throw UserError(fmt::format("-o takes the file to write, and `{}` cannot be that", path_));
   }
   if (!fs::is_regular_file(path_)) return;
   const std::string earlier = read_input(path_);
@@ -80,7 +80,7 @@ OutputFile::OutputFile(const OutputPath& path, std::string_view mark)
   const bool is_own =
       earlier.starts_with(mark) || (trim(earlier).starts_with('{') && contains(earlier, mark));
   if (exists_ && !is_own) {
-    throw Refusal(fmt::format(
+    throw UserError(fmt::format(
         "-o would replace {}, which this command did not write; remove it, or name another file",
         path_));
   }

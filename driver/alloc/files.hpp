@@ -7,7 +7,7 @@
 
 #include "base/strings.hpp"
 #include "driver/alloc/commands.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 #include "tools/allocation/model.hpp"
 
 namespace tspec {
@@ -15,12 +15,12 @@ namespace tspec {
 // Without its byte order mark. - is stdin.
 std::string read_input(const std::string& path);
 
-// Parses a file with `read`, and turns BadData into a Refusal that names the file.
+// Parses a file with `read`, and turns BadData into a UserError that names the file.
 auto read_data(const std::string& path, auto read) {
   try {
     return read(read_input(path));
   } catch (const alloc::BadData& error) {
-    throw Refusal(path + ": " + error.what());
+    throw UserError(path + ": " + error.what());
   }
 }
 

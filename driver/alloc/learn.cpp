@@ -25,7 +25,7 @@ Moment read_span(const std::optional<std::string>& written, std::string_view opt
   if (!written) return usual;
   // A bare number would be seconds, where days are likely meant.
   if (parse_float(*written) > 0)
-    throw Refusal(fmt::format("{0} {1} needs a unit, as in {0} {1}d", option, *written));
+    throw UserError(fmt::format("{0} {1} needs a unit, as in {0} {1}d", option, *written));
   return std::chrono::ceil<std::chrono::seconds>(read_time(*written, option)).count();
 }
 
@@ -54,10 +54,10 @@ Product alloc_model(const ModelRequest& request, const OutputPath& path, Notices
                         read_span(request.window, "--window", usual.window),
                         read_span(request.holdout, "--holdout", usual.holdout),
                         request.quantile.value_or(usual.quantile)};
-  if (fitting.half_life == 0) throw Refusal("--half-life must be more than 0");
-  if (fitting.holdout > fitting.window) throw Refusal("the holdout must fit into --window");
+  if (fitting.half_life == 0) throw UserError("--half-life must be more than 0");
+  if (fitting.holdout > fitting.window) throw UserError("the holdout must fit into --window");
   const bool is_quantile = fitting.quantile > 0 && fitting.quantile <= 1;
-  if (!is_quantile) throw Refusal("--quantile takes a number above 0 and up to 1, such as 0.9");
+  if (!is_quantile) throw UserError("--quantile takes a number above 0 and up to 1, such as 0.9");
 
   const Model model = fit(load_joinable(request.observations, notices), fitting);
   return output.write(

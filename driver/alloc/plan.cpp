@@ -54,7 +54,7 @@ Subjects bare_units(const PlanRequest& request, Notices& notices) {
   if (!request.inputs.paths.empty() || !selection.is_everything() ||
       !request.inputs.matrix.empty() || options.is_by_change() || options.last_failed ||
       options.flaky != FlakyTests::Run)
-    throw Refusal("--units is the whole selection, so it goes with no suite or filter");
+    throw UserError("--units is the whole selection, so it goes with no suite or filter");
   const bool is_complete = request.size.model && (request.size.shards || request.size.target);
   Subjects subjects{is_complete ? Allocation{} : project_settings(notices),
                     read_data(*request.units, read_units)};

@@ -29,14 +29,15 @@ Allocation project_settings(Notices& notices) {
 Allocation overridden(Allocation settings, const SizeOptions& size) {
   if (size.model) settings.model = size.model;
   if (size.target) settings.target = read_time(*size.target, "--target");
-  if (settings.target == std::chrono::nanoseconds(0)) throw Refusal("--target must be more than 0");
+  if (settings.target == std::chrono::nanoseconds(0))
+    throw UserError("--target must be more than 0");
   return settings;
 }
 
 std::chrono::nanoseconds read_time(const std::string& written, std::string_view option) {
   const auto time = parse_duration(written);
   if (!time)
-    throw Refusal(fmt::format("{} takes a time such as 90s or 14d, not `{}`", option, written));
+    throw UserError(fmt::format("{} takes a time such as 90s or 14d, not `{}`", option, written));
   return *time;
 }
 
@@ -45,15 +46,15 @@ alloc::Model load_model(const Allocation& settings) {
   try {
     return read_data(*settings.model, alloc::read_model);
   } catch (const std::exception& error) {
-    throw Refusal(std::string(error.what()) + "; `tspec alloc model` writes a model");
+    throw UserError(std::string(error.what()) + "; `tspec alloc model` writes a model");
   }
 }
 
 alloc::Size size_for(const Allocation& settings, std::optional<std::size_t> count) {
   if (count) return {.shards = count};
   if (!settings.target)
-    throw Refusal("say how many shards with --shards, or give the ALLOCATION block a TARGET");
-  if (!settings.model) throw Refusal("a target time needs a MODEL, to know how long tests take");
+    throw UserError("say how many shards with --shards, or give the ALLOCATION block a TARGET");
+  if (!settings.model) throw UserError("a target time needs a MODEL, to know how long tests take");
   return {.target = std::chrono::ceil<std::chrono::microseconds>(*settings.target).count()};
 }
 

@@ -18,9 +18,9 @@ Allocation overridden(Allocation settings, const SizeOptions& size);
 
 std::chrono::nanoseconds read_time(const std::string& written, std::string_view option);
 
-// Empty if none is named. Throws Refusal.
+// Empty if none is named. Throws UserError.
 alloc::Model load_model(const Allocation& settings);
-// Throws Refusal if there is neither a count, nor a target and a model.
+// Throws UserError if there is neither a count, nor a target and a model.
 alloc::Size size_for(const Allocation& settings, std::optional<std::size_t> count);
 
 }  // namespace tspec

@@ -15,7 +15,7 @@ struct Sharding {
 };
 
 // By the active strategy, or for a shadow run by the other. Without a `count`, by the TARGET.
-// Throws Refusal.
+// Throws UserError.
 Sharding divide(const Workspace& workspace, const Plan& plan, std::optional<std::size_t> count,
                 bool is_shadow);
 

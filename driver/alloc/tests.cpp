@@ -51,7 +51,7 @@ Key build_of(const BuildStep& build, Evaluator& evaluator) {
 Plan compile_selection(const SelectionOptions& options, Workspace& workspace,
                        std::optional<Reasons>* reasons) {
   if (options.last_failed)
-    throw Refusal(
+    throw UserError(
         "--last-failed reads this machine's history, so shards would not agree on a plan");
   RunPlanner planner(options, workspace);
   std::vector<const Test*> tests = planner.select();
@@ -73,7 +73,7 @@ alloc::Workload workload_of(const Workspace& workspace, const Plan& plan) {
   std::map<Key, std::size_t> setups;
   std::map<const SourceFile*, std::size_t> groups;
   for (const Test* test : plan.tests) {
-    Situation outside;
+    EvaluationContext outside;
     Arena arena;
     Evaluator evaluator(workspace.world(), plan.code, *test, outside, arena);
     alloc::Item item{.id = visible(test->identity.id)};

@@ -7,7 +7,7 @@
 
 namespace tspec {
 
-// What `tspec run` would select before it takes its shard. Throws Refusal.
+// What `tspec run` would select before it takes its shard. Throws UserError.
 Plan compile_selection(const SelectionOptions& options, Workspace& workspace,
                        std::optional<Reasons>* reasons = nullptr);
 

@@ -23,7 +23,7 @@ Mutation::Mutation(const MutateRequest& request, Notices& notices)
                !request.no_mount} {
   const auto paths = subject_->sources(request.files);
   if (paths.empty()) {
-    throw Refusal(
+    throw UserError(
         "name the source files to mutate, here or with SOURCES in a MUTATE block in project.tspec");
   }
   setup = subject_->setup(paths, TSPEC_VERSION);
@@ -82,8 +82,8 @@ const Mutant& Mutation::find(const std::string& id) const {
   }
   if (found.size() == 1) return *found[0];
   if (!found.empty())
-    throw Refusal(fmt::format("the ids of {} mutants start with `{}`", found.size(), id));
-  throw Refusal(
+    throw UserError(fmt::format("the ids of {} mutants start with `{}`", found.size(), id));
+  throw UserError(
       fmt::format("no mutant has the id {}; ids change with their file, and `tspec mutate results "
                   "-v` lists them",
                   id));
@@ -95,7 +95,7 @@ void require_mutation_report_path(const std::string& path) {
                                     !is_json_report(read_file(path, 16 * kMaxFileBytes));
   if (path.empty() || path.ends_with('/') || fs::is_directory(path) || holds_something_else ||
       language_of(path, "") || path.ends_with(".tspec")) {
-    throw Refusal(fmt::format(
+    throw UserError(fmt::format(
         "--json takes the file to write, a new one or an earlier report, and `{}` cannot be that",
         path));
   }

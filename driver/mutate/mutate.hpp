@@ -1,4 +1,4 @@
-// Implements `tspec mutate run`, `results` and `show`. Every function throws Refusal.
+// Implements `tspec mutate run`, `results` and `show`. Every function throws UserError.
 #pragma once
 
 #include "driver/mutate/subject.hpp"

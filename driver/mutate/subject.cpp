@@ -41,7 +41,7 @@ std::vector<std::string> matches_of(const MutationSettings::Pattern& pattern,
                                     const std::string& root) {
   std::vector<std::string> paths = find_glob(root, pattern.text);
   if (paths.empty())
-    throw Refusal(fmt::format("{}: nothing matches {}", pattern.span.location(), pattern.text));
+    throw UserError(fmt::format("{}: nothing matches {}", pattern.span.location(), pattern.text));
   return paths;
 }
 
@@ -69,8 +69,8 @@ MutationSubject::MutationSubject(InputOptions inputs, ProfileOptions profile,
       workspace_(options_, notices, warnings),
       settings_(settings_of(workspace_)) {
   if (workspace_.world().root != root_) {
-    throw Refusal("the suites here belong to the project in " + workspace_.world().root +
-                  ", so run this there");
+    throw UserError("the suites here belong to the project in " + workspace_.world().root +
+                    ", so run this there");
   }
   // With a new seed for each run, a property could kill a mutant today and not tomorrow.
   const std::string name = search_profile(profile_, workspace_, {}).name;
@@ -81,15 +81,15 @@ MutationSubject::MutationSubject(InputOptions inputs, ProfileOptions profile,
 std::string MutationSubject::source_path(const fs::path& file) const {
   std::error_code error;
   const fs::path real = fs::canonical(file, error);
-  if (error) throw Refusal(fmt::format("cannot read {}: {}", file.native(), error.message()));
+  if (error) throw UserError(fmt::format("cannot read {}: {}", file.native(), error.message()));
   if (!is_under(real.native(), root_)) {
-    throw Refusal(
+    throw UserError(
         fmt::format("{} is outside the root, {}, and only that is copied; put a project.tspec "
                     "in a folder that holds both the sources and the suites",
                     real.native(), root_));
   }
   const std::string path = real.lexically_relative(root_);
-  if (fs::is_directory(real)) throw Refusal(path + " is a folder; name the source files in it");
+  if (fs::is_directory(real)) throw UserError(path + " is a folder; name the source files in it");
   return path;
 }
 
@@ -151,12 +151,12 @@ Source MutationSubject::read_source(const std::string& path, const Setup& setup,
                                     std::string_view version) const {
   const Plan& plan = setup.plan;
   if (fs::file_size(path_from(root_, path)) > kLargestSource)
-    throw Refusal(fmt::format("{} is larger than {}", path, format_size(kLargestSource)));
+    throw UserError(fmt::format("{} is larger than {}", path, format_size(kLargestSource)));
   Source source{
       std::make_unique<SourceFile>(path, read_file(path_from(root_, path), kLargestSource))};
   const auto language = language_of(path, source.file->text());
   if (!language || contains(source.file->text(), {"\0", 1})) {
-    throw Refusal(
+    throw UserError(
         path +
         " is no shell, Python, C, C++ or JavaScript source, going by its name and its #! line");
   }
@@ -165,7 +165,8 @@ Source MutationSubject::read_source(const std::string& path, const Setup& setup,
     source.mutants = find_mutants(*source.file, *language);
   } catch (const Unreadable& error) {
     const auto at = static_cast<std::uint32_t>(std::min(error.offset, source.file->text().size()));
-    throw Refusal(fmt::format("{}: {}", Span{source.file.get(), at, at}.location(), error.what()));
+    throw UserError(
+        fmt::format("{}: {}", Span{source.file.get(), at, at}.location(), error.what()));
   }
 
   Digest key;
@@ -238,7 +239,8 @@ Plan MutationSubject::compile_in_copy(const Relocation& relocation, const Plan& 
           .emplace(options_, workspace_.notices(), Workspace::Warnings::Hide, request, real_disk())
           .all_tests();
   if (all.size() != workspace_.all_tests().size())
-    throw Refusal("the copy has other tests than the project; does an EACH read outside the root?");
+    throw UserError(
+        "the copy has other tests than the project; does an EACH read outside the root?");
   std::vector<const Test*> tests;
   tests.reserve(plan.tests.size());
   for (const Test* test : plan.tests) tests.push_back(&all[test->position]);

@@ -13,7 +13,7 @@ struct MutationSettings;
 // The project root of the current directory, or else of the first file, or else that directory.
 std::string mutation_root(const std::vector<std::string>& files);
 
-// Its functions throw Refusal.
+// Its functions throw UserError.
 class MutationSubject {
  public:
   MutationSubject(InputOptions inputs, ProfileOptions profile, const std::string& root,

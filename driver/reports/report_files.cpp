@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 void require_replaceable(const std::string& path, const ReportFormat& format) {
   if (format.may_replace(path)) return;
-  throw Refusal(
+  throw UserError(
       fmt::format("{} would replace {}, which is not one of tspec's {} reports; name another file, "
                   "or remove this one",
                   format.option, fs::proximate(path).native(), format.name));
@@ -30,7 +30,7 @@ std::string checked_path(const std::string& written, const ReportFormat& format)
   // `tspec run --json basic.tspec` is an easy mistake, and must not cost the suite.
   if (written.empty() || written.starts_with("--") || written.ends_with('/') ||
       fs::is_directory(written) || looks_like_suite(written)) {
-    throw Refusal(
+    throw UserError(
         fmt::format("{} takes the file to write, and `{}` cannot be that; write - for stdout",
                     format.option, written));
   }
@@ -39,7 +39,7 @@ std::string checked_path(const std::string& written, const ReportFormat& format)
   if (fs::is_regular_file(existing) && !names_descriptor(path)) existing = existing.parent_path();
   while (!fs::exists(existing)) existing = existing.parent_path();
   if (access((existing == path ? existing : existing / "").c_str(), W_OK) != 0) {
-    throw Refusal(fmt::format("cannot write {}: {}", written, std::strerror(errno)));
+    throw UserError(fmt::format("cannot write {}: {}", written, std::strerror(errno)));
   }
   require_replaceable(path, format);
   return path;
@@ -75,8 +75,8 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
   for (const Report& report : reports_) {
     if (std::ranges::count(reports_, report.path, &Report::path) > 1 &&
         report.path != "/dev/null") {
-      throw Refusal(fmt::format("two reports cannot both go to {}",
-                                report.path == "-" ? "stdout" : report.path));
+      throw UserError(fmt::format("two reports cannot both go to {}",
+                                  report.path == "-" ? "stdout" : report.path));
     }
   }
 }

@@ -6,16 +6,16 @@
 
 #include "base/notices.hpp"
 #include "driver/options.hpp"
-#include "driver/refusal.hpp"
 #include "driver/reports/output_stream.hpp"
 #include "driver/reports/report_formats.hpp"
+#include "driver/user_error.hpp"
 #include "tools/reports/options.hpp"
 
 namespace tspec {
 
 class ReportFiles {
  public:
-  // Validates the paths before the run. Throws Refusal if a write would fail or destroy data.
+  // Validates the paths before the run. Throws UserError if a write would fail or destroy data.
   explicit ReportFiles(const ReportPaths& paths);
 
   bool takes_stdout() const;

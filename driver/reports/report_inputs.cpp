@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/glob.hpp"
-#include "driver/refusal.hpp"
+#include "driver/user_error.hpp"
 
 namespace tspec {
 namespace {
@@ -27,7 +27,7 @@ std::vector<std::string> find_reports(const std::vector<std::string>& paths,
   std::vector<std::string> files;
   for (const std::string& path : paths) {
     const std::vector<std::string> found = reports_at(path, extensions);
-    if (found.empty()) throw Refusal("found no report at " + path);
+    if (found.empty()) throw UserError("found no report at " + path);
     files.insert(files.end(), found.begin(), found.end());
   }
   return files;

@@ -19,8 +19,8 @@ void pin_images(const Plan& plan, AttemptOptions& attempt) {
       try {
         if (!attempt.images.contains(reference)) attempt.images[reference] = pin_image(reference);
       } catch (const std::runtime_error& error) {
-        throw Refusal(fmt::format("{}: cannot resolve the image {}, so nothing was run: {}",
-                                  span.location(), reference, error.what()));
+        throw UserError(fmt::format("{}: cannot resolve the image {}, so nothing was run: {}",
+                                    span.location(), reference, error.what()));
       }
     }
   }

@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// Resolves each IMAGE. Throws Refusal.
+// Resolves each IMAGE. Throws UserError.
 void pin_images(const Plan& plan, AttemptOptions& attempt);
 // Sets up the pass cache. Tests that must be repeated, as with --repeat, are not cached.
 void open_cache(const Workspace& workspace, const Plan& plan, RunOptions& run_options);

@@ -92,7 +92,7 @@ std::vector<std::string> sbatch_options(const RunRequest& request, const Plan& p
     words.emplace_back("--exclusive");
   for (const std::string& word : request.cluster.sbatch) {
     if (!word.starts_with('-'))
-      throw Refusal("--sbatch takes an option with its value, as in --sbatch=--partition=short");
+      throw UserError("--sbatch takes an option with its value, as in --sbatch=--partition=short");
     words.push_back(word);
   }
   return words;
@@ -105,7 +105,7 @@ std::unique_ptr<Executor> slurm_executor(const RunRequest& request, const Worksp
                                          std::optional<KnownIds> known) {
   const ClusterOptions& cluster = request.cluster;
   if (const auto problem = form_problem(TextForm::Duration, cluster.queue_timeout))
-    throw Refusal("--queue-timeout: " + *problem);
+    throw UserError("--queue-timeout: " + *problem);
   const Sharding sharding = divide(workspace, plan, cluster.shards, request.shard.is_shadow);
   const auto orders = [&request, &attempt, sharding,
                        ids = std::move(known)](const std::string& folder) {
@@ -122,7 +122,7 @@ void narrow_to_task(const std::string& task, std::vector<const Test*>& tests) {
   const KnownIds own(list.begin(), list.end());
   std::erase_if(tests, [&](const Test* test) { return !own.contains(visible(test->identity.id)); });
   if (tests.size() != list.size())
-    throw Refusal("this node finds other tests than the machine that submitted the run");
+    throw UserError("this node finds other tests than the machine that submitted the run");
 }
 
 std::optional<KnownIds> join_tasks(const std::string& task, AttemptOptions& attempt) {

@@ -13,12 +13,12 @@
 
 namespace tspec {
 
-// Throws Refusal. `request` and `attempt` must outlive the executor.
+// Throws UserError. `request` and `attempt` must outlive the executor.
 std::unique_ptr<Executor> slurm_executor(const RunRequest& request, const Workspace& workspace,
                                          const Plan& plan, const AttemptOptions& attempt,
                                          std::optional<KnownIds> known);
 
-// In a task: keeps its own tests, and throws Refusal if one is gone.
+// In a task: keeps its own tests, and throws UserError if one is gone.
 void narrow_to_task(const std::string& task, std::vector<const Test*>& tests);
 // In a task: loads the shared image and build settings into `attempt`. Returns the known ids.
 std::optional<KnownIds> join_tasks(const std::string& task, AttemptOptions& attempt);

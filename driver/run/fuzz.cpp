@@ -58,7 +58,7 @@ class MergingObserver : public Observer {
         inner_(inner) {
     for (std::size_t i = 0; i < merged.size(); ++i) {
       positions_[plan.tests[i]->identity.id] = i;
-      merged[i].again = options.rerun_command(plan.tests[i]->identity, "");
+      merged[i].rerun_command = options.rerun_command(plan.tests[i]->identity, "");
     }
     started_.resize(merged.size());
     finished_.resize(merged.size());

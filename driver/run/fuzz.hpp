@@ -8,7 +8,8 @@
 
 namespace tspec {
 
-// The tests that can be fuzzed: properties that are meant to hold. Throws Refusal if there is none.
+// The tests that can be fuzzed: properties that are meant to hold. Throws UserError if there is
+// none.
 std::vector<const Test*> fuzzable(std::vector<const Test*> tests);
 
 // The properties get equal parts of the time, and one result each.

@@ -18,7 +18,7 @@ namespace {
 
 RunRequest completed(RunRequest request) {
   if (const auto problem = form_problem(TextForm::Duration, request.fuzz_time.value_or("1")))
-    throw Refusal("--for: " + *problem);
+    throw UserError("--for: " + *problem);
   request.inputs.creates_expected_files = request.update;
   if (request.fuzz_time && !request.profile.seed) request.profile.seed = random_seed();
   return request;
@@ -51,7 +51,7 @@ Run::Run(RunRequest request, Notices& notices, int screen)
                   .advisory_checks = workspace_.policy().advisory,
                   .builds = request_.no_build ? Builds::Skipped : Builds::Included,
                   .keeps_passing_logs = request_.verbose || request_.report_output,
-                  .shows_surroundings = request_.verbose,
+                  .shows_environment = request_.verbose,
                   .keeps_failed_folders = request_.keep_tmp,
                   .updates_snapshots = request_.update,
                   .updates_thresholds = request_.update_slo,

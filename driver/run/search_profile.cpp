@@ -36,7 +36,7 @@ SearchProfile search_profile(const ProfileOptions& options, const Workspace& wor
     std::vector<std::string> names;
     names.reserve(profiles.size());
     for (const auto& entry : profiles) names.push_back(entry.first);
-    throw Refusal(fmt::format("there is no profile `{}`; there are {}", name, join(names, ", ")));
+    throw UserError(fmt::format("there is no profile `{}`; there are {}", name, join(names, ", ")));
   }
   const Profile& profile = profiles.at(name);
   const auto seed = options.seed ? options.seed : profile.seed;
@@ -45,9 +45,9 @@ SearchProfile search_profile(const ProfileOptions& options, const Workspace& wor
   if (!options.replay) return search;
   search.replay = decode_choices(*options.replay);
   if (!search.replay)
-    throw Refusal("--replay takes the word that a failed property printed, such as v1.3.0.1");
+    throw UserError("--replay takes the word that a failed property printed, such as v1.3.0.1");
   if (tests.size() != 1 || !is_property(*tests[0]))
-    throw Refusal("--replay is for one property; name it with --id");
+    throw UserError("--replay is for one property; name it with --id");
   return search;
 }
 

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "driver/workspace.hpp"
-#include "runtime/attempt/workplace.hpp"
+#include "runtime/attempt/worker_context.hpp"
 
 namespace tspec {
 
 // From this many examples on, optimising the generated code takes less time than it saves.
 inline constexpr std::uint64_t kExamplesWorthOptimising = 100'000;
 
-// Throws Refusal.
+// Throws UserError.
 SearchProfile search_profile(const ProfileOptions& options, const Workspace& workspace,
                              const std::vector<const Test*>& tests);
 

@@ -8,32 +8,32 @@
 
 namespace tspec {
 
-Attempt::Attempt(const Workplace& workplace, const Test& tested,
+Attempt::Attempt(const WorkerContext& context, const Test& tested,
                  const std::vector<Measurement>& earlier)
-    : place(workplace),
+    : worker(context),
       test(tested),
       earlier_samples(earlier),
-      evaluator(workplace.world, workplace.code, tested, outside_, arena),
+      evaluator(context.world, context.code, tested, outside_, arena),
       settings(tested.procedure->steps),
-      processes(std::make_unique<Supervisor>(workplace.lifeline, workplace.folders.shells)),
-      may_be_cached_(workplace.options.cache &&
+      processes(std::make_unique<Supervisor>(context.signals, context.folders.shells)),
+      may_be_cached_(context.options.cache &&
                      std::ranges::any_of(tested.procedure->steps, is<ReuseStep, ServeStep>)),
-      folder_(workplace.folders.tmp.lend(workplace.scratch)) {}
+      folder_(context.folders.tmp.lend(context.scratch)) {}
 
 const std::string& Attempt::home() {
-  if (home_.empty()) home_ = place.folders.home.lend(place.scratch);
+  if (home_.empty()) home_ = worker.folders.home.lend(worker.scratch);
   return home_;
 }
 
 int Attempt::port() {
-  if (port_ == 0) port_ = free_port(place.slot, place.slots);
+  if (port_ == 0) port_ = free_port(worker.slot, worker.slots);
   return port_;
 }
 
 std::optional<ToWorker> Attempt::ask(const FromWorker& question,
                                      const std::function<bool(const ToWorker&)>& is_answer,
                                      bool yields_to_cancel) {
-  WorkerChannel& channel = place.dispatcher;
+  WorkerChannel& channel = worker.dispatcher;
   channel.send(question);
   std::optional<ToWorker> answer;
   const auto is_answered = [&] {
@@ -64,7 +64,7 @@ ExecutionResult Attempt::conclude(Execution& execution) {
                       std::back_inserter(result.findings.front().notes));
   }
   remove_folders(execution);
-  if (is_failure(result.status) || place.options.keeps_passing_logs) {
+  if (is_failure(result.status) || worker.options.keeps_passing_logs) {
     std::ranges::move(execution.helper_logs(), std::back_inserter(result.logs));
   } else {
     result.logs.clear();
@@ -75,9 +75,9 @@ ExecutionResult Attempt::conclude(Execution& execution) {
 
 void Attempt::remove_folders(Execution& execution) {
   AttemptResult& result = execution.result;
-  const bool keeps_failed = place.options.keeps_failed_folders;
+  const bool keeps_failed = worker.options.keeps_failed_folders;
   try {
-    if (keeps_failed) place.folders.shells.remove();
+    if (keeps_failed) worker.folders.shells.remove();
     if (keeps_failed && is_failure(result.status) && !result.awaits_update && !result.property) {
       result.findings.back().notes.push_back({"kept", folder_});
       if (!home_.empty() && rmdir(home_.c_str()) != 0)
@@ -87,8 +87,8 @@ void Attempt::remove_folders(Execution& execution) {
     if (settings.program) remove_tree(program_file());
     // A service may still write to a folder that it was told of.
     const bool may_reuse = services.empty() && !keeps_failed;
-    place.folders.tmp.take_back(folder_, may_reuse);
-    if (!home_.empty()) place.folders.home.take_back(home_, may_reuse);
+    worker.folders.tmp.take_back(folder_, may_reuse);
+    if (!home_.empty()) worker.folders.home.take_back(home_, may_reuse);
   } catch (const std::system_error& error) {
     result.awaits_update = false;
     execution.fail(Status::Error,

@@ -6,16 +6,17 @@
 
 #include "runtime/attempt/expected_files.hpp"
 #include "runtime/attempt/settings.hpp"
-#include "runtime/attempt/workplace.hpp"
+#include "runtime/attempt/worker_context.hpp"
 
 namespace tspec {
 
 class Attempt {
  public:
-  Attempt(const Workplace& workplace, const Test& tested, const std::vector<Measurement>& earlier);
+  Attempt(const WorkerContext& context, const Test& tested,
+          const std::vector<Measurement>& earlier);
   Attempt(const Attempt&) = delete;
 
-  const Workplace& place;
+  const WorkerContext& worker;
   const Test& test;
   const std::vector<Measurement>& earlier_samples;
   Arena arena;
@@ -48,7 +49,7 @@ class Attempt {
  private:
   void remove_folders(Execution& execution);
 
-  Situation outside_;
+  EvaluationContext outside_;
   bool may_be_cached_;
   Clock::time_point started_ = Clock::now();
   std::string folder_;

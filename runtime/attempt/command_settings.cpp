@@ -18,8 +18,8 @@ namespace {
 constexpr std::size_t kLongestSource = std::size_t{16} << 20;
 
 bash::SourcedFile read_source(const SourceStep& step, Execution& execution) {
-  const std::string path = path_from(execution.place().world.root, execution.text(step.path));
-  execution.consult("file", path);
+  const std::string path = path_from(execution.worker().world.root, execution.text(step.path));
+  execution.record_dependency("file", path);
   try {
     std::string text = read_file(path, kLongestSource);
     // bash would take these for parts of words.
@@ -93,9 +93,9 @@ bool CommandSettings::keeps(std::string_view name) const {
       kept_variables, [&](const std::string& pattern) { return matches_variable(pattern, name); });
 }
 
-std::vector<std::string> CommandSettings::test_variables(const Workplace& place) const {
+std::vector<std::string> CommandSettings::test_variables(const WorkerContext& worker) const {
   std::vector<std::string> variables;
-  for (const std::string& entry : place.default_variables) {
+  for (const std::string& entry : worker.default_variables) {
     const std::string_view name = variable_name(entry);
     // A kept locale, time zone or shell is the user's, also where the user has set none.
     const bool is_users = (name == "LANG" || name == "TZ" || name == "SHELL") && keeps(name);
@@ -136,7 +136,7 @@ void CommandSettings::apply_bin(std::vector<std::string>& environment, Execution
     std::string path;
     for (const std::string& written : execution.texts(step->words)) {
       const std::string folder =
-          std::filesystem::path(path_from(execution.place().world.root, written))
+          std::filesystem::path(path_from(execution.worker().world.root, written))
               .lexically_normal();
       if (written.empty() || contains(folder, ":"))
         throw EvaluationError(

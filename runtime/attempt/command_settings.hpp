@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/variables.hpp"
-#include "runtime/attempt/workplace.hpp"
+#include "runtime/attempt/worker_context.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/values/evaluator.hpp"
 
@@ -27,7 +27,7 @@ struct CommandSettings {
   // Whether KEEP_ENV or CLEAN_ENV passes this variable on.
   bool keeps(std::string_view name) const;
   // Base environments, before ENV and BIN: for a test's commands, and for probes such as REQUIRES.
-  std::vector<std::string> test_variables(const Workplace& place) const;
+  std::vector<std::string> test_variables(const WorkerContext& worker) const;
   std::vector<std::string> probe_variables() const;
   // Applies ENV, omitting values that are unknown at `stage` or that need any of `unmet`.
   void apply_env(std::vector<std::string>& environment, Evaluator& evaluator, Stage stage,

@@ -51,7 +51,7 @@ bool perform(Execution& execution, const Step& step) {
 // Generated code has no unwind tables, so no exception may pass this.
 bool guarded(Execution* execution, const Step* step, bool (*function)(Execution&, const Step&)) {
   logger.debug("{}: {}", execution->test().identity.id, name_of(step->op));
-  execution->place().lifeline.beat();
+  execution->worker().signals.beat();
   execution->stage = std::max(execution->stage, earliest_stage(step->op));
   try {
     return function(*execution, *step);
@@ -85,14 +85,14 @@ constexpr auto kEntries = std::to_array<OperationEntry>({
 
 std::span<const OperationEntry> operation_entries() { return kEntries; }
 
-AttemptResult run_attempt(const Workplace& workplace, const Test& test) {
+AttemptResult run_attempt(const WorkerContext& context, const Test& test) {
   std::vector<Measurement> samples;
   std::vector<Update> updates;
   std::vector<Finding> unmended;
   double seconds = 0;
   std::map<std::string, double> shared_seconds;
   for (;;) {
-    Attempt attempt(workplace, test, samples);
+    Attempt attempt(context, test, samples);
     Execution execution(attempt, kStarted);
     execution.run(*test.procedure);
     ExecutionResult result = attempt.conclude(execution);

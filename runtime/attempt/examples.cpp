@@ -49,7 +49,7 @@ void AttemptExamples::end_example() {
     attempt_.processes->forget_ended(older_commands_);
 }
 
-Ending AttemptExamples::run(std::optional<std::size_t> pinned) {
+ExampleOutcome AttemptExamples::run(std::optional<std::size_t> pinned) {
   constexpr unsigned kRunsPerLook = 32;
   end_example();
   attempt_.evaluator.next_example();
@@ -57,15 +57,16 @@ Ending AttemptExamples::run(std::optional<std::size_t> pinned) {
   execution.example = &state;
   state.known_failures = &known_failures;
   const bool should_look = ++runs_ % kRunsPerLook == 0 && !attempt_.calls_in_place;
-  if (should_look && attempt_.place.lifeline.is_cancelled()) return Ending::Cancelled;
+  if (should_look && attempt_.worker.signals.is_cancelled()) return ExampleOutcome::Cancelled;
   if (pinned) state.pinned = attempt_.settings.pinned.at(*pinned);
   execution.run(*search_.example);
   if (context.empty() && !execution.result.context.empty()) context = execution.result.context;
   switch (execution.result.status) {
-    case Status::Pass: return Ending::Passed;
-    case Status::Skip: return last_->state.is_excluded ? Ending::Excluded : Ending::Rejected;
-    case Status::Cancelled: return Ending::Cancelled;
-    default: return Ending::Failed;
+    case Status::Pass: return ExampleOutcome::Passed;
+    case Status::Skip:
+      return last_->state.is_excluded ? ExampleOutcome::Excluded : ExampleOutcome::Rejected;
+    case Status::Cancelled: return ExampleOutcome::Cancelled;
+    default: return ExampleOutcome::Failed;
   }
 }
 
@@ -105,8 +106,8 @@ bool AttemptExamples::run_many(Progress& progress, const std::function<void(Prog
 }
 
 bool AttemptExamples::is_cancelled() {
-  attempt_.place.lifeline.beat();
-  return attempt_.place.lifeline.is_cancelled();
+  attempt_.worker.signals.beat();
+  return attempt_.worker.signals.is_cancelled();
 }
 
 void AttemptExamples::restart_subjects() { steps::discard_subjects(attempt_); }

@@ -12,7 +12,7 @@ class AttemptExamples : public Examples {
   AttemptExamples(const AttemptExamples&) = delete;
   ~AttemptExamples() override { attempt_.evaluator.choices = nullptr; }
 
-  Ending run(std::optional<std::size_t> pinned) override;
+  ExampleOutcome run(std::optional<std::size_t> pinned) override;
   bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) override;
   bool is_cancelled() override;
   void restart_subjects() override;

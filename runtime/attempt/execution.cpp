@@ -13,12 +13,12 @@
 namespace tspec {
 
 Execution::Execution(Attempt& whole, Stage start)
-    : attempt(whole), stage(start), outer_(std::exchange(whole.evaluator.situation, this)) {
+    : attempt(whole), stage(start), outer_(std::exchange(whole.evaluator.context, this)) {
   result.status = Status::Pass;
 }
 
 void Execution::run(const Procedure& procedure) {
-  place().code.procedures[procedure.id](this, procedure.steps.data());
+  worker().code.procedures[procedure.id](this, procedure.steps.data());
 }
 
 bool Execution::fail(Status status, Finding finding) {
@@ -44,13 +44,13 @@ bool Execution::reject(const Step& step, std::string why) {
 
 std::string Execution::folder() {
   if (!example) return attempt.folder();
-  if (example->folder.empty()) example->folder = make_unique_folder(place().scratch + "/");
+  if (example->folder.empty()) example->folder = make_unique_folder(worker().scratch + "/");
   return example->folder;
 }
 
 std::string Execution::own_home() {
   if (!example) return attempt.home();
-  if (example->home.empty()) example->home = make_unique_folder(place().scratch + "/");
+  if (example->home.empty()) example->home = make_unique_folder(worker().scratch + "/");
   return example->home;
 }
 
@@ -110,17 +110,17 @@ std::string Execution::working_folder() {
   if (!cwd) return folder();
   const std::string written = text(cwd->path);
   if (written.empty()) throw EvaluationError("the folder to run in is empty", cwd->span);
-  return path_from(place().world.root, expand_home(written));
+  return path_from(worker().world.root, expand_home(written));
 }
 
 std::vector<std::string> Execution::environment_for(const CommandSettings& chosen) {
   const bool is_own = &chosen == &settings().commands;
   for (const std::string& kept : chosen.kept_variables) {
-    if (!contains(kept, "*")) consult("env", kept);
+    if (!contains(kept, "*")) record_dependency("env", kept);
   }
   const bool is_probe = is_own && stage < kServicesUp;
   std::vector<std::string> variables =
-      is_probe ? chosen.probe_variables() : chosen.test_variables(place());
+      is_probe ? chosen.probe_variables() : chosen.test_variables(worker());
   set_variable(variables, "TMPDIR", folder());
   if (!is_probe && !find_variable(variables, "HOME")) set_variable(variables, "HOME", own_home());
   const std::optional<std::string> first_home = find_variable(variables, "HOME");
@@ -138,7 +138,7 @@ ShellInvocation Execution::invocation_for(const Template& script) {
   evaluator().forget();
   ShellInvocation made = settings().commands.invocation(script, *this);
   made.launch.environment = environment();
-  made.launch.folder = stage < kServicesUp ? place().world.root : working_folder();
+  made.launch.folder = stage < kServicesUp ? worker().world.root : working_folder();
   if (stage < kServicesUp) return made;
   made.launch.umask = kTestUmask;
   settings().commands.check_bin(made, *this);
@@ -146,12 +146,12 @@ ShellInvocation Execution::invocation_for(const Template& script) {
 }
 
 ShellInvocation Execution::native_invocation(std::function<void()> body) {
-  std::vector<std::string> variables = settings().commands.test_variables(place());
+  std::vector<std::string> variables = settings().commands.test_variables(worker());
   set_variable(variables, "TMPDIR", attempt.folder());
   if (!find_variable(variables, "HOME")) set_variable(variables, "HOME", attempt.home());
   return {.launch = {.arguments = {"NATIVE"},
                      .environment = std::move(variables),
-                     .folder = place().world.root,
+                     .folder = worker().world.root,
                      .body = std::move(body),
                      .umask = kTestUmask}};
 }
@@ -167,7 +167,7 @@ Command& Execution::start_helper(const Step& step, ShellInvocation invocation, b
 
 std::vector<Log> Execution::helper_logs() {
   std::vector<Log> logs;
-  if (commands.surroundings) logs.push_back(*commands.surroundings);
+  if (commands.environment_log) logs.push_back(*commands.environment_log);
   for (Command& command : processes().commands()) {
     if (command.label.empty()) continue;
     processes().drain(command);
@@ -212,14 +212,14 @@ ServiceAddress Execution::service(std::string_view name) {
   unknown(name);
 }
 
-void Execution::consult(std::string_view kind, std::string_view subject) {
-  if (!attempt.may_be_cached() || subject.starts_with(place().scratch + "/")) return;
-  place().options.cache->record(result.facts, kind, subject);
+void Execution::record_dependency(std::string_view kind, std::string_view subject) {
+  if (!attempt.may_be_cached() || subject.starts_with(worker().scratch + "/")) return;
+  worker().options.cache->record(result.facts, kind, subject);
 }
 
 std::string Execution::image(std::string_view reference) {
-  const auto pinned = place().options.images.find(reference);
-  if (pinned == place().options.images.end())
+  const auto pinned = worker().options.images.find(reference);
+  if (pinned == worker().options.images.end())
     throw EvaluationError("this IMAGE does not cover the test, so it was not resolved");
   return pinned->second;
 }

@@ -34,7 +34,7 @@ struct Commands {
   std::shared_ptr<FinishedCommand> finished;
   std::vector<UnfinishedOutput> unfinished_outputs;
   std::size_t output_bytes = 0;
-  std::unique_ptr<Log> surroundings;  // working directory and environment, for -v
+  std::unique_ptr<Log> environment_log;  // working directory and environment, for -v
 };
 
 // Extra state for an execution that runs one example of a property.
@@ -59,12 +59,12 @@ class AlreadyReported : public EvaluationError {
   AlreadyReported() : EvaluationError("the subject failed") {}
 };
 
-// Installs itself as the evaluator's Situation for its lifetime.
-class Execution : public Situation {
+// Installs itself as the evaluator's EvaluationContext for its lifetime.
+class Execution : public EvaluationContext {
  public:
   Execution(Attempt& whole, Stage start);
   Execution(const Execution&) = delete;
-  ~Execution() override { attempt.evaluator.situation = outer_; }
+  ~Execution() override { attempt.evaluator.context = outer_; }
 
   Attempt& attempt;
   Stage stage;
@@ -73,7 +73,7 @@ class Execution : public Situation {
   std::set<std::string> fixture_paths;
   ExampleState* example = nullptr;
 
-  const Workplace& place() const { return attempt.place; }
+  const WorkerContext& worker() const { return attempt.worker; }
   const Test& test() const { return attempt.test; }
   const Settings& settings() const { return attempt.settings; }
   Evaluator& evaluator() const { return attempt.evaluator; }
@@ -116,14 +116,14 @@ class Execution : public Situation {
   std::string capture(std::string_view name) override;
   ServiceAddress service(std::string_view name) override;
   std::string image(std::string_view reference) override;
-  void consult(std::string_view kind, std::string_view subject) override;
+  void record_dependency(std::string_view kind, std::string_view subject) override;
   std::string command_folder() override;
 
  private:
   std::string own_home();
   std::string working_folder();
 
-  Situation* outer_;
+  EvaluationContext* outer_;
   std::optional<std::string> home_before_env_;  // while an ENV that sets HOME is evaluated
 };
 

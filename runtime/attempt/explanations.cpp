@@ -138,7 +138,7 @@ Finding explain_helper(Execution& execution, const Command& command, Finding fin
 
 std::optional<std::string> find_file_left_in_root(Execution& execution, const Command& command,
                                                   std::string_view output) {
-  const std::string& root = execution.place().world.root;
+  const std::string& root = execution.worker().world.root;
   const bool has_failed = command.exit && command.exit->code != 0;
   if (command.folder == root ||
       (!has_failed && !contains(last_bytes(output, kSearchedOutput), "No such file")))
@@ -187,7 +187,7 @@ std::vector<Note> explain_withheld_variables(Execution& execution) {
   for (const Log& log : execution.result.logs) printed += log.head + "\n" + log.tail + "\n";
 
   const std::vector<std::string> given =
-      execution.settings().commands.test_variables(execution.place());
+      execution.settings().commands.test_variables(execution.worker());
   std::vector<Note> notes;
   for (const std::string& entry : users_variables()) {
     const std::string name(variable_name(entry));
@@ -212,7 +212,7 @@ std::vector<Note> explain_withheld_variables(Execution& execution) {
   return notes;
 }
 
-Log describe_surroundings(Execution& execution, const Launch& launch) {
+Log describe_environment(Execution& execution, const Launch& launch) {
   const std::vector<std::string> inherited = inherited_environment();
   std::vector<std::string> lines;
   for (const std::string& entry : launch.environment) {

@@ -30,6 +30,6 @@ std::optional<std::string> find_file_left_in_root(Execution& execution, const Co
 std::vector<Note> explain_withheld_variables(Execution& execution);
 
 // The working directory and environment, for -v. KEEP_ENV variables are shown by name only.
-Log describe_surroundings(Execution& execution, const Launch& launch);
+Log describe_environment(Execution& execution, const Launch& launch);
 
 }  // namespace tspec

@@ -23,7 +23,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 // From TMP, or after ~/ from HOME.
 fs::path destination(Execution& execution, const std::string& written) {
   const fs::path path = path_from(execution.folder(), execution.expand_home(written));
-  if (!is_within(fs::weakly_canonical(path), execution.place().scratch)) {
+  if (!is_within(fs::weakly_canonical(path), execution.worker().scratch)) {
     throw EvaluationError(fmt::format("{} is {}, which is outside the test's own folders",
                                       in_quotes(written), path.native()));
   }
@@ -36,8 +36,8 @@ class Copier {
   explicit Copier(Execution& execution) : execution_(execution) {}
 
   void copy(const fs::path& from, const fs::path& to) {
-    execution_.place().lifeline.beat();
-    if (execution_.place().lifeline.is_cancelled()) {
+    execution_.worker().signals.beat();
+    if (execution_.worker().signals.is_cancelled()) {
       execution_.cancelled();
       throw AlreadyReported();
     }
@@ -57,7 +57,7 @@ class Copier {
 
  private:
   void copy_file(const fs::path& from, const fs::path& to, bool is_executable) {
-    execution_.consult("file", from.native());
+    execution_.record_dependency("file", from.native());
     unlink(to.c_str());
     fs::create_directories(to.parent_path());
     fs::copy_file(from, to);
@@ -69,13 +69,13 @@ class Copier {
     if (std::ranges::count(open_, from) > 0)
       throw EvaluationError(fmt::format("cannot copy {}: a link leads back to it", from.native()));
     open_.push_back(from);
-    execution_.consult("folder", from.native());
+    execution_.record_dependency("folder", from.native());
     if (fs::is_symlink(to)) fs::remove(to);
     fs::create_directories(to);
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
       const fs::path name = entry.path().filename();
       // A file called .git points to the real repository.
-      if (name == ".tspec" || entry.path() == execution_.place().scratch ||
+      if (name == ".tspec" || entry.path() == execution_.worker().scratch ||
           (name == ".git" && (entry.is_symlink() || !entry.is_directory())))
         continue;
       if (entry.is_symlink() && stays_inside(entry.path())) {
@@ -109,12 +109,12 @@ bool copy(Execution& execution, const CopyStep& step) {
   if (source.empty()) throw EvaluationError("the path to copy is empty");
   const std::string target = step.to ? execution.text(*step.to) : "";
   if (auto problem = copy_target_problem(target)) throw EvaluationError(*problem);
-  const fs::path from = path_from(execution.place().world.root, execution.expand_home(source));
+  const fs::path from = path_from(execution.worker().world.root, execution.expand_home(source));
   fs::path to = destination(execution, target);
   if (!fs::is_directory(from) && (!to.has_filename() || fs::is_directory(to)))
     to /= from.filename();
   if (fs::is_directory(from) && is_within(fs::weakly_canonical(to), fs::canonical(from)) &&
-      is_within(fs::canonical(from), execution.place().scratch))
+      is_within(fs::canonical(from), execution.worker().scratch))
     throw EvaluationError("a folder cannot be copied into itself");
   const ScopedUmask mask(kTestUmask);
   Copier(execution).copy(from, to);

@@ -22,7 +22,7 @@ bool must_succeed(Execution& execution, const Step& step, const char* kind) {
 Command* run_to_end(Execution& execution, const Step& step, ShellInvocation invocation,
                     std::chrono::nanoseconds limit) {
   const bool yields = !is<CleanupStep>(&step);
-  if (yields && execution.place().lifeline.is_cancelled()) {
+  if (yields && execution.worker().signals.is_cancelled()) {
     execution.cancelled();
     return nullptr;
   }
@@ -62,7 +62,7 @@ bool refuse_crashed_probe(Execution& execution, const Step& step, const Command&
 }
 
 bool require(Execution& execution, const RequireStep& step) {
-  if (!execution.place().options.checks_requirements) return true;
+  if (!execution.worker().options.checks_requirements) return true;
   ShellInvocation invocation = execution.invocation_for(step.command);
   constexpr std::string_view kRequires = "requires ";
   const std::string reason = std::string(kRequires) + clipped(invocation.script, 100);

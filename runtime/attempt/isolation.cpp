@@ -33,8 +33,8 @@ bool isolate(Execution& execution, const IsolateStep& step) {
     // The commands so far are the other copy's, and their handles must not be closed from here.
     [[maybe_unused]] const Supervisor* abandoned = attempt.processes.release();
     // Both copies would read from one FIFO.
-    static bash::ShellFolder shells(attempt.place.folders.shells.path() + "/namespace");
-    attempt.processes = std::make_unique<Supervisor>(attempt.place.lifeline, shells);
+    static bash::ShellFolder shells(attempt.worker.folders.shells.path() + "/namespace");
+    attempt.processes = std::make_unique<Supervisor>(attempt.worker.signals, shells);
     to_outside = inside.release();
     return true;
   }
@@ -43,7 +43,7 @@ bool isolate(Execution& execution, const IsolateStep& step) {
   std::optional<ExecutionResult> result;
   attempt.processes->wait_until(
       [&] { return result || (result = outside.receive()) || outside.is_closed(); },
-      {.yields_to_cancel = false, .also_readable = outside.fd(), .shows_life = false});
+      {.yields_to_cancel = false, .also_readable = outside.fd(), .sends_heartbeats = false});
   // Once the namespace is gone, nothing of it can look like a leak.
   waitpid(child, nullptr, 0);
   if (!result)

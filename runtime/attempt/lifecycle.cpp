@@ -64,7 +64,7 @@ bool record_lifecycle(Execution& execution, Finding finding) {
   const DisableChecksStep* lifted = execution.settings().disabled_checks;
   if (lifted && std::ranges::count(lifted->checks, finding.kind) > 0) {
     finding.notes.push_back({"not enforced", lifted->reason});
-  } else if (execution.place().options.advisory_checks.contains(finding.kind)) {
+  } else if (execution.worker().options.advisory_checks.contains(finding.kind)) {
     finding.notes.push_back({"not enforced", "the policy makes it ADVISORY"});
   } else {
     return execution.fail(Status::Fail, std::move(finding));

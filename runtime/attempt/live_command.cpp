@@ -15,28 +15,28 @@ LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
       is_first_(!execution.commands.finished),
       span_(is_first_ && settings_.program ? settings_.program->span : step.span) {
   ShellInvocation invocation = execution_.invocation_for(step.command);
-  if (is_first_ && execution_.place().options.shows_surroundings)
-    execution_.commands.surroundings =
-        std::make_unique<Log>(describe_surroundings(execution_, invocation.launch));
+  if (is_first_ && execution_.worker().options.shows_environment)
+    execution_.commands.environment_log =
+        std::make_unique<Log>(describe_environment(execution_, invocation.launch));
   const bool splits =
       std::exchange(execution_.commands.splits_next, false) || settings_.keeps_streams;
-  const Wiring wiring{.output = settings_.on_terminal ? Wiring::Output::Terminal
-                                : splits              ? Wiring::Output::Split
-                                                      : Wiring::Output::Merged,
-                      .input = std::exchange(execution_.commands.next_input, std::nullopt),
-                      .keeps_all = true,
-                      .may_time_out = is_first_ && settings_.timeout_ok,
-                      .is_metered = settings_.measures_memory,
-                      .echo = execution_.place().options.echo};
+  const IoOptions io{.output = settings_.on_terminal ? IoOptions::Output::Terminal
+                               : splits              ? IoOptions::Output::Split
+                                                     : IoOptions::Output::Merged,
+                     .input = std::exchange(execution_.commands.next_input, std::nullopt),
+                     .keeps_all = true,
+                     .may_time_out = is_first_ && settings_.timeout_ok,
+                     .is_metered = settings_.measures_memory,
+                     .echo = execution_.worker().options.echo};
   if (is_first_) processes_.take_orphans_max_rss();
   execution_.result.command = invocation.script;
   finished_ = {.span = span_, .folder = invocation.launch.folder, .is_split = splits};
-  finished_.command = command_ = &processes_.start(std::move(invocation), wiring);
+  finished_.command = command_ = &processes_.start(std::move(invocation), io);
   if (!is_first_ || !settings_.ready) return;
   const Capture::LineTest is_ready =
       steps::line_test(execution_.regex(settings_.ready->regex),
-                       execution_.place().options.is_interactive ? Clock::time_point::max()
-                                                                 : Clock::now() + ready_limit());
+                       execution_.worker().options.is_interactive ? Clock::time_point::max()
+                                                                  : Clock::now() + ready_limit());
   for (Capture& stream : command_->streams) stream.watch(is_ready);
 }
 
@@ -97,7 +97,7 @@ bool LiveCommand::await_readiness() {
     const auto limit = ready_limit();
     const Waited waited =
         wait([&] { return command_->is_ready(); },
-             execution_.place().options.is_interactive ? std::nullopt : std::optional(limit));
+             execution_.worker().options.is_interactive ? std::nullopt : std::optional(limit));
     if (waited == Waited::TimedOut) {
       execution_.fail(Status::Timeout, {"timeout", settings_.ready->span,
                                         "no line matched this within " + format_duration(limit)});
@@ -112,7 +112,7 @@ bool LiveCommand::await_readiness() {
 
 bool LiveCommand::await_exit() {
   const TimeoutOkStep* allowance = is_first_ ? settings_.timeout_ok : nullptr;
-  const bool has_deadline = allowance || !execution_.place().options.is_interactive;
+  const bool has_deadline = allowance || !execution_.worker().options.is_interactive;
   const Waited waited =
       wait([] { return false; }, has_deadline ? std::optional(settings_.timeout) : std::nullopt);
   if (waited != Waited::TimedOut) return command_->exit && !is_over_limit();
@@ -256,7 +256,7 @@ bool split_streams(Execution& execution, const SplitStreamsStep& /*step*/) {
 }
 
 bool run(Execution& execution, const RunStep& step) {
-  if (execution.place().lifeline.is_cancelled()) return execution.cancelled();
+  if (execution.worker().signals.is_cancelled()) return execution.cancelled();
   LiveCommand& command =
       *(execution.commands.running = std::make_unique<LiveCommand>(execution, step));
   return command.await_readiness() || command.finish(false);

@@ -5,7 +5,7 @@
 
 #include "runtime/process/channel.hpp"
 #include "runtime/results/result.hpp"
-#include "runtime/values/situation.hpp"
+#include "runtime/values/evaluation_context.hpp"
 
 namespace tspec {
 

@@ -20,7 +20,7 @@ void* find_function(Execution& execution, const NativeSubjectStep& subject) {
   void*& function = found[&subject];
   if (function) return function;
   const std::string path = execution.text(subject.library);
-  const std::string beside_root = path_from(execution.place().world.root, path);
+  const std::string beside_root = path_from(execution.worker().world.root, path);
   // A bare name that is not in the root is one of the system's, such as libm.so.6.
   const bool is_of_system = !contains(path, "/") && access(beside_root.c_str(), F_OK) != 0;
   void* library = dlopen((is_of_system ? path : beside_root).c_str(), RTLD_NOW);
@@ -52,7 +52,7 @@ Slot call_native(Execution& execution, const NativeSubjectStep& subject, Slot ar
           "{} does not fit a C int; narrow the generator, or declare a `long`", values[i]));
     }
   }
-  const Slot value = execution.place().code.formulas[subject.call->id](nullptr, slots.data());
+  const Slot value = execution.worker().code.formulas[subject.call->id](nullptr, slots.data());
   if (!result.is(Type::Kind::String)) return value;
   if (value == 0) throw EvaluationError("the subject returned NULL for a string");
   return execution.attempt.arena.string(&pointee<char>(value));

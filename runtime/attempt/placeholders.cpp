@@ -14,10 +14,10 @@ struct Variable {
 
 std::vector<Variable> variables_of(Execution& execution) {
   std::vector<Variable> variables = {{"TMP", execution.folder(), true}};
-  const std::string& root = execution.place().world.root;
+  const std::string& root = execution.worker().world.root;
   const std::string here(execution.test().procedure->folder);
   if (const std::string home = execution.home(); home.size() > 1 && home != execution.folder())
-    variables.push_back({"HOME", home, home.starts_with(execution.place().scratch)});
+    variables.push_back({"HOME", home, home.starts_with(execution.worker().scratch)});
   if (root != "/") variables.push_back({"ROOT", root});
   if (here.size() > 1 && !(here + "/").starts_with(root + "/")) variables.push_back({"HERE", here});
   if (execution.attempt.has_port()) variables.push_back({"PORT", std::to_string(execution.port())});

@@ -12,7 +12,7 @@ namespace tspec::steps {
 namespace {
 
 SearchOptions options_for(const Execution& execution, std::vector<std::vector<Choice>> stored) {
-  const SearchProfile& profile = execution.place().options.search;
+  const SearchProfile& profile = execution.worker().options.search;
   const Settings& property = execution.settings();
   if (profile.replay) return {.stored = {*profile.replay}};
   SearchOptions options{.seed = mix(profile.seed, execution.test().identity.id),
@@ -57,11 +57,11 @@ Finding introduce(const Execution& execution, const Counterexample& found) {
   } else if (!found.is_minimal) {
     finding.notes.push_back({"note", "shrinking was cut short, so a smaller example may exist"});
   }
-  const SearchProfile& profile = execution.place().options.search;
+  const SearchProfile& profile = execution.worker().options.search;
   const std::string option =
       found.reproduces ? "--replay " + encode_choices(*found.choices)
                        : fmt::format("--profile {} --seed {}", profile.name, profile.seed);
-  if (const auto& again = execution.place().options.rerun_command)
+  if (const auto& again = execution.worker().options.rerun_command)
     finding.notes.push_back({"replay", again(execution.test().identity, option)});
   return finding;
 }
@@ -82,7 +82,7 @@ bool refutes(const Execution& execution, const SearchResult& found, const Counte
 
 Finding too_few_examples(const Execution& execution, const SearchResult& found) {
   const std::uint64_t wanted =
-      execution.settings().examples.value_or(execution.place().options.search.examples);
+      execution.settings().examples.value_or(execution.worker().options.search.examples);
   return {"budget",
           find_step<BudgetStep>(execution.settings().steps)->span,
           fmt::format("the time ran out after {} of {} examples", found.progress.passed, wanted),
@@ -122,8 +122,8 @@ bool judge(Execution& execution, SearchResult& found, const std::vector<Finding>
 }  // namespace
 
 bool search(Execution& execution, const SearchStep& step) {
-  const AttemptOptions& options = execution.place().options;
-  const ExampleStore store(execution.place().world.root, execution.test().identity.id);
+  const AttemptOptions& options = execution.worker().options;
+  const ExampleStore store(execution.worker().world.root, execution.test().identity.id);
   const bool uses_store = !execution.settings().falsified;
   ExampleStore::Contents stored = uses_store ? store.load() : ExampleStore::Contents{};
   AttemptExamples examples(execution.attempt, step);

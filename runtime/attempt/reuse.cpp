@@ -34,7 +34,7 @@ bool extend_key(Execution& execution, const Step& step, const Digest& question,
 // The first step to need it starts the key. It stays empty if no pass may be reused.
 bool has_key(Execution& execution) {
   std::string& key = execution.result.cache_key;
-  const auto& cache = execution.place().options.cache;
+  const auto& cache = execution.worker().options.cache;
   if (key.empty() && cache) key = cache->definition_of(execution.test());
   return !key.empty();
 }
@@ -49,12 +49,12 @@ bool inputs(Execution& execution, const InputsStep& step) {
   for (const std::string& pattern : patterns) question.add(pattern);
   return extend_key(execution, step, question, [&](Execution& work) {
     const auto heartbeat = [&] {
-      work.place().lifeline.beat();
-      if (work.place().lifeline.is_cancelled() && !work.cancelled()) throw AlreadyReported();
+      work.worker().signals.beat();
+      if (work.worker().signals.is_cancelled() && !work.cancelled()) throw AlreadyReported();
     };
     try {
       work.result.cache_key =
-          work.place().options.cache->digest_of_inputs(patterns, work.result.facts, heartbeat);
+          work.worker().options.cache->digest_of_inputs(patterns, work.result.facts, heartbeat);
     } catch (const AlreadyReported&) {
       return;
     }
@@ -68,7 +68,7 @@ bool fingerprint(Execution& execution, const FingerprintStep& step) {
   ShellInvocation invocation = settings.invocation(step.command, execution);
   Launch& launch = invocation.launch;
   launch.environment = settings.probe_variables();
-  launch.folder = execution.place().world.root;
+  launch.folder = execution.worker().world.root;
   settings.apply_env(launch.environment, execution.evaluator(), kExpanded);
   settings.apply_bin(launch.environment, execution, false);
   Digest question = after_builds(execution).add(invocation.script);
@@ -88,7 +88,7 @@ bool fingerprint(Execution& execution, const FingerprintStep& step) {
 
 bool reuse(Execution& execution, const ReuseStep& /*step*/) {
   if (!has_key(execution) || !execution.attempt.earlier_samples.empty() ||
-      !execution.place().options.cache->has_pass(execution.test(), execution.result.cache_key))
+      !execution.worker().options.cache->has_pass(execution.test(), execution.result.cache_key))
     return true;
   return execution.adopt({.status = Status::Cached});
 }

@@ -18,7 +18,7 @@ namespace {
 // Passes if the feature is present, and is a skip if not.
 AttemptResult probe(Execution& execution, const Step& step, const Template& script) {
   ShellInvocation invocation = CommandSettings().invocation(script, execution);
-  invocation.launch = {.environment = users_variables(), .folder = execution.place().world.root};
+  invocation.launch = {.environment = users_variables(), .folder = execution.worker().world.root};
   return once(execution, {"FEATURE " + invocation.script}, [&](Execution& work) {
     const Command* command = run_to_end(work, step, std::move(invocation), Settings::kTimeout);
     if (command && command->exit->code != 0 && !refuse_crashed_probe(work, step, *command))
@@ -109,12 +109,12 @@ AttemptResult once(Execution& asker, const message::Claim& claim,
     command.label.clear();
     command.streams[0].take_sanitizer_report();
   }
-  shared.place().dispatcher.send(message::WorkDone{claim.work, shared.result});
+  shared.worker().dispatcher.send(message::WorkDone{claim.work, shared.result});
   return std::move(shared.result);
 }
 
 bool require_features(Execution& execution, const RequireFeaturesStep& step) {
-  if (!execution.place().options.checks_requirements) return true;
+  if (!execution.worker().options.checks_requirements) return true;
   for (const auto& [name, command] : step.features) {
     const bool is_wanted = !name.starts_with('!');
     AttemptResult found = probe(execution, step, command);
@@ -128,7 +128,7 @@ bool require_features(Execution& execution, const RequireFeaturesStep& step) {
 }
 
 bool build(Execution& execution, const BuildStep& step) {
-  const Builds builds = execution.place().options.builds;
+  const Builds builds = execution.worker().options.builds;
   if (builds == Builds::Skipped) return true;
   const CommandSettings settings(step.settings);
   std::vector<std::string> additions;
@@ -136,7 +136,7 @@ bool build(Execution& execution, const BuildStep& step) {
   ShellInvocation invocation = settings.invocation(step.command, execution);
   Launch& launch = invocation.launch;
   launch.environment = users_variables();
-  launch.folder = execution.place().world.root;
+  launch.folder = execution.worker().world.root;
   settings.apply_env(launch.environment, execution.evaluator(), kExpanded, kNeedsTest);
   const std::chrono::nanoseconds limit =
       step.limit ? *parse_duration(execution.text(*step.limit)) : std::chrono::minutes(30);
@@ -148,7 +148,7 @@ bool build(Execution& execution, const BuildStep& step) {
            kSeparator),
       true};
   AttemptResult built = once(execution, claim, [&](Execution& work) {
-    const std::string& shared = work.place().options.shared_builds;
+    const std::string& shared = work.worker().options.shared_builds;
     const std::string done = shared + "/built-" + Digest().add(claim.work).hex();
     Descriptor turn;
     if (!shared.empty()) {
@@ -180,14 +180,14 @@ bool need(Execution& execution, const NeedStep& step) {
 // A test that passed beside a dead service has proved nothing.
 bool confirm_services(Execution& execution, const ConfirmServicesStep& /*step*/) {
   if (execution.result.status == Status::Cancelled) return true;
-  const bool wants_logs = !execution.is_passing() || execution.place().options.keeps_passing_logs;
+  const bool wants_logs = !execution.is_passing() || execution.worker().options.keeps_passing_logs;
   for (auto& [step, address] : execution.attempt.services)
     ask_for_service(execution, *step, address, wants_logs);
   return true;
 }
 
 bool serve(Execution& execution, const ServeStep& step) {
-  WorkerChannel& dispatcher = execution.place().dispatcher;
+  WorkerChannel& dispatcher = execution.worker().dispatcher;
   const Command& command = *execution.commands.backgrounds.front().command;
   // A daemon's starter ends with 0 and leaves the service behind.
   const auto has_died = [&] { return !command.child || (command.exit && command.exit->code != 0); };

@@ -68,7 +68,7 @@ std::string localized(Execution& execution, std::string text) {
 // Under --update a mismatch does not stop the test, and fails it only if it is not written.
 bool judge_snapshot(Execution& execution, const Step& step, Verdict verdict, Update update,
                     std::string_view actual, std::string obstacle = {}) {
-  if (!execution.place().options.updates_snapshots || execution.example)
+  if (!execution.worker().options.updates_snapshots || execution.example)
     return judge(execution, step, std::move(verdict));
   update.location = step.span;
   update.begin = step.span.begin;
@@ -95,14 +95,14 @@ bool judge_snapshot(Execution& execution, const Step& step, Verdict verdict, Upd
 }
 
 std::string expected_path(Execution& execution, const Template& path) {
-  return path_from(execution.place().world.root, execution.expand_home(execution.text(path)));
+  return path_from(execution.worker().world.root, execution.expand_home(execution.text(path)));
 }
 
 bool is_temporary(const Execution& execution, const std::string& path) {
   std::error_code unreadable;
   return std::filesystem::weakly_canonical(path, unreadable)
       .native()
-      .starts_with(execution.place().scratch + "/");
+      .starts_with(execution.worker().scratch + "/");
 }
 
 bool only_printed(const Execution& execution, const std::string& path) {
@@ -140,7 +140,7 @@ bool is_read_by_test(Execution& execution, const std::string& path) {
 
 bool judge_against_file(Execution& execution, const auto& step) {
   const std::string path = expected_path(execution, step.path);
-  execution.consult("file", path);
+  execution.record_dependency("file", path);
   const std::string actual = snapshot_of(execution, step.stream);
   if (auto problem = self_comparison(execution, path)) {
     const Note fix{"fix",

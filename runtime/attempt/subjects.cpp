@@ -22,7 +22,7 @@ class SubjectCall {
   Slot run(std::string input) {
     Command& command = processes_.start(
         invocation(),
-        {.output = Wiring::Output::Split, .input = std::move(input), .keeps_all = true});
+        {.output = IoOptions::Output::Split, .input = std::move(input), .keeps_all = true});
     await(command, [&] { return command.exit.has_value(); });
     processes_.wait_until(
         [&] { return !command.is_output_open() || is_over_limit(command); },
@@ -86,7 +86,7 @@ class SubjectCall {
     const op::CommandSubject& subject = *as<op::CommandSubject>(subject_);
     const CommandSettings settings(subject.settings);
     ShellInvocation made = settings.invocation(subject.command, execution_);
-    const std::string& root = execution_.place().world.root;
+    const std::string& root = execution_.worker().world.root;
     made.launch.folder =
         settings.cwd ? path_from(root, execution_.expand_home(execution_.text(settings.cwd->path)))
                      : root;
@@ -119,7 +119,7 @@ class SubjectCall {
     execution_.evaluator().forget(kStarted);
     Command& started = processes_.start(
         std::move(made),
-        {.output = Wiring::Output::Split, .in_background = true, .converses = true});
+        {.output = IoOptions::Output::Split, .in_background = true, .keeps_stdin_open = true});
     started.is_resident = true;
     return *(execution_.attempt.subjects[&subject_] = &started);
   }
@@ -221,8 +221,8 @@ Slot call_command(Execution& execution, const Step& subject, Slot arguments, con
 void judge_end(Execution& execution, const Step& declared, Command& subject) {
   execution.processes().settle(subject);
   const bool has_failed = subject.exit && subject.exit->code != 0;
-  subject.conversation.close();
-  subject.untyped.clear();
+  subject.stdin_pipe.close();
+  subject.pending_input.clear();
   execution.processes().wait_until([&] { return subject.exit.has_value(); },
                                    {.deadline = Clock::now() + Supervisor::kLinger});
   if (!has_failed && !(subject.exit && subject.exit->has_faulted())) return;

@@ -50,7 +50,7 @@ class TraitReader {
  private:
   bool holds(const Formula* condition) { return !condition || evaluator_.holds(*condition); }
 
-  Situation outside_;
+  EvaluationContext outside_;
   Arena arena_;
   Evaluator evaluator_;
   Traits& traits_;

@@ -9,7 +9,7 @@
 
 #include "runtime/plan/plan.hpp"
 #include "runtime/results/result.hpp"
-#include "runtime/values/situation.hpp"
+#include "runtime/values/evaluation_context.hpp"
 
 namespace tspec {
 

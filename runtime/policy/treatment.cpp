@@ -27,11 +27,11 @@ bool has_broken_build(const AttemptResult& attempt) {
 
 // Returns whether it is an attempt to fix.
 bool choose_repeating(Treatment& treatment, const Traits& traits, const Policy& policy,
-                      bool is_listed_as_fix, bool is_new, const Wishes& wishes) {
+                      bool is_listed_as_fix, bool is_new, const RetryOptions& options) {
   const bool is_fix = is_listed_as_fix && !traits.no_auto_retry;
-  if (wishes.runs > 0 || is_fix) {
+  if (options.runs > 0 || is_fix) {
     treatment.repeating = FixedCount;
-    treatment.more_attempts = wishes.runs > 0 ? wishes.runs - 1 : kRepeatsOfAFix;
+    treatment.more_attempts = options.runs > 0 ? options.runs - 1 : kRepeatsOfAFix;
   } else if (is_new && !traits.no_auto_retry) {
     treatment.repeating = ByFirstDuration;
     treatment.remarks_on_failure.emplace_back("a new test must pass every repeat");
@@ -58,11 +58,11 @@ const PolicyEntry* find_entry(const PolicyEntries& entries, const TestIdentity& 
 }
 
 Treatment treat(const TestIdentity& test, const Traits& traits, const Policy& policy, bool is_new,
-                const Wishes& wishes) {
+                const RetryOptions& options) {
   const PolicyEntry* quarantine = find_entry(policy.quarantined, test);
   const PolicyEntry* disabling = find_entry(policy.disabled, test);
   const bool is_listed_as_fix = find_entry(policy.attempts_to_fix, test) != nullptr;
-  Treatment treatment{.fails_on_flaky = wishes.fails_on_flaky};
+  Treatment treatment{.fails_on_flaky = options.fails_on_flaky};
   for (const auto& [is_true, mark] : {std::pair(traits.no_auto_retry, kNoAutoRetryMark),
                                       {traits.prevents_suppression, kNoSuppressionMark},
                                       {quarantine != nullptr, kQuarantinedMark},
@@ -72,7 +72,8 @@ Treatment treat(const TestIdentity& test, const Traits& traits, const Policy& po
                                       {is_new, kNewMark}}) {
     if (is_true) treatment.marks.push_back(mark);
   }
-  const bool is_fix = choose_repeating(treatment, traits, policy, is_listed_as_fix, is_new, wishes);
+  const bool is_fix =
+      choose_repeating(treatment, traits, policy, is_listed_as_fix, is_new, options);
 
   const std::string overridden = traits.prevents_suppression
                                      ? ", but overridden by PREVENT_FAILURE_SUPPRESSION"
@@ -95,7 +96,7 @@ Treatment treat(const TestIdentity& test, const Traits& traits, const Policy& po
     treatment.instead = {.status = Status::Error, .findings = {*traits.fault}};
   } else if (disabling && overridden.empty()) {
     treatment.instead = {.status = Status::Skip, .skip_reason = "disabled: " + disabling->reason};
-  } else if (traits.flaky && wishes.skips_flaky && overridden.empty()) {
+  } else if (traits.flaky && options.skips_flaky && overridden.empty()) {
     treatment.instead = {.status = Status::Skip,
                          .skip_reason = "flaky: " + traits.flaky->describe()};
   }

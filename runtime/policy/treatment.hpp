@@ -21,7 +21,7 @@ inline constexpr std::string_view kAnnotatedMark = "test.test_management.is_mark
 inline constexpr std::string_view kNewMark = "test.is_new";
 
 // Command-line options that affect retries and flaky tests.
-struct Wishes {
+struct RetryOptions {
   bool skips_flaky = false;
   bool fails_on_flaky = false;
   std::size_t runs = 0;  // --repeat; 0 if it was not given
@@ -49,7 +49,7 @@ struct Treatment {
 const PolicyEntry* find_entry(const PolicyEntries& entries, const TestIdentity& test);
 
 Treatment treat(const TestIdentity& test, const Traits& traits, const Policy& policy, bool is_new,
-                const Wishes& wishes);
+                const RetryOptions& options);
 
 // Whether to run another attempt. An automatic retry is deducted from `budget`.
 bool wants_another(const Treatment& treatment, std::span<const AttemptResult> attempts,

@@ -20,48 +20,47 @@ const Logger logger("runtime.process");
 
 }  // namespace
 
-Command::Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFolder& shells)
+Command::Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFolder& shells)
     : script(std::move(invocation.script)),
       folder(invocation.launch.folder),
-      is_kept(wiring.in_background) {
+      is_kept(io.in_background) {
   Launch& launch = invocation.launch;
   // The child's ends, which must be closed here for the output to end.
   std::vector<Descriptor> lent;
   const auto lend = [&](Descriptor end) { return lent.emplace_back(std::move(end)).get(); };
-  const bool is_on_terminal = wiring.output == Wiring::Output::Terminal;
-  const bool is_shown = wiring.echo >= 0;
+  const bool is_on_terminal = io.output == IoOptions::Output::Terminal;
+  const bool is_shown = io.echo >= 0;
 
-  if (is_on_terminal ||
-      (wiring.output == Wiring::Output::Merged && is_shown && isatty(wiring.echo))) {
-    Terminal terminal = open_terminal(wiring.echo);
-    streams[0] = Capture(std::move(terminal.master), wiring.keeps_all, wiring.echo);
+  if (is_on_terminal || (io.output == IoOptions::Output::Merged && is_shown && isatty(io.echo))) {
+    Terminal terminal = open_terminal(io.echo);
+    streams[0] = Capture(std::move(terminal.master), io.keeps_all, io.echo);
     launch.output = lend(std::move(terminal.slave));
     if (is_on_terminal) launch.terminal = terminal.path;
   } else {
     Pipe pipe = make_pipe();
-    streams[0] = Capture(std::move(pipe.read), wiring.keeps_all, wiring.echo);
+    streams[0] = Capture(std::move(pipe.read), io.keeps_all, io.echo);
     launch.output = lend(std::move(pipe.write));
   }
   launch.error = launch.output;
-  if (wiring.output == Wiring::Output::Split) {
+  if (io.output == IoOptions::Output::Split) {
     Pipe pipe = make_pipe();
-    streams[1] = Capture(std::move(pipe.read), wiring.keeps_all, is_shown ? STDERR_FILENO : -1);
+    streams[1] = Capture(std::move(pipe.read), io.keeps_all, is_shown ? STDERR_FILENO : -1);
     launch.error = lend(std::move(pipe.write));
   }
   if (is_on_terminal) {
-    untyped = keystrokes_for(wiring.input.value_or(""));
-  } else if (wiring.converses) {
+    pending_input = keystrokes_for(io.input.value_or(""));
+  } else if (io.keeps_stdin_open) {
     Pipe pipe = make_pipe();
-    conversation = std::move(pipe.write);
-    set_nonblocking(conversation.get());
+    stdin_pipe = std::move(pipe.write);
+    set_nonblocking(stdin_pipe.get());
     launch.input = lend(std::move(pipe.read));
-  } else if (wiring.input) {
-    launch.input = lend(memory_file(*wiring.input));
+  } else if (io.input) {
+    launch.input = lend(memory_file(*io.input));
   } else if (is_shown) {
     launch.input = STDIN_FILENO;
   }
   launch.shares_session = is_shown && !is_on_terminal;
-  if (wiring.is_metered) {
+  if (io.is_metered) {
     Pipe pipe = make_pipe();
     report = std::move(pipe.read);
     launch.meter_report = lend(std::move(pipe.write));
@@ -72,7 +71,7 @@ Command::Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFo
     start(launch);
   } else if (!invocation.sourced.empty() || !start_plain(launch)) {
     strict = std::make_unique<bash::StrictShell>(shells, script, invocation.sourced,
-                                                 wiring.in_background || wiring.may_time_out);
+                                                 io.in_background || io.may_time_out);
     launch.program = bash::kProgram;
     launch.arguments = shell_arguments = strict->arguments();
     start(launch);
@@ -111,13 +110,13 @@ bool Command::start_plain(const Launch& launch) {
 
 void Command::read_stream(std::size_t stream) {
   const std::size_t size = streams[stream].read_some();
-  if (size == 0 || !label.empty() || conversation) return;
+  if (size == 0 || !label.empty() || stdin_pipe) return;
   if (arrivals.empty() || arrivals.back().stream != stream) arrivals.push_back({stream, 0});
   arrivals.back().size += size;
 }
 
 void Command::write(std::string_view text) {
-  untyped += text;
+  pending_input += text;
   type_input();
 }
 
@@ -127,10 +126,11 @@ void Command::signal(int number) const {
 
 void Command::type_input() {
   constexpr std::size_t kAtOnce = 1024;
-  const ssize_t count = ::write(typing_fd(), untyped.data(),
-                                conversation ? untyped.size() : std::min(untyped.size(), kAtOnce));
-  if (count >= 0) untyped.erase(0, count);
-  if (count < 0 && errno != EAGAIN) untyped.clear();
+  const ssize_t count =
+      ::write(typing_fd(), pending_input.data(),
+              stdin_pipe ? pending_input.size() : std::min(pending_input.size(), kAtOnce));
+  if (count >= 0) pending_input.erase(0, count);
+  if (count < 0 && errno != EAGAIN) pending_input.clear();
 }
 
 std::string Command::interleave(std::string_view out, std::string_view err) const {

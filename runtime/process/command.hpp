@@ -28,7 +28,7 @@ struct ShellInvocation {
 };
 
 // How a command's stdin, stdout and stderr are connected, and how it is supervised.
-struct Wiring {
+struct IoOptions {
   enum class Output { Merged, Split, Terminal };
 
   Output output = Output::Merged;
@@ -37,7 +37,7 @@ struct Wiring {
   bool in_background = false;
   bool may_time_out = false;  // reaching the deadline is not a failure
   bool is_metered = false;
-  bool converses = false;  // stdin is a pipe that stays open
+  bool keeps_stdin_open = false;  // stdin is a pipe that stays open
   // With a descriptor here, it shares tspec's terminal and input, and its output is shown there.
   int echo = -1;
 };
@@ -49,7 +49,7 @@ struct Command {
   };
 
   // Starts it. Throws std::runtime_error.
-  Command(ShellInvocation invocation, const Wiring& wiring, bash::ShellFolder& shells);
+  Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFolder& shells);
 
   // Writes to its terminal or stdin pipe. The supervisor's loop sends what does not fit at once.
   void write(std::string_view text);
@@ -57,7 +57,7 @@ struct Command {
 
   void read_stream(std::size_t stream);
   void type_input();
-  int typing_fd() const { return conversation ? conversation.get() : streams[0].fd(); }
+  int typing_fd() const { return stdin_pipe ? stdin_pipe.get() : streams[0].fd(); }
   // Merges stdout and stderr in the order in which they were read.
   std::string interleave(std::string_view out, std::string_view err) const;
   void read_report();
@@ -84,8 +84,8 @@ struct Command {
   int kept_fault = 0;              // the signal, if it or one of its orphans crashed
   std::array<Capture, 2> streams;  // the second is stderr, if it is split off
   std::vector<Chunk> arrivals;     // of split streams, in the order of reading
-  std::string untyped;             // input not yet written
-  Descriptor conversation;
+  std::string pending_input;       // input not yet written
+  Descriptor stdin_pipe;
   Descriptor report;               // from its keeper or meter
   std::set<pid_t> older_sessions;  // sessions that predate it, and so are not its own
 

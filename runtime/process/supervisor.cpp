@@ -21,21 +21,21 @@ constexpr std::size_t kMostFailedOrphans = 5;
 
 }  // namespace
 
-void Lifeline::beat() const {
+void WorkerSignals::beat() const {
   if (heartbeat) heartbeat->fetch_add(1, std::memory_order_relaxed);
 }
 
-bool Lifeline::is_cancelled() const {
+bool WorkerSignals::is_cancelled() const {
   pollfd readable{cancel, POLLIN, 0};
   return poll(&readable, 1, 0) > 0;
 }
 
-Command& Supervisor::start(ShellInvocation invocation, const Wiring& wiring) {
+Command& Supervisor::start(ShellInvocation invocation, const IoOptions& io) {
   std::set<pid_t> older;
-  if (!commands_.empty() && !wiring.in_background && has_children()) {
+  if (!commands_.empty() && !io.in_background && has_children()) {
     for (const ProcessInfo& process : descendants(getpid())) older.insert(process.session);
   }
-  Command& command = commands_.emplace_back(std::move(invocation), wiring, shells_);
+  Command& command = commands_.emplace_back(std::move(invocation), io, shells_);
   // A command on the user's terminal runs in tspec's session, as keepers do.
   older.erase(getsid(0));
   command.older_sessions = std::move(older);
@@ -60,9 +60,9 @@ Waited Supervisor::wait_until(const std::function<bool()>& condition, const Wait
 
 // One round: each stream gets one read, so that a flood cannot hold off a deadline.
 bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
-  if (waiting.shows_life) lifeline_.beat();
-  std::vector<pollfd> watched = {{waiting.yields_to_cancel ? lifeline_.cancel : -1, POLLIN, 0},
-                                 {lifeline_.child_events, POLLIN, 0},
+  if (waiting.sends_heartbeats) signals_.beat();
+  std::vector<pollfd> watched = {{waiting.yields_to_cancel ? signals_.cancel : -1, POLLIN, 0},
+                                 {signals_.child_events, POLLIN, 0},
                                  {waiting.also_readable, POLLIN, 0},
                                  {shells_.fd(), POLLIN, 0}};
   std::vector<Command*> active;
@@ -74,7 +74,7 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
                    {{command.streams[0].fd(), POLLIN, 0},
                     {command.streams[1].fd(), POLLIN, 0},
                     {command.is_kept ? command.report.get() : -1, POLLIN, 0},
-                    {command.untyped.empty() ? -1 : command.typing_fd(), POLLOUT, 0}});
+                    {command.pending_input.empty() ? -1 : command.typing_fd(), POLLOUT, 0}});
   }
   const timespec timeout{limit / 1s, (limit % 1s).count()};
   if (ppoll(watched.data(), watched.size(), &timeout, nullptr) <= 0) return true;
@@ -93,7 +93,7 @@ bool Supervisor::pump(std::chrono::nanoseconds limit, const Waiting& waiting) {
 }
 
 void Supervisor::reap() {
-  if (!take_child_event(lifeline_.child_events)) return;
+  if (!take_child_event(signals_.child_events)) return;
   for (siginfo_t ended{}; (ended = next_ended_child()).si_pid != 0;) {
     const auto owner =
         std::find_if(commands_.rbegin(), commands_.rend(), [&](const Command& command) {

@@ -14,7 +14,7 @@
 namespace tspec {
 
 // A worker's cancellation and child-exit notifications, and its heartbeat to the dispatcher.
-struct Lifeline {
+struct WorkerSignals {
   int cancel = -1;        // readable once the run is cancelled
   int child_events = -1;  // from open_child_events()
   std::atomic<unsigned>* heartbeat = nullptr;
@@ -28,7 +28,7 @@ struct Waiting {
   bool polls = false;  // the condition can come true without any output or exit
   bool yields_to_cancel = true;
   int also_readable = -1;
-  bool shows_life = true;  // send heartbeats; false while a fork sends them
+  bool sends_heartbeats = true;  // send heartbeats; false while a fork sends them
 };
 
 enum class Waited { Done, TimedOut, Cancelled };
@@ -46,9 +46,10 @@ class Supervisor {
   // How long a process may outlive its command before it counts as a leak.
   static constexpr std::chrono::milliseconds kLinger{500};
 
-  Supervisor(Lifeline lifeline, bash::ShellFolder& shells) : lifeline_(lifeline), shells_(shells) {}
+  Supervisor(WorkerSignals signals, bash::ShellFolder& shells)
+      : signals_(signals), shells_(shells) {}
 
-  Command& start(ShellInvocation invocation, const Wiring& wiring);
+  Command& start(ShellInvocation invocation, const IoOptions& io);
   std::list<Command>& commands() { return commands_; }
 
   // Drops finished commands, except the first `kept`.
@@ -83,7 +84,7 @@ class Supervisor {
   std::vector<ProcessInfo> strays() const;
   void terminate(const std::function<std::vector<ProcessInfo>()>& remaining);
 
-  Lifeline lifeline_;
+  WorkerSignals signals_;
   bash::ShellFolder& shells_;
   std::list<Command> commands_;
   std::vector<FailedOrphan> failed_orphans_;

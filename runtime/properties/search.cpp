@@ -30,7 +30,7 @@ class Search {
   SearchResult run() {
     for (std::size_t i = 0; i < options_.pinned && goes_on(); ++i) try_pinned(i);
     for (const std::vector<Choice>& stored : options_.stored) {
-      if (goes_on() && replay(stored) == Ending::Failed) take_failure();
+      if (goes_on() && replay(stored) == ExampleOutcome::Failed) take_failure();
     }
     const std::uint64_t fixed_passes = passes_;
     while (goes_on() && !is_enough(result_.progress)) try_random();
@@ -59,30 +59,30 @@ class Search {
            (progress.next >= 100 && is_late());
   }
 
-  Ending note(Ending ending) {
-    result_.is_cancelled |= ending == Ending::Cancelled;
-    passes_ += static_cast<std::uint64_t>(ending == Ending::Passed);
+  ExampleOutcome note(ExampleOutcome ending) {
+    result_.is_cancelled |= ending == ExampleOutcome::Cancelled;
+    passes_ += static_cast<std::uint64_t>(ending == ExampleOutcome::Passed);
     return ending;
   }
 
-  Ending replay(std::vector<Choice> choices) { return replay(Tape{std::move(choices)}); }
+  ExampleOutcome replay(std::vector<Choice> choices) { return replay(Tape{std::move(choices)}); }
 
-  Ending replay(const Tape& tape) {
+  ExampleOutcome replay(const Tape& tape) {
     examples_.choices.start_replay(tape);
-    const Ending ending = note(examples_.run());
+    const ExampleOutcome ending = note(examples_.run());
     examples_.choices.close_all();
     return ending;
   }
 
-  Ending run_random(std::uint64_t index) {
+  ExampleOutcome run_random(std::uint64_t index) {
     examples_.choices.start_random(mix(options_.seed, index));
     return examples_.run();
   }
 
   void try_pinned(std::size_t index) {
-    const Ending ending = note(examples_.run(index));
-    if (ending == Ending::Failed) keep({examples_.failure()}, examples_.distinct_items());
-    if (ending != Ending::Rejected) return;
+    const ExampleOutcome ending = note(examples_.run(index));
+    if (ending == ExampleOutcome::Failed) keep({examples_.failure()}, examples_.distinct_items());
+    if (ending != ExampleOutcome::Rejected) return;
     result_.starvation = examples_.rejection();
     result_.starvation->message =
         fmt::format("this rejects EXAMPLE number {}, so it checks nothing", index + 1);
@@ -90,27 +90,27 @@ class Search {
 
   void try_random() {
     Progress& progress = result_.progress;
-    std::optional<Ending> stopped_by;
+    std::optional<ExampleOutcome> stopped_by;
     const bool ended_well = examples_.run_many(progress, [&](Progress& current) {
       for (; !is_enough(current); ++current.next) {
-        const Ending ending = run_random(current.next);
-        if (ending == Ending::Failed || ending == Ending::Cancelled) {
+        const ExampleOutcome ending = run_random(current.next);
+        if (ending == ExampleOutcome::Failed || ending == ExampleOutcome::Cancelled) {
           stopped_by = ending;
           return;
         }
-        if (ending == Ending::Passed) examples_.count_labels(current);
-        ++(ending == Ending::Passed     ? current.passed
-           : ending == Ending::Rejected ? current.rejected
-                                        : current.excluded);
+        if (ending == ExampleOutcome::Passed) examples_.count_labels(current);
+        ++(ending == ExampleOutcome::Passed     ? current.passed
+           : ending == ExampleOutcome::Rejected ? current.rejected
+                                                : current.excluded);
       }
     });
     if (!stopped_by && ended_well && is_enough(progress)) return;
     // If another process met it, it is run again here, where a crash can be told of.
-    const Ending ending = note(stopped_by ? *stopped_by : run_random(progress.next));
+    const ExampleOutcome ending = note(stopped_by ? *stopped_by : run_random(progress.next));
     ++progress.next;
-    if (ending == Ending::Failed) {
+    if (ending == ExampleOutcome::Failed) {
       take_failure();
-    } else if (ending != Ending::Cancelled) {
+    } else if (ending != ExampleOutcome::Cancelled) {
       keep({examples_.failure(), examples_.choices.recording().choices, true, false}, std::nullopt);
     }
   }
@@ -124,7 +124,7 @@ class Search {
     }
     const std::string signature = examples_.failure_signature();
     const auto fails_alike = [&](const Tape& tape) {
-      return replay(tape) == Ending::Failed && examples_.failure_signature() == signature;
+      return replay(tape) == ExampleOutcome::Failed && examples_.failure_signature() == signature;
     };
     // With subjects that are new, so that what is reported does not rest on earlier examples.
     const auto fails_afresh = [&](const std::vector<Choice>& choices) {

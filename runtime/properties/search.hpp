@@ -14,7 +14,7 @@
 
 namespace tspec {
 
-enum class Ending { Passed, Failed, Rejected, Excluded, Cancelled };
+enum class ExampleOutcome { Passed, Failed, Rejected, Excluded, Cancelled };
 
 // Counters for a run of random examples. Holds no pointers, so it can live in shared memory.
 struct Progress {
@@ -44,7 +44,7 @@ class Examples {
   std::vector<std::vector<std::string>> known_failures;
 
   // Runs an example with `choices`, which has been started, or with the values of an EXAMPLE.
-  virtual Ending run(std::optional<std::size_t> pinned = std::nullopt) = 0;
+  virtual ExampleOutcome run(std::optional<std::size_t> pinned = std::nullopt) = 0;
   // Calls `loop`, which stops at a failure. May do so in another process, where a crash or a hang
   // just ends it. Returns false if that happened.
   virtual bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) = 0;

@@ -109,9 +109,9 @@ struct TestResult {
   std::vector<std::string> remarks;
   // Report tags for the test and each of its attempts, such as "test.is_new".
   std::vector<std::string> marks;
-  std::string hash;          // of what it runs; only for reports, and empty for a service
-  std::size_t position = 0;  // among all tests, selected or not
-  std::string again;         // the command that runs it again, unless it passed
+  std::string hash;           // of what it runs; only for reports, and empty for a service
+  std::size_t position = 0;   // among all tests, selected or not
+  std::string rerun_command;  // the command that runs it again, unless it passed
 
   bool awaits_update() const;
   bool fails_run() const { return is_failure(status) || is_unacceptably_flaky; }

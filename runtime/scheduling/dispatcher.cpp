@@ -170,7 +170,7 @@ class Dispatcher {
       run_.tests.push_back({.test = {"service." + name, "service", name, service->span, {}, true},
                             .status = result.status,
                             .attempts = {std::move(result)},
-                            .again = rerun_command({})});
+                            .rerun_command = rerun_command({})});
       observer_.test_started(run_.tests.back().test);
       observer_.test_finished(run_.tests.back());
     }
@@ -190,7 +190,8 @@ class Dispatcher {
   void finish(std::size_t test, bool was_cut_short) {
     TestResult& result = run_.tests[test];
     decide(treatment_of(test), was_cut_short, result);
-    if (result.status != Status::Pass) result.again = rerun_command(plan_.tests[test]->identity);
+    if (result.status != Status::Pass)
+      result.rerun_command = rerun_command(plan_.tests[test]->identity);
     if (options_.fails_fast && result.fails_run() && !result.awaits_update()) stop_early();
     queue_.finished(test);
     observer_.test_finished(result);

@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-#include "runtime/attempt/workplace.hpp"
+#include "runtime/attempt/worker_context.hpp"
 #include "runtime/policy/treatment.hpp"
 #include "runtime/results/observer.hpp"
 

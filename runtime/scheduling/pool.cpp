@@ -84,16 +84,16 @@ void Pool::work(WorkerChannel channel, std::size_t slot) try {
   adopt_orphans();
   const Descriptor child_events = open_child_events();
   Folders folders(scratch_);
-  const Workplace place{*plan_.world,
-                        plan_.code,
-                        options_,
-                        scratch_,
-                        slot,
-                        slots_,
-                        {cancel_.read.get(), child_events.get(), &heartbeats_[slot]},
-                        channel,
-                        folders,
-                        default_variables(plan_.world->root, scratch_)};
+  const WorkerContext worker{*plan_.world,
+                             plan_.code,
+                             options_,
+                             scratch_,
+                             slot,
+                             slots_,
+                             {cancel_.read.get(), child_events.get(), &heartbeats_[slot]},
+                             channel,
+                             folders,
+                             default_variables(plan_.world->root, scratch_)};
   while (const auto order = channel.receive(true)) {
     const auto* test = std::get_if<message::RunTest>(&*order);
     const auto* wanted = std::get_if<message::RunService>(&*order);
@@ -102,8 +102,8 @@ void Pool::work(WorkerChannel channel, std::size_t slot) try {
     try {
       const Procedure* service = wanted ? plan_.services().at(wanted->service) : nullptr;
       report.result =
-          service ? run_attempt(place, {{.id = service->name, .span = service->span}, service})
-                  : run_attempt(place, *plan_.tests[test->test]);
+          service ? run_attempt(worker, {{.id = service->name, .span = service->span}, service})
+                  : run_attempt(worker, *plan_.tests[test->test]);
     } catch (const std::exception& error) {
       report.result.findings.push_back({"error", {}, error.what()});
     }

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/linux/memory.hpp"
-#include "runtime/attempt/workplace.hpp"
+#include "runtime/attempt/worker_context.hpp"
 #include "runtime/scheduling/workers.hpp"
 
 namespace tspec {

@@ -58,7 +58,7 @@ std::string shell_words(Evaluator& evaluator, Slot value, const Type& type) {
 
 }  // namespace
 
-void Situation::unknown(std::string_view what) {
+void EvaluationContext::unknown(std::string_view what) {
   throw EvaluationError(fmt::format("`{}` has no value at this point", what));
 }
 
@@ -69,9 +69,9 @@ std::string quote_for_shell(std::string_view text) {
   return "'" + replace_all(text, "'", "'\\''") + "'";
 }
 
-Evaluator::Evaluator(const World& run, const MachineCode& code, const Test& current, Situation& now,
-                     Arena& values)
-    : world(run), test(current), situation(&now), arena(values), code_(code) {}
+Evaluator::Evaluator(const World& run, const MachineCode& code, const Test& current,
+                     EvaluationContext& now, Arena& values)
+    : world(run), test(current), context(&now), arena(values), code_(code) {}
 
 bool Evaluator::call(const Formula& formula, Slot& result) {
   std::jmp_buf landing;

@@ -13,7 +13,7 @@
 #include "runtime/plan/arena.hpp"
 #include "runtime/plan/plan.hpp"
 #include "runtime/values/characters.hpp"
-#include "runtime/values/situation.hpp"
+#include "runtime/values/evaluation_context.hpp"
 
 namespace tspec {
 
@@ -30,12 +30,12 @@ class Evaluator {
  public:
   static constexpr std::chrono::seconds kTimeLimit{10};
 
-  Evaluator(const World& run, const MachineCode& code, const Test& current, Situation& now,
+  Evaluator(const World& run, const MachineCode& code, const Test& current, EvaluationContext& now,
             Arena& values);
 
   const World& world;
   const Test& test;
-  Situation* situation;
+  EvaluationContext* context;
   Arena& arena;
   std::vector<Observation> observations;
   CharacterIndex characters;   // of the strings of the current evaluation

@@ -43,23 +43,23 @@ Slot arguments(Call call) { return call.strings(call.evaluator.world.arguments);
 Slot arch(Call call) { return call.string(host_arch()); }
 
 Slot kernel(Call call) {
-  call.situation().consult("kernel");
+  call.context().record_dependency("kernel");
   return call.string(host_kernel());
 }
 
 Slot today(Call call) {
-  call.situation().consult("today");
+  call.context().record_dependency("today");
   return days_since_1970();
 }
 
 Slot env(Call call) {
-  call.situation().consult("env", call.text(0));
+  call.context().record_dependency("env", call.text(0));
   const auto value = find_variable(inherited_environment(), call.text(0));
   return value ? call.string(*value) : call[1];
 }
 
 Slot commit_message(Call call) {
-  call.situation().consult("commit");
+  call.context().record_dependency("commit");
   return call.string(latest_commit_message(call.evaluator.world.root));
 }
 
@@ -81,30 +81,30 @@ Slot test(Call call) {
                                       call.strings(commands), call.strings(checks)});
 }
 
-Slot folder(Call call) { return call.string(call.situation().folder()); }
-Slot home(Call call) { return call.string(call.situation().home()); }
-Slot port(Call call) { return call.situation().port(); }
-Slot before_pid(Call call) { return call.situation().before_pid(); }
-Slot program(Call call) { return call.string(call.situation().program()); }
-Slot program_file(Call call) { return call.string(call.situation().program_file()); }
-Slot output(Call call) { return call.arena().borrowed_string(call.situation().outcome().output); }
+Slot folder(Call call) { return call.string(call.context().folder()); }
+Slot home(Call call) { return call.string(call.context().home()); }
+Slot port(Call call) { return call.context().port(); }
+Slot before_pid(Call call) { return call.context().before_pid(); }
+Slot program(Call call) { return call.string(call.context().program()); }
+Slot program_file(Call call) { return call.string(call.context().program_file()); }
+Slot output(Call call) { return call.arena().borrowed_string(call.context().outcome().output); }
 Slot standard_output(Call call) {
-  return call.arena().borrowed_string(call.situation().outcome().out);
+  return call.arena().borrowed_string(call.context().outcome().out);
 }
 Slot standard_error(Call call) {
-  return call.arena().borrowed_string(call.situation().outcome().err);
+  return call.arena().borrowed_string(call.context().outcome().err);
 }
-Slot exit_code(Call call) { return call.situation().outcome().exit_code; }
-Slot elapsed(Call call) { return call.situation().outcome().elapsed.count(); }
-Slot max_rss(Call call) { return call.situation().outcome().max_rss; }
-Slot capture(Call call) { return call.string(call.situation().capture(call.text(0))); }
+Slot exit_code(Call call) { return call.context().outcome().exit_code; }
+Slot elapsed(Call call) { return call.context().outcome().elapsed.count(); }
+Slot max_rss(Call call) { return call.context().outcome().max_rss; }
+Slot capture(Call call) { return call.string(call.context().capture(call.text(0))); }
 
 Slot service(Call call) {
-  const ServiceAddress address = call.situation().service(call.text(0));
+  const ServiceAddress address = call.context().service(call.text(0));
   return call.arena().list(std::array<Slot, 2>{address.port, call.string(address.folder)});
 }
 
-Slot image(Call call) { return call.string(call.situation().image(call.text(0))); }
+Slot image(Call call) { return call.string(call.context().image(call.text(0))); }
 Slot parameter(Call call) { return call.evaluator.test.parameters.at(call[0]); }
 Slot value(Call call) { return call.evaluator.remembered(pointee<Formula>(call[0])); }
 

@@ -87,7 +87,7 @@ Slot add_unique_item(Call call) {
 }
 
 Slot call_subject(Call call) {
-  return call.situation().call(pointee<Step>(call[0]), call[1], call.type(2), call.type(3));
+  return call.context().call(pointee<Step>(call[0]), call[1], call.type(2), call.type(3));
 }
 
 }  // namespace tspec::library

@@ -22,7 +22,7 @@ struct Call {
   const Type& type(int index) const { return pointee<Type>(slots[index]); }
 
   Arena& arena() const { return evaluator.arena; }
-  Situation& situation() const { return *evaluator.situation; }
+  EvaluationContext& context() const { return *evaluator.context; }
   Slot string(std::string_view value) const { return arena().string(value); }
 
   template <typename Strings>

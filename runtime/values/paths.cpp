@@ -18,7 +18,7 @@ std::string written_path(Call call) {
   const std::string_view path = call.text(0);
   if (path.empty() || contains(path, {"\0", 1}))
     throw EvaluationError(fmt::format("{} is not a path", in_quotes(path)));
-  std::string expanded = call.situation().expand_home(path);
+  std::string expanded = call.context().expand_home(path);
   if (expanded.starts_with("{{HOME}}") && path.starts_with('~'))
     throw EvaluationError(
         R"(~ is a test's own HOME, which is not made yet; write env("HOME") for yours)");
@@ -27,7 +27,7 @@ std::string written_path(Call call) {
 
 // The folder of a command that ran elsewhere than in the root, if `path` might be meant from there.
 std::string other_start(Call call, std::string_view path) {
-  const std::string folder = path.starts_with('/') ? "" : call.situation().command_folder();
+  const std::string folder = path.starts_with('/') ? "" : call.context().command_folder();
   return folder == call.evaluator.world.root ? "" : folder;
 }
 
@@ -44,7 +44,7 @@ std::string resolve(Call call) {
   const std::string other = other_start(call, path);
   std::error_code unreadable;
   if (!other.empty() && fs::exists(path_from(other, path), unreadable)) refuse_ambiguous(path);
-  call.situation().consult("file", path);
+  call.context().record_dependency("file", path);
   return path_from(call.evaluator.world.root, path);
 }
 
@@ -114,13 +114,13 @@ Slot glob(Call call) {
     std::string escaped = known.starts_with(root) ? known.substr(root.size()) : known;
     for (const char* sign : {"\\", "*", "?", "["})
       escaped = replace_all(escaped, sign, std::string("\\") + sign);
-    call.situation().consult(
+    call.context().record_dependency(
         "glob", fmt::format("{}{}/{}", known.starts_with(root) ? root : "", escaped, rest));
     std::vector<std::string> found = find_glob(known, rest);
     for (std::string& path : found) path = path_from(known, path);
     return call.strings(found);
   }
-  call.situation().consult("glob", pattern);
+  call.context().record_dependency("glob", pattern);
   return call.strings(find_glob(root, pattern));
 }
 

@@ -90,7 +90,7 @@ std::vector<std::string> find_inputs(const std::string& root,
   return {finder.found.begin(), finder.found.end()};
 }
 
-std::string digest_of_file(const std::string& path, const Pulse& pulse) {
+std::string digest_of_file(const std::string& path, const Heartbeat& pulse) {
   Digest digest;
   std::error_code no_link;
   digest.add(fs::read_symlink(path, no_link).native());

@@ -18,14 +18,14 @@
 namespace tspec::mutation {
 namespace {
 
-using enum Order::Kind;
+using enum JobRequest::Kind;
 
 constexpr std::chrono::milliseconds kTick{100};
 
 struct Interrupted {};
 
-std::deque<Order> untried(const Setup& setup, const Results& results) {
-  std::deque<Order> orders;
+std::deque<JobRequest> untried(const Setup& setup, const Results& results) {
+  std::deque<JobRequest> orders;
   for (std::size_t source = 0; source < setup.sources.size(); ++source) {
     const std::vector<Mutant>& mutants = setup.sources[source].mutants;
     for (std::size_t mutant = 0; mutant < mutants.size(); ++mutant) {
@@ -37,7 +37,7 @@ std::deque<Order> untried(const Setup& setup, const Results& results) {
 
 class Campaign {
  public:
-  Campaign(const Setup& setup, const Site& site, Results& results, ResultsFile& file,
+  Campaign(const Setup& setup, const JobLocation& site, Results& results, ResultsFile& file,
            CampaignObserver& observer)
       : setup_(setup),
         site_(site),
@@ -47,7 +47,7 @@ class Campaign {
         jobs_(setup, site) {}
 
   void run() {
-    carry_out(std::deque<Order>(jobs_.size()), "running the clean copy");
+    carry_out(std::deque<JobRequest>(jobs_.size()), "running the clean copy");
     open_records();
     for (auto orders = untried(setup_, results_); !orders.empty();
          orders = untried(setup_, results_)) {
@@ -62,7 +62,7 @@ class Campaign {
     return results_.files[setup_.sources[source].path()];
   }
 
-  void carry_out(std::deque<Order> orders, std::string_view step) {
+  void carry_out(std::deque<JobRequest> orders, std::string_view step) {
     std::size_t left = orders.size();
     while (left > 0) {
       for (; !orders.empty() && jobs_.has_idle(); orders.pop_front())
@@ -76,7 +76,7 @@ class Campaign {
     }
   }
 
-  Order completed(Order order) {
+  JobRequest completed(JobRequest order) {
     if (order.kind != Judge && order.kind != Probe) return order;
     order.builds_afresh = built_afresh_.contains(order.source);
     order.candidates = test_order_->of(order.source, order.mutant);
@@ -89,7 +89,7 @@ class Campaign {
         setup_.sources[order.source].path()));
   }
 
-  void take(const Order& order, const Reply& reply) {
+  void take(const JobRequest& order, const Reply& reply) {
     if (order.kind == Prepare) {
       if (clean_.seconds.empty()) clean_ = reply;
       clean_.unreliable.insert(reply.unreliable.begin(), reply.unreliable.end());
@@ -107,14 +107,14 @@ class Campaign {
     }
     // Another job may have shown its killer up meanwhile. The mutant then gets another turn.
     if (record_of(order.source).unreliable.contains(verdict.test) ||
-        (!verdict.was_repeated && test_order_->has_wavered(verdict.test)))
+        (!verdict.was_repeated && test_order_->is_flaky(verdict.test)))
       return;
     const Mutant& mutant = setup_.sources[order.source].mutants[order.mutant];
     record_of(order.source).verdicts[mutant.id] = verdict;
     file_.append(mutant, verdict);
   }
 
-  std::string explain(const Order& order, std::string_view error) const {
+  std::string explain(const JobRequest& order, std::string_view error) const {
     if (order.kind != Judge) return std::string(trim_end(error));
     const Mutant& mutant = setup_.sources[order.source].mutants[order.mutant];
     return fmt::format("while trying the mutant {} at {}: {}", mutant.id, mutant.span.location(),
@@ -122,8 +122,8 @@ class Campaign {
   }
 
   void take_doubts(const Reply& reply) {
-    for (const std::size_t test : reply.wavering) {
-      if (test_order_->note_wavering(test)) drop_kills(test, true);
+    for (const std::size_t test : reply.flaky_with_mutant) {
+      if (test_order_->note_flaky(test)) drop_kills(test, true);
     }
     for (const std::size_t test : reply.unreliable) {
       bool is_news = false;
@@ -169,9 +169,9 @@ class Campaign {
     file_.save(results_);
   }
 
-  void probe(const std::deque<Order>& mutants) {
+  void probe(const std::deque<JobRequest>& mutants) {
     std::set<std::size_t> sources;
-    for (const Order& order : mutants) {
+    for (const JobRequest& order : mutants) {
       if (!probed_.contains(order.source)) sources.insert(order.source);
     }
     // One at a time, since it is not known yet that the jobs' builds keep to their own copies.
@@ -203,12 +203,12 @@ class Campaign {
   }
 
   // Every kill rests on its test still passing without the mutant.
-  Order recheck() {
+  JobRequest recheck() {
     std::set<std::string> killers;
     for (std::size_t source = 0; source < setup_.sources.size(); ++source) {
       for (const auto& entry : record_of(source).verdicts) killers.insert(entry.second.test);
     }
-    Order order{Recheck};
+    JobRequest order{Recheck};
     for (const auto& entry : clean_.seconds) {
       if (killers.contains(test_order_->id_of(entry.first)))
         order.candidates.push_back({entry.first});
@@ -217,7 +217,7 @@ class Campaign {
   }
 
   const Setup& setup_;
-  const Site& site_;
+  const JobLocation& site_;
   Results& results_;
   ResultsFile& file_;
   CampaignObserver& observer_;
@@ -233,8 +233,9 @@ class Campaign {
 void run_campaign(const Setup& setup, const CampaignOptions& options, Results& results,
                   ResultsFile& file, CampaignObserver& observer) try {
   const Scratch scratch(setup.root);
-  Site site{.scratch = scratch.path(),
-            .jobs = std::clamp<std::size_t>(untried(setup, results).size(), 1, options.jobs)};
+  JobLocation site{
+      .scratch = scratch.path(),
+      .jobs = std::clamp<std::size_t>(untried(setup, results).size(), 1, options.jobs)};
   observer.busy_with("copying the project");
   copy_project(setup.root, site.original());
   if (interrupting_signal() != 0) return;

@@ -15,7 +15,8 @@ namespace tspec::mutation {
 namespace {
 
 // It ends when the other end of the channel is closed, as it is when tspec is killed.
-[[noreturn]] void work(const Setup& setup, const Site& site, Channel<Order, Reply> channel) {
+[[noreturn]] void work(const Setup& setup, const JobLocation& site,
+                       Channel<JobRequest, Reply> channel) {
   ignore_interrupts();
   setsid();
   try {
@@ -29,16 +30,16 @@ namespace {
 
 }  // namespace
 
-Jobs::Jobs(const Setup& setup, Site site) {
+Jobs::Jobs(const Setup& setup, JobLocation site) {
   for (site.job = 0; site.job < site.jobs; ++site.job) {
     auto [near, far] = Socket::make_pair();
     const pid_t process = checked(fork(), "cannot start a job");
     if (process == 0) {
       near.close();
       jobs_.clear();
-      work(setup, site, Channel<Order, Reply>(std::move(far)));
+      work(setup, site, Channel<JobRequest, Reply>(std::move(far)));
     }
-    jobs_.push_back({process, Channel<Reply, Order>(std::move(near))});
+    jobs_.push_back({process, Channel<Reply, JobRequest>(std::move(near))});
   }
 }
 
@@ -55,7 +56,7 @@ bool Jobs::has_idle() const {
   return std::ranges::any_of(jobs_, [](const Job& job) { return !job.order; });
 }
 
-void Jobs::send(Order order) {
+void Jobs::send(JobRequest order) {
   Job& idle = *std::ranges::find_if(jobs_, [](const Job& job) { return !job.order; });
   idle.channel.send(order);
   idle.order = std::move(order);

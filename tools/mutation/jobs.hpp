@@ -11,7 +11,7 @@ namespace tspec::mutation {
 
 class Jobs {
  public:
-  Jobs(const Setup& setup, Site site);
+  Jobs(const Setup& setup, JobLocation site);
   Jobs(const Jobs&) = delete;
   // Cancels their tests, and waits for the clean-ups unless a second interrupt arrives.
   ~Jobs();
@@ -19,10 +19,10 @@ class Jobs {
   std::size_t size() const { return jobs_.size(); }
   bool has_idle() const;
   // Sends the order to an idle job.
-  void send(Order order);
+  void send(JobRequest order);
 
   struct Answer {
-    Order order;
+    JobRequest order;
     Reply reply;
   };
   std::vector<Answer> wait(std::chrono::milliseconds limit);
@@ -30,8 +30,8 @@ class Jobs {
  private:
   struct Job {
     pid_t process;
-    Channel<Reply, Order> channel;
-    std::optional<Order> order;
+    Channel<Reply, JobRequest> channel;
+    std::optional<JobRequest> order;
   };
 
   std::vector<Job> jobs_;

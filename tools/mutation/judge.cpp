@@ -9,12 +9,12 @@ namespace {
 
 using enum Failure::Kind;
 
-// For a test that has wavered, to tell a flaky test from a mutant that behaves at random.
-constexpr int kControlsAfterWavering = 5;
+// For a test whose verdict varied: tells a flaky test from a mutant that behaves at random.
+constexpr int kControlsWhenFlaky = 5;
 
 class Judge {
  public:
-  Judge(const Order& order, const Setup& setup, MutantRunner& runner, Reply& reply)
+  Judge(const JobRequest& order, const Setup& setup, MutantRunner& runner, Reply& reply)
       : order_(order), setup_(setup), runner_(runner), reply_(reply) {}
 
   void probe() {
@@ -70,7 +70,7 @@ class Judge {
     const bool was_late = failure.kind == Timeout;
     if (was_late && !passes_clean(candidate.test)) return std::nullopt;
     // What earlier tests have left behind may be the cause.
-    const bool is_tainted = failure.position > 0 && runner_.is_littered();
+    const bool is_tainted = failure.position > 0 && runner_.is_dirty();
     if ((was_late || is_tainted) && build()) return std::nullopt;
 
     const bool is_doubtful = failure.kind != Plain || is_tainted;
@@ -90,8 +90,8 @@ class Judge {
   }
 
   void examine(std::size_t test) {
-    reply_.wavering.insert(test);
-    for (int i = 0; i < kControlsAfterWavering && passes_clean(test); ++i) {
+    reply_.flaky_with_mutant.insert(test);
+    for (int i = 0; i < kControlsWhenFlaky && passes_clean(test); ++i) {
     }
   }
 
@@ -138,7 +138,7 @@ class Judge {
         report);
   }
 
-  const Order& order_;
+  const JobRequest& order_;
   const Setup& setup_;
   MutantRunner& runner_;
   Reply& reply_;
@@ -148,15 +148,15 @@ class Judge {
 
 }  // namespace
 
-Reply execute(const Order& order, const Setup& setup, MutantRunner& runner) {
+Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner) {
   Reply reply;
   Judge judge(order, setup, runner, reply);
   try {
     switch (order.kind) {
-      case Order::Kind::Prepare: return runner.prepare();
-      case Order::Kind::Probe: judge.probe(); break;
-      case Order::Kind::Recheck: judge.recheck(); break;
-      case Order::Kind::Judge:
+      case JobRequest::Kind::Prepare: return runner.prepare();
+      case JobRequest::Kind::Probe: judge.probe(); break;
+      case JobRequest::Kind::Recheck: judge.recheck(); break;
+      case JobRequest::Kind::Judge:
         reply.verdict =
             judge.judge(setup.sources[order.source].mutants[order.mutant].mutated_text());
     }

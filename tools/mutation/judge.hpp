@@ -6,6 +6,6 @@
 namespace tspec::mutation {
 
 // Runs in a job: handles one request, of any kind, from the campaign.
-Reply execute(const Order& order, const Setup& setup, MutantRunner& runner);
+Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner);
 
 }  // namespace tspec::mutation

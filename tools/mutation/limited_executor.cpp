@@ -29,7 +29,7 @@ bool has_finding(const AttemptResult& attempt, std::string_view kind) {
 }
 
 Failure describe(const TestResult& result, std::size_t position) {
-  const AttemptResult& attempt = reports::telling_attempt(result);
+  const AttemptResult& attempt = reports::representative_attempt(result);
   const bool is_plain = attempt.status == Status::Fail && !has_finding(attempt, "slo") &&
                         !has_finding(attempt, "unreproducible") &&
                         !has_finding(attempt, kProcessLeak);

@@ -27,11 +27,11 @@ constexpr double kSpareForTest = 1;
 constexpr double kSpareForBuild = 10;
 
 // It has the root's name, which a build may use.
-std::string top_of(const Setup& setup, const Site& site) {
+std::string top_of(const Setup& setup, const JobLocation& site) {
   return site.own("copy") / fs::path(setup.root).filename();
 }
 
-Relocation enter_copy(const Setup& setup, const Site& site) {
+Relocation enter_copy(const Setup& setup, const JobLocation& site) {
   const std::string top = top_of(setup, site);
   fs::create_directories(top);
   fs::create_directories(site.own("tmp"));
@@ -52,11 +52,12 @@ Relocation enter_copy(const Setup& setup, const Site& site) {
 
 }  // namespace
 
-std::string Site::own(std::string_view name) const {
+std::string JobLocation::own(std::string_view name) const {
   return fmt::format("{}/{}/{}", scratch, job, name);
 }
 
-MutantRunner::MutantRunner(const Setup& setup, const Site& site, std::function<bool()> is_cancelled)
+MutantRunner::MutantRunner(const Setup& setup, const JobLocation& site,
+                           std::function<bool()> is_cancelled)
     : setup_(setup),
       site_(site),
       relocation_(enter_copy(setup, site)),

@@ -10,7 +10,7 @@
 
 namespace tspec::mutation {
 
-struct Site {
+struct JobLocation {
   std::string scratch;
   bool mounts = false;
   std::size_t job = 0;
@@ -25,7 +25,7 @@ struct Site {
 class MutantRunner {
  public:
   // Permanently switches this process over to the copy.
-  MutantRunner(const Setup& setup, const Site& site, std::function<bool()> is_cancelled);
+  MutantRunner(const Setup& setup, const JobLocation& site, std::function<bool()> is_cancelled);
 
   // Builds the unmutated copy and runs all tests in it. Call this first.
   Reply prepare();
@@ -35,7 +35,7 @@ class MutantRunner {
   // Runs tests on what is installed, without retries.
   std::optional<Failure> test(std::span<const CandidateTest> candidates);
   // Whether the tests have changed the copy since it was built.
-  bool is_littered() { return copy_.count_changes() > changes_of_build_; }
+  bool is_dirty() { return copy_.count_changes() > changes_of_build_; }
 
   // Goes back to the clean copy, and runs tests as `tspec run` would. Their times are noted.
   Trial test_clean(const std::vector<std::size_t>& tests);
@@ -53,7 +53,7 @@ class MutantRunner {
   Plan plan_of(const std::vector<std::size_t>& tests) const;
 
   const Setup& setup_;
-  const Site& site_;
+  const JobLocation& site_;
   Relocation relocation_;
   WorkCopy copy_;
   Plan plan_;

@@ -2,5 +2,5 @@
 
 #include "runtime/process/serialization.hpp"
 
-template struct tspec::Codec<tspec::mutation::Order>;
+template struct tspec::Codec<tspec::mutation::JobRequest>;
 template struct tspec::Codec<tspec::mutation::Reply>;

@@ -17,7 +17,7 @@ struct CandidateTest {
   bool needs_control = false;  // it must also pass without the mutant
 };
 
-struct Order {
+struct JobRequest {
   enum class Kind {
     Prepare,  // copy, build, and run the tests
     Probe,    // find out whether the tests notice the source at all
@@ -36,9 +36,9 @@ struct Reply {
   std::string error;  // why the run cannot go on
   Verdict verdict;
   bool builds_afresh = false;
-  std::set<std::size_t> wavering;    // failed and passed with one mutant
-  std::set<std::size_t> unreliable;  // failed and passed without one
-  std::set<std::size_t> broken;      // no longer passes without one
+  std::set<std::size_t> flaky_with_mutant;  // failed and passed with one mutant
+  std::set<std::size_t> unreliable;         // failed and passed without one
+  std::set<std::size_t> broken;             // no longer passes without one
 
   // Set only in the reply to Prepare:
   std::map<std::size_t, double> seconds;  // of the tests that passed

@@ -62,7 +62,7 @@ std::vector<CandidateTest> TestOrder::of(std::size_t source, std::size_t mutant)
 // Stopping at the first failure saves time, which pays for a repeat and a control. A test that is
 // most of the time by itself gets them for its first kills, and after that for a sample.
 CandidateTest TestOrder::trust(std::size_t test, double share_of_time) const {
-  if (wavering_.contains(test)) return {test, 2, true};
+  if (flaky_with_mutant_.contains(test)) return {test, 2, true};
   const std::size_t kills = count_in(kills_, ids_[test]);
   const bool is_sampled = kills % kKillsPerSample == 0;
   const bool repeats = is_sampled || kills < kKillsToEarnTrust || share_of_time <= 0.55;
@@ -74,8 +74,9 @@ void TestOrder::note_kill(std::size_t source, const std::string& test) {
   ++kills_in_file_[source][test];
 }
 
-bool TestOrder::has_wavered(const std::string& test) const {
-  return std::ranges::any_of(wavering_, [&](std::size_t other) { return ids_[other] == test; });
+bool TestOrder::is_flaky(const std::string& test) const {
+  return std::ranges::any_of(flaky_with_mutant_,
+                             [&](std::size_t other) { return ids_[other] == test; });
 }
 
 }  // namespace tspec::mutation

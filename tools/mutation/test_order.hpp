@@ -17,8 +17,8 @@ class TestOrder {
 
   void note_kill(std::size_t source, const std::string& test);
   // Marks a test as flaky under a mutant. False if it was already marked.
-  bool note_wavering(std::size_t test) { return wavering_.insert(test).second; }
-  bool has_wavered(const std::string& test) const;
+  bool note_flaky(std::size_t test) { return flaky_with_mutant_.insert(test).second; }
+  bool is_flaky(const std::string& test) const;
 
  private:
   CandidateTest trust(std::size_t test, double share_of_time) const;
@@ -30,7 +30,7 @@ class TestOrder {
   std::vector<std::string> ids_;
   std::map<std::string, std::size_t> kills_;                       // in this run
   std::vector<std::map<std::string, std::size_t>> kills_in_file_;  // by source
-  std::set<std::size_t> wavering_;
+  std::set<std::size_t> flaky_with_mutant_;
 };
 
 }  // namespace tspec::mutation

@@ -64,7 +64,7 @@ std::string Console::describe_verdict(const TestResult& result) const {
   if (has_passed && shows_progress_ && !options_.verbose && details.empty()) return "";
   if (options_.verbose) {
     details += reports::render_commands(result, false, style) +
-               reports::render_logs(reports::telling_attempt(result), style);
+               reports::render_logs(reports::representative_attempt(result), style);
   }
   return reports::render_heading(result, style.palette) + details + (details.empty() ? "" : "\n");
 }

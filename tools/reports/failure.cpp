@@ -90,7 +90,7 @@ std::string render_heading(const TestResult& result, Palette palette) {
   if (result.status == Status::Skip) return fmt::format("{}: {}\n", start, main_reason(result));
   if (result.status == Status::Cached) return start + "\n";
   std::string figures = duration_text(total_seconds(result));
-  if (const auto& property = telling_attempt(result).property) {
+  if (const auto& property = representative_attempt(result).property) {
     figures +=
         fmt::format(", {} example{}", property->examples, property->examples == 1 ? "" : "s");
     if (result.status != Status::Pass) figures += " passed";
@@ -103,7 +103,7 @@ std::string render_heading(const TestResult& result, Palette palette) {
 }
 
 std::string render_remarks(const TestResult& result, TextStyle style) {
-  const AttemptResult& attempt = telling_attempt(result);
+  const AttemptResult& attempt = representative_attempt(result);
   std::vector<Note> notes;
   for (const std::string& remark : result.remarks) {
     if (remark != attempt.skip_reason) notes.push_back(quoted({"remark", remark}, style));
@@ -142,7 +142,7 @@ std::string render_context(const TestResult& result, TextStyle style) {
 }
 
 std::string render_property(const TestResult& result, TextStyle style) {
-  const auto& property = telling_attempt(result).property;
+  const auto& property = representative_attempt(result).property;
   if (!property) return "";
   std::multimap<std::uint64_t, std::string_view, std::greater<>> by_count;
   for (const auto& [label, count] : property->labels) by_count.emplace(count, label);
@@ -162,11 +162,11 @@ std::string render_property(const TestResult& result, TextStyle style) {
 }
 
 std::string render_commands(const TestResult& result, bool with_rerun, TextStyle style) {
-  const AttemptResult& attempt = telling_attempt(result);
+  const AttemptResult& attempt = representative_attempt(result);
   std::vector<Note> notes;
   if (!attempt.command.empty()) notes.push_back(quoted({"command", attempt.command}, style));
-  if (with_rerun && !result.again.empty())
-    notes.push_back(quoted({"again", result.again}, {.uncut = true}));
+  if (with_rerun && !result.rerun_command.empty())
+    notes.push_back(quoted({"again", result.rerun_command}, {.uncut = true}));
   if (notes.empty()) return "";
 
   // Line up with the last frame, which is wider from line 100 on.
@@ -187,13 +187,13 @@ std::string render_logs(const AttemptResult& attempt, TextStyle style) {
 }
 
 std::string render_explanation(const TestResult& result, TextStyle style) {
-  return render_remarks(result, style) + render_findings(telling_attempt(result), style) +
+  return render_remarks(result, style) + render_findings(representative_attempt(result), style) +
          render_property(result, style) + render_context(result, style);
 }
 
 std::string render_failure(const TestResult& result, TextStyle style) {
   return render_heading(result, style.palette) + render_explanation(result, style) +
-         render_commands(result, true, style) + render_logs(telling_attempt(result), style);
+         render_commands(result, true, style) + render_logs(representative_attempt(result), style);
 }
 
 }  // namespace tspec::reports

@@ -29,9 +29,9 @@ std::string render_property(const TestResult& result, TextStyle style);
 std::string render_commands(const TestResult& result, bool with_rerun, TextStyle style);
 std::string render_logs(const AttemptResult& attempt, TextStyle style);
 
-// Remarks, the findings of telling_attempt(), property statistics and non-fatal findings.
+// Remarks, the findings of representative_attempt(), property statistics and non-fatal findings.
 std::string render_explanation(const TestResult& result, TextStyle style);
-// Heading, explanation, commands and the logs of telling_attempt().
+// Heading, explanation, commands and the logs of representative_attempt().
 std::string render_failure(const TestResult& result, TextStyle style);
 
 }  // namespace tspec::reports

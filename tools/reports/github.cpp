@@ -30,7 +30,7 @@ std::string as_property(std::string_view bytes) {
 // The directive at fault, or else the test's NAME.
 std::string place_of(const TestResult& result, const PathOf& path_of) {
   std::vector<Location> locations;
-  for (const Finding& finding : reports::telling_attempt(result).findings)
+  for (const Finding& finding : reports::representative_attempt(result).findings)
     locations.push_back(finding.location);
   locations.push_back(result.test.location);
   for (const Location& location : locations) {

@@ -69,7 +69,7 @@ std::string render_attempts(const TestResult& result, const ReportOptions& optio
             ? ""
             : ": " + as_html(reports::main_reason(attempt)));
     std::string details;
-    if (&attempt != &reports::telling_attempt(result) && detailed < kDetailedAttempts &&
+    if (&attempt != &reports::representative_attempt(result) && detailed < kDetailedAttempts &&
         reports::reports_output(result, attempt, options)) {
       details = as_html_block(reports::render_findings(attempt, kPainted) +
                               reports::render_logs(attempt, kPainted));
@@ -86,7 +86,7 @@ std::string render_attempts(const TestResult& result, const ReportOptions& optio
 }
 
 std::string render_body(const TestResult& result, const ReportOptions& options) {
-  const AttemptResult& attempt = reports::telling_attempt(result);
+  const AttemptResult& attempt = reports::representative_attempt(result);
   std::string text;
   if (reports::reports_output(result, attempt, options)) {
     text = reports::render_explanation(result, kPainted) +

@@ -100,12 +100,12 @@ Json test_json(const TestResult& result, const ReportOptions& options) {
   if (result.status == Status::Skip) {
     object["skip_reason"] = visible(reports::last_attempt(result).skip_reason);
   }
-  if (reports::has_failed(result)) object["again"] = visible(result.again);
+  if (reports::has_failed(result)) object["again"] = visible(result.rerun_command);
   object["attempts"] = Json::array();
   for (const AttemptResult& attempt : result.attempts) {
     object["attempts"].push_back(attempt_json(attempt, result, options));
   }
-  if (const auto& property = reports::telling_attempt(result).property)
+  if (const auto& property = reports::representative_attempt(result).property)
     add_property(object, *property);
   object["tags"] = marks_json(result);
   for (const std::string& tag : test.tags) object["tags"][visible(tag)] = true;

@@ -129,7 +129,7 @@ TestResult result_of(const Json& test) {
                     .status = status_of(test),
                     .hash = test.value("hash", ""),
                     .position = count_at(test, "position"),
-                    .again = test.value("again", "")};
+                    .rerun_command = test.value("again", "")};
   if (result.test.id.empty() || result.test.id.size() > kLongestId)
     throw std::invalid_argument("an \"id\" is empty or too long");
   result.test.is_service = result.hash.empty() && result.test.suite == "service";

@@ -114,7 +114,7 @@ void add_text(pugi::xml_node parent, const char* element, std::string_view visib
 // The failed attempts that no failure or error element stands for.
 void add_reruns(pugi::xml_node testcase, const TestResult& result) {
   const AttemptResult* const shown =
-      result.fails_run() ? &reports::telling_attempt(result) : nullptr;
+      result.fails_run() ? &reports::representative_attempt(result) : nullptr;
   const std::string prefix = result.fails_run() ? "rerun" : "flaky";
   std::size_t listed = 0;
   for (const AttemptResult& attempt : result.attempts) {
@@ -158,7 +158,7 @@ void add_case(pugi::xml_node parent, const TestResult& result, Element outcome,
 
   std::string logs;
   if (has_outcome && reports::has_failed(result))
-    logs = reports::render_logs(reports::telling_attempt(result), {});
+    logs = reports::render_logs(reports::representative_attempt(result), {});
   if (!has_outcome && options.includes_passing_output) {
     const auto passed = std::ranges::find(result.attempts, Status::Pass, &AttemptResult::status);
     if (passed != result.attempts.end()) logs = reports::render_logs(*passed, {});

@@ -39,7 +39,7 @@ std::string yaml_string(std::string_view bytes) {
 }
 
 std::string yaml_details(const TestResult& result, const ReportOptions& options) {
-  const AttemptResult& attempt = reports::telling_attempt(result);
+  const AttemptResult& attempt = reports::representative_attempt(result);
   // The heading is not indented, so it sets the margin that YAML strips from the whole block.
   std::string details = reports::render_heading(result, {});
   details += reports::reports_output(result, attempt, options)

@@ -33,7 +33,7 @@ const AttemptResult& last_attempt(const TestResult& result) {
   return result.attempts.empty() ? kNeverStarted : result.attempts.back();
 }
 
-const AttemptResult& telling_attempt(const TestResult& result) {
+const AttemptResult& representative_attempt(const TestResult& result) {
   if (result.status == Status::Pass || result.status == Status::Skip) return last_attempt(result);
   const AttemptResult* first_failed = nullptr;
   for (const AttemptResult& attempt : result.attempts) {
@@ -74,7 +74,7 @@ double total_seconds(const TestResult& result) {
 }
 
 std::string main_reason(const TestResult& result) {
-  return reason_for(result.status, telling_attempt(result));
+  return reason_for(result.status, representative_attempt(result));
 }
 
 std::string main_reason(const AttemptResult& attempt) {

@@ -14,7 +14,7 @@ const AttemptResult& last_attempt(const TestResult& result);
 
 // The attempt that explains the status: the first that failed in that way, or else the first that
 // failed at all, or else the last.
-const AttemptResult& telling_attempt(const TestResult& result);
+const AttemptResult& representative_attempt(const TestResult& result);
 
 std::size_t count_failed_attempts(const TestResult& result);
 

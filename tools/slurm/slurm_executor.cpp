@@ -174,7 +174,7 @@ void SlurmExecutor::abandon(Task& task, Status status, const std::string& why) {
   for (std::size_t i = 0; status != Status::Cancelled && i < part.tests.size(); ++i) {
     TestResult& result = part.tests[i];
     result.status = status;
-    result.again = run_options_->attempt.rerun_command(task.plan.tests[i]->identity, "");
+    result.rerun_command = run_options_->attempt.rerun_command(task.plan.tests[i]->identity, "");
     attempt.findings[0].location = result.test.location;
     result.attempts.push_back(attempt);
     attempt.logs.clear();

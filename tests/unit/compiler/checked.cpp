@@ -55,7 +55,7 @@ const MachineCode& Checked::code() {
 }
 
 Strings Checked::texts(Op op, std::size_t test) {
-  Situation outside;
+  EvaluationContext outside;
   Arena arena;
   const MachineCode& compiled = code();
   Evaluator evaluator(world, compiled, tests.at(test), outside, arena);

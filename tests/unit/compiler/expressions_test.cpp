@@ -104,7 +104,7 @@ TEST(Expressions, AListTooLargeToWriteOutIsAnError) {
   EXPECT_THROW(checked.texts(Op::run), EvaluationError);
 }
 
-class Finished : public Situation {
+class Finished : public EvaluationContext {
  public:
   const CommandResult& outcome() override { return outcome_; }
 
@@ -114,10 +114,10 @@ class Finished : public Situation {
 
 Strings operands_of(const std::string& claim) {
   Checked checked("NAME t\nRUN x\nASSERT " + claim);
-  Finished situation;
+  Finished context;
   Arena arena;
   const MachineCode& code = checked.code();
-  Evaluator evaluator(checked.world, code, checked.tests.at(0), situation, arena);
+  Evaluator evaluator(checked.world, code, checked.tests.at(0), context, arena);
   const auto& steps = checked.tests[0].procedure->steps;
   EXPECT_FALSE(evaluator.holds(*find_step<ExpectTrueStep>(steps)->condition));
   Strings shown;

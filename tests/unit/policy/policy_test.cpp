@@ -8,7 +8,7 @@
 #include "compiler/check.hpp"
 #include "compiler/codegen/jit.hpp"
 #include "compiler/expand/expand.hpp"
-#include "runtime/attempt/workplace.hpp"
+#include "runtime/attempt/worker_context.hpp"
 #include "runtime/policy/novelty.hpp"
 #include "runtime/policy/treatment.hpp"
 #include "runtime/process/sanitizers.hpp"
@@ -44,9 +44,10 @@ class Project : private Disk {
                  RuntimeEntries{operation_entries(), library_entries()});
   }
 
-  Treatment treatment(const Test& test, bool is_new = false, const Wishes& wishes = {}) const {
+  Treatment treatment(const Test& test, bool is_new = false,
+                      const RetryOptions& options = {}) const {
     return treat(test.identity, read_traits(test, {{}, jit_->code(), &world_}, now_),
-                 program_->policy, is_new, wishes);
+                 program_->policy, is_new, options);
   }
 
   std::vector<Test> tests;
@@ -264,8 +265,8 @@ TEST(Policy, TheBudgetPaysOnlyForAutomaticRetries) {
 
 TEST(Policy, FollowsTheCommandLine) {
   const Project project = one_test("", "RETRY 2\n");
-  const auto with = [&](const Wishes& wishes, std::string_view script) {
-    return play(project.treatment(project.tests[0], false, wishes), script);
+  const auto with = [&](const RetryOptions& options, std::string_view script) {
+    return play(project.treatment(project.tests[0], false, options), script);
   };
   EXPECT_TRUE(with({.fails_on_flaky = true}, "FP").fails_run());
   EXPECT_EQ(with({.runs = 7}, "P").attempts.size(), 7);

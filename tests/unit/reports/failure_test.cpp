@@ -44,7 +44,7 @@ TEST_F(FailureText, HeadingNamesTheStatusAndTheTime) {
 
 TEST_F(FailureText, HasNoEmptySections) {
   attempt = {.logs = {{"output"}}};
-  result.again.clear();
+  result.rerun_command.clear();
   EXPECT_EQ(render_failure(result, {}), "FAIL sort.sorts numbers (0 ms)\n");
 }
 

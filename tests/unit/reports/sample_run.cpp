@@ -11,7 +11,7 @@ TestResult& SampleRun::add(Status status, const std::string& name, const std::st
   run.tests.push_back({.test = {id, suite, name, Span{&file, 0, 18}},
                        .status = status,
                        .attempts = {{.status = status, .seconds = 0.002}},
-                       .again = "tspec run --id '" + id + "'"});
+                       .rerun_command = "tspec run --id '" + id + "'"});
   return run.tests.back();
 }
 

@@ -19,17 +19,17 @@ class Supervising : public testing::Test {
     remove_tree(folder);
   }
 
-  Command& start(std::string script, const Wiring& wiring = {}) {
+  Command& start(std::string script, const IoOptions& io = {}) {
     return supervisor.start(
-        {std::move(script), {.environment = {"PATH=/usr/bin:/bin"}, .folder = folder}}, wiring);
+        {std::move(script), {.environment = {"PATH=/usr/bin:/bin"}, .folder = folder}}, io);
   }
 
   void await(const std::function<bool()>& condition) {
     ASSERT_EQ(supervisor.wait_until(condition, {.deadline = Clock::now() + 60s}), Waited::Done);
   }
 
-  Command& start_until_up(std::string script, const Wiring& wiring = {}) {
-    Command& command = start(std::move(script), wiring);
+  Command& start_until_up(std::string script, const IoOptions& io = {}) {
+    Command& command = start(std::move(script), io);
     await([&] { return contains(command.streams[0].text(), "up\n"); });
     return command;
   }
@@ -42,7 +42,7 @@ class Supervising : public testing::Test {
 };
 
 TEST_F(Supervising, CollectsEachStreamAndTheExitCode) {
-  Command& command = start("cat; echo wrong >&2; exit 3", {Wiring::Output::Split, "given"});
+  Command& command = start("cat; echo wrong >&2; exit 3", {IoOptions::Output::Split, "given"});
   await([&] { return command.exit && !command.is_output_open(); });
   EXPECT_EQ(command.streams[0].text(), "given");
   EXPECT_EQ(command.streams[1].text(), "wrong\n");
@@ -66,7 +66,7 @@ TEST_F(Supervising, KillsWhatIgnoresSigterm) {
 }
 
 TEST_F(Supervising, StopsOneCommandWithItsDaemonAndLeavesAnother) {
-  const Wiring background{.in_background = true};
+  const IoOptions background{.in_background = true};
   const Command& first = start_until_up("setsid -f sh -c 'echo up; exec sleep 600'", background);
   const Command& second = start_until_up("sh -c 'echo up; exec sleep 600'", background);
   supervisor.stop({&first});

@@ -82,7 +82,7 @@ void Cursor::skip_past(std::string_view end, bool has_escapes) {
 
 void Cursor::never_closed(std::size_t start) { throw Unreadable(start, "this is never closed"); }
 
-Cursor::Descent::Descent(Cursor& cursor) : cursor_(cursor) {
+Cursor::RecursionGuard::RecursionGuard(Cursor& cursor) : cursor_(cursor) {
   if (++cursor.depth_ > kMaxNesting) throw Unreadable(cursor.at, "this is nested too deeply");
 }
 

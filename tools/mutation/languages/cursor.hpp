@@ -45,11 +45,11 @@ class Cursor {
   [[noreturn]] static void never_closed(std::size_t start);
 
   // Recursion guard for the lexers.
-  class Descent {
+  class RecursionGuard {
    public:
-    explicit Descent(Cursor& cursor);
-    Descent(const Descent&) = delete;
-    ~Descent() { --cursor_.depth_; }
+    explicit RecursionGuard(Cursor& cursor);
+    RecursionGuard(const RecursionGuard&) = delete;
+    ~RecursionGuard() { --cursor_.depth_; }
 
    private:
     Cursor& cursor_;

@@ -64,7 +64,7 @@ class Lexer {
   }
 
   void read_template() {
-    const Cursor::Descent descent(cursor_);
+    const Cursor::RecursionGuard guard(cursor_);
     const std::size_t start = cursor_.at++;
     while (!cursor_.take("`")) {
       if (cursor_.is_at_end()) Cursor::never_closed(start);

@@ -20,7 +20,7 @@ void skip_string(Cursor& cursor, std::string_view prefix);
 
 // Since Python 3.12 it may hold the quotes of the string around it.
 void skip_field(Cursor& cursor, std::string_view quote) {
-  const Cursor::Descent descent(cursor);
+  const Cursor::RecursionGuard guard(cursor);
   const std::size_t start = cursor.at++;
   int depth = 0;
   bool is_in_format = false;

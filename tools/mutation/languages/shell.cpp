@@ -60,7 +60,7 @@ class Reader {
   }
 
   End read_commands() {
-    const Cursor::Descent descent(cursor_);
+    const Cursor::RecursionGuard guard(cursor_);
     Words words;
     for (skip_blanks(); !cursor_.is_at_end(); skip_blanks()) {
       if (sees_word()) {
@@ -186,7 +186,7 @@ class Reader {
 
   // The items of an array, or the choices of an extended glob.
   void read_list() {
-    const Cursor::Descent descent(cursor_);
+    const Cursor::RecursionGuard guard(cursor_);
     const std::size_t start = cursor_.at;
     const bool is_array = cursor_.sees("=");
     cursor_.at += 2;
@@ -221,7 +221,7 @@ class Reader {
   }
 
   void read_until(std::string_view end, bool is_quoted) {
-    const Cursor::Descent descent(cursor_);
+    const Cursor::RecursionGuard guard(cursor_);
     const std::size_t start = cursor_.at - 1;
     // In the pattern of "${name#pattern}", single quotes still quote.
     if (end == "}" && !cursor_.take_word().empty() && cursor_.sees_any("#%/")) is_quoted = false;
@@ -238,7 +238,7 @@ class Reader {
     for (int depth = 1; depth > 0 && end < rest.size(); ++end)
       depth += rest[end] == '(' ? 1 : rest[end] == ')' ? -1 : 0;
     if (!rest.substr(end).starts_with(')')) return false;
-    const Cursor::Descent descent(cursor_);
+    const Cursor::RecursionGuard guard(cursor_);
     const std::size_t last = cursor_.at + end - 1;
     Tokens tokens;
     for (cursor_.at += 2; cursor_.at < last;) read_arithmetic_token(tokens);

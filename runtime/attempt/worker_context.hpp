@@ -43,7 +43,7 @@ struct AttemptOptions {
   Builds builds = Builds::Included;
   bool checks_requirements = true;
   bool keeps_passing_logs = false;
-  bool shows_surroundings = false;  // log each test's directory and environment
+  bool shows_environment = false;  // log each test's directory and environment
   bool keeps_failed_folders = false;
   bool updates_snapshots = false;
   bool updates_thresholds = false;
@@ -53,14 +53,14 @@ struct AttemptOptions {
   bool is_interactive = false;
 };
 
-struct Workplace {
+struct WorkerContext {
   const World& world;
   const MachineCode& code;
   const AttemptOptions& options;
   std::string scratch;  // the run's temporary folder
   std::size_t slot = 0;
   std::size_t slots = 1;
-  Lifeline lifeline;
+  WorkerSignals signals;
   WorkerChannel& dispatcher;
   Folders& folders;
   std::vector<std::string> default_variables;
@@ -68,7 +68,7 @@ struct Workplace {
 
 // Runs a test, as often as its SLOs ask, or a service until it is told to stop. Afterwards the
 // process has no children, unless one could not be killed.
-AttemptResult run_attempt(const Workplace& workplace, const Test& test);
+AttemptResult run_attempt(const WorkerContext& context, const Test& test);
 
 std::span<const OperationEntry> operation_entries();
 

@@ -5,14 +5,14 @@
 
 namespace tspec {
 
-class Refusal : public std::runtime_error {
+class UserError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-class NothingSelected : public Refusal {
+class NothingSelected : public UserError {
  public:
-  using Refusal::Refusal;
+  using UserError::UserError;
 };
 
 }  // namespace tspec

@@ -1,4 +1,5 @@
-// The context that expressions can read: the run (World) and the current attempt (Situation).
+// The context that expressions can read: the run (World) and the current attempt
+// (EvaluationContext).
 #pragma once
 
 #include <chrono>
@@ -32,9 +33,9 @@ struct ServiceAddress {
 
 // Execution overrides this. The base class is used outside any attempt: it returns dummy values for
 // TMP, HOME and PORT, and throws EvaluationError for the rest.
-class Situation {
+class EvaluationContext {
  public:
-  virtual ~Situation() = default;
+  virtual ~EvaluationContext() = default;
 
   virtual std::string folder() { return "{{TMP}}"; }
   virtual std::string home() { return "{{HOME}}"; }
@@ -51,7 +52,7 @@ class Situation {
   }
   virtual std::string image(std::string_view reference) { return std::string(reference); }
   // Records that the result depends on external state: see PassCache::record.
-  virtual void consult(std::string_view /*kind*/, std::string_view /*subject*/ = {}) {}
+  virtual void record_dependency(std::string_view /*kind*/, std::string_view /*subject*/ = {}) {}
   // The folder in which the latest command ran; empty if none has.
   virtual std::string command_folder() { return {}; }
 
