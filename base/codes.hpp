@@ -7,50 +7,8 @@
 namespace tspec {
 
 enum class Code {
-  // Files
-  UnreadableFile,
-  FileTooLarge,
-  NotText,
-  LimitExceeded,
-  // File structure
-  UnknownDirective,
-  BadIndentation,
-  MisplacedDirective,
-  RepeatedDirective,
-  ConflictingDirectives,
-  MissingDirective,
-  BadArgument,
-  NoCheck,
-  DuplicateName,
-  // Names
-  UnknownModule,
-  UnknownName,
-  AmbiguousName,
-  DuplicateDefinition,
-  Cycle,
-  NotKnownYet,
-  // Expressions
-  BadExpression,
-  TypeMismatch,
-  BadCall,
-  MisplacedDraw,
-  EvaluationFailed,
-  // Arguments
-  UnsafeValue,
-  BadRegex,
-  MissingFile,
-  BadFixture,
-  BadTable,
-  NoItems,
-  TooManyTests,
-  NoEffect,
-  CannotFail,
-  NotExpanded,
-  // Warnings
-  TakenAsText,
-  FlakyExpiring,
-  UnknownTest,
-  AllExcluded,
+#define CODE(code, ...) code,
+#include "base/codes.def"
 };
 
 enum class Severity { Error, Warning };

@@ -27,6 +27,12 @@ Pipe make_pipe() {
 
 void set_nonblocking(int fd) { checked(fcntl(fd, F_SETFL, O_NONBLOCK), "cannot set up a pipe"); }
 
+void read_all(int fd, std::string_view what, const std::function<void(std::string_view)>& take) {
+  std::array<char, 65536> buffer;
+  while (const ssize_t count = TEMP_FAILURE_RETRY(::read(fd, buffer.data(), buffer.size())))
+    take(std::string_view(buffer.data(), checked(static_cast<int>(count), what)));
+}
+
 void write_all(int fd, std::string_view bytes, std::string_view what) {
   while (!bytes.empty()) {
     const ssize_t count = TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size()));

@@ -1,7 +1,7 @@
 // An owned file descriptor (RAII), and system call wrappers that throw on failure.
 #pragma once
 
-#include <string>
+#include <functional>
 #include <string_view>
 #include <utility>
 
@@ -37,6 +37,8 @@ int checked(int result, std::string_view what);
 // Both ends are close-on-exec, like every descriptor in tspec.
 Pipe make_pipe();
 void set_nonblocking(int fd);
+// Reads to the end, and gives each piece to `take`.
+void read_all(int fd, std::string_view what, const std::function<void(std::string_view)>& take);
 void write_all(int fd, std::string_view bytes, std::string_view what);
 
 }  // namespace tspec

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -50,5 +51,16 @@ class Diagnostics {
 };
 
 std::string render(const Diagnostic& diagnostic, Palette palette);
+
+// Interface through which library code sends notes, warnings and errors to the user.
+class Notices {
+ public:
+  virtual ~Notices() = default;
+
+  virtual void note(std::string_view message) = 0;
+  virtual void warn(std::string_view message) = 0;
+  virtual void error(std::string_view message) = 0;
+  virtual void show(const Diagnostic& diagnostic) = 0;
+};
 
 }  // namespace tspec

@@ -4,10 +4,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -78,15 +76,15 @@ void remove_entry(int parent, const char* name, int depth, Removal& removal) {
 }
 
 // Signals wait while it lives.
-class Undisturbed {
+class SignalBlock {
  public:
-  Undisturbed() {
+  SignalBlock() {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before_);
   }
-  Undisturbed(const Undisturbed&) = delete;
-  ~Undisturbed() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  SignalBlock(const SignalBlock&) = delete;
+  ~SignalBlock() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
  private:
   sigset_t before_{};
@@ -115,13 +113,16 @@ std::string read_file(const std::string& path, std::size_t limit) {
   if (static_cast<std::size_t>(status.st_size) > limit) refuse(std::errc::file_too_large, what);
   std::string bytes;
   bytes.reserve(status.st_size);
-  std::array<char, 65536> buffer;
-  while (const int count =
-             checked(static_cast<int>(read(file.get(), buffer.data(), buffer.size())), what)) {
-    bytes.append(buffer.data(), count);
-    if (bytes.size() > limit) refuse(std::errc::file_too_large, what);
-  }
+  read_all(file.get(), what, [&](std::string_view piece) {
+    if (bytes.append(piece).size() > limit) refuse(std::errc::file_too_large, what);
+  });
   return bytes;
+}
+
+std::string read_or_empty(const std::string& path, std::size_t limit) try {
+  return read_file(path, limit);
+} catch (const std::system_error&) {
+  return {};
 }
 
 void create_file(const std::string& path, std::string_view bytes, int mode) {
@@ -150,7 +151,7 @@ void replace_file(const std::string& path, std::string_view bytes) {
   }
   const auto target = end_of_links(std::filesystem::absolute(path), what);
   make_parent_folders(target, what);
-  const Undisturbed until_the_draft_is_gone;
+  const SignalBlock until_the_draft_is_gone;
   std::string draft = target.parent_path() / ".tspec-XXXXXX";
   const Descriptor file(checked(mkostemp(draft.data(), O_CLOEXEC), what));
   try {
@@ -221,6 +222,20 @@ void remove_tree(const std::string& path) {
   if (rmdir(path.c_str()) == 0) return;
   Removal removal{"cannot remove " + path};
   remove_entry(AT_FDCWD, path.c_str(), 0, removal);
+}
+
+std::optional<std::filesystem::path> find_above(std::filesystem::path folder,
+                                                std::string_view name) {
+  for (std::error_code unreadable; !std::filesystem::exists(folder / name, unreadable);
+       folder = folder.parent_path()) {
+    if (folder == folder.parent_path()) return std::nullopt;
+  }
+  return folder;
+}
+
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
+         folder.end();
 }
 
 std::string path_from(std::string_view folder, std::string_view path) {

@@ -1,4 +1,6 @@
-#include "base/glob.hpp"
+// Shell patterns for paths, with ** for any number of folders. As in a shell, a wildcard does not
+// match a leading dot.
+#include "base/files.hpp"
 
 #include <fnmatch.h>
 

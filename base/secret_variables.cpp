@@ -1,4 +1,5 @@
-#include "base/secret_variables.hpp"
+// Decides which environment variables hold a secret.
+#include "base/secrets.hpp"
 
 #include <unistd.h>
 

@@ -9,7 +9,6 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "base/secret_variables.hpp"
 #include "base/strings.hpp"
 
 namespace tspec {

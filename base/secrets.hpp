@@ -26,4 +26,7 @@ std::string with_secrets(std::string text);
 // The secret that a cut at `offset` would split.
 std::optional<SecretPlace> secret_across(std::string_view text, std::size_t offset);
 
+// The secret part of `value`: all of it, the password of a URL, or nothing.
+std::string_view secret_in_variable(std::string_view name, std::string_view value);
+
 }  // namespace tspec

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/ranges.hpp"
+
 namespace tspec {
 
 inline constexpr std::string_view kWhitespace = " \t\n\r\f\v";
@@ -35,9 +37,19 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+template <typename Range, typename Show>
+std::string join(const Range& items, std::string_view separator, Show show) {
+  return join(mapped(items, [&](const auto& item) { return std::string(show(item)); }), separator);
+}
+inline std::string on_one_line(std::string_view text) { return join(split(text, "\n"), " ", trim); }
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // "1 test", "2 tests"
 std::string counted(std::size_t count, std::string_view noun);
+
+// Offers the candidate nearest to `typed`, or says `otherwise` if none is near.
+std::string did_you_mean(std::string_view typed, const std::vector<std::string_view>& candidates,
+                         std::string_view otherwise);
 
 }  // namespace tspec

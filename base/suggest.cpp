@@ -1,4 +1,5 @@
-#include "base/suggest.hpp"
+// "Did you mean ...?"
+#include "base/strings.hpp"
 
 #include <fmt/core.h>
 

@@ -11,8 +11,6 @@
 namespace tspec {
 namespace {
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
 // C1 controls, the no-break space, zero-width and direction marks, and what XML forbids.
 bool is_hidden(char32_t c) {
   return c <= 0xA0 || c == 0x200B || c == 0x200E || c == 0x200F || (c >= 0x2028 && c <= 0x202F) ||

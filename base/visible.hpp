@@ -32,6 +32,7 @@ std::string_view last_bytes(std::string_view text, std::size_t limit);
 // first_bytes, with "..." after it if anything was cut.
 std::string clipped(std::string_view text, std::size_t limit);
 
+inline bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 std::size_t count_characters(std::string_view text);
 
 }  // namespace tspec

@@ -7,10 +7,10 @@
 #include <exception>
 
 #include "base/linux/system.hpp"
-#include "cli/stale_reports.hpp"
+#include "cli/presentation.hpp"
 #include "cli/stream.hpp"
 #include "cli/subcommand.hpp"
-#include "driver/user_error.hpp"
+#include "driver/options.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace {
@@ -26,9 +26,7 @@ void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   keep_freed_memory();
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
+  unblock_all_signals();
 }
 
 Invocation parse_or_empty_reports(const std::vector<std::string>& words) try {

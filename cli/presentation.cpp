@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "cli/subcommand.hpp"
-#include "cli/word_wrap.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace tspec {

@@ -1,6 +1,9 @@
 // Shows a run and writes its reports, whether it ran here, on a cluster, or earlier in shards.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "cli/stream.hpp"
 #include "driver/reports/report_files.hpp"
 #include "tools/reports/console.hpp"
@@ -34,5 +37,9 @@ class Presentation {
 
   PresentationOptions options_;
 };
+
+// Empties the earlier reports that this command line names. It reads the words itself, because
+// they may be ones that the parser refuses. Files that tspec did not write are left alone.
+void empty_stale_reports(const std::vector<std::string>& words);
 
 }  // namespace tspec

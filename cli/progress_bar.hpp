@@ -1,8 +1,6 @@
 // Shows mutation testing progress: a bar on a terminal, and otherwise an occasional line.
 #pragma once
 
-#include <chrono>
-
 #include "tools/mutation/campaign.hpp"
 
 namespace tspec {

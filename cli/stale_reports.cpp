@@ -1,4 +1,5 @@
-#include "cli/stale_reports.hpp"
+// Empties old reports, so that they are not mistaken for those of a run that failed to start.
+#include "cli/presentation.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -6,9 +7,8 @@
 #include <system_error>
 
 #include "base/files.hpp"
-#include "base/glob.hpp"
 #include "cli/subcommand.hpp"
-#include "driver/reports/output_file.hpp"
+#include "driver/reports/output_stream.hpp"
 #include "driver/reports/report_files.hpp"
 #include "tools/mutation/report.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "cli/word_wrap.hpp"
 
 namespace tspec {
 namespace {

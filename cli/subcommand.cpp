@@ -7,9 +7,7 @@
 #include "base/strings.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/stream.hpp"
-#include "cli/usage_hints.hpp"
 #include "driver/options.hpp"
-#include "driver/user_error.hpp"
 
 namespace tspec {
 namespace {

@@ -74,6 +74,11 @@ class Subcommand {
   // A name without dashes is positional. A vector takes one value each time the option is given.
   template <typename Value>
   Option option(const char* names, Value& value, const char* placeholder, const char* help);
+  // An option whose value may not be empty.
+  template <typename Value>
+  void text(const char* names, Value& value, const char* placeholder, const char* help) {
+    option(names, value, placeholder, help).not_empty();
+  }
   template <typename Value>
   Option flag(const char* names, Value& value, const char* help);
   // The heading in --help of the options that are added from now on.
@@ -91,5 +96,14 @@ class Subcommand {
 Invocation parse_command_line(std::vector<std::string> words);
 // The usage of tspec and all its subcommands.
 manual::Usage whole_usage();
+
+// Each throws UserError if it finds its mistake.
+
+void refuse_unknown_command(const std::vector<std::string_view>& commands,
+                            const std::vector<std::string>& words);
+// `--changed main` and `--tap FILE`, where the second word would be taken for a suite.
+void refuse_stray_values(const std::vector<std::string>& words);
+// `words` are the arguments that the parser did not recognise.
+void refuse_unknown_options(const manual::Usage& command, const std::vector<std::string>& words);
 
 }  // namespace tspec

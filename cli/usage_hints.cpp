@@ -1,12 +1,13 @@
-#include "cli/usage_hints.hpp"
+// Error messages with suggestions for common command-line mistakes.
+#include "cli/subcommand.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
-#include "base/suggest.hpp"
-#include "driver/user_error.hpp"
+#include "base/strings.hpp"
+#include "driver/options.hpp"
 
 namespace tspec {
 namespace {

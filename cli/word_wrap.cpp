@@ -1,8 +1,8 @@
-#include "cli/word_wrap.hpp"
+// Wraps text at word boundaries to fit the terminal.
+#include "cli/stream.hpp"
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include "base/frame.hpp"
 #include "base/strings.hpp"
@@ -54,9 +54,7 @@ std::string word_wrapped(std::string_view text, std::size_t indent, std::size_t 
 
 std::string with_wrapped_advice(std::string_view text, std::size_t columns) {
   if (columns == 0) return std::string(text);
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(text, "\n")) lines.push_back(fold_note(line, columns));
-  return join(lines, "\n");
+  return join(split(text, "\n"), "\n", [&](auto line) { return fold_note(line, columns); });
 }
 
 }  // namespace tspec

@@ -5,16 +5,13 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/suggest.hpp"
+#include "base/strings.hpp"
 #include "compiler/expressions/library.hpp"
 #include "compiler/load/suite_index.hpp"
-#include "compiler/lowering/allocation.hpp"
-#include "compiler/lowering/flaky_suites.hpp"
 #include "compiler/lowering/lowering.hpp"
 #include "compiler/lowering/mutation.hpp"
-#include "compiler/lowering/ownership.hpp"
-#include "compiler/lowering/policy.hpp"
-#include "compiler/lowering/profiles.hpp"
+#include "compiler/lowering/options.hpp"
+#include "compiler/lowering/project_settings.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {
@@ -64,9 +61,8 @@ std::vector<std::string> tags_of(TestScope& scope, const Layers& layers) {
   for (const Directive* directive : layers.each(TAGS)) {
     for (std::string& tag : scope.templates.fixed_words(*directive)) {
       if (tag.find_first_of(" ,()") != std::string::npos) {
-        scope.scope.context.report(Code::BadArgument, directive->text.span(),
-                                   "a tag cannot hold blanks, commas or brackets",
-                                   directive->spec->advice());
+        scope.scope.context.refuse(*directive, directive->text.span(),
+                                   "a tag cannot hold blanks, commas or brackets");
       }
       if (seen.insert(tag).second) tags.push_back(std::move(tag));
     }

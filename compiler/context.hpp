@@ -42,6 +42,10 @@ class Context {
   bool forgives_unknown_names = false;
 
   void report(Code code, Span span, std::string message, std::string fix);
+  // Reports a bad argument, with the directive's example as the fix.
+  void refuse(const Directive& directive, Span span, std::string message) {
+    report(Code::BadArgument, span, std::move(message), directive.spec->advice());
+  }
 
   // Whether to compute another "did you mean" hint. Each scans all names, so they are limited.
   bool afford_suggestion();

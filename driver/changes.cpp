@@ -7,8 +7,8 @@
 #include "base/strings.hpp"
 #include "driver/input.hpp"
 #include "driver/project.hpp"
+#include "tools/selection/affected.hpp"
 #include "tools/selection/discovery.hpp"
-#include "tools/selection/git_changes.hpp"
 
 namespace tspec {
 namespace {
@@ -84,9 +84,7 @@ std::optional<Reasons> affected_suites(const SelectionOptions& options,
     }
     return all_suites(workspace, error.what());
   }
-  Changes changes(paths.size());
-  std::ranges::transform(paths, changes.begin(),
-                         [&](const fs::path& path) { return from_root(path, root); });
+  const Changes changes = mapped(paths, [&](auto& path) { return from_root(path, root); });
   return find_affected(workspace.ownership(), changes);
 }
 

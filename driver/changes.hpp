@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "driver/workspace.hpp"
 #include "tools/selection/affected.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/notices.hpp"
+#include "base/diagnostics.hpp"
 
 namespace tspec {
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "driver/reports/report_inputs.hpp"
-#include "driver/user_error.hpp"
+#include "driver/input.hpp"
+#include "driver/options.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/reports/json_reader.hpp"
 

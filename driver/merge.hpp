@@ -1,7 +1,7 @@
 // Implements `tspec merge`, which combines the reports of shards.
 #pragma once
 
-#include "base/notices.hpp"
+#include "base/diagnostics.hpp"
 #include "driver/options.hpp"
 #include "runtime/results/result.hpp"
 

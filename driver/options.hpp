@@ -1,8 +1,9 @@
-// The groups of options that several commands have.
+// The groups of options that several commands have, and the errors that refuse a command.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,17 @@ struct ReportPaths {
   std::optional<std::string> junit;
   std::optional<std::string> html;
   bool tap = false;
+};
+
+// Errors in the user's input or environment that end a command before any test runs.
+class UserError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class NothingSelected : public UserError {
+ public:
+  using UserError::UserError;
 };
 
 }  // namespace tspec

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "base/files.hpp"
-#include "base/glob.hpp"
+#include "base/ranges.hpp"
 #include "base/visible.hpp"
 #include "compiler/expressions/library.hpp"
 #include "grammar/fragments.hpp"
@@ -197,8 +197,7 @@ CheckRequest locate(const InputOptions& options) {
   CheckRequest request = request_in_working_folder(options);
   const fs::path here = request.working_folder;
   Finder finder(here);
-  Paths paths(options.paths.size());
-  std::ranges::transform(options.paths, paths.begin(), absolute_path);
+  Paths paths = mapped(options.paths, absolute_path);
   if (paths.empty()) paths.push_back(finder.project_of(here).value_or(here));
   for (const fs::path& path : paths) {
     std::ranges::copy(fs::is_directory(path) ? finder.suites_under(path) : Paths{path},

@@ -3,7 +3,6 @@
 
 #include "compiler/check.hpp"
 #include "driver/options.hpp"
-#include "driver/user_error.hpp"
 
 namespace tspec {
 

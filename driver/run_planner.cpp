@@ -1,12 +1,14 @@
 #include "driver/run_planner.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <stdexcept>
 
 #include "base/encoding.hpp"
 #include "base/files.hpp"
+#include "base/ranges.hpp"
 #include "base/visible.hpp"
 #include "tools/history/failure_notes.hpp"
 
@@ -146,26 +148,19 @@ std::vector<Treatment> RunPlanner::treatments(const Plan& plan, bool fails_on_fl
                                               std::size_t runs) {
   const std::optional<KnownIds> known = known_ids();
   const RetryOptions options{options_.flaky == FlakyTests::Skip, fails_on_flaky, runs};
-  std::vector<Treatment> all;
-  all.reserve(plan.tests.size());
-  for (const Test* test : plan.tests) {
-    all.push_back(treat(test->identity, *test->traits, workspace_.policy(),
-                        known && is_new(test->identity, *known), options));
-  }
-  return all;
+  return mapped(plan.tests, [&](const Test* test) {
+    return treat(test->identity, *test->traits, workspace_.policy(),
+                 known && is_new(test->identity, *known), options);
+  });
 }
 
 std::vector<double> RunPlanner::expected_seconds(const Plan& plan) {
-  std::vector<double> seconds;
-  if (plan.tests.size() < 2 || !latest() || latest()->empty()) return seconds;
-  seconds.reserve(plan.tests.size());
-  for (const Test* test : plan.tests) {
+  if (plan.tests.size() < 2 || !latest() || latest()->empty()) return {};
+  return mapped(plan.tests, [&](const Test* test) {
     const auto found = latest()->find(visible(test->identity.id));
     // A test that has never run may be the slowest.
-    seconds.push_back(found == latest()->end() ? std::numeric_limits<double>::infinity()
-                                               : found->second.seconds);
-  }
-  return seconds;
+    return found == latest()->end() ? HUGE_VAL : found->second.seconds;
+  });
 }
 
 void RunPlanner::record(const RunResult& run, bool is_typical) {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "base/notices.hpp"
+#include "base/diagnostics.hpp"
 #include "driver/options.hpp"
 
 namespace tspec {

@@ -83,13 +83,6 @@ ShardPlace read_place(const std::string& written, Notices& notices) {
       kMostShards, in_quotes(written)));
 }
 
-// The test reports a file that cannot be read.
-std::string contents_of(const std::string& file) try {
-  return read_file(file, kMaxFileBytes);
-} catch (const std::system_error&) {
-  return {};
-}
-
 // Machines may keep the checkout, and a program that --set names, at different places.
 std::vector<std::string> local_folders(const Workspace& workspace, const Test& test) {
   std::vector<std::string> folders;
@@ -124,7 +117,7 @@ std::string digest_of_copied(const std::string& source, const std::string& repor
     if (fs::is_symlink(folder / file, missing) && fs::is_directory(folder / file, missing))
       digest.add(digest_of_copied(folder / file, report, is_built, outer));
     if (fs::is_regular_file(folder / file, missing))
-      digest.add(file).add(contents_of(folder / file));
+      digest.add(file).add(read_or_empty(folder / file, kMaxFileBytes));
   }
   return digest.hex();
 }
@@ -140,7 +133,7 @@ std::string digest_of_definitions(const std::string& report, const Workspace& wo
     Digest digest;
     digest.add(definition_of(workspace.program(), *test, world, local_folders(workspace, *test)));
     const DefiningFiles files = defining_files_of(*test, world, plan.code);
-    for (const std::string& file : files.read) digest.add(contents_of(file));
+    for (const std::string& file : files.read) digest.add(read_or_empty(file, kMaxFileBytes));
     const bool is_built = find_step<BuildStep>(test->procedure->steps) != nullptr;
     for (const std::string& source : files.copied) {
       std::string& known = copied[{source, is_built}];
@@ -167,9 +160,7 @@ std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
   if (!options.part) return std::nullopt;
   ShardPlace place = read_place(*options.part, workspace.notices());
   const Sharding sharding = divide(workspace, plan, place.count, options.is_shadow);
-  std::vector<std::string> ids(plan.tests.size());
-  std::ranges::transform(plan.tests, ids.begin(),
-                         [](const Test* test) { return visible(test->identity.id); });
+  auto ids = mapped(plan.tests, [](const Test* test) { return visible(test->identity.id); });
   place = {place.index,
            place.count,
            sharding.strategy,

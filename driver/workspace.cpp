@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/suggest.hpp"
+#include "base/ranges.hpp"
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "compiler/expand/expand.hpp"
 #include "compiler/expand/used_files.hpp"
@@ -98,9 +99,7 @@ std::vector<const Test*> Workspace::select(const Selection& wanted) const {
     unknown.erase(visible_line(test.identity.id));
   }
   if (!unknown.empty()) {
-    std::vector<std::string_view> ids(tests_.size());
-    std::ranges::transform(tests_, ids.begin(),
-                           [](const Test& test) { return std::string_view(test.identity.id); });
+    const auto ids = mapped(tests_, [](auto& test) { return std::string_view(test.identity.id); });
     throw NothingSelected(
         fmt::format("no test has the id {}: {}", in_quotes(*unknown.begin()),
                     did_you_mean(*unknown.begin(), ids, "`tspec list` shows them all")));
@@ -122,10 +121,7 @@ std::vector<const Test*> Workspace::select(const Selection& wanted) const {
 }
 
 Shapes Workspace::shapes_of(const std::vector<const Test*>& tests) const {
-  Roots roots;
-  roots.procedures.reserve(tests.size());
-  for (const Test* test : tests) roots.procedures.push_back(test->procedure);
-  return find_shapes(*program_, std::move(roots));
+  return find_shapes(*program_, {.procedures = mapped(tests, &Test::procedure)});
 }
 
 Plan Workspace::compile(std::vector<const Test*> tests, bool optimises) {
@@ -139,9 +135,7 @@ Plan Workspace::compile(std::vector<const Test*> tests, bool optimises) {
 }
 
 Plan Workspace::compile_all() {
-  std::vector<const Test*> all(tests_.size());
-  std::ranges::transform(tests_, all.begin(), [](const Test& test) { return &test; });
-  return compile(std::move(all));
+  return compile(mapped(tests_, [](const Test& test) { return &test; }));
 }
 
 }  // namespace tspec

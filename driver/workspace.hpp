@@ -3,15 +3,13 @@
 
 #include <memory>
 #include <optional>
-#include <utility>
 #include <vector>
 
-#include "base/notices.hpp"
+#include "base/diagnostics.hpp"
 #include "base/strings.hpp"
 #include "compiler/check.hpp"
 #include "compiler/codegen/jit.hpp"
 #include "driver/options.hpp"
-#include "driver/user_error.hpp"
 #include "runtime/values/evaluation_context.hpp"
 
 namespace tspec {

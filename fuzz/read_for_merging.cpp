@@ -3,15 +3,11 @@
 
 #include "fuzz/harness.hpp"
 #include "fuzz/readers.hpp"
-#include "tools/merging/comparison.hpp"
+#include "tools/merging/inventory.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/reports/console.hpp"
-#include "tools/reports/github.hpp"
-#include "tools/reports/html.hpp"
-#include "tools/reports/json.hpp"
+#include "tools/reports/formats.hpp"
 #include "tools/reports/json_reader.hpp"
-#include "tools/reports/junit.hpp"
-#include "tools/reports/tap.hpp"
 
 namespace tspec::fuzz {
 namespace {

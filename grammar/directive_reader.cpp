@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "base/visible.hpp"
 
 namespace tspec {

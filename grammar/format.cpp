@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "base/strings.hpp"
-#include "grammar/format_table.hpp"
 #include "grammar/syntax.hpp"
 
 namespace tspec {

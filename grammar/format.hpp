@@ -4,9 +4,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/diagnostics.hpp"
 #include "base/source.hpp"
+#include "grammar/syntax.hpp"
 
 namespace tspec {
 
@@ -19,5 +21,8 @@ bool same_meaning(std::string_view one, std::string_view other);
 // format_source, for text that will overwrite the user's file. Throws std::logic_error if
 // formatting would change the meaning.
 std::optional<std::string> format_safely(const SourceFile& file, Diagnostics& diagnostics);
+
+// Aligns a TABLE: one line, without indentation, for each line of the text that is not empty.
+std::vector<std::string> format_table(const Text& text);
 
 }  // namespace tspec

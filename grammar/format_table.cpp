@@ -1,4 +1,5 @@
-#include "grammar/format_table.hpp"
+// Aligns the columns of a TABLE.
+#include "grammar/format.hpp"
 
 #include <fmt/core.h>
 

@@ -4,22 +4,19 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
+
+#include "base/descriptor.hpp"
 
 namespace tspec {
 namespace {
 
 constexpr int kSignal = SIGVTALRM;
+constexpr std::string_view kWhat = "cannot time the search";
 
 itimerspec once_after(std::chrono::milliseconds limit) {
   // Zero would switch the timer off.
   const auto milliseconds = std::max<std::chrono::milliseconds::rep>(limit.count(), 1);
   return {.it_value = {.tv_sec = milliseconds / 1000, .tv_nsec = milliseconds % 1000 * 1'000'000}};
-}
-
-[[noreturn]] void fail_without_timer(int error) {
-  throw std::system_error(error, std::generic_category(), "cannot time the search");
 }
 
 }  // namespace
@@ -31,20 +28,18 @@ CpuDeadline::CpuDeadline(std::chrono::milliseconds limit) {
   action.sa_sigaction = on_signal;
   // With SA_NODEFER the jump out of the handler has no mask to restore.
   action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
-  if (sigaction(kSignal, &action, nullptr) != 0) fail_without_timer(errno);
+  checked(sigaction(kSignal, &action, nullptr), kWhat);
 
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = kSignal;
   event.sigev_value.sival_ptr = this;
   event._sigev_un._tid = gettid();
-  if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) != 0) fail_without_timer(errno);
+  checked(timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_), kWhat);
   const itimerspec when = once_after(limit);
-  if (timer_settime(timer_, 0, &when, nullptr) != 0) {
-    const int error = errno;
-    timer_delete(timer_);
-    fail_without_timer(error);
-  }
+  const int armed = timer_settime(timer_, 0, &when, nullptr);
+  if (armed != 0) timer_delete(timer_);
+  checked(armed, kWhat);
 
   sigset_t ours;
   sigemptyset(&ours);

@@ -1,4 +1,8 @@
-#include "base/linux/meter.hpp"
+// Measures a command's peak memory. Linux counts the memory of the process that started a program
+// into that program's peak, so the meter, a fresh and tiny copy of tspec, starts it instead.
+#include "base/linux/processes.hpp"
+#include "base/linux/spawn.hpp"
+#include "base/linux/system.hpp"
 
 #include <sys/ioctl.h>
 #include <sys/resource.h>
@@ -21,9 +25,7 @@ constexpr int kCannotStart = 127;
     setsid();
     if (isatty(STDIN_FILENO)) ioctl(STDIN_FILENO, TIOCSCTTY, 0);
   }
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
+  unblock_all_signals();
   close(kMeterReport);
   execvp(command[0], command + 1);
   std::perror(command[0]);

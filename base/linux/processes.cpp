@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -15,7 +14,6 @@
 
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include "base/descriptor.hpp"
 #include "base/files.hpp"
 #include "base/log.hpp"
 #include "base/strings.hpp"
@@ -26,13 +24,7 @@ namespace {
 const Logger logger("runtime.process");
 
 // Empty if the process has gone meanwhile.
-std::string read_proc(const std::string& path) {
-  try {
-    return read_file(path, std::size_t{16} << 20);
-  } catch (const std::system_error&) {
-    return {};
-  }
-}
+std::string read_proc(const std::string& path) { return read_or_empty(path, 16 << 20); }
 
 std::optional<ProcessInfo> inspect(pid_t pid) {
   const std::string stat = read_proc(fmt::format("/proc/{}/stat", pid));

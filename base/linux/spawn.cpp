@@ -11,16 +11,15 @@
 #include <system_error>
 
 #include "base/descriptor.hpp"
-#include "base/linux/meter.hpp"
+#include "base/files.hpp"
 #include "base/linux/system.hpp"
 #include "base/log.hpp"
-#include "base/umask.hpp"
 #include "base/variables.hpp"
 
 namespace tspec {
 namespace {
 
-const Logger logger("runtime.process");
+const Logger spawn_logger("runtime.process");
 
 class SpawnSettings {
  public:
@@ -65,9 +64,7 @@ class SpawnSettings {
 [[noreturn]] void run_body(const Launch& launch) try {
   setsid();
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) std::signal(signal, SIG_DFL);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
+  unblock_all_signals();
   const std::array streams = {launch.input, launch.output, launch.error};
   for (int fd = 0; fd < 3; ++fd)
     dup2(streams[fd] < 0 ? open("/dev/null", O_RDWR) : streams[fd], fd);
@@ -125,7 +122,7 @@ pid_t spawn(const Launch& launch) {
         error, std::generic_category(),
         has_folder ? "cannot start " + name : "cannot enter the folder " + launch.folder);
   }
-  logger.debug("started {} in {}: {}", pid, launch.folder, launch.arguments.back());
+  spawn_logger.debug("started {} in {}: {}", pid, launch.folder, launch.arguments.back());
   return pid;
 }
 

@@ -32,4 +32,10 @@ pid_t spawn(const Launch& launch);
 // Builds an argv or envp array. Throws std::system_error if a string holds a NUL byte.
 std::vector<char*> pointers_to(const std::vector<std::string>& strings);
 
+// The meter, which measures a command's peak memory, reports on this descriptor.
+inline constexpr int kMeterReport = 3;
+
+// A program that links this file acts as the meter when started under this name.
+const char* meter_name();
+
 }  // namespace tspec

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstring>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 
@@ -63,6 +63,11 @@ std::chrono::system_clock::time_point file_clock_now() {
   timespec now{};
   clock_gettime(CLOCK_REALTIME_COARSE, &now);
   return system_clock::time_point(seconds(now.tv_sec) + nanoseconds(now.tv_nsec));
+}
+
+void unblock_all_signals() {
+  const sigset_t none{};
+  sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
 std::string signal_name(int signal) {

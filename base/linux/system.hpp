@@ -28,6 +28,7 @@ bool is_mount_point(int folder, const char* name);
 // The coarse clock used for file timestamps, which advances every few milliseconds.
 std::chrono::system_clock::time_point file_clock_now();
 
+void unblock_all_signals();
 // "SIGINT"
 std::string signal_name(int signal);
 // Tunes malloc to keep freed memory, so that the heap does not shrink and regrow for each test.

@@ -19,7 +19,7 @@ Request& produce(Subcommand& command, Product (*step)(const Request&, const Outp
                  const char* help = "Where to write (default: stdout)") {
   auto& request = command.make<Request>();
   auto& path = command.make<OutputPath>();
-  command.option("-o,--output", path, "FILE", help).not_empty();
+  command.text("-o,--output", path, "FILE", help);
   command.action([&, step] {
     const Product product = step(request, path, notices());
     if (product.text) standard_output().write(*product.text);
@@ -30,9 +30,8 @@ Request& produce(Subcommand& command, Product (*step)(const Request&, const Outp
 }
 
 void add_size(Subcommand& command, SizeOptions& size) {
-  command.option("--model", size.model, "FILE", "Expected durations (default: MODEL)").not_empty();
-  command.option("--target", size.target, "TIME", "How long a shard may take (default: TARGET)")
-      .not_empty();
+  command.text("--model", size.model, "FILE", "Expected durations (default: MODEL)");
+  command.text("--target", size.target, "TIME", "How long a shard may take (default: TARGET)");
   command.option("--shards", size.shards, "N", "How many, in place of a target")
       .between(1, alloc::kMostShards)
       .excludes("--target");
@@ -41,9 +40,7 @@ void add_size(Subcommand& command, SizeOptions& size) {
 void describe_plan(Subcommand command) {
   auto& request = produce(command, alloc_plan);
   add_size(command, request.size);
-  command
-      .option("--units", request.units, "FILE", "Plan these ids, one on each line, and no suites")
-      .not_empty();
+  command.text("--units", request.units, "FILE", "Plan these ids, one on each line, and no suites");
   add_filters(command, request.inputs, request.selection.filter);
   add_narrowing(command, request.inputs, request.selection);
 }
@@ -52,24 +49,19 @@ void describe_ingest(Subcommand command) {
   auto& files = produce(command, alloc_ingest, "The file to add them to (default: stdout)");
   command.option("files", files.paths, "", "Reports, durations or events, or folders; - is stdin")
       .required();
-  command.option("--run", files.run, "ID", "The pipeline that they are all from").not_empty();
-  command.option("--job", files.job, "NAME", "The CI job that wrote them (default: tspec)")
-      .not_empty();
-  command.option("--at", files.at, "TIME", "When they ran, such as 2026-01-31T12:00:00Z")
-      .not_empty();
-  command
-      .option("--unit-from", files.unit_from, "FIELD",
-              "The JUnit attribute or session tag that names a unit")
-      .not_empty();
+  command.text("--run", files.run, "ID", "The pipeline that they are all from");
+  command.text("--job", files.job, "NAME", "The CI job that wrote them (default: tspec)");
+  command.text("--at", files.at, "TIME", "When they ran, such as 2026-01-31T12:00:00Z");
+  command.text("--unit-from", files.unit_from, "FIELD",
+               "The JUnit attribute or session tag that names a unit");
 }
 
 void describe_model(Subcommand command) {
   auto& [observations, half_life, window, holdout, quantile] = produce(command, alloc_model);
   command.option("files", observations.paths, "", "Observations").required();
-  command.option("--holdout", holdout, "TIME", "Leave out the newest (default: 14d)").not_empty();
-  command.option("--window", window, "TIME", "Ignore what is older (default: 90d)").not_empty();
-  command.option("--half-life", half_life, "TIME", "How fast weight fades (default: 30d)")
-      .not_empty();
+  command.text("--holdout", holdout, "TIME", "Leave out the newest (default: 14d)");
+  command.text("--window", window, "TIME", "Ignore what is older (default: 90d)");
+  command.text("--half-life", half_life, "TIME", "How fast weight fades (default: 30d)");
   command.option("--quantile", quantile, "Q", "Of each unit's times (default: 0.9)");
 }
 
@@ -79,9 +71,8 @@ void describe_replay(Subcommand command) {
   add_size(command, request.size);
   command.flag("--commits{100}", request.commits,
                "On the last 100 commits; or with =N or =RANGE, on those");
-  command
-      .option("--changes", request.changes, "FILE", R"(On these commits: a {"paths": [...]} each)")
-      .not_empty();
+  command.text("--changes", request.changes, "FILE",
+               R"(On these commits: a {"paths": [...]} each)");
   add_definitions(command, request.inputs);
 }
 
@@ -102,14 +93,10 @@ void describe_emit(Subcommand command) {
       .among({"gitlab", "github"});
   add_size(command, request.size);
   command.flag("--shadow", request.adds_shadows, "Add jobs for the strategy that is not active");
-  command.option("--job", request.job, "NAME", "How the jobs' names start (default: tspec)")
-      .not_empty();
+  command.text("--job", request.job, "NAME", "How the jobs' names start (default: tspec)");
   command.option("--program", request.program, "PATH", "How jobs find tspec (default: tspec)");
-  command
-      .option("--include", request.include, "FILE", "GitLab: a file of the repository to include")
-      .not_empty();
-  command.option("--extends", request.extends, "JOB", "GitLab: a job there for all to extend")
-      .not_empty();
+  command.text("--include", request.include, "FILE", "GitLab: a file of the repository to include");
+  command.text("--extends", request.extends, "JOB", "GitLab: a job there for all to extend");
   add_filters(command, request.inputs, request.selection.filter);
   add_narrowing(command, request.inputs, request.selection);
 }

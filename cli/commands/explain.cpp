@@ -3,10 +3,9 @@
 
 #include "base/codes.hpp"
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/stream.hpp"
-#include "driver/user_error.hpp"
+#include "driver/options.hpp"
 #include "grammar/directives.hpp"
 
 namespace tspec {

@@ -6,8 +6,8 @@
 #include "base/files.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/stream.hpp"
+#include "driver/options.hpp"
 #include "driver/rerun_command.hpp"
-#include "driver/user_error.hpp"
 
 namespace tspec {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/stream.hpp"
-#include "driver/reports/output_file.hpp"
+#include "driver/reports/output_stream.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "tools/mutation/report.hpp"
 

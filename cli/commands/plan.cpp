@@ -36,12 +36,8 @@ int show_plan(const PlanOptions& options) {
         fmt::format("{} (@{})\n{}\n", visible_line(test.identity.id), symbols.at(test.procedure),
                     describe_steps(test, workspace.world(), plan.code))));
   };
-  std::vector<const Procedure*> procedures;
-  for (const Test* test : tests) {
-    procedures.push_back(test->procedure);
-    print(*test);
-  }
-  for (const Procedure* service : services_needed_by(procedures))
+  for (const Test* test : tests) print(*test);
+  for (const Procedure* service : services_needed_by(mapped(tests, &Test::procedure)))
     print({{.id = "SERVICE " + service->name}, service});
   standard_output().write(fmt::format(
       "{} in {}, with {} of expressions\n", counted(tests.size(), "test"),

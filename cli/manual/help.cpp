@@ -5,7 +5,7 @@
 
 #include "base/strings.hpp"
 #include "cli/manual/usage.hpp"
-#include "cli/word_wrap.hpp"
+#include "cli/stream.hpp"
 
 namespace tspec::manual {
 namespace {

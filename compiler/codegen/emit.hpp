@@ -20,4 +20,7 @@ inline std::string symbol_of(Builtin builtin) {
 void emit_procedures(const std::vector<Shape<Procedure>>& shapes, llvm::Module& module);
 void emit_routines(const std::vector<Shape<Routine>>& shapes, llvm::Module& module);
 
+// LLVM's O2 pipeline, for code that is about to run very many times.
+void optimise(llvm::Module& module);
+
 }  // namespace tspec

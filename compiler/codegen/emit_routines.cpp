@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "base/ranges.hpp"
 #include "compiler/codegen/emit.hpp"
 
 namespace tspec {
@@ -54,9 +55,7 @@ class RoutineEmitter {
       case Kind::Foreign: return call_foreign(node);
       default: break;
     }
-    std::vector<Value*> operands;
-    operands.reserve(node.children.size());
-    for (const Node& child : node.children) operands.push_back(value(child));
+    const auto operands = mapped(node.children, [&](const Node& child) { return value(child); });
     const auto arithmetic = static_cast<Arithmetic>(node.number);
     switch (node.kind) {
       case Kind::Builtin: return builtin(static_cast<Builtin>(node.number), operands);

@@ -9,7 +9,6 @@
 
 #include "base/log.hpp"
 #include "compiler/codegen/emit.hpp"
-#include "compiler/codegen/optimise.hpp"
 
 namespace tspec {
 namespace {

@@ -1,4 +1,5 @@
-#include "compiler/codegen/optimise.hpp"
+// LLVM's O2 pipeline, for code that is about to run very many times.
+#include "compiler/codegen/emit.hpp"
 
 #include <llvm/Passes/PassBuilder.h>
 

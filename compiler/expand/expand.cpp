@@ -9,7 +9,7 @@
 
 #include "base/strings.hpp"
 #include "compiler/codegen/jit.hpp"
-#include "compiler/lowering/policy.hpp"
+#include "compiler/lowering/project_settings.hpp"
 #include "compiler/lowering/tables.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/show.hpp"

@@ -71,14 +71,6 @@ std::string qualifier_of(const Step& step) {
   return std::to_string(is<BeforeStep>(&step) ? as<BeforeStep>(step)->background : 0);
 }
 
-// As it is written, but for its indentation and line ends.
-std::string on_one_line(const Formula& formula) {
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(formula.span.text(), "\n"))
-    lines.emplace_back(trim(line));
-  return join(lines, " ");
-}
-
 }  // namespace
 
 std::string describe_steps(const Test& test, const World& world, const MachineCode& code) {
@@ -92,8 +84,8 @@ std::string describe_steps(const Test& test, const World& world, const MachineCo
       if (const auto* stream = std::get_if<Stream>(&field); stream && *stream != Stream::Both)
         line += *stream == Stream::Out ? " stdout" : " stderr";
       if (const auto* formula = std::get_if<const Formula*>(&field); formula && *formula)
-        line +=
-            (is<SkipStep, SerialStep>(step) ? " if " : " ") + visible_line(on_one_line(**formula));
+        line += (is<SkipStep, SerialStep>(step) ? " if " : " ") +
+                visible_line(on_one_line((*formula)->span.text()));
     });
     if (const auto* need = as<NeedStep>(*step)) line += " " + need->service->name;
     if (const auto* file = as<FileStep>(*step)) line += fmt::format(" mode={:o}", file->mode);
@@ -113,7 +105,7 @@ std::string hash_of(const Test& test, const World& world, const MachineCode& cod
           .substr(test.identity.suite.size() + 1 + test.identity.name.size());
   add(suffix.substr(0, suffix.rfind(']') + 1));
   for (const Step* step : all_steps(*test.procedure)) {
-    if (const auto* draw = as<DrawStep>(*step)) add(on_one_line(*draw->generator));
+    if (const auto* draw = as<DrawStep>(*step)) add(on_one_line(draw->generator->span.text()));
     if (!decides_what_runs(step)) continue;
     add(name_of(step->op));
     add(qualifier_of(*step));

@@ -1,6 +1,5 @@
 #include "compiler/expand/used_files.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <optional>
 

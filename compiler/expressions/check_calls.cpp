@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "compiler/expressions/checker.hpp"
 #include "compiler/lowering/subjects.hpp"
 
@@ -154,9 +153,7 @@ Node ExpressionChecker::call_function(const Expr& expression, std::string_view m
     }
     if (best) return invoke(*best, std::move(arguments), expression.span);
   }
-  std::vector<std::string> given;
-  given.reserve(arguments.size());
-  for (const Argument& argument : arguments) given.push_back(argument.value.type->name);
+  const auto given = mapped(arguments, [](const Argument& each) { return each.value.type->name; });
   return reject(Code::BadCall, expression.span,
                 signatures.size() == 1
                     ? problem
@@ -255,9 +252,7 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
 
 Node ExpressionChecker::construct(const Type* type, std::vector<Argument> arguments, Span span) {
   if (type == kInvalid) return {};
-  std::vector<std::string> names;
-  names.reserve(type->fields.size());
-  for (const Type::Field& each : type->fields) names.push_back(each.name + ": " + each.type->name);
+  const auto names = mapped(type->fields, [](auto& f) { return f.name + ": " + f.type->name; });
   const auto unfit = [&](Span where, std::string message) {
     return reject(Code::BadCall, where, std::move(message),
                   fmt::format("write {}({})", type->name, join(names, ", ")));

@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/suggest.hpp"
+#include "base/ranges.hpp"
+#include "base/strings.hpp"
 #include "compiler/expressions/checker.hpp"
 
 namespace tspec {
@@ -14,9 +15,7 @@ Node ExpressionChecker::gather(const Type* type, std::vector<Node> items) {
   if (!std::ranges::all_of(items, &Node::is_constant)) {
     return {Node::Kind::MakeList, type, 0, std::move(items)};
   }
-  std::vector<Slot> slots(items.size());
-  std::ranges::transform(items, slots.begin(), &Node::number);
-  return constant(type, context_.program.values.list(slots));
+  return constant(type, context_.program.values.list(mapped(items, &Node::number)));
 }
 
 Node ExpressionChecker::list(const Expr& expression) {
@@ -38,12 +37,9 @@ Node ExpressionChecker::list(const Expr& expression) {
 }
 
 Node ExpressionChecker::record(const Expr& expression) {
-  std::vector<Argument> fields;
-  fields.reserve(expression.children.size());
-  for (const Expr& named : expression.children) {
-    fields.push_back({named.text, check(named.children[0]), named.span});
-  }
-  return make_record(std::move(fields));
+  return make_record(mapped(expression.children, [&](const Expr& named) {
+    return Argument{named.text, check(named.children[0]), named.span};
+  }));
 }
 
 Node ExpressionChecker::make_record(std::vector<Argument> fields) {

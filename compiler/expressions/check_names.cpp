@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "compiler/expressions/checker.hpp"
 
 namespace tspec {

@@ -1,7 +1,6 @@
 // The types and functions that expressions can name: the user's, the prelude's and the built-in.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <optional>

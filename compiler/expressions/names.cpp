@@ -33,10 +33,9 @@ void Variables::define_all(const Layer& layer, std::size_t position) {
     if (!is_text && !is_image && !directive->is(Keyword::LET)) continue;
     const std::string name(defined_name(*directive));
     if (!is_identifier(name)) {
-      context_.report(
-          Code::BadArgument, directive->text.span(),
-          fmt::format("`{}` starts with a name of letters, digits and _", directive->spec->name),
-          directive->spec->advice());
+      context_.refuse(
+          *directive, directive->text.span(),
+          fmt::format("`{}` starts with a name of letters, digits and _", directive->spec->name));
       continue;
     }
     if (is_text && after_name(*directive).value().starts_with("= ")) {

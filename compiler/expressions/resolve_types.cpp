@@ -3,7 +3,7 @@
 
 #include <cctype>
 
-#include "base/suggest.hpp"
+#include "base/strings.hpp"
 #include "compiler/expressions/library.hpp"
 
 namespace tspec {

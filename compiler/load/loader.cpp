@@ -6,7 +6,6 @@
 #include <system_error>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "grammar/words.hpp"
 #include "stdlib/modules.hpp"
 

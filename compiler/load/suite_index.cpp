@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <system_error>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 
 namespace tspec {
 

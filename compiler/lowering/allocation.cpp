@@ -1,11 +1,11 @@
-#include "compiler/lowering/allocation.hpp"
+// Reads the ALLOCATION block, TOGETHER and PARALLELISM into the program.
+#include "compiler/lowering/project_settings.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "compiler/lowering/layers.hpp"
 #include "compiler/lowering/options.hpp"
 #include "runtime/plan/allocation.hpp"

@@ -6,8 +6,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "compiler/lowering/negative_checks.hpp"
-#include "compiler/lowering/ownership.hpp"
+#include "compiler/lowering/project_settings.hpp"
 
 namespace tspec {
 
@@ -41,8 +40,7 @@ void fill_scrub(op::Scrub& step, const Directive& directive, TestScope& scope) {
     return !part.is_value && contains(part.text, kArrow);
   });
   if (holder == pattern.rend()) {
-    scope.scope.context.report(Code::BadArgument, directive.text.span(), "` => ` is missing",
-                               directive.spec->advice());
+    scope.scope.context.refuse(directive, directive.text.span(), "` => ` is missing");
     return;
   }
   const std::size_t arrow = holder->text.rfind(kArrow);

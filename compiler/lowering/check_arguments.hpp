@@ -1,7 +1,10 @@
-// Reads the text of one check or SCRUB, and reports what is wrong with it.
+// Finds the checks of a step, reads the text of each, and reports what is wrong with it.
 #pragma once
 
+#include <vector>
+
 #include "compiler/lowering/test_scope.hpp"
+#include "grammar/expression.hpp"
 
 namespace tspec {
 
@@ -14,5 +17,29 @@ void fill_scrub(op::Scrub& step, const Directive& directive, TestScope& scope);
 // Reports a missing expected file. Call for each test, because the path may depend on HERE.
 void require_expected_file(const Template& written, const Directive& directive, TestScope& scope,
                            const Procedure& procedure);
+
+// These reject negative checks that would pass whatever the command prints.
+// For an EXPECT_NONE or EXPECT_REGEX_NONE, whose text is `lowered`.
+void check_forbidden_text(const Template& lowered, bool is_regex, const Directive& check,
+                          TestScope& scope);
+
+// For the regexes that an ASSERT requires not to match.
+void check_forbidden_patterns(const Expr& claim, Context& context);
+
+struct PlacedCheck {
+  const Directive* directive;
+  Stream stream;
+  const Directive* chosen_by;  // the STREAM; null if there is none
+};
+
+// EXPECT_NONE and EXPECT_REGEX_NONE.
+bool is_negative(const Directive& check);
+// EXPECT_OUTPUT, EXPECT_FILE and EXPECT_JSON.
+bool is_snapshot(const Directive& check);
+
+// The checks of the output and the ASSERTs of `step`, which is `test` itself or one of its THENs.
+// A lone STREAM above the first THEN holds for the whole test. Any other holds for the checks
+// below it in its own step.
+std::vector<PlacedCheck> checks_of(TestScope& scope, const Layers& test, const Layers& step);
 
 }  // namespace tspec

@@ -1,4 +1,5 @@
-#include "compiler/lowering/check_streams.hpp"
+// Which checks a step has, and which stream each of them reads.
+#include "compiler/lowering/check_arguments.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "compiler/lowering/flaky_suites.hpp"
+// Reports unknown suite names in `FLAKY suites=`, which would otherwise silently match nothing.
+#include "compiler/lowering/options.hpp"
 
 #include <fmt/core.h>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 
 namespace tspec {
 namespace {

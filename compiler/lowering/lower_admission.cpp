@@ -1,10 +1,7 @@
 // Whether and when a test runs: locks, skips, builds and services.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "compiler/lowering/lowering.hpp"
 
 namespace tspec {
@@ -21,8 +18,7 @@ void Lowering::lower_scheduling() {
       if (first.is(Expr::Kind::If)) {
         step.condition = &scope_.compile(first.children[0], kBool).formula;
       } else {
-        context_.report(Code::BadArgument, first.span, "`SERIAL` has no options",
-                        serial->spec->advice());
+        context_.refuse(*serial, first.span, "`SERIAL` has no options");
       }
     });
   }
@@ -50,15 +46,13 @@ void Lowering::lower_skip(const Directive& directive) {
       if (option.is(Expr::Kind::If)) {
         step.condition = &scope_.compile(value, kBool).formula;
       } else if (option.text != "reason" || !step.reason.pieces.empty()) {
-        context_.report(Code::BadArgument, option.span, "`SKIP` has one option, `reason`",
-                        directive.spec->advice());
+        context_.refuse(directive, option.span, "`SKIP` has one option, `reason`");
       } else {
         step.reason = text_option(value);
       }
     }
     if (!step.reason.pieces.empty()) return;
-    context_.report(Code::BadArgument, directive.span, "a skip needs a reason",
-                    directive.spec->advice());
+    context_.refuse(directive, directive.span, "a skip needs a reason");
   });
 }
 
@@ -108,8 +102,7 @@ void Lowering::lower_features(const Directive& directive) {
       const Directive& feature = *unit->features.at(name);
       const Text probe = after_name(feature);
       if (probe.empty()) {
-        context_.report(Code::BadArgument, feature.span, "this feature has no command",
-                        feature.spec->advice());
+        context_.refuse(feature, feature.span, "this feature has no command");
       }
       step.features.push_back({written, templates_.command(scope_.expand(probe, false), feature)});
     }

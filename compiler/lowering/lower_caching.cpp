@@ -10,8 +10,8 @@ void Lowering::lower_images() {
     emit<PinImageStep>(directive, [&](PinImageStep& step) {
       const Text reference = after_name(*directive);
       if (reference.empty() || reference.value().find_first_of(" \t\"'") != std::string::npos) {
-        context_.report(Code::BadArgument, directive->text.span(),
-                        "expected a name and one image, without quotes", directive->spec->advice());
+        context_.refuse(*directive, directive->text.span(),
+                        "expected a name and one image, without quotes");
       }
       step.text = templates_.plain(scope_.expand(reference, false));
     });

@@ -2,9 +2,7 @@
 #include <algorithm>
 
 #include "compiler/lowering/check_arguments.hpp"
-#include "compiler/lowering/check_streams.hpp"
 #include "compiler/lowering/lowering.hpp"
-#include "compiler/lowering/negative_checks.hpp"
 
 namespace tspec {
 namespace {

@@ -1,7 +1,6 @@
 // The commands of a test: in the background, under test, and at the end.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <ranges>
 
 #include "compiler/lowering/lowering.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/ranges.hpp"
 #include "compiler/lowering/lowering.hpp"
 
 namespace tspec {
@@ -21,12 +22,10 @@ void Lowering::lower_property_settings() {
   emit_text<BudgetStep>(layers_.nearest(BUDGET), TextForm::Duration);
   if (const Directive* falsified = layers_.flag(FALSIFIED)) emit<FalsifiedStep>(falsified);
 
-  std::vector<Type::Field> variables;
-  variables.reserve(test_scope_.draws.size());
-  for (const auto& [directive, formula] : test_scope_.draws) {
-    variables.push_back(
-        {std::string(defined_name(*directive)), formula ? formula->type : kInvalid});
-  }
+  const auto variables = mapped(test_scope_.draws, [](const auto& draw) {
+    const auto& [head, value] = draw;
+    return Type::Field{std::string(defined_name(*head)), value ? value->type : kInvalid};
+  });
   for (const Directive* example : layers_.each(EXAMPLE)) {
     emit<PinStep>(example, [&](PinStep& step) {
       const Expr* values = context_.parsed(*example, Form::Assignments);

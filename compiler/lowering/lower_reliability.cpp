@@ -1,10 +1,8 @@
 // What a test says about being unreliable: FLAKY, RETRY, exclusions from policy, lifecycle checks.
-#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "compiler/lowering/flaky_suites.hpp"
 #include "compiler/lowering/lowering.hpp"
 #include "compiler/lowering/options.hpp"
 
@@ -75,14 +73,12 @@ void Lowering::fill_flaky(op::Flaky& step, const Directive& directive) {
     } else if (is_first && option.text == "until") {
       step.until = read_until(value);
     } else {
-      context_.report(Code::BadArgument, option.span,
-                      "expected `until`, `reason` or `suites`, each at most once",
-                      directive.spec->advice());
+      context_.refuse(directive, option.span,
+                      "expected `until`, `reason` or `suites`, each at most once");
     }
   }
   if (given.contains("until") || given.contains("reason")) return;
-  context_.report(Code::BadArgument, directive.span, "`FLAKY` needs `until` or `reason`",
-                  directive.spec->advice());
+  context_.refuse(directive, directive.span, "`FLAKY` needs `until` or `reason`");
 }
 
 std::optional<std::int64_t> Lowering::read_until(const Expr& value) {
@@ -97,8 +93,7 @@ std::optional<std::int64_t> Lowering::read_until(const Expr& value) {
   if (left > 0 && left <= kNotice) {
     const std::int64_t days = (left + kDay - 1) / kDay;
     context_.report(Code::FlakyExpiring, value.span,
-                    fmt::format("within {} day{}, this test's failures count again", days,
-                                days == 1 ? "" : "s"),
+                    "within " + counted(days, "day") + ", this test's failures count again",
                     "mend the test and remove its FLAKY, or set a later date");
   }
   return until;
@@ -123,8 +118,7 @@ void Lowering::lower_lifecycle() {
   emit<StopTrackingStep>(tracking, [&](StopTrackingStep& /*step*/) {
     const auto read = read_words_and_options(context_, *tracking, {"reason"});
     if (!read || read->words == std::vector<std::string>{"off"}) return;
-    context_.report(Code::BadArgument, tracking->text.span(),
-                    "expected `off` with a reason, or `on`", tracking->spec->advice());
+    context_.refuse(*tracking, tracking->text.span(), "expected `off` with a reason, or `on`");
   });
 }
 

@@ -43,10 +43,7 @@ std::vector<std::string> Lowering::kept_variables_of(const Directive& directive)
 }
 
 std::vector<Template> Lowering::words_of(const Directive& directive) {
-  std::vector<Template> words;
-  for (WordTemplate& each : templates_.words(templates_.parts(directive), directive))
-    words.push_back(std::move(each.word));
-  return words;
+  return mapped(templates_.words(templates_.parts(directive), directive), &WordTemplate::word);
 }
 
 // At least one, even after an error.
@@ -116,8 +113,7 @@ const Step* Lowering::shell_step(const Directive& directive) {
   return make<ShellStep>(&directive, [&](ShellStep& step) {
     step.words = words_of(directive);
     if (!step.words.empty()) return;
-    context_.report(Code::BadArgument, directive.span, "`SHELL` names no program",
-                    directive.spec->advice());
+    context_.refuse(directive, directive.span, "`SHELL` names no program");
   });
 }
 

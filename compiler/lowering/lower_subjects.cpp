@@ -38,8 +38,7 @@ void Lowering::fill_native(op::NativeSubject& step, const Directive& directive, 
   const std::size_t gap = text.find_last_of(" \t", name_end);
   auto words = templates_.words(scope_.expand(directive.text.slice(0, gap), false), directive);
   if (gap == std::string::npos || words.size() != 1) {
-    context_.report(Code::BadArgument, directive.text.span(), "expected a library, then a function",
-                    directive.spec->advice());
+    context_.refuse(directive, directive.text.span(), "expected a library, then a function");
     return;
   }
   const auto function =
@@ -58,9 +57,8 @@ void Lowering::fill_native(op::NativeSubject& step, const Directive& directive, 
       [](const Expr& parameter) { return !parameter.children[1].is(Expr::Kind::Absent); });
   if (subject.parameters.size() > kMostNativeParameters || has_default ||
       !function->children[1].is(Expr::Kind::Absent)) {
-    context_.report(Code::BadArgument, function->span,
-                    "a NATIVE function has no body, no defaults and at most 16 parameters",
-                    directive.spec->advice());
+    context_.refuse(directive, function->span,
+                    "a NATIVE function has no body, no defaults and at most 16 parameters");
     return;
   }
   // The code that makes the call takes the function and its arguments where others take constants.

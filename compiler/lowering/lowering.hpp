@@ -1,7 +1,6 @@
 // Turns a block and its defaults into the steps of a procedure.
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "compiler/lowering/subjects.hpp"

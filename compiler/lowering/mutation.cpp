@@ -37,8 +37,7 @@ void read_mutation(Context& context, const Unit& project) {
     if (!directive->is(MEMORY_LIMIT)) continue;
     settings.memory_limit = parse_size(directive->text.value()).value_or(0);
     if (settings.memory_limit >= 1 << 20) continue;
-    context.report(Code::BadArgument, directive->text.span(), "expected a size of at least 1MB",
-                   directive->spec->advice());
+    context.refuse(*directive, directive->text.span(), "expected a size of at least 1MB");
   }
 }
 

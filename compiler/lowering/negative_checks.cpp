@@ -1,4 +1,6 @@
-#include "compiler/lowering/negative_checks.hpp"
+// Rejects negative checks that would pass whatever the command prints. In a positive check the same
+// mistakes make the test fail, so they get noticed.
+#include "compiler/lowering/check_arguments.hpp"
 
 #include <fmt/core.h>
 #include <utf8.h>

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {
@@ -13,7 +12,7 @@ namespace tspec {
 std::optional<WordsAndOptions> read_words_and_options(
     Context& context, const Directive& directive, std::initializer_list<std::string_view> keys) {
   const auto refuse = [&](std::string message) {
-    context.report(Code::BadArgument, directive.span, std::move(message), directive.spec->advice());
+    context.refuse(directive, directive.span, std::move(message));
     return std::nullopt;
   };
   auto words = split_words(directive.text.value());

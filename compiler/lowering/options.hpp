@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/context.hpp"
+#include "compiler/load/suite_index.hpp"
 
 namespace tspec {
 
@@ -23,5 +24,11 @@ std::optional<WordsAndOptions> read_words_and_options(Context& context, const Di
 // Reports an error if `names` is empty, or holds a name that is not a lifecycle check.
 void require_check_names(Context& context, const Directive& directive,
                          const std::vector<std::string>& names);
+
+// An option's value, without its quotes if it has any.
+std::string_view unquoted(const Expr& value);
+std::vector<std::string> named_suites(const Expr& value);
+
+void check_flaky_suites(Context& context, const SuiteIndex& index, const Unit& unit);
 
 }  // namespace tspec

@@ -1,9 +1,9 @@
-#include "compiler/lowering/ownership.hpp"
+// Reads COMPONENT, PATHS and UNCLAIMED_OK.
+#include "compiler/lowering/project_settings.hpp"
 
 #include <fmt/core.h>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "compiler/lowering/layers.hpp"
 #include "grammar/words.hpp"
 
@@ -35,8 +35,7 @@ void add_pattern(Context& context, const Directive& directive, std::string_view 
 std::vector<Word> words_of(Context& context, const Directive& directive, const Text& text) {
   auto words = split_words(text.value());
   if (words && !words->empty()) return std::move(*words);
-  context.report(Code::BadArgument, directive.span, "expected patterns, with every quote closed",
-                 directive.spec->advice());
+  context.refuse(directive, directive.span, "expected patterns, with every quote closed");
   return {};
 }
 

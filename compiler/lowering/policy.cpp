@@ -1,11 +1,12 @@
-#include "compiler/lowering/policy.hpp"
+// Reads the project's POLICY block.
+#include "compiler/lowering/project_settings.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/suggest.hpp"
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "compiler/lowering/options.hpp"
 
@@ -14,16 +15,12 @@ namespace {
 
 using enum Keyword;
 
-void refuse(Context& context, const Directive& directive, std::string message) {
-  context.report(Code::BadArgument, directive.span, std::move(message), directive.spec->advice());
-}
-
 void read_entry(Context& context, const Directive& directive, PolicyEntries& entries) {
   auto read = directive.is(ATTEMPT_TO_FIX) ? read_words_and_options(context, directive, {})
                                            : read_words_and_options(context, directive, {"reason"});
   if (!read) return;
   if (read->words.size() != 1)
-    return refuse(context, directive, "expected one test's id, in quotes");
+    return context.refuse(directive, directive.span, "expected one test's id, in quotes");
   const auto [first, is_new] =
       entries.emplace(read->words[0], PolicyEntry{read->options["reason"], directive.span});
   if (!is_new)
@@ -36,8 +33,8 @@ void read_auto_retry(Context& context, const Directive& directive, Policy& polic
   const auto budget = read->options.contains("budget") ? parse_int(read->options.at("budget"))
                                                        : policy.retry_budget;
   if (read->words.size() != 1 || form_problem(TextForm::Retries, read->words[0]) || budget < 0) {
-    return refuse(context, directive,
-                  "expected a number of retries, and perhaps a budget for the run");
+    return context.refuse(directive, directive.span,
+                          "expected a number of retries, and perhaps a budget for the run");
   }
   policy.auto_retries = *parse_int(read->words[0]);
   policy.retry_budget = *budget;
@@ -46,7 +43,8 @@ void read_auto_retry(Context& context, const Directive& directive, Policy& polic
 void read_early_detection(Context& context, const Directive& directive, Policy& policy) {
   const auto read = read_words_and_options(context, directive, {"known"});
   if (!read || directive.is_off()) return;
-  if (!read->words.empty()) return refuse(context, directive, "its one option is `known`");
+  if (!read->words.empty())
+    return context.refuse(directive, directive.span, "its one option is `known`");
   policy.detects_early = true;
   if (read->options.contains("known")) policy.known_file = read->options.at("known");
 }

@@ -1,4 +1,5 @@
-#include "compiler/lowering/profiles.hpp"
+// Property-testing profiles (number of examples and seed): three built-in, and the project's own.
+#include "compiler/lowering/project_settings.hpp"
 
 #include "compiler/lowering/layers.hpp"
 
@@ -11,7 +12,7 @@ std::map<std::string, Profile> read_profiles(Context& context, const Unit* proje
   for (const Directive* directive : Layers({}, project->outside).each(Keyword::PROFILE)) {
     const std::string_view name = defined_name(*directive);
     const auto refuse = [&](Span span, std::string message) {
-      context.report(Code::BadArgument, span, std::move(message), directive->spec->advice());
+      context.refuse(*directive, span, std::move(message));
     };
     if (const auto [first, is_new] = seen.emplace(name, defined_name_span(*directive)); !is_new) {
       context.diagnostics.add(defined_twice(name, defined_name_span(*directive), first->second));

@@ -9,6 +9,7 @@
 
 #include "base/source.hpp"
 #include "base/strings.hpp"
+#include "runtime/shell/scanner.hpp"
 
 namespace tspec {
 namespace {
@@ -16,12 +17,6 @@ namespace {
 using Kind = ShellPlace::Kind;
 
 constexpr std::string_view kJoint = "\\\n";
-
-bool is_assignment(std::string_view word) {
-  const std::string_view rest(std::ranges::find_if_not(word, is_name_letter), word.end());
-  return rest.size() < word.size() && (rest.starts_with('=') || rest.starts_with("+=") ||
-                                       (rest.starts_with('[') && contains(rest, "=")));
-}
 
 // Whether digits after `text` would name a parameter, or lengthen the name of one.
 bool ends_in_parameter(std::string_view text) {
@@ -196,7 +191,7 @@ class Lexer {
     const std::string text = replace_all(word(state.in_array), kJoint, "");
     // Those inside a $( ) belong to its own words.
     for (const std::size_t place : std::span(own_places_).subspan(own_first)) {
-      places_[place].takes_one_word = state.next == File || is_assignment(text);
+      places_[place].takes_one_word = state.next == File || bash::is_assignment(text);
     }
     own_places_.resize(own_first);
     // bash expands the word after >& twice.

@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "base/strings.hpp"
-#include "base/suggest.hpp"
 #include "base/visible.hpp"
 #include "grammar/fragments.hpp"
 #include "grammar/table.hpp"
@@ -62,9 +61,7 @@ std::optional<Slot> read_cell(const std::string& text, const Type* type, Arena& 
   }
   const auto words = split_words(text);
   if (!words) return std::nullopt;
-  std::vector<Slot> items;
-  for (const Word& word : *words) items.push_back(values.string(word.text));
-  return values.list(items);
+  return values.list(mapped(*words, [&](const Word& word) { return values.string(word.text); }));
 }
 
 void warn_of_placeholders(Context& context, const Cell& cell) {

@@ -83,7 +83,7 @@ Template TemplateMaker::plain(const Directive& directive, TextForm form) {
   text.form = form;
   if (has_values(text)) return text;
   if (auto problem = form_problem(form, text.pieces[0].text)) {
-    context_.report(Code::BadArgument, directive.text.span(), *problem, directive.spec->advice());
+    context_.refuse(directive, directive.text.span(), *problem);
   }
   return text;
 }

@@ -1,8 +1,9 @@
 // The subcommands of `tspec alloc`, which plans how tests are sharded. All throw UserError.
 #pragma once
 
-#include "base/notices.hpp"
+#include "base/diagnostics.hpp"
 #include "driver/options.hpp"
+#include "tools/selection/affected.hpp"
 
 namespace tspec {
 
@@ -80,5 +81,8 @@ Product alloc_live(const ObservationFiles& files, const OutputPath& path, Notice
 Judgement alloc_ratchet(const std::vector<std::string>& files, Notices& notices);
 Judgement alloc_verify(const std::string& first, const std::string& second,
                        const std::vector<std::string>& ignored);
+
+// The files that each past commit changed: from --changes, or else from git.
+std::vector<Changes> past_commits(const ReplayRequest& request, const std::string& root);
 
 }  // namespace tspec

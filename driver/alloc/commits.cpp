@@ -1,4 +1,5 @@
-#include "driver/alloc/commits.hpp"
+// The files that past commits changed, as paths from the root.
+#include "driver/alloc/commands.hpp"
 
 #include <filesystem>
 

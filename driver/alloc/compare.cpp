@@ -7,7 +7,7 @@
 #include "base/digest.hpp"
 #include "base/time.hpp"
 #include "base/visible.hpp"
-#include "driver/alloc/commits.hpp"
+#include "driver/alloc/commands.hpp"
 #include "driver/alloc/files.hpp"
 #include "driver/alloc/settings.hpp"
 #include "driver/alloc/tests.hpp"

@@ -7,11 +7,9 @@
 
 #include "base/files.hpp"
 #include "base/source.hpp"
-#include "base/strings.hpp"
 #include "base/time.hpp"
 #include "driver/input.hpp"
-#include "driver/reports/output_file.hpp"
-#include "driver/reports/report_inputs.hpp"
+#include "driver/reports/output_stream.hpp"
 #include "tools/allocation/ingest.hpp"
 #include "tools/allocation/runs.hpp"
 

@@ -1,13 +1,12 @@
 // The files that the alloc commands read and write.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/strings.hpp"
 #include "driver/alloc/commands.hpp"
-#include "driver/user_error.hpp"
+#include "driver/options.hpp"
 #include "tools/allocation/model.hpp"
 
 namespace tspec {

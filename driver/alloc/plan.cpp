@@ -89,10 +89,8 @@ std::string metadata_digest(const Subjects& subjects, const Shards& shards) {
 std::string shards_text(const Workload& workload, const Shards& shards) {
   std::vector<std::string> lines;
   for (const auto& shard : shards) {
-    std::vector<std::string> ids;
-    ids.reserve(shard.size());
-    for (const std::size_t item : shard) ids.push_back(json_text(workload.items[item].id));
-    lines.push_back("\n      [" + join(ids, ", ") + "]");
+    const auto id_of = [&](std::size_t item) { return json_text(workload.items[item].id); };
+    lines.push_back("\n      [" + join(shard, ", ", id_of) + "]");
   }
   return "[" + join(lines, ",") + "\n    ]";
 }

@@ -4,8 +4,8 @@
 #include "base/files.hpp"
 #include "base/strings.hpp"
 #include "driver/alloc/commands.hpp"
-#include "driver/reports/report_inputs.hpp"
-#include "tools/merging/comparison.hpp"
+#include "driver/input.hpp"
+#include "tools/merging/inventory.hpp"
 #include "tools/reports/json_reader.hpp"
 
 namespace tspec {

@@ -1,14 +1,15 @@
-#include "driver/mutate/outside_facts.hpp"
+// The state outside the root that tests read. A change to it invalidates stored mutation results.
+#include "driver/mutate/subject.hpp"
 
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "base/files.hpp"
 #include "base/variables.hpp"
 #include "compiler/expand/dependencies.hpp"
 #include "tools/caching/outside_state.hpp"
-#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {

@@ -6,10 +6,8 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "base/glob.hpp"
 #include "base/strings.hpp"
 #include "compiler/lowering/mutation.hpp"
-#include "driver/mutate/outside_facts.hpp"
 #include "driver/project.hpp"
 #include "driver/run/caching.hpp"
 #include "driver/run/search_profile.hpp"
@@ -134,17 +132,15 @@ std::vector<const Test*> MutationSubject::choose_tests() const {
 }
 
 std::vector<Treatment> MutationSubject::treatments(const Plan& plan) const {
-  std::vector<Treatment> all;
-  for (const Test* test : plan.tests) {
-    Treatment& treatment =
-        all.emplace_back(treat(test->identity, *test->traits, workspace_.policy(), false, {}));
+  return mapped(plan.tests, [&](const Test* test) {
+    Treatment treatment = treat(test->identity, *test->traits, workspace_.policy(), false, {});
     const auto is_in_doubt = [](std::string_view mark) {
       return mark == kQuarantinedMark || mark == kAnnotatedMark || mark == kAttemptToFixMark;
     };
     if (!treatment.instead && std::ranges::any_of(treatment.marks, is_in_doubt))
       treatment.instead = {.status = Status::Skip};
-  }
-  return all;
+    return treatment;
+  });
 }
 
 Source MutationSubject::read_source(const std::string& path, const Setup& setup,
@@ -241,10 +237,7 @@ Plan MutationSubject::compile_in_copy(const Relocation& relocation, const Plan& 
   if (all.size() != workspace_.all_tests().size())
     throw UserError(
         "the copy has other tests than the project; does an EACH read outside the root?");
-  std::vector<const Test*> tests;
-  tests.reserve(plan.tests.size());
-  for (const Test* test : plan.tests) tests.push_back(&all[test->position]);
-  return in_copy_->compile(tests);
+  return in_copy_->compile(mapped(plan.tests, [&](auto* test) { return &all[test->position]; }));
 }
 
 }  // namespace tspec

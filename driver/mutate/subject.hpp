@@ -1,8 +1,11 @@
 // Works out which sources to mutate and the tests for each, from the project and the command line.
 #pragma once
 
+#include <map>
 #include <set>
+#include <string>
 
+#include "compiler/program.hpp"
 #include "driver/workspace.hpp"
 #include "tools/mutation/results.hpp"
 
@@ -43,5 +46,10 @@ class MutationSubject {
   mutation::Invocation invocation_;
   std::optional<Workspace> in_copy_;
 };
+
+// What a test reads outside the root, by query: "env CASES", "today ", "file /etc/cases".
+std::map<std::string, std::string> outside_facts(const Program& program,
+                                                 const Declaration& declaration,
+                                                 const std::string& root);
 
 }  // namespace tspec

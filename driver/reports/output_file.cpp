@@ -1,4 +1,4 @@
-#include "driver/reports/output_file.hpp"
+// Writes a report to the file, pipe or device that the user named.
 
 #include <fcntl.h>
 

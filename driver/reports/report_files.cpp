@@ -8,9 +8,8 @@
 #include <filesystem>
 
 #include "base/files.hpp"
+#include "base/variables.hpp"
 #include "driver/project.hpp"
-#include "driver/reports/output_file.hpp"
-#include "tools/reports/github.hpp"
 
 namespace tspec {
 namespace {
@@ -119,11 +118,10 @@ bool ReportFiles::write(const RunResult& run, const ReportOptions& options,
 }
 
 std::string ci_annotations(const RunResult& run) {
-  const char* is_github = std::getenv("GITHUB_ACTIONS");
-  if (!is_github || std::string_view(is_github) != "true") return "";
-  const char* checkout = std::getenv("GITHUB_WORKSPACE");
+  if (own_variable("GITHUB_ACTIONS") != "true") return "";
+  const std::string checkout = own_variable("GITHUB_WORKSPACE");
   return github_annotations(run, [&](const std::string& file) {
-    return fs::proximate(file, checkout && *checkout ? checkout : ".").string();
+    return fs::proximate(file, checkout.empty() ? "." : checkout).string();
   });
 }
 

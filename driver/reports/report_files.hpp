@@ -4,12 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "base/notices.hpp"
+#include "base/diagnostics.hpp"
 #include "driver/options.hpp"
 #include "driver/reports/output_stream.hpp"
 #include "driver/reports/report_formats.hpp"
-#include "driver/user_error.hpp"
-#include "tools/reports/options.hpp"
+#include "tools/reports/formats.hpp"
 
 namespace tspec {
 

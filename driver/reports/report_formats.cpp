@@ -7,11 +7,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/strings.hpp"
-#include "driver/reports/output_file.hpp"
-#include "tools/reports/html.hpp"
-#include "tools/reports/json.hpp"
-#include "tools/reports/junit.hpp"
-#include "tools/reports/tap.hpp"
+#include "driver/reports/output_stream.hpp"
 
 namespace tspec {
 namespace {

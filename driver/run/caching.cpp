@@ -7,8 +7,7 @@
 #include "base/digest.hpp"
 #include "compiler/expand/definition.hpp"
 #include "runtime/values/host.hpp"
-#include "tools/caching/file_cache.hpp"
-#include "tools/caching/images.hpp"
+#include "tools/caching/inputs.hpp"
 #include "tools/caching/passes.hpp"
 
 namespace tspec {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <random>
 
 #include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "runtime/properties/store.hpp"
 
 namespace tspec {
@@ -28,14 +28,11 @@ bool is_worth_optimising(const std::vector<const Test*>& tests, const SearchProf
 
 SearchProfile search_profile(const ProfileOptions& options, const Workspace& workspace,
                              const std::vector<const Test*>& tests) {
-  const char* from_environment = std::getenv("TSPEC_PROFILE");
-  const std::string name =
-      options.name.value_or(from_environment && *from_environment ? from_environment : "dev");
+  const std::string chosen = own_variable("TSPEC_PROFILE");
+  const std::string name = options.name.value_or(chosen.empty() ? "dev" : chosen);
   const auto& profiles = workspace.profiles();
   if (!profiles.contains(name)) {
-    std::vector<std::string> names;
-    names.reserve(profiles.size());
-    for (const auto& entry : profiles) names.push_back(entry.first);
+    const auto names = mapped(profiles, [](const auto& entry) { return entry.first; });
     throw UserError(fmt::format("there is no profile `{}`; there are {}", name, join(names, ", ")));
   }
   const Profile& profile = profiles.at(name);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "base/strings.hpp"
@@ -25,10 +24,7 @@ std::vector<std::pair<std::string, Span>> outlined_ids(const Declaration& declar
     }
   }
   if (!table) return {{id, declaration.procedure->span}};
-  std::vector<std::pair<std::string, Span>> ids;
-  ids.reserve(table->rows.size());
-  for (const Dimension::Row& row : table->rows) ids.emplace_back(id + "\n" + row.label, row.span);
-  return ids;
+  return mapped(table->rows, [&](auto& row) { return std::pair(id + "\n" + row.label, row.span); });
 }
 
 // A run finds these while it expands the tests, which takes evaluation.

@@ -42,8 +42,7 @@ Json json_of(const Diagnostic& problem, const Positions& positions) {
 }
 
 Json json_of(const OutlineItem& item, const Positions& positions) {
-  Json children = Json::array();
-  for (const OutlineItem& child : item.children) children.push_back(json_of(child, positions));
+  Json children = mapped(item.children, [&](auto& child) { return json_of(child, positions); });
   return {{"name", item.name},
           {"detail", item.keyword},
           {"kind", item.kind},

@@ -5,7 +5,7 @@
 #include <array>
 #include <cctype>
 
-#include "base/glob.hpp"
+#include "base/files.hpp"
 #include "base/strings.hpp"
 #include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"

@@ -6,18 +6,15 @@
 #include <ctime>
 #include <ranges>
 
-#include "base/glob.hpp"
+#include "base/files.hpp"
+#include "base/ranges.hpp"
 #include "editors/server/locator.hpp"
-#include "editors/server/uri.hpp"
+#include "editors/server/positions.hpp"
 
 namespace tspec::lsp {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool holds(const fs::path& folder, const fs::path& path) {
-  return path.native().starts_with((folder / "").native());
-}
 
 fs::path current_folder() {
   std::error_code removed;
@@ -26,10 +23,8 @@ fs::path current_folder() {
 }
 
 std::vector<fs::path> suites_beside(const fs::path& suite) {
-  std::vector<fs::path> found;
-  for (const std::string& name : find_glob(suite.parent_path(), "*.tspec"))
-    found.push_back(suite.parent_path() / name);
-  return found;
+  const fs::path folder = suite.parent_path();
+  return mapped(find_glob(folder, "*.tspec"), [&](const auto& name) { return folder / name; });
 }
 
 }  // namespace
@@ -134,10 +129,10 @@ fs::path Documents::working_folder(const Document& document) const {
   // Backwards, the nearest of nested folders comes first.
   for (const fs::path& written : std::views::reverse(folders)) {
     fs::path folder = host_.disk.identity(written);
-    if (holds(folder, document.path)) return folder;
+    if (lies_in(document.path, folder)) return folder;
   }
   const fs::path current = current_folder();
-  return current != "/" && holds(current, document.path) ? current : document.path.parent_path();
+  return current != "/" && lies_in(document.path, current) ? current : document.path.parent_path();
 }
 
 std::vector<fs::path> Documents::suites_of(const fs::path& project_file) {

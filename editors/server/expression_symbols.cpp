@@ -10,7 +10,6 @@
 #include "compiler/expressions/library.hpp"
 #include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"
-#include "editors/server/manual.hpp"
 #include "editors/server/symbols.hpp"
 
 namespace tspec::lsp {
@@ -23,12 +22,6 @@ std::set<std::string_view> distinct(const std::vector<std::string_view>& names) 
 }
 
 std::string stem_of(const Unit& unit) { return std::filesystem::path(unit.source->name()).stem(); }
-
-std::string on_one_line(std::string_view text) {
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(text, "\n")) lines.emplace_back(trim(line));
-  return join(lines, " ");
-}
 
 class Collector {
  public:

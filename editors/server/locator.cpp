@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/files.hpp"
-#include "editors/server/uri.hpp"
+#include "base/state_folder.hpp"
+#include "editors/server/positions.hpp"
 #include "stdlib/modules.hpp"
 
 namespace tspec::lsp {
@@ -16,19 +16,11 @@ namespace fs = std::filesystem;
 
 // The text is part of the name, so that two versions of tspec do not share a file.
 fs::path name_of_copy(std::string_view file_name, std::string_view text) {
-  return fmt::format("tspec/stdlib/{:016x}/{}", std::hash<std::string_view>()(text), file_name);
-}
-
-std::optional<fs::path> cache_folder() {
-  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"HOME", ".cache"}}) {
-    const char* value = std::getenv(variable);
-    if (value && fs::path(value).is_absolute()) return fs::path(value) / below;
-  }
-  return std::nullopt;
+  return fmt::format("stdlib/{:016x}/{}", std::hash<std::string_view>()(text), file_name);
 }
 
 std::optional<fs::path> copy_of(const SourceFile& module) {
-  const std::optional<fs::path> cache = cache_folder();
+  const std::optional<fs::path> cache = user_cache_folder();
   if (!cache) return std::nullopt;
   fs::path path = *cache / name_of_copy(fs::path(module.name()).filename().native(), module.text());
   try {

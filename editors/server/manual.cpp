@@ -1,4 +1,5 @@
-#include "editors/server/manual.hpp"
+// Hover documentation for built-in functions and values, taken from the manual's tables.
+#include "editors/server/symbols.hpp"
 
 #include <fmt/core.h>
 

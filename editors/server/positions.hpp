@@ -1,7 +1,9 @@
-// Converts between byte offsets and LSP positions (line and character, both from 0).
+// Converts offsets to LSP positions (line and character, both from 0) and paths to URIs, and back.
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,5 +47,10 @@ class Positions {
   Encoding encoding_;
   std::vector<std::size_t> line_starts_;
 };
+
+// Nothing for another scheme or host.
+std::optional<std::filesystem::path> path_of(std::string_view uri);
+
+std::string uri_of(const std::filesystem::path& path);
 
 }  // namespace tspec::lsp

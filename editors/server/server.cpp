@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "editors/server/answers.hpp"
+#include "editors/server/positions.hpp"
 #include "editors/server/transport.hpp"
-#include "editors/server/uri.hpp"
 
 namespace tspec::lsp {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"
 #include "editors/server/outline.hpp"
 

@@ -58,4 +58,8 @@ Symbols placeholder_symbols(Site& site, std::string_view path, std::size_t begin
 Symbols expression_symbols(Site& site, std::size_t begin, std::size_t end);
 Symbols argument_symbols(Site& site, std::size_t begin, std::size_t end);
 
+// Both give Markdown, or "" if the manual has no row for the name.
+std::string help_on_function(std::string_view name);
+std::string help_on_value(std::string_view name);
+
 }  // namespace tspec::lsp

@@ -1,4 +1,5 @@
-#include "editors/server/uri.hpp"
+// Converts between paths and file: URIs.
+#include "editors/server/positions.hpp"
 
 #include <fmt/core.h>
 

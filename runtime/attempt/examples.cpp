@@ -19,10 +19,8 @@ constexpr std::size_t kLongestValue = 4000;
 std::vector<std::string> items_of(Evaluator& evaluator, const Formula& formula) {
   const Slot value = evaluator.evaluate(formula);
   if (!formula.type->item) return {show(evaluator, value, *formula.type)};
-  std::vector<std::string> items;
-  for (const Slot item : as_list(value))
-    items.push_back(show(evaluator, item, *formula.type->item));
-  return items;
+  const Type& type = *formula.type->item;
+  return mapped(as_list(value), [&](Slot item) { return show(evaluator, item, type); });
 }
 
 }  // namespace

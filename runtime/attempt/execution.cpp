@@ -88,9 +88,7 @@ bool Execution::adopt(AttemptResult other) {
 }
 
 std::vector<std::string> Execution::texts(const std::vector<Template>& texts) const {
-  std::vector<std::string> all(texts.size());
-  std::ranges::transform(texts, all.begin(), [&](const Template& each) { return text(each); });
-  return all;
+  return mapped(texts, [&](const Template& each) { return text(each); });
 }
 
 Regex Execution::regex(const Template& regex) const {

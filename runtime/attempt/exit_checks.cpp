@@ -6,7 +6,6 @@
 
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/steps.hpp"
-#include "runtime/attempt/threshold.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -44,6 +43,23 @@ bool expect_failure(Execution& execution, const ExpectFailureStep& step) {
 
 bool expect_no_crash(Execution& execution, const ExpectNoCrashStep& step) {
   return judge_exit(execution, step, execution.commands.finished->exit.is_orderly(), "");
+}
+
+std::string format_amount(Metric metric, std::int64_t amount) {
+  constexpr int kDigits = 3;
+  return metric == Metric::Time ? format_duration(std::chrono::nanoseconds(amount), kDigits)
+                                : format_size(amount, kDigits);
+}
+
+Update raised_threshold(Span directive, Metric metric, std::int64_t median) {
+  const std::int64_t percent = metric == Metric::Time ? 2 : 5;
+  const std::int64_t amount = median + (median * percent + 99) / 100;
+  return {.kind = Update::Kind::Threshold,
+          .location = directive,
+          .begin = directive.begin,
+          .end = directive.end,
+          .text = {format_amount(metric, amount)},
+          .amount = amount};
 }
 
 bool judge_slo(Execution& execution, const JudgeSloStep& step) {

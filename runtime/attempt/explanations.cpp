@@ -7,7 +7,6 @@
 #include <array>
 #include <cctype>
 #include <filesystem>
-#include <set>
 
 #include "base/strings.hpp"
 #include "base/variables.hpp"

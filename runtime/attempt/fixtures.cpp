@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "base/umask.hpp"
 #include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
 
@@ -15,15 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  const fs::path relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 // From TMP, or after ~/ from HOME.
 fs::path destination(Execution& execution, const std::string& written) {
   const fs::path path = path_from(execution.folder(), execution.expand_home(written));
-  if (!is_within(fs::weakly_canonical(path), execution.worker().scratch)) {
+  if (!lies_in(fs::weakly_canonical(path), execution.worker().scratch)) {
     throw EvaluationError(fmt::format("{} is {}, which is outside the test's own folders",
                                       in_quotes(written), path.native()));
   }
@@ -94,8 +88,8 @@ class Copier {
     const fs::path from_top = link.parent_path().lexically_relative(top) / target;
     std::error_code circular;
     const fs::path real = fs::weakly_canonical(link.parent_path() / target, circular);
-    return target.is_relative() && is_within(link, top) &&
-           *from_top.lexically_normal().begin() != ".." && (circular || is_within(real, top));
+    return target.is_relative() && lies_in(link, top) &&
+           *from_top.lexically_normal().begin() != ".." && (circular || lies_in(real, top));
   }
 
   Execution& execution_;
@@ -113,8 +107,8 @@ bool copy(Execution& execution, const CopyStep& step) {
   fs::path to = destination(execution, target);
   if (!fs::is_directory(from) && (!to.has_filename() || fs::is_directory(to)))
     to /= from.filename();
-  if (fs::is_directory(from) && is_within(fs::weakly_canonical(to), fs::canonical(from)) &&
-      is_within(fs::canonical(from), execution.worker().scratch))
+  if (fs::is_directory(from) && lies_in(fs::weakly_canonical(to), fs::canonical(from)) &&
+      lies_in(fs::canonical(from), execution.worker().scratch))
     throw EvaluationError("a folder cannot be copied into itself");
   const ScopedUmask mask(kTestUmask);
   Copier(execution).copy(from, to);

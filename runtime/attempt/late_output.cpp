@@ -1,5 +1,4 @@
 // Output that a step's background child prints after that step has been judged.
-#include <algorithm>
 
 #include "runtime/attempt/steps.hpp"
 

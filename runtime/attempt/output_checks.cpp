@@ -1,5 +1,4 @@
 // Checks of a command's output: patterns, lines and assertions.
-#include "runtime/attempt/output_checks.hpp"
 
 #include <algorithm>
 

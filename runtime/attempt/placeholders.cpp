@@ -1,9 +1,10 @@
-#include "runtime/attempt/placeholders.hpp"
+// Replaces run-specific and checkout-specific text in a new snapshot with {{placeholders}}.
+#include "runtime/attempt/steps.hpp"
 
 #include <algorithm>
 #include <cctype>
 
-namespace tspec {
+namespace tspec::steps {
 namespace {
 
 struct Variable {
@@ -64,4 +65,4 @@ void store_with_placeholders(Execution& execution, std::string_view output, Upda
   }
 }
 
-}  // namespace tspec
+}  // namespace tspec::steps

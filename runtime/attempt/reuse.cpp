@@ -1,6 +1,5 @@
 // Whether an earlier pass can stand for this attempt. That is decided after the BUILD, which may
 // change an input or a fingerprint, and before any service starts.
-#include <algorithm>
 
 #include "base/digest.hpp"
 #include "runtime/attempt/explanations.hpp"

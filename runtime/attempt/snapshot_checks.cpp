@@ -9,8 +9,6 @@
 #include "base/files.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
-#include "runtime/attempt/output_checks.hpp"
-#include "runtime/attempt/placeholders.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/shell/quoting.hpp"
 

@@ -2,7 +2,14 @@
 // execution, after recording why. An exception gives the attempt the status Error.
 #pragma once
 
+#include <cstdint>
+#include <string>
+#include <string_view>
+
 #include "runtime/attempt/execution.hpp"
+#include "runtime/matching/checks.hpp"
+#include "runtime/plan/quantity.hpp"
+#include "runtime/results/result.hpp"
 
 namespace tspec::steps {
 
@@ -44,5 +51,22 @@ void look_for_crash(Execution& execution, Background& background);
 void start_background(Execution& execution, const Step& step, const Template& command);
 // The main process of a background command.
 pid_t main_process(Execution& execution, Background& background);
+
+// The given stream of the latest command.
+Output output_of(const Execution& execution, Stream stream);
+
+Finding finding_of(const Step& check, Mismatch mismatch);
+
+// Fails the attempt if there is a mismatch.
+bool judge(Execution& execution, const Step& check, Verdict verdict);
+
+// Puts `output` into `update`, with {{placeholders}} for what is particular to this run.
+void store_with_placeholders(Execution& execution, std::string_view output, Update& update);
+
+// Nanoseconds or bytes, rounded up to three digits.
+std::string format_amount(Metric metric, std::int64_t amount);
+
+// For --update-slo: the measurement plus a margin for noise.
+Update raised_threshold(Span directive, Metric metric, std::int64_t median);
 
 }  // namespace tspec::steps

@@ -180,12 +180,9 @@ class SubjectCall {
 
 Slot call_server(Execution& execution, const Step& subject, Slot arguments, const Type& types) {
   Evaluator& evaluator = execution.evaluator();
-  std::vector<std::string> items;
-  items.reserve(types.fields.size());
-  for (std::size_t i = 0; i < types.fields.size(); ++i) {
-    items.push_back(
-        dump_json(value_to_json(evaluator, as_list(arguments)[i], *types.fields[i].type)));
-  }
+  const auto items = mapped(types.fields, [&, at = 0](const Type::Field& field) mutable {
+    return dump_json(value_to_json(evaluator, as_list(arguments)[at++], *field.type));
+  });
   SubjectCall call(execution, subject);
   const std::string reply = call.exchange("[" + join(items, ",") + "]");
   try {

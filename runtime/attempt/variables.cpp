@@ -10,6 +10,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/files.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 
@@ -39,15 +40,6 @@ bool matches_any(std::string_view name, const Patterns& patterns) {
                              [&](const char* pattern) { return matches_variable(pattern, name); });
 }
 
-bool is_there(const fs::path& path) { return access(path.c_str(), F_OK) == 0; }
-
-std::optional<fs::path> find_upwards(fs::path folder, std::string_view name) {
-  for (; !is_there(folder / name); folder = folder.parent_path()) {
-    if (folder == folder.parent_path()) return std::nullopt;
-  }
-  return folder / name;
-}
-
 std::string from_root(const std::string& root, std::string_view path) {
   // The dynamic linker expands $ORIGIN and the like.
   if (path.starts_with('/') || path.starts_with('$')) return std::string(path);
@@ -75,14 +67,15 @@ void add_tool_versions(std::vector<std::string>& variables, const fs::path& path
 void locate_toolchains(std::vector<std::string>& variables, const std::string& root,
                        const fs::path& home) {
   const std::string path = find_variable(variables, "PATH").value_or("");
-  if (is_there(home / ".rustup")) set_default(variables, "RUSTUP_HOME", home / ".rustup");
+  if (access((home / ".rustup").c_str(), F_OK) == 0)
+    set_default(variables, "RUSTUP_HOME", home / ".rustup");
   if (contains(path, "pyenv")) set_default(variables, "PYENV_DIR", root);
   if (contains(path, "rbenv")) set_default(variables, "RBENV_DIR", root);
   if (contains(path, "nodenv")) set_default(variables, "NODENV_DIR", root);
   if (!contains(path, "asdf") && !find_variable(variables, "ASDF_DATA_DIR")) return;
   set_default(variables, "ASDF_DATA_DIR", home / ".asdf");
-  if (const auto versions = find_upwards(root, ".tool-versions"))
-    add_tool_versions(variables, *versions);
+  if (const auto folder = find_above(root, ".tool-versions"))
+    add_tool_versions(variables, *folder / ".tool-versions");
   add_tool_versions(variables, home / ".tool-versions");
 }
 
@@ -114,14 +107,12 @@ std::vector<std::string> default_variables(const std::string& root, const std::s
   for (const char* name : kPathLists) {
     const std::string list = find_variable(inherited, name).value_or("");
     if (list.empty()) continue;
-    std::vector<std::string> folders;
-    for (const std::string_view folder : split(list, ":"))
-      folders.push_back(from_root(root, folder));
-    set_variable(variables, name, join(folders, ":"));
+    const auto absolute = [&](std::string_view folder) { return from_root(root, folder); };
+    set_variable(variables, name, join(split(list, ":"), ":", absolute));
   }
   if (const auto home = find_variable(inherited, "HOME")) locate_toolchains(variables, root, *home);
   // Otherwise git would take a test's folder for a part of that repository.
-  if (find_upwards(scratch, ".git")) set_variable(variables, "GIT_CEILING_DIRECTORIES", scratch);
+  if (find_above(scratch, ".git")) set_variable(variables, "GIT_CEILING_DIRECTORIES", scratch);
   return variables;
 }
 

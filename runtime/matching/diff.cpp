@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/matching/edit_script.hpp"
 #include "runtime/matching/text.hpp"
 
 namespace tspec::matching {

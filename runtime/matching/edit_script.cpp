@@ -1,4 +1,5 @@
-#include "runtime/matching/edit_script.hpp"
+// The fewest insertions and deletions that turn one list of lines into another.
+#include "runtime/matching/diff.hpp"
 
 #include <array>
 #include <unordered_map>

@@ -5,7 +5,6 @@
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/matching/checks.hpp"
-#include "runtime/matching/json_difference.hpp"
 #include "runtime/matching/json_reader.hpp"
 #include "runtime/matching/text.hpp"
 

@@ -1,12 +1,13 @@
-#include "runtime/matching/json_difference.hpp"
+// Explains how two values from read_json differ.
+#include "runtime/matching/json_reader.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/matching/diff.hpp"
 
@@ -27,9 +28,7 @@ struct Place {
 };
 
 std::string key_step(const std::string& key) {
-  const bool is_word = !key.empty() && key.size() <= 60 &&
-                       std::all_of(key.begin(), key.end(),
-                                   [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+  const bool is_word = !key.empty() && key.size() <= 60 && std::ranges::all_of(key, is_name_letter);
   return is_word ? "." + key : "[" + in_quotes(key, 60) + "]";
 }
 

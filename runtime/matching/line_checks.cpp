@@ -1,13 +1,10 @@
 // The checks that look for whole literal lines.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/matching/checks.hpp"
 #include "runtime/matching/line_search.hpp"
-#include "runtime/matching/nearest_line.hpp"
 #include "runtime/matching/text.hpp"
 
 namespace tspec {

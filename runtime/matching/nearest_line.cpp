@@ -1,4 +1,5 @@
-#include "runtime/matching/nearest_line.hpp"
+// Picks the line of the output that most resembles the one a test wanted.
+#include "runtime/matching/line_search.hpp"
 
 #include <cstdint>
 #include <vector>

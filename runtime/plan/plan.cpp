@@ -1,6 +1,7 @@
 #include "runtime/plan/plan.hpp"
 
 #include <algorithm>
+#include "base/ranges.hpp"
 #include "runtime/plan/operations.hpp"
 
 namespace tspec {
@@ -35,8 +36,7 @@ std::string_view Step::keyword() const {
 }
 
 std::map<std::size_t, const Procedure*> Plan::services() const {
-  std::vector<const Procedure*> procedures(tests.size());
-  std::ranges::transform(tests, procedures.begin(), &Test::procedure);
+  const auto procedures = mapped(tests, &Test::procedure);
   std::map<std::size_t, const Procedure*> by_id;
   for (const Procedure* service : services_needed_by(procedures)) by_id[service->id] = service;
   return by_id;

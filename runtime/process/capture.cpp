@@ -11,7 +11,6 @@
 
 #include "base/linux/system.hpp"
 #include "base/visible.hpp"
-#include "runtime/process/sanitizers.hpp"
 
 namespace tspec {
 namespace {

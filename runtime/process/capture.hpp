@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -64,5 +63,8 @@ class Capture {
   std::size_t scanned_ = 0;
   std::optional<std::size_t> ready_end_;
 };
+
+// The first line of a sanitizer's report among those that extend past offset `from`, or "".
+std::string find_sanitizer_report(std::string_view text, std::size_t from);
 
 }  // namespace tspec

@@ -9,7 +9,7 @@
 #include "base/linux/processes.hpp"
 #include "base/linux/system.hpp"
 #include "base/log.hpp"
-#include "runtime/process/keeper.hpp"
+#include "runtime/process/child.hpp"
 #include "runtime/process/terminal.hpp"
 #include "runtime/shell/plain_command.hpp"
 

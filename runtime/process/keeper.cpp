@@ -1,4 +1,6 @@
-#include "runtime/process/keeper.hpp"
+// A keeper is a small subreaper process, the parent of one background command. It adopts that
+// command's orphans, so daemons can be attributed to it, and exits when all of them have.
+#include "runtime/process/child.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,4 +1,5 @@
-#include "runtime/process/sanitizers.hpp"
+// Spots the first line of a report from ASan, LSan, MSan, TSan or UBSan in a stream.
+#include "runtime/process/capture.hpp"
 
 #include <cctype>
 #include <cstring>

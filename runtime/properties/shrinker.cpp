@@ -3,6 +3,8 @@
 #include <map>
 #include <unordered_set>
 
+#include "base/ranges.hpp"
+
 namespace tspec {
 namespace {
 
@@ -257,10 +259,7 @@ class Shrinker {
     for (const auto& group : groups) {
       if (group.second.size() < 2) continue;
       minimise(group.first.first, [&](Choice value) {
-        std::vector<std::pair<std::size_t, Choice>> changes;
-        changes.reserve(group.second.size());
-        for (const std::size_t position : group.second) changes.emplace_back(position, value);
-        return accepts_with(changes);
+        return accepts_with(mapped(group.second, [&](auto at) { return std::pair(at, value); }));
       });
     }
   }

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "base/visible.hpp"
-#include "runtime/regex/escapes.hpp"
 #include "runtime/regex/regex.hpp"
 
 namespace tspec::regex {

@@ -1,4 +1,5 @@
-#include "runtime/regex/escapes.hpp"
+// The backslash escapes that stand for one character.
+#include "runtime/regex/pattern_reader.hpp"
 
 #include <fmt/core.h>
 

@@ -60,4 +60,8 @@ class PatternReader {
   std::size_t offset_ = 0;
 };
 
+// Reads from just after the backslash. The caller has dealt with classes, anchors and references
+// to groups, so digits are octal here and \b is a backspace.
+char32_t read_character_escape(PatternReader& reader);
+
 }  // namespace tspec::regex

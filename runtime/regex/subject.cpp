@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/visible.hpp"
+
 namespace tspec::regex {
 namespace {
 
 constexpr std::size_t kStandInLength = 3;
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 bool starts_with_stand_in(std::string_view text) {
   return text.size() >= kStandInLength && text[0] == '\xED' &&

@@ -7,9 +7,9 @@
 
 #include "base/strings.hpp"
 #include "runtime/regex/character_set.hpp"
-#include "runtime/regex/escapes.hpp"
 #include "runtime/regex/flags.hpp"
 #include "runtime/regex/group_table.hpp"
+#include "runtime/regex/pattern_reader.hpp"
 #include "runtime/regex/quantifier.hpp"
 
 namespace tspec::regex {

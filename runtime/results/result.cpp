@@ -17,9 +17,11 @@ bool TestResult::awaits_update() const {
 
 void Tally::add(const TestResult& result) {
   const Status status = result.status;
-  passed += status == Status::Pass || (status == Status::Flaky && !result.fails_run()) ? 1 : 0;
+  passed += status == Status::Pass || status == Status::Cached ||
+                    (status == Status::Flaky && !result.fails_run())
+                ? 1
+                : 0;
   cached += status == Status::Cached ? 1 : 0;
-  passed += status == Status::Cached ? 1 : 0;
   failed += result.fails_run() ? 1 : 0;
   flaky += status == Status::Flaky ? 1 : 0;
   suppressed += status == Status::Suppressed ? 1 : 0;

@@ -1,4 +1,6 @@
-#include "runtime/scheduling/dispatcher.hpp"
+// Hands a plan's tests to workers, and decides on retries. It alone holds the run's state, and it
+// starts no command itself.
+#include "runtime/scheduling/executor.hpp"
 
 #include <fmt/core.h>
 

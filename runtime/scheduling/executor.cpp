@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "runtime/scheduling/dispatcher.hpp"
+#include "base/ranges.hpp"
 #include "runtime/scheduling/pool.hpp"
 
 namespace tspec {
@@ -23,12 +23,11 @@ RunResult LocalExecutor::run(const Plan& plan, const RunOptions& options, Observ
 RunResult unstarted_run(const Plan& plan) {
   RunResult run{.id = fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()()),
                 .started_at = std::time(nullptr)};
-  run.tests.reserve(plan.tests.size());
-  for (const Test* test : plan.tests) {
+  run.tests = mapped(plan.tests, [](const Test* test) -> TestResult {
     const auto& [id, suite, name, span, file, tags] = test->identity;
-    run.tests.push_back(
-        {.test = {id, suite, name, span, {tags.begin(), tags.end()}}, .position = test->position});
-  }
+    return {.test = {id, suite, name, span, {tags.begin(), tags.end()}},
+            .position = test->position};
+  });
   return run;
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/attempt/worker_context.hpp"
 #include "runtime/policy/treatment.hpp"
 #include "runtime/results/observer.hpp"
+#include "runtime/scheduling/workers.hpp"
 
 namespace tspec {
 
@@ -41,5 +42,9 @@ class LocalExecutor : public Executor {
 
 // A result with a new run id, in which every test is cancelled.
 RunResult unstarted_run(const Plan& plan);
+
+// As Executor::run, on these workers, with `jobs` tests at once.
+RunResult dispatch(const Plan& plan, const RunOptions& options, std::size_t jobs, Workers& workers,
+                   Observer& observer);
 
 }  // namespace tspec

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>

@@ -28,10 +28,8 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
   std::vector<std::string_view> texts = {script};
   for (const SourcedFile& file : sourced) texts.emplace_back(file.text);
   Rewriter rewriter(texts);
-  std::vector<std::string> helpers;
-  helpers.reserve(sourced.size());
-  for (const SourcedFile& file : sourced)
-    helpers.push_back(rewriter.rewrite_sourced(file.text, file.path));
+  const std::vector<std::string> helpers =
+      mapped(sourced, [&](auto& file) { return rewriter.rewrite_sourced(file.text, file.path); });
   std::string command = rewriter.rewrite_command(script);
   has_files_ = rewriter.creates_markers;
   log_.sites = std::move(rewriter.sites);

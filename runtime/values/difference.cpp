@@ -1,4 +1,5 @@
-#include "runtime/values/difference.hpp"
+// Shows where two long values differ, for a failed `ASSERT a == b`.
+#include "runtime/values/evaluator.hpp"
 
 #include <fmt/core.h>
 

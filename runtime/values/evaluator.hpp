@@ -98,4 +98,8 @@ std::span<const LibraryEntry> library_entries();
 // `text` as one word for a POSIX shell.
 std::string quote_for_shell(std::string_view text);
 
+// Observes the parts of two unequal values that hold their first difference, such as `a[737]` and
+// `b[737]`. Does nothing for values that are short enough to compare by eye.
+void observe_difference(Evaluator& evaluator, Observation left, Observation right);
+
 }  // namespace tspec

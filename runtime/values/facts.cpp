@@ -1,7 +1,6 @@
 // What expressions know of the host, the test and the attempt.
 #include <sys/utsname.h>
 
-#include <algorithm>
 #include <array>
 
 #include "base/strings.hpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "base/suggest.hpp"
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/values/decimal.hpp"
 #include "runtime/values/json_text.hpp"

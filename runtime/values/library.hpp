@@ -3,7 +3,6 @@
 
 #include <bit>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "runtime/values/evaluator.hpp"

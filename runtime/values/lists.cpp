@@ -6,7 +6,7 @@
 #include <limits>
 #include <set>
 
-#include "runtime/values/difference.hpp"
+#include "runtime/values/evaluator.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/library.hpp"
 #include "runtime/values/show.hpp"

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "base/glob.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/values/library.hpp"

@@ -11,12 +11,9 @@ namespace {
 
 Figures figures_of(const std::vector<Trial>& trials, Timing Trial::* strategy) {
   if (trials.empty()) return {};
-  std::vector<double> slowest;
+  const auto slowest = mapped(trials, [&](const Trial& one) { return (one.*strategy).slowest; });
   double runner = 0;
-  for (const Trial& trial : trials) {
-    slowest.push_back((trial.*strategy).slowest);
-    runner += (trial.*strategy).runner;
-  }
+  for (const Trial& trial : trials) runner += (trial.*strategy).runner;
   return {{"median_seconds", quantile_of(slowest, 50)},
           {"p75_seconds", quantile_of(slowest, 75)},
           {"p90_seconds", quantile_of(slowest, 90)},
@@ -29,10 +26,8 @@ Summary summarise(const std::vector<Trial>& trials) {
 
 std::string summary_text(const Summary& summary, std::string_view indent) {
   const auto line = [](const Figures& figures) {
-    std::vector<std::string> fields;
-    for (const auto& [name, value] : figures)
-      fields.push_back(fmt::format("\"{}\": {:.6f}", name, value));
-    return "{" + join(fields, ", ") + "}";
+    const auto field = [](auto& f) { return fmt::format("\"{}\": {:.6f}", f.first, f.second); };
+    return "{" + join(figures, ", ", field) + "}";
   };
   return fmt::format("{0}\"runs\": {1},\n{0}\"legacy\": {2},\n{0}\"balanced\": {3}", indent,
                      summary.runs, line(summary.legacy), line(summary.balanced));
@@ -79,12 +74,10 @@ Comparison compare(std::string of, const std::vector<Trial>& trials) {
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  std::vector<std::string> cohorts;
-  cohorts.reserve(comparison.cohorts.size());
-  for (const auto& [name, summary] : comparison.cohorts) {
-    cohorts.push_back(
-        fmt::format("\n    {}: {{\n{}\n    }}", json_text(name), summary_text(summary, "      ")));
-  }
+  const auto cohorts = mapped(comparison.cohorts, [](const auto& cohort) {
+    return fmt::format("\n    {}: {{\n{}\n    }}", json_text(cohort.first),
+                       summary_text(cohort.second, "      "));
+  });
   return stored_head(kComparisonKind) +
          fmt::format(R"(  "of": {},
   "model": {},

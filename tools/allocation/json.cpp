@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/encoding.hpp"
+#include "base/ranges.hpp"
 #include "base/visible.hpp"
 #include "tools/allocation/workload.hpp"
 
@@ -56,9 +57,7 @@ Json Json::operator[](std::string_view path) const {
 
 std::vector<Json> Json::items() const {
   if (!is_array()) refuse("a list");
-  std::vector<Json> all;
-  for (const nlohmann::json& item : *value_) all.emplace_back(&item, name_);
-  return all;
+  return mapped(*value_, [&](const nlohmann::json& item) { return Json(&item, name_); });
 }
 
 std::vector<Json> Json::members() const {

@@ -26,10 +26,9 @@ Model::Times read_times(const Json& object) {
 // An entry on each line, so that a new model makes a readable diff.
 template <typename Map>
 std::string object_text(const Map& entries, auto show) {
-  std::vector<std::string> lines;
-  lines.reserve(entries.size());
-  for (const auto& [name, value] : entries)
-    lines.push_back(fmt::format("\n    {}: {}", json_text(name), show(value)));
+  const auto lines = mapped(entries, [&](const auto& entry) {
+    return fmt::format("\n    {}: {}", json_text(entry.first), show(entry.second));
+  });
   return "{" + join(lines, ",") + (lines.empty() ? "}" : "\n  }");
 }
 

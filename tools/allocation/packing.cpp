@@ -16,7 +16,7 @@ constexpr Micros kPrecision = 200;
 
 // Something that a shard takes on with its first unit that has it: a set-up, a capped group, or one
 // combination of those. Its place in a list is its number.
-struct Burden {
+struct SharedCost {
   Micros time = 0;
   std::size_t most_shards = kMostShards;
 };
@@ -24,7 +24,7 @@ struct Burden {
 struct Piece {
   std::size_t unit;
   Micros time;
-  std::vector<std::size_t> burdens;
+  std::vector<std::size_t> shared_costs;
   std::optional<std::size_t> group;  // one of them
   Micros alone = 0;                  // its time on an empty shard
   Micros urgency = 0;
@@ -32,7 +32,7 @@ struct Piece {
 };
 
 struct Problem {
-  std::vector<Burden> burdens;
+  std::vector<SharedCost> shared_costs;
   std::vector<Piece> pieces;  // in the order in which they are placed
   std::size_t count;
 };
@@ -42,10 +42,10 @@ struct Problem {
 class Packing {
  public:
   Packing(const Problem& problem, Micros limit)
-      : burdens_(problem.burdens),
+      : shared_costs_(problem.shared_costs),
         shards_(problem.count),
         times_(problem.count),
-        bearers_(burdens_.size()) {
+        holders_(shared_costs_.size()) {
     for (std::size_t shard = 0; shard < problem.count; ++shard) all_.push(load_of(shard));
     for (const Piece& piece : problem.pieces) place(piece, best_shard(piece, limit));
   }
@@ -59,7 +59,7 @@ class Packing {
   using Load = std::tuple<Micros, std::size_t, std::size_t>;  // time, units, shard
   using Heap = std::priority_queue<Load, std::vector<Load>, std::greater<>>;
 
-  struct Bearers {
+  struct Holders {
     Heap heap;
     std::unordered_set<std::size_t> shards;
   };
@@ -77,8 +77,8 @@ class Packing {
   }
 
   bool admits(std::size_t group, std::size_t shard) const {
-    const auto& used = bearers_[group].shards;
-    return used.size() < burdens_[group].most_shards || used.contains(shard);
+    const auto& used = holders_[group].shards;
+    return used.size() < shared_costs_[group].most_shards || used.contains(shard);
   }
 
   std::size_t best_shard(const Piece& piece, Micros limit) {
@@ -88,33 +88,33 @@ class Packing {
       const std::size_t shard = lightest(heap);
       if (piece.group && !admits(*piece.group, shard)) return;
       Micros added = 0;
-      for (const std::size_t burden : piece.burdens)
-        added += bearers_[burden].shards.contains(shard) ? 0 : burdens_[burden].time;
+      for (const std::size_t shared : piece.shared_costs)
+        added += holders_[shared].shards.contains(shard) ? 0 : shared_costs_[shared].time;
       const Micros end = times_[shard] + added + piece.time;
       const std::tuple rank{end > limit, end > limit ? 0 : added, end, shards_[shard].size(),
                             shard};
       if (!best || rank < *best) best = rank;
     };
     consider(all_);
-    for (const std::size_t burden : piece.burdens) consider(bearers_[burden].heap);
+    for (const std::size_t shared : piece.shared_costs) consider(holders_[shared].heap);
     return std::get<4>(*best);
   }
 
   void place(const Piece& piece, std::size_t shard) {
-    for (const std::size_t burden : piece.burdens) {
-      if (!bearers_[burden].shards.insert(shard).second) continue;
-      bearers_[burden].heap.push(load_of(shard));
-      times_[shard] += burdens_[burden].time;
+    for (const std::size_t shared : piece.shared_costs) {
+      if (!holders_[shared].shards.insert(shard).second) continue;
+      holders_[shared].heap.push(load_of(shard));
+      times_[shard] += shared_costs_[shared].time;
     }
     times_[shard] += piece.time;
     shards_[shard].push_back(piece.unit);
   }
 
-  std::span<const Burden> burdens_;
+  std::span<const SharedCost> shared_costs_;
   Shards shards_;
   std::vector<Micros> times_;
   Heap all_;
-  std::vector<Bearers> bearers_;
+  std::vector<Holders> holders_;
 };
 
 // A capped group is in effect a few long units, so all of it is placed as early as those would be.
@@ -128,7 +128,7 @@ void put_longest_first(Problem& problem) {
     piece.urgency = piece.alone;
     if (!piece.group) continue;
     const auto [first, time] = groups[*piece.group];
-    const auto cap = static_cast<Micros>(problem.burdens[*piece.group].most_shards);
+    const auto cap = static_cast<Micros>(problem.shared_costs[*piece.group].most_shards);
     piece.urgency += std::max<Micros>(time / cap - piece.time, 0);
     piece.first_of_group = first + 1;
   }
@@ -140,8 +140,8 @@ void put_longest_first(Problem& problem) {
 Problem state_problem(const std::vector<Unit>& units, const std::vector<std::size_t>& caps,
                       const std::vector<Micros>& setups, std::size_t count) {
   Problem problem{.count = count};
-  for (const Micros time : setups) problem.burdens.push_back({.time = time});
-  for (const std::size_t cap : caps) problem.burdens.push_back({.most_shards = cap});
+  for (const Micros time : setups) problem.shared_costs.push_back({.time = time});
+  for (const std::size_t cap : caps) problem.shared_costs.push_back({.most_shards = cap});
   std::vector<std::size_t> users(setups.size());
   for (const Unit& unit : units) {
     for (const std::size_t setup : unit.setups) ++users[setup];
@@ -152,17 +152,18 @@ Problem state_problem(const std::vector<Unit>& units, const std::vector<std::siz
     for (const std::size_t setup : unit.setups) {
       // What every shard needs makes no shard better than another.
       if (users[setup] == units.size()) continue;
-      piece.burdens.push_back(setup);
+      piece.shared_costs.push_back(setup);
       piece.alone += setups[setup];
     }
     if (unit.group && caps[*unit.group] < count) {
       piece.group = setups.size() + *unit.group;
-      piece.burdens.push_back(*piece.group);
+      piece.shared_costs.push_back(*piece.group);
     }
-    if (piece.burdens.size() > 1) {
-      const auto [entry, is_new] = combinations.try_emplace(piece.burdens, problem.burdens.size());
-      if (is_new) problem.burdens.emplace_back();
-      piece.burdens.push_back(entry->second);
+    if (piece.shared_costs.size() > 1) {
+      const auto [entry, is_new] =
+          combinations.try_emplace(piece.shared_costs, problem.shared_costs.size());
+      if (is_new) problem.shared_costs.emplace_back();
+      piece.shared_costs.push_back(entry->second);
     }
     problem.pieces.push_back(std::move(piece));
   }

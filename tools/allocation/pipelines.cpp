@@ -47,14 +47,11 @@ std::string github_matrix(const std::vector<CiJob>& jobs) {
     throw BadData(fmt::format("a GitHub matrix holds {} jobs at most, and this needs {}",
                               kMostGitHubJobs, jobs.size()));
   }
-  std::vector<std::string> entries;
-  entries.reserve(jobs.size());
-  for (const CiJob& job : jobs) {
-    entries.push_back(
-        fmt::format(R"({{"shard": {}, "name": {}, "shadow": {}, "command": {}, "report": {}}})",
-                    json_text(job.shard), json_text(job.name), job.is_shadow,
-                    json_text(job.command), json_text(job.report)));
-  }
+  const auto entries = mapped(jobs, [](const CiJob& job) {
+    return fmt::format(R"({{"shard": {}, "name": {}, "shadow": {}, "command": {}, "report": {}}})",
+                       json_text(job.shard), json_text(job.name), job.is_shadow,
+                       json_text(job.command), json_text(job.report));
+  });
   return R"({"include": [)" + join(entries, ", ") + "]}\n";
 }
 

@@ -37,9 +37,7 @@ bool Job::was_retried() const {
 }
 
 std::vector<double> Job::test_seconds() const {
-  std::vector<double> tries;
-  for (const Observation* report : reports) tries.push_back(report->seconds);
-  if (!tries.empty()) return tries;
+  if (!reports.empty()) return mapped(reports, &Observation::seconds);
   double total = 0;
   for (const List* list : {&units, &setups}) {
     for (const Observation* one : *list)

@@ -1,4 +1,5 @@
-#include "tools/caching/images.hpp"
+// Container images, pinned to their digests with skopeo.
+#include "tools/caching/inputs.hpp"
 
 #include <arpa/inet.h>
 

@@ -6,14 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <set>
 
 #include "base/descriptor.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "base/glob.hpp"
 #include "base/visible.hpp"
 
 namespace tspec {
@@ -100,12 +98,10 @@ std::string digest_of_file(const std::string& path, const Heartbeat& pulse) {
   if (!S_ISREG(status.st_mode)) return digest.hex();
   const std::string what = "cannot read " + path;
   const Descriptor file(checked(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), what));
-  std::array<char, 65536> buffer;
-  while (const int count =
-             checked(static_cast<int>(read(file.get(), buffer.data(), buffer.size())), what)) {
-    digest.add({buffer.data(), static_cast<std::size_t>(count)});
+  read_all(file.get(), what, [&](std::string_view piece) {
+    digest.add(piece);
     if (pulse) pulse();
-  }
+  });
   return digest.hex();
 }
 

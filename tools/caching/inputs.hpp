@@ -1,8 +1,9 @@
-// The files that INPUTS names, and digests of them.
+// The files that INPUTS names, the images that IMAGE names, and digests of them.
 #pragma once
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tspec {
@@ -20,5 +21,8 @@ std::string digest_of_file(const std::string& path, const Heartbeat& pulse = {})
 
 // Changes whenever one of the files is written, even if it is then changed back.
 std::string stamp_of(const std::string& root, const std::vector<std::string>& paths);
+
+// Resolves "host/name:tag" to "host/name@sha256:...". Throws std::runtime_error on failure.
+std::string pin_image(std::string_view reference);
 
 }  // namespace tspec

@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "base/files.hpp"
-#include "base/glob.hpp"
 #include "base/strings.hpp"
 #include "runtime/values/host.hpp"
 #include "tools/caching/inputs.hpp"

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/state_folder.hpp"
 #include "base/strings.hpp"
+#include "tools/caching/inputs.hpp"
 #include "tools/caching/outside_state.hpp"
 
 namespace tspec {
@@ -27,13 +28,9 @@ std::string file_of(const std::string& root, std::string_view id) {
 }
 
 std::vector<std::string> lines_of(const std::string& file) {
-  try {
-    const std::string text = read_file(file, kMaxFileBytes);
-    const auto lines = split(trim_end(text), "\n");
-    return {lines.begin(), lines.end()};
-  } catch (const std::system_error&) {
-    return {};
-  }
+  const std::string text = read_or_empty(file, kMaxFileBytes);
+  if (text.empty()) return {};
+  return mapped(split(trim_end(text), "\n"), [](auto line) { return std::string(line); });
 }
 
 // A digest of the key and all facts, then the questions. So a damaged line matches nothing, and
@@ -50,20 +47,11 @@ std::string line_for(std::string_view key, const Facts& facts) {
   return proof.hex() + questions;
 }
 
-class Oracle {
- public:
-  explicit Oracle(const std::string& root) : root_(root) {}
-
-  const std::string& answer(const std::string& question) {
-    const auto [entry, is_new] = known_.try_emplace(question);
-    if (is_new) entry->second = answer_to(root_, question);
-    return entry->second;
-  }
-
- private:
-  const std::string& root_;
-  Facts known_;
-};
+const std::string& answer_once(const std::string& root, const std::string& question, Facts& known) {
+  const auto [entry, is_new] = known.try_emplace(question);
+  if (is_new) entry->second = answer_to(root, question);
+  return entry->second;
+}
 
 void keep(const std::string& root, std::string_view id, const AttemptResult& pass) {
   const std::string file = file_of(root, id);
@@ -77,21 +65,38 @@ void keep(const std::string& root, std::string_view id, const AttemptResult& pas
 
 }  // namespace
 
-bool has_pass(const std::string& root, std::string_view id, std::string_view key) {
-  Oracle oracle(root);
-  return std::ranges::any_of(lines_of(file_of(root, id)), [&](const std::string& line) {
-    const auto words = split(line, " ");
-    Facts facts;
-    try {
-      for (std::size_t i = 1; i < words.size(); ++i) {
-        const std::string question = boost::algorithm::unhex(std::string(words[i]));
-        facts[question] = oracle.answer(question);
-      }
-    } catch (const boost::algorithm::hex_decode_error&) {
-      return false;
-    }
-    return line == line_for(key, facts);
-  });
+bool FileCache::has_pass(const Test& test, std::string_view key) const {
+  Facts known;
+  return std::ranges::any_of(
+      lines_of(file_of(root_, test.identity.id)), [&](const std::string& line) {
+        const auto words = split(line, " ");
+        Facts facts;
+        try {
+          for (std::size_t i = 1; i < words.size(); ++i) {
+            const std::string question = boost::algorithm::unhex(std::string(words[i]));
+            facts[question] = answer_once(root_, question, known);
+          }
+        } catch (const boost::algorithm::hex_decode_error&) {
+          return false;
+        }
+        return line == line_for(key, facts);
+      });
+}
+
+void FileCache::record(Facts& facts, std::string_view kind, std::string_view subject) const {
+  answer_once(root_, question_about(root_, kind, subject), facts);
+}
+
+std::string FileCache::digest_of_inputs(const std::vector<std::string>& patterns, Facts& facts,
+                                        const std::function<void()>& heartbeat) const {
+  const std::vector<std::string> paths = find_inputs(root_, patterns);
+  facts[question_about_writes(patterns)] = stamp_of(root_, paths);
+  Digest contents;
+  for (const std::string& path : paths) {
+    heartbeat();
+    contents.add(path).add(digest_of_file(path_from(root_, path), heartbeat));
+  }
+  return contents.hex();
 }
 
 void update_passes(const std::string& root, const RunResult& run) {
@@ -101,9 +106,9 @@ void update_passes(const std::string& root, const RunResult& run) {
     if (has_folder && std::ranges::any_of(result.attempts, is_failure, &AttemptResult::status))
       fs::remove(file_of(root, result.test.id));
   }
-  Oracle oracle(root);
+  Facts known;
   const auto still_holds = [&](const auto& fact) {
-    return oracle.answer(fact.first) == fact.second;
+    return answer_once(root, fact.first, known) == fact.second;
   };
   // A service that has failed may have spoilt the tests that used it.
   if (!run.tests.empty() && run.tests.back().test.is_service) return;

@@ -10,7 +10,6 @@
 #include <filesystem>
 #include <thread>
 
-#include "tools/history/salvage.hpp"
 #include "tools/history/tables.hpp"
 
 namespace tspec::history {

@@ -93,11 +93,8 @@ struct History::Store {
   }
 };
 
-History::History(std::string root, Warn warn) : store_(std::make_unique<Store>()) {
-  store_->folder = state_folder(root);
-  store_->root = std::move(root);
-  store_->warn = std::move(warn);
-}
+History::History(const std::string& root, Warn warn)
+    : store_(new Store{root, state_folder(root), std::move(warn)}) {}
 
 History::~History() = default;
 

@@ -39,7 +39,7 @@ class History {
   using Warn = std::function<void(const std::string&)>;
 
   // Creates nothing until there is something to store.
-  History(std::string root, Warn warn);
+  History(const std::string& root, Warn warn);
   ~History();
 
   // Nothing if a history exists but may be incomplete.

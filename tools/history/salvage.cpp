@@ -1,4 +1,5 @@
-#include "tools/history/salvage.hpp"
+// Copies whatever is still readable from a corrupt history database into a new one.
+#include "tools/history/tables.hpp"
 
 #include <fmt/core.h>
 

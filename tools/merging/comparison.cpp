@@ -1,4 +1,5 @@
-#include "tools/merging/comparison.hpp"
+// Whether two sets of reports hold the same tests, as often, with the same metadata.
+#include "tools/merging/inventory.hpp"
 
 #include <fmt/core.h>
 #include <fnmatch.h>

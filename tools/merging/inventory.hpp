@@ -1,4 +1,4 @@
-// Lists the tests in a JSON or JUnit report, regardless of their results.
+// Lists and compares the tests in JSON or JUnit reports, regardless of their results.
 #pragma once
 
 #include <map>
@@ -25,5 +25,14 @@ struct ReportedTest {
 
 // The JUnit of any runner will do. Throws std::invalid_argument.
 std::vector<ReportedTest> read_inventory(const std::string& name, std::string_view text);
+
+struct Inventory {
+  std::string name;
+  std::vector<ReportedTest> tests;
+};
+
+// A line for each difference. Metadata whose name matches one of `ignored` does not count.
+std::vector<std::string> compare_inventories(const Inventory& first, const Inventory& second,
+                                             const std::vector<std::string>& ignored);
 
 }  // namespace tspec

@@ -105,9 +105,7 @@ class Merger {
           "no report of shard {} of {}", missing_numbers(shards_, shard.count), shard.count));
       return;
     }
-    std::vector<std::string> ids;
-    ids.reserve(homes_.size());
-    for (const auto& entry : homes_) ids.emplace_back(entry.first);
+    auto ids = mapped(homes_, [](const auto& entry) { return entry.first; });
     if (digest_of_ids(std::move(ids)) == shard.ids) return;
     problems_["missing test"].push_back(
         homes_.size() == shard.tests

@@ -9,7 +9,6 @@
 
 #include "base/linux/system.hpp"
 #include "runtime/scheduling/interrupts.hpp"
-#include "tools/mutation/judge.hpp"
 
 namespace tspec::mutation {
 namespace {

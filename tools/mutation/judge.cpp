@@ -1,7 +1,9 @@
-#include "tools/mutation/judge.hpp"
+// Decides what a mutant's failures mean. A failure counts only if the mutant is its cause.
+#include "tools/mutation/mutant_runner.hpp"
 
 #include <algorithm>
 
+#include "base/ranges.hpp"
 #include "base/visible.hpp"
 
 namespace tspec::mutation {
@@ -44,9 +46,7 @@ class Judge {
   }
 
   void recheck() {
-    std::vector<std::size_t> tests;
-    tests.reserve(order_.candidates.size());
-    for (const CandidateTest& candidate : order_.candidates) tests.push_back(candidate.test);
+    std::vector<std::size_t> tests = mapped(order_.candidates, &CandidateTest::test);
     while (const auto failure = runner_.test_clean(tests).failure) {
       blame(tests[failure->position]);
       tests.erase(tests.begin() + static_cast<std::ptrdiff_t>(failure->position));

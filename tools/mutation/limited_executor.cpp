@@ -8,7 +8,6 @@
 
 #include "base/visible.hpp"
 #include "runtime/plan/operations.hpp"
-#include "runtime/policy/traits.hpp"
 #include "tools/reports/failure.hpp"
 #include "tools/reports/wording.hpp"
 

@@ -10,6 +10,7 @@
 
 #include "base/files.hpp"
 #include "base/linux/namespaces.hpp"
+#include "base/ranges.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/properties/search.hpp"
 #include "tools/mutation/includes.hpp"
@@ -244,10 +245,7 @@ Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {
 }
 
 std::vector<std::size_t> MutantRunner::passing_tests() const {
-  std::vector<std::size_t> tests;
-  tests.reserve(seconds_.size());
-  for (const auto& entry : seconds_) tests.push_back(entry.first);
-  return tests;
+  return mapped(seconds_, [](const auto& entry) { return entry.first; });
 }
 
 }  // namespace tspec::mutation

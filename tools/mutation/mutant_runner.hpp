@@ -70,4 +70,7 @@ class MutantRunner {
   std::chrono::seconds last_stamp_{};
 };
 
+// Runs in a job: handles one request, of any kind, from the campaign.
+Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner);
+
 }  // namespace tspec::mutation

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/visible.hpp"
 
 namespace tspec::mutation {
@@ -52,11 +53,7 @@ std::vector<CandidateTest> TestOrder::of(std::size_t source, std::size_t mutant)
     total += seconds;
   }
   std::ranges::sort(ranked);
-  std::vector<CandidateTest> candidates;
-  candidates.reserve(ranked.size());
-  for (const auto& [cost, test] : ranked)
-    candidates.push_back(trust(test, seconds_.at(test) / total));
-  return candidates;
+  return mapped(ranked, [&](auto& r) { return trust(r.second, seconds_.at(r.second) / total); });
 }
 
 // Stopping at the first failure saves time, which pays for a repeat and a control. A test that is

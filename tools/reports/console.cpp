@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/visible.hpp"
-#include "tools/reports/summary.hpp"
 #include "tools/reports/wording.hpp"
 
 namespace tspec {

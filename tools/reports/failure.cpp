@@ -44,8 +44,7 @@ std::string status_word(const TestResult& result, Palette palette) {
 
 // The blanks before a frame's "|" and "=", which make room for its line number.
 std::string margin_of(const Location& location) {
-  const std::size_t line = location.line;
-  return std::string(fmt::format("{:>2} ", line).size(), ' ');
+  return std::string(fmt::format("{:>2} ", location.line).size(), ' ');
 }
 
 std::string closing_margin(const AttemptResult& attempt) {
@@ -69,10 +68,7 @@ std::string render_section(std::string_view margin, std::string_view title,
 }
 
 std::string render_finding(const Finding& finding, TextStyle style, Colour accent) {
-  std::vector<Note> notes;
-  notes.reserve(finding.notes.size());
-  for (const Note& note : finding.notes) notes.push_back(quoted(note, style));
-
+  const auto notes = mapped(finding.notes, [&](const Note& note) { return quoted(note, style); });
   std::string message = without_middle(finding.message, limits(kNoteLimits, style).line_bytes);
   // With no carets before it, the message would open its line, and it may quote the test.
   if (!finding.location) message = finding.kind + ": " + message;
@@ -91,8 +87,7 @@ std::string render_heading(const TestResult& result, Palette palette) {
   if (result.status == Status::Cached) return start + "\n";
   std::string figures = duration_text(total_seconds(result));
   if (const auto& property = representative_attempt(result).property) {
-    figures +=
-        fmt::format(", {} example{}", property->examples, property->examples == 1 ? "" : "s");
+    figures += ", " + counted(property->examples, "example");
     if (result.status != Status::Pass) figures += " passed";
     if (property->seed != 0) figures += fmt::format(", seed {}", property->seed);
   }

@@ -1,10 +1,9 @@
-// The text that explains one result, shared by the console, JUnit and TAP.
+// The text that explains results, shared by the console, JUnit and TAP.
 #pragma once
 
 #include <string>
 
 #include "runtime/results/result.hpp"
-#include "tools/reports/options.hpp"
 
 namespace tspec::reports {
 
@@ -33,5 +32,8 @@ std::string render_logs(const AttemptResult& attempt, TextStyle style);
 std::string render_explanation(const TestResult& result, TextStyle style);
 // Heading, explanation, commands and the logs of representative_attempt().
 std::string render_failure(const TestResult& result, TextStyle style);
+
+// Scripts rely on its last line: "N passed, N failed, N skipped".
+std::string render_summary(const RunResult& run, bool skips_fail, Palette palette);
 
 }  // namespace tspec::reports

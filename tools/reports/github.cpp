@@ -1,4 +1,5 @@
-#include "tools/reports/github.hpp"
+// Failures as workflow commands, which GitHub Actions shows at their lines.
+#include "tools/reports/formats.hpp"
 
 #include <fmt/core.h>
 
@@ -29,9 +30,7 @@ std::string as_property(std::string_view bytes) {
 
 // The directive at fault, or else the test's NAME.
 std::string place_of(const TestResult& result, const PathOf& path_of) {
-  std::vector<Location> locations;
-  for (const Finding& finding : reports::representative_attempt(result).findings)
-    locations.push_back(finding.location);
+  auto locations = mapped(reports::representative_attempt(result).findings, &Finding::location);
   locations.push_back(result.test.location);
   for (const Location& location : locations) {
     const std::string path = location ? path_of(location.file) : "";

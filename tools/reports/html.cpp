@@ -1,4 +1,5 @@
-#include "tools/reports/html.hpp"
+// A finished run as one web page that needs no other file.
+#include "tools/reports/formats.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +11,6 @@
 #include "tools/reports/failure.hpp"
 #include "tools/reports/markup.hpp"
 #include "tools/reports/page_assets.hpp"
-#include "tools/reports/timeline.hpp"
 #include "tools/reports/wording.hpp"
 
 namespace tspec {

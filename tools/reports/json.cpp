@@ -1,8 +1,10 @@
-#include "tools/reports/json.hpp"
+// A finished run as JSON for programs; docs/reports.md lists the fields.
+#include "tools/reports/formats.hpp"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/ranges.hpp"
 #include "base/time.hpp"
 #include "base/visible.hpp"
 #include "tools/reports/wording.hpp"
@@ -31,10 +33,9 @@ Json finding_json(const Finding& finding) {
     object["source"] = visible(location.source);
     if (location.source_column > 1) object["source_column"] = location.source_column;
   }
-  object["notes"] = Json::array();
-  for (const Note& note : finding.notes) {
-    object["notes"].push_back({{"label", visible(note.label)}, {"text", visible(note.text)}});
-  }
+  object["notes"] = mapped(finding.notes, [](const Note& note) {
+    return Json{{"label", visible(note.label)}, {"text", visible(note.text)}};
+  });
   object["diff"] = visible(finding.diff);
   return object;
 }
@@ -46,11 +47,7 @@ Json log_json(const Log& log) {
           {"tail", visible(log.tail)}};
 }
 
-Json findings_json(const std::vector<Finding>& findings) {
-  Json list = Json::array();
-  for (const Finding& finding : findings) list.push_back(finding_json(finding));
-  return list;
-}
+Json findings_json(const std::vector<Finding>& findings) { return mapped(findings, finding_json); }
 
 Json marks_json(const TestResult& result) {
   Json object = Json::object();
@@ -74,7 +71,7 @@ Json attempt_json(const AttemptResult& attempt, const TestResult& result,
   for (const std::string& place : attempt.updated) object["updated"].push_back(visible(place));
   if (!reports::reports_output(result, attempt, options)) return object;
   object["findings"] = findings_json(attempt.findings);
-  for (const Log& log : attempt.logs) object["logs"].push_back(log_json(log));
+  object["logs"] = mapped(attempt.logs, log_json);
   return object;
 }
 
@@ -84,27 +81,23 @@ void add_property(Json& object, const PropertyResult& property) {
   object["seed"] = property.seed;
   object["labels"] = Json::object();
   for (const auto& [label, count] : property.labels) object["labels"][visible(label)] = count;
-  object["counterexamples"] = Json::array();
-  for (const std::string& values : property.counterexamples)
-    object["counterexamples"].push_back(Json::parse(values));
+  object["counterexamples"] =
+      mapped(property.counterexamples, [](auto& text) { return Json::parse(text); });
 }
 
 Json test_json(const TestResult& result, const ReportOptions& options) {
   const TestDescription& test = result.test;
   Json object = {{"id", visible(test.id)},          {"suite", visible(test.suite)},
                  {"name", visible(test.name)},      {"status", status_name(result.status)},
-                 {"fails_run", result.fails_run()}, {"remarks", Json::array()}};
-  for (const std::string& remark : result.remarks) object["remarks"].push_back(visible(remark));
+                 {"fails_run", result.fails_run()}, {"remarks", mapped(result.remarks, visible)}};
   if (!result.hash.empty()) object["hash"] = visible(result.hash);
   add_place(object, test.location);
   if (result.status == Status::Skip) {
     object["skip_reason"] = visible(reports::last_attempt(result).skip_reason);
   }
   if (reports::has_failed(result)) object["again"] = visible(result.rerun_command);
-  object["attempts"] = Json::array();
-  for (const AttemptResult& attempt : result.attempts) {
-    object["attempts"].push_back(attempt_json(attempt, result, options));
-  }
+  object["attempts"] =
+      mapped(result.attempts, [&](auto& one) { return attempt_json(one, result, options); });
   if (const auto& property = reports::representative_attempt(result).property)
     add_property(object, *property);
   object["tags"] = marks_json(result);

@@ -7,8 +7,10 @@
 #include <stdexcept>
 
 #include "base/encoding.hpp"
+#include "base/ranges.hpp"
 #include "base/time.hpp"
 #include "base/visible.hpp"
+#include "tools/reports/wording.hpp"
 
 namespace tspec {
 namespace {
@@ -77,17 +79,13 @@ Location location_of(const Json& object) {
 }
 
 std::vector<Finding> findings_of(const Json& list) {
-  std::vector<Finding> findings;
-  for (const Json& each : list) {
-    Finding& finding = findings.emplace_back(Finding{each.value("kind", ""),
-                                                     location_of(each),
-                                                     each.value("message", ""),
-                                                     {},
-                                                     each.value("diff", "")});
-    for (const Json& note : list_at(each, "notes"))
-      finding.notes.push_back({note.value("label", ""), note.value("text", "")});
-  }
-  return findings;
+  return mapped(list, [](const Json& each) {
+    const auto notes = mapped(list_at(each, "notes"), [](const Json& note) {
+      return Note{note.value("label", ""), note.value("text", "")};
+    });
+    return Finding{each.value("kind", ""), location_of(each), each.value("message", ""), notes,
+                   each.value("diff", "")};
+  });
 }
 
 AttemptResult attempt_of(const Json& object) {
@@ -147,13 +145,8 @@ TestResult result_of(const Json& test) {
       result.status != Status::Cached)
     throw std::invalid_argument(in_quotes(result.test.id) + " has a verdict but no attempt");
   if (test.contains("examples") && !result.attempts.empty()) {
-    const auto failed = std::ranges::find(result.attempts, result.status, &AttemptResult::status);
-    const auto any = std::ranges::find_if(result.attempts, is_failure, &AttemptResult::status);
-    const auto end = result.attempts.end();
-    (is_failure(result.status) && failed != end ? *failed
-     : any != end                               ? *any
-                                                : end[-1])
-        .property = property_of(test);
+    const_cast<AttemptResult&>(reports::representative_attempt(result)).property =
+        property_of(test);
   }
   return result;
 }
@@ -186,7 +179,7 @@ RunResult run_of(std::string_view text) {
     run.signal = static_cast<int>(std::min<std::size_t>(count_at(summary, "signal"), 127));
   if (whole.contains("shard")) run.shard = shard_of(whole.at("shard"));
   run.metadata = whole.value("metadata", run.metadata);
-  for (const Json& test : list_at(whole, "tests")) run.tests.push_back(result_of(test));
+  run.tests = mapped(list_at(whole, "tests"), result_of);
   return run;
 }
 

@@ -1,7 +1,6 @@
-// Reads a JSON report back into the results that json.hpp wrote it from.
+// Reads a JSON report back into the results that json_report() wrote it from.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "runtime/results/result.hpp"

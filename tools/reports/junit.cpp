@@ -1,4 +1,5 @@
-#include "tools/reports/junit.hpp"
+// A finished run as JUnit XML for CI services.
+#include "tools/reports/formats.hpp"
 
 #include <fmt/core.h>
 

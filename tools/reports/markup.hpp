@@ -1,8 +1,10 @@
-// HTML escaping for reports.
+// The parts of the HTML report that have their own files: escaping, and the timeline.
 #pragma once
 
 #include <string>
 #include <string_view>
+
+#include "runtime/results/result.hpp"
 
 namespace tspec::reports {
 
@@ -11,5 +13,8 @@ std::string as_html(std::string_view bytes);
 
 // Converts escaped text with ANSI colours into a <pre> in the same colours; "" for no text.
 std::string as_html_block(std::string_view painted);
+
+// A bar links to "#tN", where N is the test's index in the run. Empty if nothing ran.
+std::string render_timeline(const RunResult& run);
 
 }  // namespace tspec::reports

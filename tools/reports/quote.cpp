@@ -28,7 +28,7 @@ std::uint64_t bytes_in(Lines lines) {
 }
 
 std::string left_out(std::uint64_t count, std::string_view unit) {
-  return fmt::format("[{} {}{} left out]", count, unit, count == 1 ? "" : "s");
+  return fmt::format("[{} left out]", counted(count, unit));
 }
 
 std::string show_output_line(std::string_view line, Palette /*palette*/) { return visible(line); }

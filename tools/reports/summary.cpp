@@ -1,4 +1,5 @@
-#include "tools/reports/summary.hpp"
+// The lines that end a run on the console.
+#include "tools/reports/failure.hpp"
 
 #include <fmt/core.h>
 
@@ -7,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "tools/reports/wording.hpp"
 
@@ -15,10 +17,6 @@ namespace {
 
 constexpr std::size_t kListedReasons = 10;
 constexpr std::size_t kListedTests = 20;
-
-std::string tests_text(std::size_t count) {
-  return fmt::format("{} test{}", count, count == 1 ? "" : "s");
-}
 
 std::string skips_by_reason(const RunResult& run, Palette palette) {
   std::map<std::string, std::size_t> counts;
@@ -37,13 +35,13 @@ std::string skips_by_reason(const RunResult& run, Palette palette) {
   std::size_t unlisted_tests = 0;
   for (const auto& [reason, count] : reasons) {
     if (listed++ < kListedReasons) {
-      text += fmt::format("  - {}: {}\n", tests_text(count), reason);
+      text += fmt::format("  - {}: {}\n", counted(count, "test"), reason);
     } else {
       unlisted_tests += count;
     }
   }
   if (unlisted_tests > 0)
-    text += fmt::format("  and {} for other reasons\n", tests_text(unlisted_tests));
+    text += fmt::format("  and {} for other reasons\n", counted(unlisted_tests, "test"));
   return text;
 }
 
@@ -90,15 +88,15 @@ std::string render_summary(const RunResult& run, bool skips_fail, Palette palett
     text += palette.paint(colour, line) + "\n";
   };
   if (counts.cancelled > 0) {
-    add_line(Colour::Yellow,
-             fmt::format("{} cancelled {}", tests_text(counts.cancelled), cancellation_cause(run)));
+    add_line(Colour::Yellow, fmt::format("{} cancelled {}", counted(counts.cancelled, "test"),
+                                         cancellation_cause(run)));
   } else if (run.signal != 0) {
     add_line(Colour::Yellow, "Interrupted by " + signal_name(run.signal));
   }
   if (skips_fail && counts.skipped > 0) add_line(Colour::Red, "Skips fail this run (--no-skips)");
   if (counts.cached > 0)
     text += fmt::format("Cached: {} did not run again (--no-cache runs all)\n",
-                        tests_text(counts.cached));
+                        counted(counts.cached, "test"));
   text += fmt::format("Took {}\n", duration_text(run.seconds));
   add_line(verdict_colour(run, counts, skips_fail),
            fmt::format("{} passed, {} failed, {} skipped", counts.passed, counts.failed,

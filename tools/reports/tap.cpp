@@ -1,4 +1,5 @@
-#include "tools/reports/tap.hpp"
+// A finished run as TAP version 13.
+#include "tools/reports/formats.hpp"
 
 #include <fmt/core.h>
 #include <strings.h>

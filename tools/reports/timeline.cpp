@@ -1,4 +1,4 @@
-#include "tools/reports/timeline.hpp"
+// The part of the HTML report that shows what each job slot ran, and when.
 
 #include <fmt/core.h>
 

@@ -5,7 +5,7 @@
 
 #include "base/linux/system.hpp"
 #include "runtime/results/result.hpp"
-#include "tools/reports/options.hpp"
+#include "tools/reports/formats.hpp"
 
 namespace tspec::reports {
 

@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "tools/selection/pattern_index.hpp"
 
 namespace tspec {
@@ -77,9 +78,7 @@ class ComponentGraph {
 
   PatternIndex::Patterns link_all() {
     for (const auto& entry : suites_) link(*entry.first);
-    PatternIndex::Patterns patterns;
-    for (const auto& entry : by_pattern_) patterns.push_back(&entry.first);
-    return patterns;
+    return mapped(by_pattern_, [](const auto& entry) { return &entry.first; });
   }
 
   void link(const Component& component) {
@@ -168,9 +167,7 @@ ComponentGraph::Suites used_files_of(const Ownership& ownership) {
 }
 
 std::optional<std::string> first_unclaimed(const Ownership& ownership, const Changes& changes) {
-  PatternIndex::Patterns patterns;
-  for (const std::string& pattern : ownership.unclaimed_ok) patterns.push_back(&pattern);
-  const PatternIndex harmless(patterns);
+  const PatternIndex harmless(mapped(ownership.unclaimed_ok, [](auto& text) { return &text; }));
   ComponentGraph claims(paths_of(ownership));
   for (const std::string& path : changes) {
     const auto excuses = [&](const std::string* pattern) { return matches_path(*pattern, path); };

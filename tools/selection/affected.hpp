@@ -1,7 +1,10 @@
 // Which suites a set of changed files affects. When in doubt, a suite is affected.
 #pragma once
 
+#include <filesystem>
 #include <map>
+#include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,5 +26,16 @@ Reasons find_affected(const Ownership& ownership, const Changes& changes);
 
 // Whether the PATHS of any suite match `path`.
 bool is_claimed(const Ownership& ownership, const std::string& path);
+
+// Asks git which files have changed since the merge base with another commit.
+class GitCannotAnswer : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Absolute paths, with uncommitted and untracked files and both names of a rename. Without `ref`,
+// the remote's default branch is used, or else main or master.
+std::vector<std::filesystem::path> changed_files(const std::string& folder,
+                                                 const std::optional<std::string>& ref);
 
 }  // namespace tspec

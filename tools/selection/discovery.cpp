@@ -5,7 +5,7 @@
 #include <limits>
 #include <set>
 
-#include "base/glob.hpp"
+#include "base/files.hpp"
 #include "base/strings.hpp"
 #include "runtime/process/helper.hpp"
 
@@ -13,14 +13,6 @@ namespace tspec {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::optional<fs::path> find_above(fs::path folder, std::string_view name) {
-  for (std::error_code unreadable; !fs::exists(folder / name, unreadable);
-       folder = folder.parent_path()) {
-    if (folder == folder.parent_path()) return std::nullopt;
-  }
-  return folder;
-}
 
 // Breadth first. Links are followed last, so that a folder is met under its own name if it can be.
 class Walk {
@@ -128,11 +120,6 @@ std::vector<fs::path> find_nearby(const fs::path& root, FileTest is_wanted) {
   walk.skips_unreadable = true;
   walk.entries_left = 20'000;
   return walk.files_under(root);
-}
-
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
 }
 
 }  // namespace tspec

@@ -27,7 +27,4 @@ using FileTest = std::function<bool(const std::filesystem::path&)>;
 std::vector<std::filesystem::path> find_nearby(const std::filesystem::path& root,
                                                FileTest is_wanted);
 
-// Whether `path` is `folder` or is under it. Purely lexical.
-bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 }  // namespace tspec

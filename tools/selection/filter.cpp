@@ -143,9 +143,7 @@ std::vector<const Test*> select(const std::vector<Test>& tests, const Selection&
   std::vector<Predicate> demands;
   const auto demand_one_of = [&](const std::vector<std::string>& texts,
                                  Predicate (*read)(std::string_view)) {
-    std::vector<Predicate> choices(texts.size());
-    std::ranges::transform(texts, choices.begin(), read);
-    if (!choices.empty()) demands.push_back(any_of(std::move(choices)));
+    if (!texts.empty()) demands.push_back(any_of(mapped(texts, read)));
   };
   demand_one_of(selection.filters, read_filter);
   demand_one_of(selection.keywords, read_keywords);

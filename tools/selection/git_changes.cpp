@@ -1,4 +1,5 @@
-#include "tools/selection/git_changes.hpp"
+// Asks git which files have changed since the merge base with another commit.
+#include "tools/selection/affected.hpp"
 
 #include "base/strings.hpp"
 #include "runtime/process/helper.hpp"

@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "base/files.hpp"
-#include "base/glob.hpp"
 #include "base/state_folder.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"

@@ -1,7 +1,7 @@
 // Runs a plan on a cluster: a Slurm task for each shard, from submission to the joined results.
 #pragma once
 
-#include "base/notices.hpp"
+#include "base/diagnostics.hpp"
 #include "runtime/scheduling/executor.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/slurm/job_array.hpp"

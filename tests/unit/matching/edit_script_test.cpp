@@ -1,5 +1,5 @@
 // Edit scripts, against the quadratic way to a longest common subsequence.
-#include "runtime/matching/edit_script.hpp"
+#include "runtime/matching/diff.hpp"
 
 #include <gmock/gmock.h>
 

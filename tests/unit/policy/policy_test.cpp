@@ -11,7 +11,7 @@
 #include "runtime/attempt/worker_context.hpp"
 #include "runtime/policy/novelty.hpp"
 #include "runtime/policy/treatment.hpp"
-#include "runtime/process/sanitizers.hpp"
+#include "runtime/process/capture.hpp"
 #include "runtime/values/evaluator.hpp"
 
 namespace tspec {

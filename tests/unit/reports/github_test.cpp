@@ -1,5 +1,5 @@
 // Annotations for GitHub Actions.
-#include "tools/reports/github.hpp"
+#include "tools/reports/formats.hpp"
 
 #include <gmock/gmock.h>
 

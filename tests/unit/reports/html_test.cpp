@@ -1,5 +1,5 @@
 // The HTML report: its order, its bounds, and that nothing from a test becomes markup.
-#include "tools/reports/html.hpp"
+#include "tools/reports/formats.hpp"
 
 #include <gmock/gmock.h>
 

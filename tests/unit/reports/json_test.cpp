@@ -1,5 +1,5 @@
 // The JSON report, read back by a strict parser.
-#include "tools/reports/json.hpp"
+#include "tools/reports/formats.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // The JUnit report: what it says, and that xmllint finds it valid.
-#include "tools/reports/junit.hpp"
+#include "tools/reports/formats.hpp"
 
 #include <gmock/gmock.h>
 

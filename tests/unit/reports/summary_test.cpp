@@ -1,5 +1,5 @@
 // The lines that end a run.
-#include "tools/reports/summary.hpp"
+#include "tools/reports/failure.hpp"
 
 #include <gmock/gmock.h>
 

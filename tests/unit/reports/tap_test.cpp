@@ -1,5 +1,5 @@
 // The TAP report: its text, and what Perl's TAP::Parser and prove make of it.
-#include "tools/reports/tap.hpp"
+#include "tools/reports/formats.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // The dispatcher, with workers that start no process and a clock that moves only when it waits.
-#include "runtime/scheduling/dispatcher.hpp"
+#include "runtime/scheduling/executor.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

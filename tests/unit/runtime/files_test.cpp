@@ -7,7 +7,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "base/glob.hpp"
+#include "base/files.hpp"
 #include "tests/unit/runtime/folder.hpp"
 
 namespace tspec {

@@ -7,7 +7,7 @@
 #include "driver/run/rewrite.hpp"
 #include "grammar/fragments.hpp"
 #include "grammar/syntax.hpp"
-#include "runtime/attempt/threshold.hpp"
+#include "runtime/attempt/steps.hpp"
 
 namespace tspec {
 namespace {
@@ -93,7 +93,7 @@ TEST(Rewrite, AnyBytesReadBackAndLeaveTheNextDirectiveAlone) {
 
 TEST(Threshold, IsTheMeasurementPlusAMarginRoundedUp) {
   const auto raised = [](Metric metric, std::int64_t median) {
-    return raised_threshold({}, metric, median).text.at(0);
+    return steps::raised_threshold({}, metric, median).text.at(0);
   };
   EXPECT_EQ(raised(Metric::Time, 23'100'000), "23.6ms");
   EXPECT_EQ(raised(Metric::Time, 100'000'000), "102ms");
@@ -106,7 +106,7 @@ TEST(Threshold, ReadsBackAboveTheMeasurementAndCloseToIt) {
   for (std::int64_t median = 1000; median < 1'000'000'000'000; median += median / 37) {
     for (const auto& [metric, name] :
          {std::pair(Metric::Time, "execution_time < "), {Metric::Memory, "max_rss_usage < "}}) {
-      const std::string text = name + raised_threshold({}, metric, median).text.at(0);
+      const std::string text = name + steps::raised_threshold({}, metric, median).text.at(0);
       const std::int64_t threshold = parse_objective(text).value().threshold;
       const std::int64_t percent = metric == Metric::Time ? 102 : 105;
       ASSERT_GE(threshold * 100, median * percent) << text;

@@ -11,7 +11,6 @@
 #include <stdexcept>
 
 #include "base/files.hpp"
-#include "base/glob.hpp"
 #include "base/linux/spawn.hpp"
 #include "base/log.hpp"
 #include "runtime/scheduling/interrupts.hpp"

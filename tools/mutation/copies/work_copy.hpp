@@ -4,7 +4,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "base/linux/folder_watch.hpp"
 #include "tools/mutation/copies/redirection.hpp"

@@ -1,6 +1,5 @@
 #include "tools/mutation/languages/cursor.hpp"
 
-#include <algorithm>
 #include <cctype>
 
 namespace tspec::mutation {
