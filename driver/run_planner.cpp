@@ -115,7 +115,7 @@ std::vector<const Test*> RunPlanner::select() {
 
 void RunPlanner::narrow_by_annotation(Plan& plan, bool drops_skipped) const {
   const bool keeps_flaky = options_.flaky == FlakyTests::Only;
-  if (!keeps_flaky && !(drops_skipped && options_.flaky == FlakyTests::Skip)) return;
+  if (!keeps_flaky && (!drops_skipped || options_.flaky != FlakyTests::Skip)) return;
   if (plan.tests.empty()) return;
   std::erase_if(plan.tests, [&](const Test* test) {
     const Traits& traits = *test->traits;

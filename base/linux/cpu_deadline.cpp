@@ -11,7 +11,7 @@ namespace tspec {
 namespace {
 
 constexpr int kSignal = SIGVTALRM;
-constexpr std::string_view kWhat = "cannot time the search";
+constexpr std::string_view kNoTimer = "cannot time the search";
 
 itimerspec once_after(std::chrono::milliseconds limit) {
   // Zero would switch the timer off.
@@ -28,18 +28,18 @@ CpuDeadline::CpuDeadline(std::chrono::milliseconds limit) {
   action.sa_sigaction = on_signal;
   // With SA_NODEFER the jump out of the handler has no mask to restore.
   action.sa_flags = SA_SIGINFO | SA_NODEFER | SA_RESTART;
-  checked(sigaction(kSignal, &action, nullptr), kWhat);
+  checked(sigaction(kSignal, &action, nullptr), kNoTimer);
 
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = kSignal;
   event.sigev_value.sival_ptr = this;
   event._sigev_un._tid = gettid();
-  checked(timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_), kWhat);
+  checked(timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_), kNoTimer);
   const itimerspec when = once_after(limit);
   const int armed = timer_settime(timer_, 0, &when, nullptr);
   if (armed != 0) timer_delete(timer_);
-  checked(armed, kWhat);
+  checked(armed, kNoTimer);
 
   sigset_t ours;
   sigemptyset(&ours);

@@ -55,7 +55,7 @@ class RoutineEmitter {
       case Kind::Foreign: return call_foreign(node);
       default: break;
     }
-    const auto operands = mapped(node.children, [&](const Node& child) { return value(child); });
+    auto operands = mapped(node.children, [&](const Node& child) { return value(child); });
     const auto arithmetic = static_cast<Arithmetic>(node.number);
     switch (node.kind) {
       case Kind::Builtin: return builtin(static_cast<Builtin>(node.number), operands);

@@ -189,7 +189,7 @@ TEST_F(Dispatching, AServiceStartsOnceAndItsFailureAtTheEndCounts) {
   add(10ms, {Pass});
   add(10ms, {Pass});
   const auto intercept = [&](WorkerId worker, const ToWorker& order) {
-    const auto answer_to = [&]<typename Order>(Order, FromWorker answer) {
+    const auto answer_to = [&]<typename Order>(const Order&, FromWorker answer) {
       if (std::holds_alternative<Order>(order)) workers.reply(worker, 10ms, std::move(answer));
     };
     if (std::holds_alternative<message::RunService>(order)) workers.note("starts");
