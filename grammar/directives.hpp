@@ -19,10 +19,10 @@ inline constexpr auto kKeywordCount = static_cast<std::size_t>(Keyword::End);
 // What may follow a keyword. Only Text, OptionalText and Fixture have an escaped form.
 enum class Argument {
   Flag,  // nothing, or `off`
-  Line,
+  Line,  // cannot be continued
   OptionalLine,
-  Words,
-  Text,
+  Words,  // split as a shell would
+  Text,   // may go on in indented lines
   OptionalText,
   Code,  // has a grammar of its own
   OptionalCode,
@@ -43,8 +43,8 @@ inline constexpr Places kSubject = 256;
 inline constexpr Places kPolicy = 512;
 inline constexpr Places kAllocation = 1024;
 inline constexpr Places kMutate = 2048;
-inline constexpr Places kDefault = kSuite | kTest;
-inline constexpr Places kCheck = kDefault | kStep;
+inline constexpr Places kDefault = kSuite | kTest;  // a test, or its suite as a default
+inline constexpr Places kAnyStep = kDefault | kStep;
 inline constexpr Places kAnyBlock = kDefault | kService;
 
 enum class Count { Once, Many };

@@ -187,7 +187,7 @@ void Scope::require_known(const Formula& formula, Stage stage, std::string_view 
   const char* fix = "it exists only while a test runs; use it in a command or a check";
   if (formula.stage >= kFirstResult) {
     fix = "a result or capture can be used in its command's checks and in later steps";
-  } else if (formula.stage == kBeforeReady) {
+  } else if (formula.stage == kBackgroundsUp) {
     fix = "it can be used from the command on";
   } else if (formula.stage == kServicesUp) {
     fix = "services start after the skips and the BUILD";

@@ -52,7 +52,7 @@ void fill_scrub(op::Scrub& step, const Directive& directive, TestScope& scope) {
   step = {scope.templates.regex(pattern, directive), scope.templates.plain(replacement)};
 }
 
-const Formula* claim_of(const Directive& assertion, TestScope& scope) {
+const Formula* condition_of(const Directive& assertion, TestScope& scope) {
   const Expr* claim = scope.scope.context.parsed(assertion, Form::Expression);
   if (!claim) return nullptr;
   check_forbidden_patterns(*claim, scope.scope.context);

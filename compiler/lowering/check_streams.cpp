@@ -11,9 +11,10 @@ namespace {
 
 using enum Keyword;
 
+// Any directive that is named like a check is one, so that none can be parsed and then dropped.
 bool follows_stream(const Directive& check) {
-  return check.is(EXPECT) || check.is(EXPECT_REGEX) || check.is(EXPECT_LINE) ||
-         is_negative(check) || is_snapshot(check);
+  return check.spec->name.starts_with("EXPECT") && !check.is(EXPECT_STYLE) &&
+         !check.is(EXPECT_STDOUT) && !check.is(EXPECT_STDERR);
 }
 
 const Directive* lone_stream(const Layer& layer) {

@@ -56,7 +56,7 @@ int rank(const Step& check) {
 
 }  // namespace
 
-// The start and the end of the step's command are the last that were emitted.
+// The last two steps so far are the command's `run` and `await_exit`.
 void Lowering::lower_checks(const Layers& step) {
   const std::vector<PlacedCheck> placed = checks_of(test_scope_, layers_, step);
   const auto chooser = std::ranges::find_if(placed, [](const PlacedCheck& check) {
@@ -111,6 +111,7 @@ void Lowering::lower_exit_check(const Layers& step, Steps other_checks) {
 }
 
 const Step* Lowering::check_step(const Directive& directive, Stream stream) {
+  // Tests that inherit a check share its step only if they read the same stream.
   const auto variant = static_cast<std::size_t>(stream);
   const auto regex = [&](op::TextCheck& step) {
     step = {wanted_pattern(directive, test_scope_), stream};
@@ -127,7 +128,7 @@ const Step* Lowering::check_step(const Directive& directive, Stream stream) {
   const auto snapshot = [&]<typename Typed>(Typed& step) {
     static_cast<Typed::Fields&>(step) = {templates_.plain(directive), stream, directive.escaped};
   };
-  const auto claim = [&](op::Condition& step) { step = {claim_of(directive, test_scope_)}; };
+  const auto claim = [&](op::Condition& step) { step = {condition_of(directive, test_scope_)}; };
   const bool is_line = test_scope_.reads_expect_as_line;
   if (directive.is(EXPECT_LINE) || (is_line && directive.is(EXPECT)))
     return make<ExpectLinesStep>(&directive, lines, variant);
@@ -139,7 +140,11 @@ const Step* Lowering::check_step(const Directive& directive, Stream stream) {
     case EXPECT_FILE: return make<ExpectFileStep>(&directive, snapshot, variant);
     case EXPECT_JSON: return make<ExpectJsonStep>(&directive, snapshot, variant);
     case ASSERT: return make<ExpectTrueStep>(&directive, claim);
-    default: return make<ExpectMatchStep>(&directive, regex, variant);
+    case EXPECT:
+    case EXPECT_REGEX:
+    case EXPECT_STDOUT:
+    case EXPECT_STDERR: return make<ExpectMatchStep>(&directive, regex, variant);
+    default: throw std::logic_error("check_step() does not know this directive");
   }
 }
 

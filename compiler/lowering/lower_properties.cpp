@@ -84,7 +84,7 @@ void Lowering::lower_draws() {
 // Without a command, the defaults about commands do not concern it.
 void Lowering::lower_assertions() {
   for (const Directive* directive : layers_.own().directives) {
-    const bool is_about_command = directive->spec->places == kCheck || directive->is(SETUP) ||
+    const bool is_about_command = directive->spec->places == kAnyStep || directive->is(SETUP) ||
                                   directive->is(CLEANUP) || directive->is(BEFORE) ||
                                   directive->is(AFTER);
     if (directive->is(ASSERT)) {

@@ -58,7 +58,7 @@ class Lowering {
   // lowering.cpp
   void conflict(const Directive& one, const Directive& other, std::string fix);
 
-  // lower_admission.cpp
+  // lower_preconditions.cpp
   void lower_scheduling();
   void lower_host_skips();
   void lower_skip(const Directive& directive);

@@ -12,7 +12,6 @@ namespace tspec {
 namespace {
 
 using Words = std::vector<std::string_view>;
-using Kind = bash::Command::Kind;
 
 bash::List statements_of(std::string_view script) try {
   return bash::parse(script).statements;
@@ -69,7 +68,8 @@ bool only_redirects(std::string_view script) {
   const bash::List statements = statements_of(script);
   bool has_effect = false;
   for_each_command(statements, [&](const bash::Command& command) {
-    has_effect |= command.kind != Kind::Simple || !command.words.empty() || command.assigns;
+    has_effect |=
+        command.kind != bash::Command::Kind::Simple || !command.words.empty() || command.assigns;
   });
   return statements.empty() ? has_no_command(script) : !has_effect;
 }
@@ -95,7 +95,7 @@ std::optional<LostEffect> find_lost_effect(std::string_view script) {
   std::size_t index = statement.operators.size();
   while (index > 0 && statement.operators[index - 1].in(script) == "||") --index;
   const bash::Command& last = statement.pipelines[index].stages.back();
-  if (last.kind == Kind::Function)
+  if (last.kind == bash::Command::Kind::Function)
     return LostEffect{"function", "put it in a file, and load that with `SOURCE file`"};
   if (last.words.empty()) {
     if (!last.assigns) return std::nullopt;

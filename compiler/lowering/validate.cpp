@@ -52,10 +52,10 @@ void Lowering::validate() {
   int commands_run = 0;
   bool has_check = false;
   for (const Step* step : steps) {
-    const Stage values = values_of(step->op);
-    const Stage stage = values < kBeforeReady
+    const Stage values = latest_stage_of(step->op);
+    const Stage stage = values < kBackgroundsUp
                             ? values
-                            : kBeforeReady + (values == kEnding ? commands : commands_run);
+                            : kBackgroundsUp + (values == kEnding ? commands : commands_run);
     const auto visit = [&](const Formula& formula) {
       scope_.require_known(formula, stage, step->keyword());
       validate_needs(*step, formula);

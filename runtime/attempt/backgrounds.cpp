@@ -177,7 +177,7 @@ bool stop_background(Execution& execution, const StopBackgroundStep& /*step*/) {
         execution.is_passing()) {
       report_end(execution, background, background.step->span, "");
     } else if (!background.is_reported && background.step->keyword() != "RUN") {
-      look_for_crash(execution, background);
+      report_if_crashed(execution, background);
     }
     running.push_back(&command);
   }

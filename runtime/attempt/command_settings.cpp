@@ -162,7 +162,7 @@ void CommandSettings::apply_env(std::vector<std::string>& environment, Evaluator
         set_variable(environment, name, evaluator.render(value));
       } catch (const EvaluationError&) {
         // The test may have ended before this had a value, and CLEANUP must run all the same.
-        if (stage != kEnding || value.stage() < kBeforeReady) throw;
+        if (stage != kEnding || value.stage() < kBackgroundsUp) throw;
       }
     }
   }

@@ -15,7 +15,7 @@ const Logger logger("runtime.attempt");
 Stage earliest_stage(Op op) {
   if (phase_of(op) >= Phase::Stop) return kEnding;
   if (phase_of(op) <= Phase::Prepare) return kStarted;
-  return values_of(op);
+  return latest_stage_of(op);
 }
 
 Finding explain(const Step& step, const EvaluationError& error) {

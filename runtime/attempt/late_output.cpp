@@ -6,15 +6,16 @@ namespace tspec::steps {
 namespace {
 
 bool reads_all_output(const Step* check) {
-  return is<ExpectNoMatchStep, ExpectNoLinesStep, ExpectOutputStep, ExpectFileStep, ExpectJsonStep>(
-             check) ||
-         (is<ExpectTrueStep>(check) && (needs_of(*check) & kNeedsOutput));
+  if (is<ExpectTrueStep>(check)) return needs_of(*check) & kNeedsOutput;
+  return phase_of(check->op) == Phase::Check &&
+         !is<ExpectMatchStep, ExpectLinesStep, ExpectExitStep, ExpectFailureStep,
+             ExpectNoCrashStep>(check);
 }
 
 // Those of the command that has just ended which more output could make false.
 std::vector<const Step*> checks_at_risk(const Execution& execution) {
   std::vector<const Step*> checks;
-  Stage stage = kBeforeReady;
+  Stage stage = kBackgroundsUp;
   for (const Step* step : all_steps(*execution.test().procedure)) {
     stage += static_cast<int>(is<RunStep>(step));
     if (stage == execution.stage && reads_all_output(step)) checks.push_back(step);

@@ -90,7 +90,7 @@ std::vector<Finding> take_sanitizer_reports(Execution& execution) {
   return findings;
 }
 
-void look_for_crash(Execution& execution, Background& background) {
+void report_if_crashed(Execution& execution, Background& background) {
   const Command& command = *background.command;
   if (!command.exit || command.exit->code == 0 || command.exit->was_asked_to_stop()) return;
   background.is_reported = true;

@@ -138,6 +138,7 @@ void LiveCommand::collect() {
   output_size_ = command_->output_size();
   was_ready_ = command_->is_ready();
   take_output();
+  if (command_->strict) command_->strict->look_for_crashed_pipeline(finished_.outcome.output);
   command_->apply_strict_rule();
   finished_.exit = command_->exit.value_or(Exit{});
   if (command_->strict && command_->strict->log().has_said_terminated) drop_shells_notice();
@@ -192,7 +193,7 @@ void LiveCommand::drop_shells_notice() {
 
 void LiveCommand::keep_logs() {
   std::vector<Log>& logs = execution_.result.logs;
-  const int step = execution_.stage - kBeforeReady;
+  const int step = execution_.stage - kBackgroundsUp;
   if (step == 1) {
     for (Log& first : logs) first.label += " of step 1";
   }

@@ -43,7 +43,7 @@ Finding finding_of(const Step& check, Mismatch mismatch) {
           std::move(mismatch.diff)};
 }
 
-bool judge(Execution& execution, const Step& check, Verdict verdict) {
+bool judge(Execution& execution, const Step& check, MaybeMismatch verdict) {
   return !verdict || execution.fail(Status::Fail, finding_of(check, std::move(*verdict)));
 }
 

@@ -23,7 +23,7 @@ Digest after_builds(Execution& execution) {
 
 bool extend_key(Execution& execution, const Step& step, const Digest& question,
                 const std::function<void(Execution&)>& work) {
-  AttemptResult answer = once(execution, {question.hex()}, work);
+  AttemptResult answer = once_per_run(execution, {question.hex()}, work);
   for (Finding& finding : answer.findings) finding.location = step.span;
   std::string& key = execution.result.cache_key;
   key = Digest().add(key).add(answer.cache_key).hex();

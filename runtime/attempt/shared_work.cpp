@@ -19,7 +19,7 @@ namespace {
 AttemptResult probe(Execution& execution, const Step& step, const Template& script) {
   ShellInvocation invocation = CommandSettings().invocation(script, execution);
   invocation.launch = {.environment = users_variables(), .folder = execution.worker().world.root};
-  return once(execution, {"FEATURE " + invocation.script}, [&](Execution& work) {
+  return once_per_run(execution, {"FEATURE " + invocation.script}, [&](Execution& work) {
     const Command* command = run_to_end(work, step, std::move(invocation), Settings::kTimeout);
     if (command && command->exit->code != 0 && !refuse_crashed_probe(work, step, *command))
       work.skip("");
@@ -80,8 +80,8 @@ bool ask_for_service(Execution& execution, const NeedStep& need, ServiceAddress&
 
 }  // namespace
 
-AttemptResult once(Execution& asker, const message::Claim& claim,
-                   const std::function<void(Execution&)>& work) {
+AttemptResult once_per_run(Execution& asker, const message::Claim& claim,
+                           const std::function<void(Execution&)>& work) {
   const auto is_answer = [&](const ToWorker& message) {
     const auto* done = std::get_if<message::WorkDone>(&message);
     const auto* grant = std::get_if<message::Proceed>(&message);
@@ -147,7 +147,7 @@ bool build(Execution& execution, const BuildStep& step) {
       join({invocation.script, join(launch.arguments, kSeparator), join(additions, kSeparator)},
            kSeparator),
       true};
-  AttemptResult built = once(execution, claim, [&](Execution& work) {
+  AttemptResult built = once_per_run(execution, claim, [&](Execution& work) {
     const std::string& shared = work.worker().options.shared_builds;
     const std::string done = shared + "/built-" + Digest().add(claim.work).hex();
     Descriptor turn;

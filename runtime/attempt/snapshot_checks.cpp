@@ -64,7 +64,7 @@ std::string localized(Execution& execution, std::string text) {
 }
 
 // Under --update a mismatch does not stop the test, and fails it only if it is not written.
-bool judge_snapshot(Execution& execution, const Step& step, Verdict verdict, Update update,
+bool judge_snapshot(Execution& execution, const Step& step, MaybeMismatch verdict, Update update,
                     std::string_view actual, std::string obstacle = {}) {
   if (!execution.worker().options.updates_snapshots || execution.example)
     return judge(execution, step, std::move(verdict));
@@ -149,7 +149,7 @@ bool judge_against_file(Execution& execution, const auto& step) {
   const bool is_json = is<ExpectJsonStep>(&step);
   const JsonLayout layout =
       path.ends_with(".ndjson") ? JsonLayout::ValuePerLine : JsonLayout::OneValue;
-  Verdict verdict =
+  MaybeMismatch verdict =
       Mismatch{fmt::format("there is no file {}", path), {{"fix", "create it with --update"}}};
   if (std::filesystem::exists(path)) {
     std::string expected =

@@ -23,8 +23,8 @@ Command* run_to_end(Execution& execution, const Step& step, ShellInvocation invo
                     std::chrono::nanoseconds limit);
 
 // Work that is done once in a run: the first test to ask does it, and the others get its result.
-AttemptResult once(Execution& asker, const message::Claim& claim,
-                   const std::function<void(Execution&)>& work);
+AttemptResult once_per_run(Execution& asker, const message::Claim& claim,
+                           const std::function<void(Execution&)>& work);
 
 // A predicate that matches lines against `regex`. After the deadline, no line matches.
 Capture::LineTest line_test(Regex regex, Clock::time_point deadline);
@@ -46,7 +46,7 @@ void note_expected_files(Execution& execution);
 // as context, or drops it. Its `kind` is the check's name. Returns false if the attempt failed.
 bool record_lifecycle(Execution& execution, Finding finding);
 std::vector<Finding> take_sanitizer_reports(Execution& execution);
-void look_for_crash(Execution& execution, Background& background);
+void report_if_crashed(Execution& execution, Background& background);
 
 void start_background(Execution& execution, const Step& step, const Template& command);
 // The main process of a background command.
@@ -58,7 +58,7 @@ Output output_of(const Execution& execution, Stream stream);
 Finding finding_of(const Step& check, Mismatch mismatch);
 
 // Fails the attempt if there is a mismatch.
-bool judge(Execution& execution, const Step& check, Verdict verdict);
+bool judge(Execution& execution, const Step& check, MaybeMismatch verdict);
 
 // Puts `output` into `update`, with {{placeholders}} for what is particular to this run.
 void store_with_placeholders(Execution& execution, std::string_view output, Update& update);

@@ -76,7 +76,7 @@ Mismatch different_count(Output output, std::string_view expected, Note first_un
 }
 
 // Throws InvalidJson, about either text.
-Verdict compare_values(Output output, std::string_view expected, JsonLayout layout) {
+MaybeMismatch compare_values(Output output, std::string_view expected, JsonLayout layout) {
   ValueTexts expected_texts(expected, layout);
   ValueTexts actual_texts(output.text, layout);
   while (true) {
@@ -112,7 +112,7 @@ std::optional<std::string> json_problem(std::string_view text, JsonLayout layout
   }
 }
 
-Verdict expect_json(Output output, std::string_view expected, JsonLayout layout) {
+MaybeMismatch expect_json(Output output, std::string_view expected, JsonLayout layout) {
   try {
     return compare_values(output, without_byte_order_mark(expected), layout);
   } catch (const InvalidJson& error) {

@@ -83,7 +83,7 @@ std::vector<Note> explain_missing_lines(Output output, const Lines& wanted) {
 
 }  // namespace
 
-Verdict expect_lines(Output output, std::string_view lines) {
+MaybeMismatch expect_lines(Output output, std::string_view lines) {
   const Lines wanted = wanted_lines(lines);
   if (find_lines(output.text, wanted)) return std::nullopt;
   Mismatch mismatch{wanted.size() == 1
@@ -100,7 +100,7 @@ Verdict expect_lines(Output output, std::string_view lines) {
   return mismatch;
 }
 
-Verdict expect_no_lines(Output output, std::string_view lines) {
+MaybeMismatch expect_no_lines(Output output, std::string_view lines) {
   const Lines wanted = wanted_lines(lines);
   const auto at = find_lines(output.text, wanted);
   if (!at) return std::nullopt;

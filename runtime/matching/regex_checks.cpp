@@ -55,7 +55,7 @@ std::vector<Note> blame_stray_text(std::string_view text, std::string_view liter
 
 }  // namespace
 
-Verdict expect_match(Output output, const Regex& regex, std::string_view literal) {
+MaybeMismatch expect_match(Output output, const Regex& regex, std::string_view literal) {
   if (regex.search(output.text)) return std::nullopt;
   if (output.text.empty()) {
     return Mismatch{fmt::format("nothing matches this: {} is empty", output.name)};
@@ -73,7 +73,7 @@ Verdict expect_match(Output output, const Regex& regex, std::string_view literal
   return mismatch;
 }
 
-Verdict expect_no_match(Output output, const Regex& regex) {
+MaybeMismatch expect_no_match(Output output, const Regex& regex) {
   const auto match = regex.search(output.text);
   if (!match) return std::nullopt;
   Mismatch mismatch{fmt::format("{} matches this", output.name),
@@ -84,8 +84,8 @@ Verdict expect_no_match(Output output, const Regex& regex) {
   return mismatch;
 }
 
-Verdict expect_no_match_or_text(Output output, const Regex& regex, std::string_view literal) {
-  if (Verdict verdict = expect_no_match(output, regex)) return verdict;
+MaybeMismatch expect_no_match_or_text(Output output, const Regex& regex, std::string_view literal) {
+  if (MaybeMismatch verdict = expect_no_match(output, regex)) return verdict;
   const auto at = literal.empty() ? std::nullopt : find_text(output.text, literal);
   if (!at) return std::nullopt;
   return Mismatch{fmt::format("{} contains this as plain text", output.name),
@@ -93,9 +93,9 @@ Verdict expect_no_match_or_text(Output output, const Regex& regex, std::string_v
                    {"hint", "EXPECT_REGEX_NONE reads it only as a regex"}}};
 }
 
-Verdict expect_absent(Output output, std::string_view forbidden,
-                      const std::function<Verdict(Output)>& check) {
-  if (Verdict verdict = check(output)) return verdict;
+MaybeMismatch expect_absent(Output output, std::string_view forbidden,
+                            const std::function<MaybeMismatch(Output)>& check) {
+  if (MaybeMismatch verdict = check(output)) return verdict;
   const auto names = [&](std::initializer_list<std::string_view> spellings) {
     return std::ranges::any_of(spellings, [&](auto each) { return contains(forbidden, each); });
   };
@@ -107,7 +107,7 @@ Verdict expect_absent(Output output, std::string_view forbidden,
   std::string shown =
       drops_colour ? matching::without_colour(output.text) : std::string(output.text);
   if (drops_returns) shown = replace_all(shown, "\r\n", "\n");
-  Verdict verdict = check({output.name, shown});
+  MaybeMismatch verdict = check({output.name, shown});
   if (verdict)
     verdict->notes.push_back({"note", "colour codes and carriage returns were left out"});
   return verdict;

@@ -84,7 +84,7 @@ std::string for_diff(std::string_view text, Exactness exactness) {
 
 }  // namespace
 
-Verdict expect_whole(Output output, std::string_view expected, Exactness exactness) {
+MaybeMismatch expect_whole(Output output, std::string_view expected, Exactness exactness) {
   if (significant(output.text, exactness) == significant(expected, exactness)) return std::nullopt;
   Mismatch mismatch{output.text.empty()
                         ? fmt::format("{} is empty", output.name)

@@ -39,6 +39,6 @@ std::string_view name_of(Builtin builtin) {
 
 Phase phase_of(Op op) { return kOperations.at(static_cast<std::size_t>(op)).phase; }
 
-Stage values_of(Op op) { return kOperations.at(static_cast<std::size_t>(op)).values; }
+Stage latest_stage_of(Op op) { return kOperations.at(static_cast<std::size_t>(op)).values; }
 
 }  // namespace tspec

@@ -24,8 +24,8 @@ inline constexpr Stage kFirstDimension = 2;  // and one more for each TABLE, EAC
 inline constexpr Stage kExpanded = kFirstDimension + kMaxNesting;
 inline constexpr Stage kStarted = kExpanded + 1;
 inline constexpr Stage kServicesUp = kStarted + 1;
-inline constexpr Stage kBeforeReady = kServicesUp + 1;
-inline constexpr Stage kFirstResult = kBeforeReady + 1;  // and one more for each THEN
+inline constexpr Stage kBackgroundsUp = kServicesUp + 1;
+inline constexpr Stage kFirstResult = kBackgroundsUp + 1;  // and one more for each THEN
 inline constexpr Stage kEnding = 1 << 30;
 
 // Bit set of what a test must provide for an expression to have a value.
@@ -95,7 +95,7 @@ struct Step {
 };
 
 // The latest stage whose values such a step may use: see operations.def.
-Stage values_of(Op op);
+Stage latest_stage_of(Op op);
 
 // What one NAME or SERVICE block does, with all its defaults.
 struct Procedure {
@@ -105,7 +105,7 @@ struct Procedure {
   const SourceFile* suite_file = nullptr;  // differs from `span.file` under EXTENDS
   std::string_view folder;                 // HERE
   Span span;
-  std::vector<const Step*> steps;  // sorted by Phase
+  std::vector<const Step*> steps;  // in the order in which they run
 };
 
 struct Traits;

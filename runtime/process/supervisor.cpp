@@ -164,7 +164,7 @@ void Supervisor::stop_shells(const std::vector<const Command*>& commands) {
   std::vector<const Command*> dying;
   for (const Command* command : commands) {
     if (!command->strict) continue;
-    command->strict->begin_stopping();
+    command->strict->begin_stopping(command->pid);
     if (command->exit || command->strict->reports_when_stopped() ||
         ProcessInfo{.pid = command->pid}.arguments() != command->shell_arguments)
       continue;

@@ -48,9 +48,9 @@ std::optional<Event> parse_event(std::string_view text) {
   constexpr std::size_t kFields = 11;
   const auto fields = split(text, "\t");
   if (fields.size() != kFields) return std::nullopt;
-  const auto kind =
-      named<Event::Kind>(fields[1], std::array{"failed", "succeeded", "undecided", "ended",
-                                               "crashed", "job", "running", "exit", "exec"});
+  const auto kind = named<Event::Kind>(
+      fields[1], std::array{"failed", "succeeded", "undecided", "ended", "crashed", "job",
+                            "unwatched", "running", "exit", "exec"});
   const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
   std::vector<int> statuses = numbers_in(fields[8]);
   if (!kind || !role || statuses.empty()) return std::nullopt;
@@ -84,10 +84,13 @@ bool Failure::is_of_preparation() const {
 void FailureLog::add(const Event& event) {
   using enum Event::Kind;
   if (event.kind == JobRunning) {
+    running_jobs_.erase(event.statuses[0]);
     if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
     return;
   }
   if (event.kind == Crashed) return add_crashes(event);
+  if (event.kind == Unwatched || (event.kind == Failed && !event.unstarted.empty() && !is_stopping))
+    return add_failure(event);
   if (event.kind == Ended || (is_stopping && event.kind == Failed)) add_crashes(event);
   has_said_terminated |=
       is_stopping && event.kind == Ended && event.statuses.back() == kSignalBase + SIGTERM;

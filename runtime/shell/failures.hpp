@@ -20,7 +20,8 @@ struct Event {
     Ended,       // statuses of which only a crash or a missing program counts
     Crashed,     // the same, with no known Site
     JobFailed,   // a background job whose status nobody waited for
-    JobRunning,  // still running when the shell exited; the status is its pid
+    Unwatched,   // the same, found by a stage of it or as tspec stops the shell
+    JobRunning,  // its pid, as its shell exits; without a site, as it is signalled
     Exit,
     Exec,
   };

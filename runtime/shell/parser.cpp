@@ -133,6 +133,7 @@ class Parser {
     if (!compound(made)) in_.unexpected("the function's body");
     --in_.function_depth;
     if (in_.awaits_here_document()) made.body_begin.reset();
+    made.is_subshell_function = made.kind == Kind::Subshell;
     made.kind = Kind::Function;
     made.words.clear();
   }

@@ -155,35 +155,43 @@ class Rewriter::Pass {
     rewriter_.starts_jobs_ = rewriter_.runs_commands_side_by_side = true;
     context.in_job = true;
     const std::size_t site = add_site({first.begin, statement.pipelines.back().end()});
-    insert(first.begin, after_arithmetic("++__tspec_in_job"));
-    if (statement.operators.empty() && first.negations.empty()) {
+    insert(first.begin, after_arithmetic("++__tspec_in_job,__tspec_enter"));
+    const bool is_plain = statement.operators.empty() && first.negations.empty();
+    std::size_t markers = 0;
+    if (is_plain) {
       // Anything around it would take its place as `$!`.
-      const bool is_pipeline = first.stages.size() > 1;
-      rewriter_.creates_markers |= is_pipeline;
-      if (is_pipeline) insert(first.begin, after_arithmetic("__tspec_enter"));
-      for (const Command& stage : first.stages) {
-        const bool is_earlier = &stage != &first.stages.back();
-        // Without a redirection of its own, a job would read /dev/null.
-        const bool is_simple = stage.kind == Kind::Simple;
-        if (is_earlier)
-          insert(stage.range.begin,
-                 is_simple ? "{ __tspec_begin_stage; <&0 " : "{ __tspec_begin_stage; { ");
-        children(stage, context);
-        if (is_earlier)
-          insert(stage.range.end,
-                 is_simple ? " & __tspec_await_stage; }" : "; } <&0 & __tspec_await_stage; }");
-      }
+      markers = job_stages(first, site, context);
     } else {
       insert(first.begin, "{ ");
       and_or(statement, context);
       insert(statement.pipelines.back().end(), "; }");
     }
-    const bool has_stages =
-        statement.operators.empty() && first.negations.empty() && first.stages.size() > 1;
-    const std::string note = fmt::format(" __tspec_started {} {:d};; esac{}", site,
-                                         first.stages.size() > 1, has_stages ? ";; esac" : "");
+    const std::string note =
+        fmt::format(" __tspec_started {} {:d} {};; esac", site, first.stages.size() > 1, markers);
     statement.ampersand ? insert(statement.ampersand->end, note + ";")
                         : insert(first.end(), ";" + note);
+  }
+
+  // Gives the number of markers that show that the job's files were opened.
+  std::size_t job_stages(const Pipeline& job, std::size_t site, Context context) {
+    rewriter_.creates_markers |= job.stages.size() > 1;
+    std::size_t markers = 0;
+    for (const Command& stage : job.stages) {
+      const bool is_earlier = &stage != &job.stages.back();
+      const bool is_simple = stage.kind == Kind::Simple;
+      // Without a redirection of its own, a job would read /dev/null.
+      if (is_earlier)
+        insert(stage.range.begin,
+               is_simple ? "{ __tspec_begin_stage; <&0 " : "{ __tspec_begin_stage; { ");
+      children(stage, context);
+      if (stage.has_fallible_redirection && markers < kMostMarkedStages &&
+          mark(stage, fmt::format("__tspec_run+{}", markers + 1), context))
+        ++markers;
+      if (is_earlier)
+        insert(stage.range.end,
+               fmt::format("{} & __tspec_await_stage {}; }}", is_simple ? "" : "; } <&0", site));
+    }
+    return markers;
   }
 
   // An `&&` that no `||` follows becomes a sequence, so that its left side is no condition.
@@ -236,9 +244,11 @@ class Rewriter::Pass {
       if ((stage.has_fallible_redirection || stage.has_fallible_expansion) &&
           i < kMostMarkedStages && mark(stage, fmt::format("__tspec_run+{}", i), context))
         marked |= std::uint64_t{1} << i;
-      if (!rewriter_.starts_jobs_ || stage.kind <= Kind::Subshell) continue;
+      const bool may_have_jobs = rewriter_.starts_jobs_ && stage.kind > Kind::Subshell;
+      // In a group, a stage reports its failure at once, and not only when the pipeline ends.
+      if (!may_have_jobs && (!rewriter_.will_be_stopped || stage.kind != Kind::Simple)) continue;
       edits_.text_of(start) = "{ ";
-      insert(stage.range.end, "; __tspec_leave_subshell; }");
+      insert(stage.range.end, may_have_jobs ? "; __tspec_leave_subshell; }" : "; }");
     }
     const bool is_search = context.decides_branch && stages.back().name() == "grep";
     enclose(opening, stages, marked, is_search ? "__tspec_search" : "__tspec_check");
@@ -327,8 +337,9 @@ class Rewriter::Pass {
                             (command.name() == "eval" && context.is_condition);
     if (command.kind == Kind::Function) context = {.in_function = true};
     context.in_loop |= command.kind == Kind::Loop;
+    const bool is_subshell = command.kind == Kind::Subshell || command.is_subshell_function;
     for (const List& body : command.bodies)
-      command.kind == Kind::Subshell ? subshell_body(body, context) : list(body, context);
+      is_subshell ? subshell_body(body, context) : list(body, context);
     context.is_condition = context.decides_branch = true;
     for (const List& condition : command.conditions) list(condition, context);
     if (command.kind != Kind::Function) return;

@@ -33,6 +33,8 @@ class Rewriter {
   std::string rewrite_command(std::string_view text);
   std::string rewrite_sourced(std::string_view text, const std::string& path);
 
+  bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
+
   std::vector<Site> sites = {{}};  // 0 stands for none
   bool creates_markers = false;
   std::vector<std::string> functions;

@@ -9,7 +9,7 @@ __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
 declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
   __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job}=0 \
-  __tspec_{raised,status,unstarted,eval_was_empty} __tspec_{jobs,stage_files,loaded_jobs}='()'
+  __tspec_{raised,status,unstarted,eval_was_empty} __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_stages=(0)
 # Arithmetic. A run of a site has a number of its own, with room for its stages. A command that was
@@ -192,8 +192,9 @@ __tspec_judge_loaded_jobs() {
   local __tspec_pid __tspec_stages
   for __tspec_pid in "${!__tspec_loaded_jobs[@]}"; do
     ((__tspec_loaded_jobs[__tspec_pid] == BASHPID)) || continue
-    if builtin kill -0 "$__tspec_pid" 2>/dev/null; then
-      [[ $1 != ended && $(builtin jobs -l) == *" $__tspec_pid "* ]] || continue
+    # It may end at any moment, and then be missing from the list.
+    if [[ $1 == ended || $(builtin jobs -l) != *" $__tspec_pid "* ]]; then
+      if builtin kill -0 "$__tspec_pid" 2>/dev/null; then continue; fi
     fi
     builtin wait "$__tspec_pid" 2>/dev/null || __tspec_stages=($?)
     [[ ${__tspec_stages-} != 13[2-69] ]] || __tspec_report crashed
@@ -207,17 +208,19 @@ __tspec_trapped() {
 }
 
 # A job is its shell, its site, and whether it is a pipeline. `!` is appended once it is signalled.
+# A third argument counts the markers that its redirections leave.
 __tspec_started() {
   { local -; builtin set +x; } 2>/dev/null
   __tspec_in_job=$((__tspec_in_job - 1)) __tspec_jobs[$!]="$BASHPID $1 $2"
-  (($2 == 0)) || __tspec_stage_files[$!]=$__tspec$((BASHPID << 38 | __tspec_count << 6))
+  __tspec_job_runs[$!]=$((BASHPID << 38 | __tspec_count << 6)) __tspec_markers[$!]="$3 $1"
+  (($2 == 0)) || __tspec_stage_files[$!]=$__tspec${__tspec_job_runs[$!]}
 }
 
 # Once a pipeline in the background has ended, bash keeps only its last stage's status. So each
 # other stage is the job of a subshell, which passes signals on and notes a failure in a file.
 __tspec_begin_stage() {
   { local __tspec_signal -; builtin set +x; } 2>/dev/null
-  __tspec_last_job=${!:-0} __tspec_signals=()
+  __tspec_earlier_job=${!:-0} __tspec_signals=()
   for __tspec_signal in HUP TERM USR1 USR2; do
     # shellcheck disable=SC2064  # The name is meant to be expanded now.
     builtin trap "__tspec_pass_on $__tspec_signal" "$__tspec_signal"
@@ -226,7 +229,7 @@ __tspec_begin_stage() {
 }
 
 __tspec_pass_on() {
-  ((${!:-0} != __tspec_last_job)) || builtin exit 143
+  ((${!:-0} != __tspec_earlier_job)) || builtin exit 143
   __tspec_signals+=("$1")
   builtin kill "-$1" $! 2>/dev/null || :
 }
@@ -239,9 +242,12 @@ __tspec_await_stage() {
     builtin wait $! || __tspec_status=$?
   done
   __tspec_stages=("$__tspec_status")
-  [[ $__tspec_status != 13[2-69] ]] || __tspec_report crashed
-  [[ ${__tspec_signals[*]} == *TERM* || " 0 129 130 141 143 " == *" $__tspec_status "* ]] ||
+  __tspec_site=$1
+  [[ $__tspec_status != 13[2-69] ]] || __tspec_report ended
+  if [[ ${__tspec_signals[*]} != *TERM* && " 0 129 130 141 143 " != *" $__tspec_status "* ]]; then
     builtin echo "$__tspec_status" >>"$__tspec$__tspec_run"
+    [[ ! -e $__tspec$__tspec_run.left ]] || __tspec_report unwatched
+  fi
   builtin exit "$__tspec_status"
 }
 
@@ -261,10 +267,17 @@ __tspec_kill_stages() {
   done
 }
 
-# Sets __tspec_status if it is 0 and an earlier stage of this job has failed.
+# Sets __tspec_status if it is 0 and an earlier stage of this job has failed. Reports a redirection
+# that the job could not open.
 __tspec_read_stages() {
-  [[ $__tspec_status == 0 && $1 != *[!0-9]* && -s ${__tspec_stage_files[$1]-} ]] || return 0
-  builtin read -r __tspec_status <"${__tspec_stage_files[$1]}"
+  [[ $1 != *[!0-9]* ]] || return 0
+  [[ $__tspec_status != 0 || ! -s ${__tspec_stage_files[$1]-} ]] ||
+    builtin read -r __tspec_status <"${__tspec_stage_files[$1]}"
+  local __tspec_i=${__tspec_markers[$1]-0 0} __tspec_stages=(1)
+  local __tspec_site=${__tspec_i#* }
+  for ((__tspec_i = ${__tspec_i% *}; __tspec_status == 1 && __tspec_i > 0; __tspec_i--)); do
+    [[ -e $__tspec$((__tspec_job_runs[$1] + __tspec_i)) ]] || __tspec_report failed 0 '' 0
+  done
 }
 
 # Sets __tspec_status to a job's, and __tspec_site. Fails unless that job of this shell is over.
@@ -318,7 +331,11 @@ __tspec_leave_jobs() {
   __tspec_judge_loaded_jobs ended
   ((${#__tspec_jobs[@]})) || return 0
   __tspec_judge_jobs ended
-  ((${#__tspec_jobs[@]})) || return 0
+  [[ " ${__tspec_jobs[*]}" == *" $BASHPID "* ]] || return 0
+  # From now on, a stage that fails says so itself.
+  for __tspec_pid in "${!__tspec_stage_files[@]}"; do
+    [[ ${__tspec_jobs[__tspec_pid]-} != "$BASHPID "*1 ]] || : >"${__tspec_stage_files[__tspec_pid]}.left"
+  done
   builtin command -p sleep 0.02 || :
   __tspec_judge_jobs ended
   for __tspec_pid in "${!__tspec_jobs[@]}"; do
@@ -330,7 +347,7 @@ __tspec_leave_jobs() {
 
 __tspec_leave_subshell() {
   { local __tspec_last=$? -; builtin set +x; } 2>/dev/null
-  __tspec_judge_jobs ended
+  __tspec_leave_jobs
   builtin enable exit
   builtin exit "$__tspec_last"
 }
@@ -339,13 +356,37 @@ __tspec_leave_subshell() {
 __tspec_note_jobs() {
   local __tspec_pid __tspec_words
   builtin printf -v __tspec_words ' %s ' "${@:2}"
+  # The job of a subshell is tspec's to judge by now.
+  for __tspec_pid in "${@:2}"; do
+    local __tspec_site=0 __tspec_stages=("$__tspec_pid")
+    [[ $1 != signal || $__tspec_pid == *[!0-9]* || -n ${__tspec_jobs[__tspec_pid]-} ]] || __tspec_report running
+  done
   for __tspec_pid in "${!__tspec_jobs[@]}"; do
     [[ $__tspec_words == *[\ -]"$__tspec_pid "* || $__tspec_words == *' %'* ||
       $__tspec_words == *' -n '* ]] || continue
     [[ ${__tspec_jobs[__tspec_pid]} != *\ *\ 1* ]] || __tspec_has_pipeline=1
-    [[ -s ${__tspec_stage_files[__tspec_pid]-} ]] || __tspec_jobs[__tspec_pid]+='!'
+    if [[ ! -s ${__tspec_stage_files[__tspec_pid]-} ]] && builtin kill -0 "$__tspec_pid" 2>/dev/null; then
+      __tspec_jobs[__tspec_pid]+='!'
+    fi
     [[ $1 != forget ]] || builtin unset "__tspec_jobs[$__tspec_pid]"
   done
+}
+
+# `wait -n` misses a job that bash has dropped from its table, so one that has ended comes first.
+__tspec_wait_for_next() {
+  local __tspec_id __tspec_status=0
+  for __tspec_id in "${!__tspec_jobs[@]}" ''; do
+    [[ -n $__tspec_id && ${__tspec_jobs[__tspec_id]} == "$BASHPID "* ]] || continue
+    builtin kill -0 "$__tspec_id" 2>/dev/null || break
+  done
+  [[ -n $__tspec_id ]] || builtin wait -n -p __tspec_id || __tspec_status=$?
+  if [[ -n ${__tspec_id-} ]]; then
+    wait "$__tspec_id" || return
+  elif [[ $__tspec_status == 127 && " ${__tspec_jobs[*]}" == *" $BASHPID "* && ${1-} != again ]]; then
+    __tspec_wait_for_next again || return
+  else
+    return "$__tspec_status"
+  fi
 }
 
 wait() {
@@ -354,6 +395,9 @@ wait() {
     __tspec_judge_loaded_jobs all
     __tspec_judge_jobs all
     ((__tspec_status <= 128)) || return "$__tspec_status"
+  elif [[ $# == 1 && $1 == -n ]]; then
+    __tspec_wait_for_next || return
+    return
   else
     __tspec_note_jobs forget "$@"
   fi
@@ -423,7 +467,16 @@ eval "${__tspec_posix-}"
 # The TERM trap of a shell that tspec will stop: a stage or a job may have crashed long before.
 __tspec_terminated() {
   __tspec_trapped
-  __tspec_report_ended_jobs
+  local __tspec_pid __tspec_alive=''
+  [[ ! -e ${__tspec}alive ]] || IFS='' builtin read -r __tspec_alive <"${__tspec}alive"
+  for __tspec_pid in "${!__tspec_jobs[@]}"; do
+    __tspec_reap "$__tspec_pid" ended || continue
+    if [[ -n $__tspec_alive && $__tspec_alive != *" $__tspec_pid "* || -s ${__tspec_stage_files[__tspec_pid]-} ]]; then
+      __tspec_report unwatched
+    else
+      __tspec_report ended
+    fi
+  done
   builtin trap - TERM
   builtin kill -TERM $$
 }

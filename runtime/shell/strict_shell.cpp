@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+#include <cstring>
 
 #include "base/files.hpp"
+#include "base/linux/processes.hpp"
 #include "base/strings.hpp"
 #include "runtime/shell/quoting.hpp"
 
@@ -28,10 +31,12 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
   std::vector<std::string_view> texts = {script};
   for (const SourcedFile& file : sourced) texts.emplace_back(file.text);
   Rewriter rewriter(texts);
+  rewriter.will_be_stopped = is_meant_to_be_stopped;
   const std::vector<std::string> helpers =
       mapped(sourced, [&](auto& file) { return rewriter.rewrite_sourced(file.text, file.path); });
   std::string command = rewriter.rewrite_command(script);
   has_files_ = rewriter.creates_markers;
+  loads_code_ = rewriter.loads_code;
   log_.sites = std::move(rewriter.sites);
 
   number_ = folder.subscribe(log_);
@@ -78,8 +83,15 @@ std::string StrictShell::write_file(std::string_view text, const std::string& or
   return shell_quoted(path);
 }
 
-void StrictShell::begin_stopping() {
+void StrictShell::begin_stopping(pid_t shell) {
   folder_.read_events();
+  // A job that is not among these has ended by itself.
+  if (reports_when_stopped_ && !log_.is_stopping) {
+    const auto pid_of = [](const ProcessInfo& process) { return std::to_string(process.pid); };
+    has_files_ = true;
+    create_file(fmt::format("{}/{}.alive", folder_.path(), number_),
+                " " + join(descendants(shell), " ", pid_of) + " \n", 0600);
+  }
   log_.is_stopping = true;
 }
 
@@ -88,6 +100,21 @@ std::optional<Failure> StrictShell::judge(std::optional<int> exit_status) {
   std::optional<Failure> failure = exit_status ? log_.failure_after(*exit_status) : log_.failure();
   is_failure_judged_ |= failure.has_value();
   return failure;
+}
+
+// Of such a job bash keeps only the last stage's status, so its notice is all that is left.
+void StrictShell::look_for_crashed_pipeline(std::string_view output) {
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
+    const std::size_t at = output.find(fmt::format(" {} ", strsignal(signal)));
+    if (!loads_code_ || at == std::string_view::npos) continue;
+    const std::string_view notice = output.substr(at, 500);
+    const auto is_own = [&](const Site& site) {
+      return site.stages.size() > 1 && contains(output, "| " + site.stages.back().text);
+    };
+    if (at > 0 && std::isdigit(output[at - 1]) && contains(notice, "  | ") &&
+        std::ranges::none_of(log_.sites, is_own))
+      log_.add({.kind = Event::Kind::Crashed, .statuses = {128 + signal}});
+  }
 }
 
 std::optional<Failure> StrictShell::unjudged_failure() {

@@ -28,11 +28,13 @@ class StrictShell {
   const FailureLog& log() const { return log_; }
 
   // Call before tspec signals it.
-  void begin_stopping();
+  void begin_stopping(pid_t shell);
   // If true, on SIGTERM the shell waits for its command and reports how that ended.
   bool reports_when_stopped() const { return reports_when_stopped_; }
   bool is_stopping() const { return log_.is_stopping; }
 
+  // In the background of loaded code. Call before judge().
+  void look_for_crashed_pipeline(std::string_view output);
   // The command's failure, if any. `exit_status` is absent if the shell did not exit by itself.
   std::optional<Failure> judge(std::optional<int> exit_status);
   // A failure that arrived after judge(), as from a substitution that outlived the shell.
@@ -46,6 +48,7 @@ class StrictShell {
   std::size_t number_ = 0;
   std::vector<std::string> arguments_;
   bool has_files_ = false;
+  bool loads_code_ = false;
   bool reports_when_stopped_ = false;
   bool is_failure_judged_ = false;
 };

@@ -15,7 +15,7 @@ inline constexpr std::size_t kLargestReport = 10'000;
 inline Output output(std::string_view text) { return {"the output", text}; }
 
 // The message, the notes and the diff, a line each; "holds" if there is no mismatch.
-inline std::string report(const Verdict& verdict) {
+inline std::string report(const MaybeMismatch& verdict) {
   if (!verdict) return "holds";
   std::string text = verdict->message + "\n";
   for (const Note& note : verdict->notes) text += note.label + ": " + note.text + "\n";
