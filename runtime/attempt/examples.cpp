@@ -36,6 +36,9 @@ AttemptExamples::AttemptExamples(Attempt& attempt, const SearchStep& search)
   const Needs needs = needs_of_steps(all_steps(*attempt.test.procedure));
   can_call_in_place_ = !find_step<RunStep>(search.example->steps) && (needs & kNeedsNative) &&
                        !(needs & kNeedsProcess);
+  only_evaluates_ = !(needs & kNeedsProcess) &&
+                    std::ranges::all_of(search.example->steps,
+                                        is<DrawStep, AssumeStep, LabelStep, ExpectTrueStep>);
   attempt.evaluator.choices = &choices;
   attempt.evaluator.start_examples();
 }
@@ -49,14 +52,22 @@ void AttemptExamples::end_example() {
 
 ExampleOutcome AttemptExamples::run(std::optional<std::size_t> pinned) {
   constexpr unsigned kRunsPerLook = 32;
-  end_example();
+  // An execution that only evaluated expressions, and passed, is as good as a new one.
+  if (only_evaluates_ && last_ && last_->execution.is_passing()) {
+    last_->state.remove_folders();
+    last_->state.labels.clear();
+    last_->execution.stage = kServicesUp;
+  } else {
+    end_example();
+    last_.emplace(attempt_);
+  }
   attempt_.evaluator.next_example();
-  auto& [state, execution] = last_.emplace(attempt_);
+  auto& [state, execution] = *last_;
   execution.example = &state;
   state.known_failures = &known_failures;
   const bool should_look = ++runs_ % kRunsPerLook == 0 && !attempt_.calls_in_place;
   if (should_look && attempt_.worker.signals.is_cancelled()) return ExampleOutcome::Cancelled;
-  if (pinned) state.pinned = attempt_.settings.pinned.at(*pinned);
+  state.pinned = pinned ? attempt_.settings.pinned.at(*pinned) : nullptr;
   execution.run(*search_.example);
   if (context.empty() && !execution.result.context.empty()) context = execution.result.context;
   switch (execution.result.status) {

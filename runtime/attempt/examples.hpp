@@ -43,6 +43,7 @@ class AttemptExamples : public Examples {
   const SearchStep& search_;
   std::optional<Example> last_;
   bool can_call_in_place_;  // its only subjects are NATIVE
+  bool only_evaluates_;
   std::size_t older_commands_;
   unsigned runs_ = 0;
 };

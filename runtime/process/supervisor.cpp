@@ -21,7 +21,7 @@ constexpr std::size_t kMostFailedOrphans = 5;
 }  // namespace
 
 void WorkerSignals::beat() const {
-  if (heartbeat) heartbeat->fetch_add(1, std::memory_order_relaxed);
+  if (heartbeat) heartbeat->store(1, std::memory_order_relaxed);
 }
 
 bool WorkerSignals::is_cancelled() const {

@@ -71,7 +71,8 @@ def bench_regex(build: Path) -> None:
     log = "".join(f"line {i:07} of an ordinary log, with nothing in it\n" for i in range(10**6))
     Path("log").write_text(log[:50_000_000].rpartition("\n")[0] + "\nERROR 42: the end\n")
     for pattern in (r"^ERROR \d+: .*end$", r"\b(fatal|ERROR)\s+\d+"):
-        Path("log.tspec").write_text(f"NAME log\nRUN cat log\nEXPECT {pattern}\n")
+        Path("log.tspec").write_text(
+            f"NAME log\nRUN cat {{{{ROOT}}}}/log\nEXPECT {pattern}\n")
         own, grep = interleaved(31, [str(build / "tspec"), "run", "log.tspec"],
                                 ["/bin/sh", "-c", 'cat log | grep -cP "$0" > count', pattern])
         report_ratio(f"{pattern} in 50 MB: {own * 1000:.0f} ms", own,

@@ -35,7 +35,7 @@ def suite(command: str) -> str:
 
 def script() -> dict[str, str]:
     lines = [f'if [ "$1" -le {limit} ]; then echo {limit}; exit 0; fi\n' for limit in LIMITS]
-    return {"a.sh": "".join(lines), "a.tspec": suite("sh a.sh")}
+    return {"a.sh": "".join(lines), "a.tspec": suite("sh {{ROOT}}/a.sh")}
 
 
 def compiled() -> dict[str, str]:
@@ -43,7 +43,7 @@ def compiled() -> dict[str, str]:
     head = "#include <stdio.h>\n#include <stdlib.h>\nint main(int, char** words) {\n"
     return {
         "a.c": f"{head}  int n = atoi(words[1]);\n{lines}}}\n",
-        "a.tspec": "SUITE\nBUILD cc -o a a.c\n\n" + suite("./a"),
+        "a.tspec": "SUITE\nBUILD cc -o a a.c\n\n" + suite("{{ROOT}}/a"),
     }
 
 
@@ -51,8 +51,8 @@ def slow() -> dict[str, str]:
     """The worst case: with one test, stopping at the first failure saves nothing."""
     values = [limit + offset for limit in LIMITS for offset in (0, 1)]
     answers = " ".join(str(limit) for n in values for limit in LIMITS if 0 <= limit - n < 10)
-    loop = f"for n in {' '.join(map(str, values))}; do sh a.sh $n || echo failed; done | xargs"
-    work = "head -c 20000000 /dev/zero | sha256sum >/dev/null"
+    loop = f"for n in {' '.join(map(str, values))}; do sh $A $n || echo failed; done | xargs"
+    work = "A={{ROOT}}/a.sh; head -c 20000000 /dev/zero | sha256sum >/dev/null"
     return script() | {"a.tspec": f"NAME all\nRUN {work}; {loop}\nEXPECT_OUTPUT {answers}\n"}
 
 
