@@ -25,6 +25,10 @@ Pipe make_pipe() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
+Descriptor open_descriptor(const std::string& path, int flags) {
+  return Descriptor(checked(open(path.c_str(), flags | O_CLOEXEC), "cannot open " + path));
+}
+
 void set_nonblocking(int fd) { checked(fcntl(fd, F_SETFL, O_NONBLOCK), "cannot set up a pipe"); }
 
 void read_all(int fd, std::string_view what, const std::function<void(std::string_view)>& take) {

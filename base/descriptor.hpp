@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -36,6 +37,7 @@ int checked(int result, std::string_view what);
 
 // Both ends are close-on-exec, like every descriptor in tspec.
 Pipe make_pipe();
+Descriptor open_descriptor(const std::string& path, int flags);
 void set_nonblocking(int fd);
 // Reads to the end, and gives each piece to `take`.
 void read_all(int fd, std::string_view what, const std::function<void(std::string_view)>& take);

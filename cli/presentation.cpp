@@ -40,7 +40,7 @@ Presentation::Presentation(PresentationOptions options)
             screen.write(with_wrapped_advice(text, screen.columns()));
           },
           {.palette = screen.palette(),
-           .live = screen.is_terminal(),
+           .live = screen.is_terminal() && !options.asks_questions,
            .verbose = options.verbose,
            .announce_starts = options.announces_starts,
            .skips_fail = options.no_skips,

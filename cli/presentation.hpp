@@ -17,6 +17,7 @@ struct PresentationOptions {
   bool announces_starts = false;
   bool no_skips = false;
   bool is_shadow = false;
+  bool asks_questions = false;  // so no progress bar may be drawn over them
 };
 
 class Presentation {

@@ -13,7 +13,7 @@ void add_definitions(Subcommand& command, InputOptions& inputs) {
 }
 
 void add_inputs(Subcommand& command, InputOptions& inputs) {
-  command.option("paths", inputs.paths, "", "Suites, or folders of them (default: the root)");
+  command.option("paths", inputs.paths, "", "Suites, folders or FILE:LINE (default: the root)");
   add_definitions(command, inputs);
 }
 

@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp expressions/*.cpp load/*.cpp lowering/
 tspec_library(tspec_checker
   SOURCES ${sources}
   USES tspec_grammar tspec_plan tspec_regex tspec_stdlib
-  HIDES tspec_shell)
+  HIDES tspec_matching tspec_shell)
 
 file(GLOB sources CONFIGURE_DEPENDS codegen/*.cpp expand/*.cpp)
 tspec_library(tspec_compiler SOURCES ${sources} USES tspec_checker tspec_values HIDES llvm_orc)

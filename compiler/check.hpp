@@ -20,6 +20,8 @@ struct CheckRequest {
   std::filesystem::path working_folder;
   std::filesystem::path project_file;  // empty if there is none
   std::vector<std::filesystem::path> suites;
+  // The suites that were named only as FILE:LINE, with those lines.
+  std::multimap<std::filesystem::path, std::size_t> lines;
   // All suites of the project. A file's stem names its suite only if it is unique among these.
   std::vector<std::filesystem::path> all_suites;
   // Further files in which EXTENDS may look for a suite. Called only if there is an EXTENDS.

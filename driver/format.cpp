@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "driver/project.hpp"
 #include "grammar/format.hpp"
+#include "grammar/transcript.hpp"
 #include "tools/selection/discovery.hpp"
 
 namespace tspec {
@@ -53,6 +54,8 @@ std::vector<std::string> files_to_format(std::vector<std::string> paths) {
 }
 
 std::string formatted(const SourceFile& file, Notices& notices) {
+  // A page or a cram file has no layout of tspec's.
+  if (document_format(file)) return std::string(file.text());
   Diagnostics diagnostics;
   if (auto text = format_safely(file, diagnostics)) return std::move(*text);
   for (const Diagnostic& diagnostic : diagnostics.sorted()) notices.show(diagnostic);

@@ -7,9 +7,11 @@
 
 #include "base/files.hpp"
 #include "base/ranges.hpp"
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "compiler/expressions/library.hpp"
 #include "grammar/fragments.hpp"
+#include "grammar/transcript.hpp"
 #include "tools/selection/discovery.hpp"
 
 namespace tspec {
@@ -86,6 +88,22 @@ fs::path absolute_path(const std::string& written) {
                                   : folder_path(path.parent_path()) / path.filename();
 }
 
+// FILE:LINE, also with a column as messages have it, unless a file has that whole name.
+std::pair<std::string, std::optional<std::size_t>> split_off_line(std::string path) {
+  std::optional<std::size_t> line;
+  std::error_code missing;
+  const std::string whole = path;
+  for (int numbers = 0; numbers < 2 && !fs::exists(path, missing) && contains(path, ":");
+       ++numbers) {
+    const auto number = parse_int(path.substr(path.rfind(':') + 1));
+    if (number < 0) break;
+    line = *number;
+    path.erase(path.rfind(':'));
+  }
+  if (!fs::is_regular_file(path, missing)) return {whole, std::nullopt};
+  return {path, line};
+}
+
 void choose_root(CheckRequest& request, Finder& finder) {
   if (request.suites.empty()) return;
   const fs::path& first = request.suites[0];
@@ -153,6 +171,8 @@ void respell_suites(CheckRequest& request) {
 bool looks_like_suite(const fs::path& path) {
   if (path.extension() == ".tspec") return true;
   if (!fs::is_regular_file(path)) return false;
+  if (path.extension() == ".t" && document_format({path, read_or_empty(path, kMaxFileBytes)}))
+    return true;
   std::ifstream file(path);
   for (std::string line;
        std::getline(file, line) && !line.starts_with('{') && !line.starts_with('<');) {
@@ -160,6 +180,11 @@ bool looks_like_suite(const fs::path& path) {
       return true;
   }
   return false;
+}
+
+bool names_suite_or_line(const std::string& word) {
+  std::error_code missing;
+  return fs::is_regular_file(split_off_line(word).first, missing);
 }
 
 const Disk& real_disk() {
@@ -197,12 +222,20 @@ CheckRequest locate(const InputOptions& options) {
   CheckRequest request = request_in_working_folder(options);
   const fs::path here = request.working_folder;
   Finder finder(here);
-  Paths paths = mapped(options.paths, absolute_path);
-  if (paths.empty()) paths.push_back(finder.project_of(here).value_or(here));
-  for (const fs::path& path : paths) {
-    std::ranges::copy(fs::is_directory(path) ? finder.suites_under(path) : Paths{path},
-                      std::back_inserter(request.suites));
-  }
+  Paths paths;
+  std::set<fs::path> whole_suites;
+  const auto add = [&](const fs::path& path, std::optional<std::size_t> line) {
+    paths.push_back(path);
+    for (const fs::path& suite : fs::is_directory(path) ? finder.suites_under(path) : Paths{path}) {
+      request.suites.push_back(suite);
+      line ? void(request.lines.emplace(suite, *line)) : void(whole_suites.insert(suite));
+    }
+  };
+  for (const auto& [path, line] : mapped(options.paths, split_off_line))
+    add(absolute_path(path), line);
+  if (paths.empty()) add(finder.project_of(here).value_or(here), std::nullopt);
+  std::erase_if(request.lines,
+                [&](const auto& entry) { return whole_suites.contains(entry.first); });
   // With no suite, the project file is still checked: a mistake in it may be the cause.
   if (const auto& project = finder.project_of(paths[0]); project && request.suites.empty()) {
     request.suites.push_back(*project / kProjectFile);

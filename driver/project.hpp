@@ -11,6 +11,9 @@ const Disk& real_disk();
 // Whether the file has a suite's name, or contains a test.
 bool looks_like_suite(const std::filesystem::path& path);
 
+// Whether it is FILE or FILE:LINE.
+bool names_suite_or_line(const std::string& word);
+
 // Both throw UserError. The first has no suites yet, and no project.
 CheckRequest request_in_working_folder(const InputOptions& options);
 CheckRequest locate(const InputOptions& options);

@@ -43,6 +43,42 @@ Selection with_rows(Selection selection, const std::vector<Test>& tests) {
   return selection;
 }
 
+bool holds_line(const Layer& block, std::size_t line) {
+  Span whole = block.head->span;
+  const auto widen = [&](const Directive* directive) {
+    whole = {whole.file, std::min(whole.begin, directive->span.begin),
+             std::max(whole.end, directive->span.end)};
+  };
+  std::ranges::for_each(block.directives, widen);
+  for (const Layer& step : block.steps) {
+    widen(step.head);
+    std::ranges::for_each(step.directives, widen);
+  }
+  return block.document ||
+         (whole.position().line <= line && line <= whole.file->position(whole.end).line);
+}
+
+// Of a suite that was named as FILE:LINE, keeps only the tests whose blocks hold such a line.
+void narrow_to_lines(std::vector<const Test*>& tests, const CheckRequest& request,
+                     const Program& program) {
+  std::map<const SourceFile*, std::set<std::uint32_t>> wanted;
+  for (const auto& [path, line] : request.lines) {
+    const auto unit =
+        std::ranges::find(program.units, real_disk().identity(path),
+                          [](const Unit& each) { return real_disk().identity(each.path); });
+    const auto block = std::ranges::find_if(
+        unit->tests, [&, at = line](const Layer& test) { return holds_line(test, at); });
+    if (block == unit->tests.end())
+      throw NothingSelected(fmt::format("line {} of {} is in no test", line, unit->source->name()));
+    wanted[unit->source.get()].insert(block->head->span.begin);
+  }
+  std::erase_if(tests, [&](const Test* test) {
+    const auto& [file, begin, end] = test->procedure->span;
+    const auto found = wanted.find(test->identity.suite_file);
+    return found != wanted.end() && (file != found->first || !found->second.contains(begin));
+  });
+}
+
 }  // namespace
 
 Workspace::Workspace(const InputOptions& inputs, Notices& notices, Warnings warnings)
@@ -66,6 +102,14 @@ Workspace::Workspace(const InputOptions& inputs, Notices& notices, Warnings warn
   if (diagnostics.has_errors()) {
     throw UserError(fmt::format("found {}, so nothing was run; `tspec explain CODE` says more",
                                 counted(errors, "error")));
+  }
+  for (const Unit& unit : program_->units) {
+    const auto is_named = [&](const std::string& path) {
+      return path.ends_with(unit.path.filename().native());
+    };
+    if (unit.document && unit.tests.empty() && std::ranges::any_of(inputs.paths, is_named))
+      notices.warn(unit.source->name() +
+                   " has no `console` block with a command, so it is no test");
   }
   for (const auto& [name, suggestion] : program_->unused_settings) {
     const std::string problem = fmt::format("--set {0}: no test uses {{{{{0}}}}}", name);
@@ -91,6 +135,7 @@ std::vector<const Test*> Workspace::select(const Selection& wanted) const {
                               : "the suites hold no test");
   }
   std::vector<const Test*> selected = tspec::select(tests_, selection);
+  if (!request_.lines.empty()) narrow_to_lines(selected, request_, *program_);
   // One wrong id among several would otherwise go unnoticed.
   std::set<std::string_view> unknown(selection.ids.begin(), selection.ids.end());
   for (const Test& test : tests_) {

@@ -1,3 +1,3 @@
 tspec_library(tspec_grammar
   USES tspec_base
-  HIDES taocpp::pegtl)
+  HIDES taocpp::pegtl ${CMARK_LIBRARY})

@@ -115,6 +115,8 @@ template <> struct Action<rules::FirstText> : AddPart<&TreeBuilder::first_text> 
 template <> struct Action<rules::IndentedText> : AddPart<&TreeBuilder::indented_text> {};
 // clang-format on
 
+}  // namespace
+
 // What passes this check, the grammar reads to its end.
 std::optional<Diagnostic> find_non_text(const SourceFile& file) {
   const std::string_view text = file.text();
@@ -123,7 +125,7 @@ std::optional<Diagnostic> find_non_text(const SourceFile& file) {
     return Diagnostic{Code::NotText, {&file, offset, offset + 1}, message, fix};
   };
   if (const auto at = text.find('\0'); at != std::string_view::npos) {
-    return fault(at, "this is a binary file, or UTF-16 text", "save suites as UTF-8");
+    return fault(at, "this is a binary file, or UTF-16 text", "save it as UTF-8");
   }
   if (const auto* at = utf8::find_invalid(text.begin(), text.end()); at != text.end()) {
     return fault(at - text.begin(), "this is not UTF-8 text", "save the file as UTF-8");
@@ -137,8 +139,6 @@ std::optional<Diagnostic> find_non_text(const SourceFile& file) {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 SyntaxTree parse(const SourceFile& file, Diagnostics& diagnostics) {
   if (auto fault = find_non_text(file)) {

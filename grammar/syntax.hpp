@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -68,6 +69,9 @@ struct SyntaxTree {
   std::vector<Line> lines;
   std::vector<Block> blocks;
 };
+
+// Finds what keeps a file from being UTF-8 text with LF or CRLF line ends.
+std::optional<Diagnostic> find_non_text(const SourceFile& file);
 
 // Reports syntax errors and recovers from them.
 SyntaxTree parse(const SourceFile& file, Diagnostics& diagnostics);

@@ -8,6 +8,7 @@
 #include "compiler/expand/resolve.hpp"
 #include "driver/run_planner.hpp"
 #include "driver/shard.hpp"
+#include "driver/unused_files.hpp"
 
 namespace tspec {
 namespace {
@@ -67,10 +68,15 @@ int list(const ListOptions& options) {
   return kAllWell;
 }
 
-int check(const InputOptions& inputs) {
-  const auto& workspace = until_exit<Workspace>(inputs, notices(), Workspace::Warnings::Show);
+int check(const InputOptions& inputs, bool lists_unused) {
+  auto& workspace = until_exit<Workspace>(inputs, notices(), Workspace::Warnings::Show);
   const std::size_t files = workspace.request().suites.size();
   if (files == 0) throw NothingSelected("found no suite; `tspec init` writes a first one");
+  if (lists_unused) {
+    const std::vector<std::string> unused = find_unused_files(workspace);
+    for (const std::string& path : unused) standard_output().write(printable_line(path) + "\n");
+    return unused.empty() ? kAllWell : kTestFailed;
+  }
   standard_output().write(fmt::format(
       "checked {} in {}: no errors, {}\n", counted(workspace.all_tests().size(), "test"),
       counted(files, "file"), counted(workspace.warning_count(), "warning")));
@@ -96,7 +102,10 @@ void add_check(Subcommand top) {
   Subcommand command = top.subcommand("check", "Find mistakes in suites, and run nothing");
   auto& inputs = command.make<InputOptions>();
   add_inputs(command, inputs);
-  command.action([&] { return check(inputs); });
+  auto& lists_unused = command.make<bool>();
+  command.flag("--unused", lists_unused, "List the expected files that no test uses")
+      .excludes("paths");
+  command.action([&] { return check(inputs, lists_unused); });
 }
 
 }  // namespace tspec

@@ -4,6 +4,7 @@
 #include "base/visible.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/presentation.hpp"
+#include "cli/review.hpp"
 #include "cli/shared_options.hpp"
 #include "driver/run/run.hpp"
 #include "driver/run/watcher.hpp"
@@ -21,16 +22,20 @@ struct RunArguments {
   RunRequest request;
   bool no_skips = false;
   bool watches = false;
+  bool reviews = false;
 };
 
 int run_once(const RunArguments& arguments) {
-  const RunRequest& request = arguments.request;
+  RunRequest request = arguments.request;
   Presentation presentation({.reports = request.reports,
                              .reports_passing_output = request.report_output,
                              .verbose = request.verbose,
                              .announces_starts = request.no_capture,
                              .no_skips = arguments.no_skips,
-                             .is_shadow = request.shard.is_shadow});
+                             .is_shadow = request.shard.is_shadow,
+                             .asks_questions = arguments.reviews});
+  if (arguments.reviews) request.reviewer = reviewer_on(presentation.screen);
+  request.update |= arguments.reviews;
   if (!request.cluster.task) presentation.files.empty_earlier_reports();
   return presentation.present([&] {
     return until_exit<Run>(request, notices(), presentation.screen.fd())
@@ -113,7 +118,7 @@ void add_cluster(Subcommand& run, ClusterOptions& cluster, const ShardOptions& s
   run.heading("Shards");
   Option on = run.option("--on", cluster.on, "", "Run on a cluster").among({"slurm"});
   for (const char* local :
-       {"--shard", "--watch", "--update", "--update-slo", "--no-capture", "--replay"})
+       {"--shard", "--watch", "--update", "--review", "--update-slo", "--no-capture", "--replay"})
     on.excludes(local);
   run.option("--shards", cluster.shards, "N", "Tasks on the cluster (default: by the TARGET)")
       .between(1, kMostRepeats);
@@ -134,7 +139,7 @@ void add_cluster(Subcommand& run, ClusterOptions& cluster, const ShardOptions& s
 
 void add_run(Subcommand top) {
   Subcommand run = top.subcommand("run", "Run tests");
-  auto& [request, no_skips, watches] = add_run_options(run);
+  auto& [request, no_skips, watches, reviews] = add_run_options(run);
   add_narrowing(run, request.inputs, request.selection);
   run.option("--repeat", request.repeat, "N", "Run each test this many times")
       .between(1, kMostRepeats);
@@ -144,6 +149,7 @@ void add_run(Subcommand top) {
   run.flag("--no-history", request.no_history, "Neither read nor write the history");
   run.flag("--no-cache", request.no_cache, "Neither reuse nor store passes");
   run.flag("--update", request.update, "Rewrite snapshots that no longer match");
+  run.flag("--review", reviews, "The same, but show each change and ask");
   run.flag("--update-slo", request.update_slo, "Raise breached SLO thresholds");
   run.option("--profile", request.profile.name, "NAME",
              "How hard to try properties: dev, ci, deep");

@@ -61,7 +61,7 @@ class Resolver {
 bool decides_what_runs(const Step* step) {
   return is<BuildStep, NeedStep, ShellStep, CleanEnvStep, KeepEnvStep, EnvStep, BinStep, SourceStep,
             CwdStep, AfterStep, ProgramStep, TerminalStep, CopyStep, FileStep, SetupStep,
-            IsolateStep, BeforeStep, InputStep, RunStep, CleanupStep>(step);
+            IsolateStep, BeforeStep, InputStep, RunStep, CleanupStep, MockStep>(step);
 }
 
 // Reports and plans store hashes, so this never changes.
@@ -106,6 +106,12 @@ std::string hash_of(const Test& test, const World& world, const MachineCode& cod
   add(suffix.substr(0, suffix.rfind(']') + 1));
   for (const Step* step : all_steps(*test.procedure)) {
     if (const auto* draw = as<DrawStep>(*step)) add(on_one_line(draw->generator->span.text()));
+    if (const auto* transcript = as<TranscriptStep>(*step)) {
+      for (const op::Exchange& exchange : transcript->exchanges) {
+        add(exchange.file.value_or("$"));
+        add(resolver.resolve(exchange.command, kEnding, true));
+      }
+    }
     if (!decides_what_runs(step)) continue;
     add(name_of(step->op));
     add(qualifier_of(*step));

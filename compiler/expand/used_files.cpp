@@ -21,6 +21,7 @@ std::span<const Template> paths_of(const Step& step) {
   if (is<InputsStep, BinStep>(&step)) return as<op::Words>(step)->words;
   if (is<SourceStep, CwdStep>(&step)) return {&as<op::Path>(step)->path, 1};
   if (is<ExpectFileStep, ExpectJsonStep>(&step)) return {&as<op::FileCheck>(step)->path, 1};
+  if (const auto* tree = as<ExpectTreeStep>(step)) return {&tree->golden, 1};
   const auto* copy = as<CopyStep>(step);
   return copy ? std::span(&copy->from, 1) : std::span<const Template>();
 }
@@ -171,11 +172,12 @@ void add_used_files(Program& program, const std::vector<Test>& tests, const Worl
 DefiningFiles defining_files_of(const Test& test, const World& world, const MachineCode& code) {
   DefiningFiles files;
   for (const Step* step : all_steps(*test.procedure)) {
-    if (!is<ExpectFileStep, ExpectJsonStep, SourceStep, CopyStep>(step)) continue;
+    if (!is<ExpectFileStep, ExpectJsonStep, ExpectTreeStep, SourceStep, CopyStep>(step)) continue;
     const std::string path = render_path(paths_of(*step)[0], test, world, code);
     if (contains(path, kUnknown)) continue;
-    (is<CopyStep>(step) ? files.copied : files.read)
-        .push_back((fs::path(world.root) / path).lexically_normal());
+    const std::string whole = (fs::path(world.root) / path).lexically_normal();
+    (is<CopyStep, ExpectTreeStep>(step) ? files.copied : files.read).push_back(whole);
+    if (phase_of(step->op) == Phase::Check) files.expected.push_back(whole);
   }
   return files;
 }

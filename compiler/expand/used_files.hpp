@@ -15,8 +15,9 @@ void add_used_files(Program& program, const std::vector<Test>& tests, const Worl
 
 // Absolute paths, where they are known before the test runs.
 struct DefiningFiles {
-  std::vector<std::string> read;    // expected files and SOURCEs
-  std::vector<std::string> copied;  // files or folders
+  std::vector<std::string> read;      // expected files and SOURCEs
+  std::vector<std::string> copied;    // files or folders
+  std::vector<std::string> expected;  // those of both that checks compare with
 };
 
 DefiningFiles defining_files_of(const Test& test, const World& world, const MachineCode& code);

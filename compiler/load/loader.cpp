@@ -83,6 +83,10 @@ const Unit* Loader::known(const std::string& key, Span wanted_at) {
 const Unit* Loader::add(const std::string& key, Unit fresh) {
   Unit& unit = units_.emplace_back(std::move(fresh));
   loaded_[key] = &unit;
+  if (const auto format = document_format(*unit.source)) {
+    read_document(unit, *format, diagnostics_);
+    return &unit;
+  }
   unit.tree = parse(*unit.source, diagnostics_);
   sort_blocks(unit, diagnostics_);
 

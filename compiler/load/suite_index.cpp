@@ -11,7 +11,9 @@ namespace tspec {
 
 SuiteIndex::SuiteIndex(Context& context, std::vector<const Unit*> selected)
     : context_(context), known_(std::move(selected)) {
-  for (const auto& path : context.request.all_suites) listed_[path.stem()].insert(path);
+  for (const auto& path : context.request.all_suites) {
+    if (path.extension() != ".md") listed_[path.stem()].insert(path);
+  }
   for (const Unit* unit : known_) add_names(*unit);
 }
 
@@ -29,6 +31,8 @@ std::string SuiteIndex::path_name(const std::filesystem::path& path) const {
 
 std::string SuiteIndex::name_of(const Unit& unit) const {
   if (!unit.given_name().empty()) return std::string(unit.given_name());
+  // Its test is named after the extension, so that the id is the path.
+  if (unit.document) return path_name(std::filesystem::path(unit.path).replace_extension(".tspec"));
   // The selected suites do not count, or a name would depend on the paths given.
   const auto namesakes = listed_.find(unit.path.stem());
   const bool is_shared =

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/syntax.hpp"
+#include "grammar/transcript.hpp"
 
 namespace tspec {
 
@@ -22,6 +22,7 @@ struct Layer {
   std::vector<Layer> steps;  // each THEN, with what follows it
   bool broken = false;       // a directive had an error, so do not report missing ones
   std::bitset<kKeywordCount> keywords;
+  const TranscriptDocument* document = nullptr;  // in place of its TRANSCRIPT's text
 
   void add(const Directive& directive);
   bool has(Keyword keyword) const { return keywords[static_cast<std::size_t>(keyword)]; }
@@ -36,6 +37,7 @@ struct Unit {
   std::string folder;
   std::unique_ptr<SourceFile> source;
   SyntaxTree tree;
+  std::optional<TranscriptDocument> document;
 
   Layer outside;
   Layer defaults;
@@ -58,6 +60,9 @@ struct Unit {
 
 // Fills the unit's layers from its tree, and reports misplaced and repeated directives.
 void sort_blocks(Unit& unit, Diagnostics& diagnostics);
+
+// The same for a Markdown or cram file.
+void read_document(Unit& unit, TranscriptFormat format, Diagnostics& diagnostics);
 
 // The name that a VAR, LET, FN, TYPE, EACH or MATRIX defines; for a FEATURE or COMPONENT, its first
 // word.

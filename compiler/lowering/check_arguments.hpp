@@ -34,8 +34,11 @@ struct PlacedCheck {
 
 // EXPECT_NONE and EXPECT_REGEX_NONE.
 bool is_negative(const Directive& check);
-// EXPECT_OUTPUT, EXPECT_FILE and EXPECT_JSON.
+// Those that describe the whole output, such as EXPECT_OUTPUT.
 bool is_snapshot(const Directive& check);
+
+// What a lone STREAM of the test or its defaults names.
+Stream stream_of_test(TestScope& scope, const Layers& test);
 
 // The checks of the output and the ASSERTs of `step`, which is `test` itself or one of its THENs.
 // A lone STREAM above the first THEN holds for the whole test. Any other holds for the checks

@@ -14,7 +14,7 @@ using enum Keyword;
 // Any directive that is named like a check is one, so that none can be parsed and then dropped.
 bool follows_stream(const Directive& check) {
   return check.spec->name.starts_with("EXPECT") && !check.is(EXPECT_STYLE) &&
-         !check.is(EXPECT_STDOUT) && !check.is(EXPECT_STDERR);
+         !check.is(EXPECT_TREE) && !check.is(EXPECT_STDOUT) && !check.is(EXPECT_STDERR);
 }
 
 const Directive* lone_stream(const Layer& layer) {
@@ -49,12 +49,14 @@ class CheckCollector {
         add({directive, stream, choice}, layer);
       } else if (directive->is(EXPECT_STDOUT) || directive->is(EXPECT_STDERR)) {
         add({directive, directive->is(EXPECT_STDOUT) ? Stream::Out : Stream::Err, nullptr}, layer);
-      } else if (directive->is(ASSERT)) {
+      } else if (directive->is(ASSERT) || directive->is(EXPECT_TREE)) {
         add({directive, Stream::Both, nullptr}, layer);
       }
     }
     refuse_unused(unused, layer);
   }
+
+  Stream test_stream() { return read_stream(test_stream_); }
 
   std::vector<PlacedCheck> take() {
     std::erase_if(checks_, [](const PlacedCheck& check) { return !check.directive; });
@@ -119,7 +121,12 @@ bool is_negative(const Directive& check) {
 }
 
 bool is_snapshot(const Directive& check) {
-  return check.is(EXPECT_OUTPUT) || check.is(EXPECT_FILE) || check.is(EXPECT_JSON);
+  return check.is(EXPECT_OUTPUT) || check.is(EXPECT_FILE) || check.is(EXPECT_JSON) ||
+         check.is(EXPECT_LIKE) || check.is(EXPECT_UNORDERED);
+}
+
+Stream stream_of_test(TestScope& scope, const Layers& test) {
+  return CheckCollector(scope, test).test_stream();
 }
 
 std::vector<PlacedCheck> checks_of(TestScope& scope, const Layers& test, const Layers& step) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/lowering/check_arguments.hpp"
+#include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/lowering.hpp"
 
 namespace tspec {
@@ -11,14 +12,17 @@ using enum Keyword;
 
 void require_snapshot_for_scrub(Context& context, const Layers& step) {
   const auto has_snapshot = [](const Layer& layer) {
-    return layer.has(EXPECT_OUTPUT) || layer.has(EXPECT_FILE) || layer.has(EXPECT_JSON);
+    return layer.has(TRANSCRIPT) ||
+           std::ranges::any_of(layer.directives, [](const Directive* each) {
+             return is_snapshot(*each) || each->is(EXPECT_TREE);
+           });
   };
   const Directive* scrub = step.own().find(SCRUB);
   if (!scrub || std::ranges::any_of(step.own().steps, has_snapshot) ||
       std::ranges::any_of(step.all(), [&](const Layer* layer) { return has_snapshot(*layer); }))
     return;
   context.report(Code::MissingDirective, scrub->span, "`SCRUB` has no snapshot to act on",
-                 "it applies only to EXPECT_OUTPUT, EXPECT_FILE and EXPECT_JSON");
+                 "it applies only to checks of the whole output, such as EXPECT_OUTPUT");
 }
 
 // The command below `assertion` in its own block, which a reader expects to run after it.
@@ -26,9 +30,10 @@ const Directive* command_below(const Directive& assertion, const Layers& step) {
   for (const Layer* layer : step.all()) {
     const Directives& directives = layer->directives;
     const auto place = std::ranges::find(directives, &assertion);
-    const bool has_command = layer->has(RUN) || layer->has(PROG);
+    const bool has_command = layer->has(RUN) || layer->has(PROG) || layer->has(TRANSCRIPT);
     const auto command = std::find_if(place, directives.end(), [&](const Directive* each) {
-      return has_command ? each->is(RUN) || each->is(PROG) : each->is(SETUP) || each->is(BEFORE);
+      return has_command ? each->is(RUN) || each->is(PROG) || each->is(TRANSCRIPT)
+                         : each->is(SETUP) || each->is(BEFORE);
     });
     if (command != directives.end()) return *command;
   }
@@ -50,29 +55,34 @@ void refuse_precondition(Context& context, const Formula* claim, const Directive
 
 // Captures are made before the checks that use them.
 int rank(const Step& check) {
-  if (!is<ExpectMatchStep>(&check)) return 2;
+  if (!is<ExpectMatchStep, ExpectLikeStep, ExpectUnorderedStep>(&check)) return 2;
   return needs_of(check) & kNeedsCapture ? 1 : 0;
 }
 
 }  // namespace
 
-// The last two steps so far are the command's `run` and `await_exit`.
+const Step* Lowering::scrub_step(const Directive& directive) {
+  return make<ScrubStep>(&directive,
+                         [&](ScrubStep& made) { fill_scrub(made, directive, test_scope_); });
+}
+
 void Lowering::lower_checks(const Layers& step) {
   const std::vector<PlacedCheck> placed = checks_of(test_scope_, layers_, step);
   const auto chooser = std::ranges::find_if(placed, [](const PlacedCheck& check) {
     return check.chosen_by && check.stream != Stream::Both;
   });
   if (chooser != placed.end()) {
-    procedure_.steps.insert(procedure_.steps.end() - 2,
-                            make<SplitStreamsStep>(chooser->chosen_by, [](Step&) {}));
+    procedure_.steps.insert(
+        std::ranges::find_if(procedure_.steps.rbegin(), procedure_.steps.rend(), starts_command)
+                .base() -
+            1,
+        make<SplitStreamsStep>(chooser->chosen_by, [](Step&) {}));
   }
 
   if (!layers_.is_broken()) require_snapshot_for_scrub(context_, step);
   Directives scrubs = layers_.each(SCRUB);
   if (&step != &layers_) std::ranges::copy(step.each(SCRUB), std::back_inserter(scrubs));
-  for (const Directive* scrub : scrubs) {
-    emit<ScrubStep>(scrub, [&](ScrubStep& made) { fill_scrub(made, *scrub, test_scope_); });
-  }
+  for (const Directive* scrub : scrubs) procedure_.steps.push_back(scrub_step(*scrub));
 
   std::vector<const Step*> checks;
   for (const PlacedCheck& check : placed) {
@@ -83,7 +93,8 @@ void Lowering::lower_checks(const Layers& step) {
     if (directive.is(EXPECT_FILE) || directive.is(EXPECT_JSON))
       require_expected_file(as<op::FileCheck>(made)->path, directive, test_scope_, procedure_);
   }
-  lower_exit_check(step, checks);
+  &step == &layers_&& has_transcript() ? emit<ExpectTranscriptStep>(command_)
+                                       : lower_exit_check(step, checks);
   for (int turn = 0; turn <= 2; ++turn) {
     std::ranges::copy_if(checks, std::back_inserter(procedure_.steps),
                          [&](const Step* check) { return rank(*check) == turn; });
@@ -125,8 +136,18 @@ const Step* Lowering::check_step(const Directive& directive, Stream stream) {
     step = {wanted_lines(directive, test_scope_), stream};
     if (is_negative(directive)) check_forbidden_text(step.text, false, directive, test_scope_);
   };
-  const auto snapshot = [&]<typename Typed>(Typed& step) {
-    static_cast<Typed::Fields&>(step) = {templates_.plain(directive), stream, directive.escaped};
+  const auto snapshot = [&](op::SnapshotCheck& step) {
+    const Fragments fragments = directive.escaped
+                                    ? parse_quoted(directive.text, context_.diagnostics)
+                                    : parse_plain(directive.text);
+    step = {templates_.plain(scope_.expand(fragments)), stream, directive.escaped};
+    step.written = written_form(fragments, step.text, scope_);
+  };
+  const auto file = [&](op::FileCheck& step) {
+    step = {templates_.plain(directive), stream, directive.escaped};
+  };
+  const auto patterns = [&](op::LinesCheck& step) {
+    step = {lower_line_check(directive, test_scope_), stream};
   };
   const auto claim = [&](op::Condition& step) { step = {condition_of(directive, test_scope_)}; };
   const bool is_line = test_scope_.reads_expect_as_line;
@@ -137,8 +158,13 @@ const Step* Lowering::check_step(const Directive& directive, Stream stream) {
   if (is_negative(directive)) return make<ExpectNoMatchStep>(&directive, no_regex, variant);
   switch (directive.spec->keyword) {
     case EXPECT_OUTPUT: return make<ExpectOutputStep>(&directive, snapshot, variant);
-    case EXPECT_FILE: return make<ExpectFileStep>(&directive, snapshot, variant);
-    case EXPECT_JSON: return make<ExpectJsonStep>(&directive, snapshot, variant);
+    case EXPECT_FILE: return make<ExpectFileStep>(&directive, file, variant);
+    case EXPECT_JSON: return make<ExpectJsonStep>(&directive, file, variant);
+    case EXPECT_LIKE: return make<ExpectLikeStep>(&directive, patterns, variant);
+    case EXPECT_UNORDERED: return make<ExpectUnorderedStep>(&directive, patterns, variant);
+    case EXPECT_TREE:
+      return make<ExpectTreeStep>(&directive,
+                                  [&](op::TreeCheck& step) { fill_tree(step, directive); });
     case ASSERT: return make<ExpectTrueStep>(&directive, claim);
     case EXPECT:
     case EXPECT_REGEX:
@@ -146,6 +172,14 @@ const Step* Lowering::check_step(const Directive& directive, Stream stream) {
     case EXPECT_STDERR: return make<ExpectMatchStep>(&directive, regex, variant);
     default: throw std::logic_error("check_step() does not know this directive");
   }
+}
+
+void Lowering::fill_tree(op::TreeCheck& step, const Directive& directive) {
+  const std::vector<Template> paths = paths_of(directive, SIZE_MAX);
+  step = {paths.front(), paths.back()};
+  if (paths.size() == 2 || paths[0].pieces.empty()) return;
+  context_.refuse(directive, directive.text.span(),
+                  "expected a folder, and the golden one to compare it with");
 }
 
 // For each metric the nearest block decides, so that a test can relax its suite's objective.

@@ -22,6 +22,12 @@ bool awaits_line(const Directive& condition) {
 
 const Directive* Lowering::find_command() {
   const Layer* layer = layers_.nearest_with(RUN, PROG);
+  if (const Directive* transcript = layers_.own().find(TRANSCRIPT)) {
+    if (layer == &layers_.own())
+      conflict(*layer->find(layer->has(RUN) ? RUN : PROG), *transcript,
+               "keep one; a command before the transcript is a SETUP");
+    return transcript;
+  }
   if (!layer) {
     if (layers_.is_broken() || (is_property() && layers_.own().steps.empty())) return nullptr;
     context_.report(Code::MissingDirective, procedure_.span, "nothing is run here",
@@ -163,7 +169,8 @@ void Lowering::lower_ending() {
   // What was set up last is cleaned up first.
   for (const Layer* layer : std::views::reverse(layers_.all())) {
     for (const Directive* directive : layer->directives) {
-      if (directive->is(CLEANUP) && command_) emit_command<CleanupStep>(*directive);
+      if (directive->is(CLEANUP) && (command_ || !is_property()))
+        emit_command<CleanupStep>(*directive);
     }
   }
   if (layers_.nearest(NEEDS)) emit<ConfirmServicesStep>();

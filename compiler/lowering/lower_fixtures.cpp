@@ -1,11 +1,14 @@
-// COPY and FILE.
+// COPY, FILE and MOCK.
 #include <fmt/core.h>
 
 #include <charconv>
 #include <filesystem>
 
+#include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/lowering.hpp"
+#include "runtime/shell/plain_command.hpp"
 
 namespace tspec {
 namespace {
@@ -48,6 +51,48 @@ void Lowering::lower_fixtures() {
       }
       place = step;
     }
+  }
+}
+
+// A nearer MOCK takes the place of a farther one with its name.
+void Lowering::lower_mocks() {
+  std::map<std::string, std::pair<const Layer*, const MockStep*>> mocks;
+  for (const Layer* layer : layers_.all()) {
+    if (!layer->has(MOCK)) continue;
+    for (const Directive* mock : Layers({}, *layer).each(MOCK)) {
+      const auto* step = make<MockStep>(mock, [&](MockStep& made) { fill_mock(made, *mock); });
+      const auto earlier = std::exchange(mocks[step->name], {layer, step});
+      if (earlier.first == layer)
+        context_.diagnostics.add(defined_twice(step->name, mock->span, earlier.second->span));
+    }
+  }
+  for (const auto& entry : mocks) procedure_.steps.push_back(entry.second.second);
+}
+
+void Lowering::fill_mock(op::Mock& step, const Directive& directive) {
+  const std::size_t header_end = directive.text.value().find('\n');
+  const Directive header = narrowed_to(directive, directive.text.slice(0, header_end));
+  const std::vector<std::string> words = templates_.fixed_words(header);
+  step.name = join(words, " ");
+  if (directive.escaped || words.size() != 1 ||
+      step.name.find_first_of("/:") != std::string::npos || is_among(step.name, {"", ".."})) {
+    context_.report(Code::BadArgument, header.span, "expected the name of a program on PATH",
+                    "write it like `MOCK curl`, with its script indented below");
+  } else if (bash::is_built_in(step.name)) {
+    context_.report(Code::BadArgument, header.span,
+                    "this is built into the shell, which would never call the mock",
+                    "define a function of that name in a SOURCE file");
+  }
+  const Directive body =
+      narrowed_to(directive, directive.text.slice(std::min(header_end, SIZE_MAX - 1) + 1));
+  step.script = templates_.command(body);
+  step.script.pieces.back().text += '\n';
+  if (!step.script.pieces[0].text.starts_with("#!")) return;
+  for (const Piece& piece : step.script.pieces) {
+    if (!piece.value) continue;
+    context_.report(Code::UnsafeValue, piece.value->span,
+                    "a value cannot be kept as data in a script that names its own interpreter",
+                    fmt::format("pass it as `ENV NAME={}`", piece.value->span.text()));
   }
 }
 

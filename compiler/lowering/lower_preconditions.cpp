@@ -28,7 +28,10 @@ void Lowering::lower_scheduling() {
 }
 
 void Lowering::lower_host_skips() {
-  for (const Directive* skip : layers_.each(SKIP)) lower_skip(*skip);
+  for (const Directive* skip : layers_.each(SKIP))
+    emit<SkipStep>(skip, [&](SkipStep& step) { fill_skip(step, *skip); });
+  if (const Directive* bug = layers_.flag(XFAIL))
+    emit<KnownBugStep>(bug, [&](KnownBugStep& step) { fill_skip(step, *bug); });
   if (const Directive* arch = layers_.nearest(ARCH)) lower_arch(*arch);
   emit_text<MinKernelStep>(layers_.nearest(MIN_KERNEL), TextForm::Version);
   emit_text<MaxKernelStep>(layers_.nearest(MAX_KERNEL), TextForm::Version);
@@ -37,23 +40,24 @@ void Lowering::lower_host_skips() {
   }
 }
 
-void Lowering::lower_skip(const Directive& directive) {
-  emit<SkipStep>(&directive, [&](SkipStep& step) {
-    const Expr* options = context_.parsed(directive, Form::Options);
-    if (!options) return;
-    for (const Expr& option : options->children) {
-      const Expr& value = option.children[0];
-      if (option.is(Expr::Kind::If)) {
-        step.condition = &scope_.compile(value, kBool).formula;
-      } else if (option.text != "reason" || !step.reason.pieces.empty()) {
-        context_.refuse(directive, option.span, "`SKIP` has one option, `reason`");
-      } else {
-        step.reason = text_option(value);
-      }
+void Lowering::fill_skip(op::Skip& step, const Directive& directive) {
+  const Expr* options = context_.parsed(directive, Form::Options);
+  if (!options) return;
+  const std::string_view keyword = directive.spec->name;
+  for (const Expr& option : options->children) {
+    const Expr& value = option.children[0];
+    if (option.is(Expr::Kind::If)) {
+      step.condition = &scope_.compile(value, kBool).formula;
+    } else if (option.text != "reason" || !step.reason.pieces.empty()) {
+      context_.refuse(directive, option.span,
+                      fmt::format("`{}` has one option, `reason`", keyword));
+    } else {
+      step.reason = text_option(value);
     }
-    if (!step.reason.pieces.empty()) return;
-    context_.refuse(directive, directive.span, "a skip needs a reason");
-  });
+  }
+  if (!step.reason.pieces.empty()) return;
+  context_.refuse(directive, directive.span,
+                  directive.is(SKIP) ? "a skip needs a reason" : "a known bug needs a reason");
 }
 
 Template Lowering::text_option(const Expr& value) {

@@ -23,7 +23,10 @@ void Lowering::lower_settings() {
     emit<BinStep>(bin, [&](BinStep& step) { step.words = paths_of(*bin, SIZE_MAX); });
   for (const Directive* source : layers_.each(SOURCE))
     emit<SourceStep>(source, [&](SourceStep& step) { step.path = paths_of(*source, 1)[0]; });
-  emit_text<CwdStep>(layers_.nearest(CWD), TextForm::Any);
+  // A cram file counts on an empty folder of its own.
+  const TranscriptDocument* document = layers_.own().document;
+  if (!document || document->format != TranscriptFormat::Cram)
+    emit_text<CwdStep>(layers_.nearest(CWD), TextForm::Any);
   lower_lifecycle();
   emit_text<TimeoutStep>(layers_.nearest(TIMEOUT), TextForm::Duration);
   emit_text<ReadyTimeoutStep>(layers_.nearest(READY_TIMEOUT), TextForm::Duration);
@@ -67,9 +70,9 @@ void Lowering::refuse_variable(const Directive& directive) {
 
 void Lowering::lower_test_settings() {
   const auto& steps = procedure_.steps;
-  const auto first_run = std::ranges::find_if(steps, is<RunStep>);
+  const auto first_run = std::ranges::find_if(steps, starts_command);
   const auto first_end =
-      std::find_if(first_run + (first_run != steps.end() ? 1 : 0), steps.end(), is<RunStep>);
+      std::find_if(first_run + (first_run != steps.end() ? 1 : 0), steps.end(), starts_command);
   const bool has_output_check = std::any_of(first_run, first_end, [](const Step* step) {
     return phase_of(step->op) == Phase::Check &&
            !is<ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep>(step);

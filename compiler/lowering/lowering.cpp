@@ -24,6 +24,7 @@ void Lowering::lower_test() {
   lower_images();
   lower_host_skips();
   lower_settings();
+  lower_document();
   // A suite's requirements guard its BUILD; a test's own may ask about what was built.
   lower_requirements(layers_.defaults());
   lower_builds();
@@ -48,6 +49,7 @@ void Lowering::lower_test() {
 }
 
 void Lowering::lower_body() {
+  lower_mocks();
   lower_fixtures();
   if (is_property() && !command_) {
     lower_assertions();
@@ -55,12 +57,15 @@ void Lowering::lower_body() {
   }
   for (const Directive* setup : layers_.each(SETUP)) emit_command<SetupStep>(*setup);
   lower_backgrounds();
-  if (command_) lower_step(*command_, layers_);
+  if (command_) has_transcript() ? lower_transcript() : lower_step(*command_, layers_);
   for (const Layer& then : layers_.own().steps) lower_step(*then.head, Layers({}, then));
 }
 
 void Lowering::lower_service() {
-  command_ = find_command();
+  const Layer& own = layers_.own();
+  // Without a RUN it is set-up that runs once.
+  const bool only_sets_up = !own.has(RUN) && (own.has(SETUP) || own.has(FILE) || own.has(COPY));
+  command_ = only_sets_up ? nullptr : find_command();
   lower_images();
   lower_settings();
   lower_requirements(layers_.all());
@@ -74,8 +79,11 @@ void Lowering::lower_service() {
   if (command_) {
     start_background(*command_, conditions, 0);
     await_background(*command_, conditions, 0);
-    emit<ServeStep>(command_);
+  } else if (only_sets_up && !conditions.empty()) {
+    context_.report(Code::MissingDirective, conditions[0]->span, "there is no RUN to wait for",
+                    "add one; a service without it is ready when its SETUP has ended");
   }
+  emit<ServeStep>(command_ ? command_ : own.head);
   lower_ending();
   validate();
 }

@@ -61,7 +61,7 @@ class Lowering {
   // lower_preconditions.cpp
   void lower_scheduling();
   void lower_host_skips();
-  void lower_skip(const Directive& directive);
+  void fill_skip(op::Skip& step, const Directive& directive);
   Template text_option(const Expr& value);
   void lower_arch(const Directive& directive);
   void lower_requirements(std::span<const Layer* const> layers);
@@ -88,6 +88,15 @@ class Lowering {
   void lower_fixtures();
   void fill_copy(op::Copy& step, const Directive& directive);
   void fill_fixture(op::File& step, const Directive& directive);
+  void lower_mocks();
+  void fill_mock(op::Mock& step, const Directive& directive);
+
+  // lower_transcripts.cpp
+  bool has_transcript() const { return command_ && command_->is(Keyword::TRANSCRIPT); }
+  void lower_document();
+  void lower_transcript();
+  void refuse_beside_transcript();
+  op::Exchange lower_exchange(const ExchangeSyntax& written, Stream usual);
 
   // lower_commands.cpp
   const Directive* find_command();
@@ -104,6 +113,8 @@ class Lowering {
   void lower_checks(const Layers& step);
   void lower_exit_check(const Layers& step, Steps other_checks);
   const Step* check_step(const Directive& directive, Stream stream = Stream::Both);
+  const Step* scrub_step(const Directive& directive);
+  void fill_tree(op::TreeCheck& step, const Directive& directive);
   void lower_objectives();
 
   // lower_reliability.cpp
@@ -134,7 +145,7 @@ class Lowering {
   TemplateMaker& templates_;
   const Layers& layers_;
   Procedure& procedure_;
-  const Directive* command_ = nullptr;  // the RUN or PROG
+  const Directive* command_ = nullptr;  // the RUN, PROG or TRANSCRIPT
 };
 
 // Lowers a SERVICE block, once. Null after an error, which is reported at `needed_at`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/tables.hpp"
 
 namespace tspec {
@@ -10,9 +11,13 @@ namespace {
 
 using enum Keyword;
 
+bool has_line_patterns(const Directive& directive) {
+  return directive.is(TRANSCRIPT) || directive.is(EXPECT_LIKE) || directive.is(EXPECT_UNORDERED);
+}
+
 bool may_capture(const Directive& directive) {
-  return directive.is(EXPECT) || directive.is(EXPECT_REGEX) || directive.is(EXPECT_STDOUT) ||
-         directive.is(EXPECT_STDERR);
+  return has_line_patterns(directive) || directive.is(EXPECT) || directive.is(EXPECT_REGEX) ||
+         directive.is(EXPECT_STDOUT) || directive.is(EXPECT_STDERR);
 }
 
 }  // namespace
@@ -176,7 +181,8 @@ void TestScope::declare_services(const Layers& layers) {
 void TestScope::declare_captures(const Layer& layer, Stage stage) {
   for (const Directive* directive : layer.directives) {
     if (!may_capture(*directive) || (directive->is(EXPECT) && reads_expect_as_line)) continue;
-    for (std::string& name : templates.group_names(*directive)) {
+    for (std::string& name : has_line_patterns(*directive) ? line_group_names(*directive, templates)
+                                                           : templates.group_names(*directive)) {
       const Definition* known = scope.variables.find(name);
       if (known && known->kind == Definition::Kind::Capture) continue;
       // In the farthest layer, so that it clashes with any variable rather than hide one.

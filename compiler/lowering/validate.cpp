@@ -45,13 +45,15 @@ const Template* preparing_command(const Step& step, bool is_last_run) {
 
 void Lowering::validate() {
   const auto& steps = procedure_.steps;
-  const auto commands = static_cast<int>(std::ranges::count_if(steps, is<RunStep>));
+  const auto commands = static_cast<int>(std::ranges::count_if(steps, starts_command));
   const auto* shell = find_step<ShellStep>(steps);
   const bool is_foreign_shell = shell && !quotes_like_sh(*shell);
   const Directive* terminal = layers_.flag(TTY);
   int commands_run = 0;
   bool has_check = false;
   for (const Step* step : steps) {
+    // A transcript's later lines may use the groups of its earlier ones.
+    commands_run += static_cast<int>(is<TranscriptStep>(step));
     const Stage values = latest_stage_of(step->op);
     const Stage stage = values < kBackgroundsUp
                             ? values
@@ -77,6 +79,21 @@ void Lowering::validate() {
       context_.diagnostics.add({Code::ConflictingDirectives, step->span,
                                 "this shell cannot load a SOURCE", "load it in the command",
                                 shell->span, "it is not like sh"});
+    }
+    if (is_foreign_shell && is<TranscriptStep>(step)) {
+      context_.diagnostics.add({Code::ConflictingDirectives, step->span,
+                                "this shell cannot run a transcript", "name one that is like sh",
+                                shell->span, "it is not"});
+    }
+    const bool is_of_transcript =
+        has_transcript() && is<SplitStreamsStep>(step) && commands_run == 0;
+    const bool reads_its_streams =
+        has_transcript() && commands_run == 1 && (needs_of(*step) & kNeedsStreams);
+    if (is_of_transcript || reads_its_streams) {
+      context_.diagnostics.add({Code::ConflictingDirectives, step->span,
+                                "a transcript has no separate stdout and stderr",
+                                "redirect one in the command, or use RUN", command_->keyword,
+                                "this merges them"});
     }
     if (terminal && is<SplitStreamsStep, KeepStreamsStep>(step)) {
       context_.diagnostics.add({Code::ConflictingDirectives, terminal->span,
@@ -115,6 +132,8 @@ void Lowering::validate_needs(const Step& step, const Formula& formula) {
   const auto refuse = [&](const char* message, const char* fix) {
     if (!layers_.is_broken()) context_.report(Code::NotKnownYet, name, message, fix);
   };
+  if (is<TranscriptStep>(&step) && (formula.needs & (kNeedsOutput | kNeedsExitCode | kNeedsMemory)))
+    refuse("a transcript has no result while it runs", "use a named group, or an ASSERT below it");
   if (formula.needs & kNeedsBefore) {
     if (!layers_.nearest(BEFORE)) refuse("there is no BEFORE_PID without a BEFORE", "add a BEFORE");
     if (is<CleanupStep>(&step) && layers_.flag(NEW_PIDNS)) {

@@ -1,7 +1,10 @@
 // The options of tspec run and tspec fuzz.
 #pragma once
 
+#include <functional>
+
 #include "driver/options.hpp"
+#include "runtime/results/result.hpp"
 
 namespace tspec {
 
@@ -12,6 +15,9 @@ struct ClusterOptions {
   std::string queue_timeout = "1h";
   std::optional<std::string> task;  // set in a Slurm task: FOLDER/N, see cluster.hpp
 };
+
+// Says whether to make the update that would mend this finding.
+using Reviewer = std::function<bool(const TestDescription&, const Finding&)>;
 
 struct RunRequest {
   InputOptions inputs;
@@ -35,6 +41,8 @@ struct RunRequest {
   bool keep_tmp = false;
   bool update = false;
   bool update_slo = false;
+  bool opens_shell = false;
+  Reviewer reviewer;  // without one, all are made
 };
 
 }  // namespace tspec

@@ -1,7 +1,6 @@
 #include "driver/run/rewrite.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
@@ -32,12 +31,6 @@ std::optional<SnapshotText> read_back(std::string text) {
     }
   }
   return read;
-}
-
-// Those that an update puts back wherever the output still holds their values.
-bool is_restored(const std::string& name, const SnapshotText& output) {
-  constexpr std::array kAlways = {"TMP", "HOME", "ROOT", "PORT"};
-  return std::ranges::count(kAlways, name) > 0 || std::ranges::count(output.placeholders, name) > 0;
 }
 
 // The lines of the text, with each part spelled by `spell`. All but the last end in `line_end`.
@@ -93,10 +86,7 @@ std::optional<std::string> exact_plain_form(SnapshotText output, std::string_vie
 
 }  // namespace
 
-std::optional<std::string> rewrite_snapshot(Span directive, const SnapshotText& output) {
-  const auto old = read_back(std::string(directive.text()));
-  const auto is_kept = [&](const std::string& name) { return is_restored(name, output); };
-  if (!old || !std::ranges::all_of(old->placeholders, is_kept)) return std::nullopt;
+std::string rewrite_snapshot(Span directive, const SnapshotText& output) {
   const auto old_lines = split(directive.text(), "\n");
   std::string comments;
   std::string_view body_indent;

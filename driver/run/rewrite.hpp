@@ -1,15 +1,15 @@
-// Generates the replacement text of a directive, for --update and --update-slo.
+// What --update and --update-slo write: the new text of a directive, or a golden folder.
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/source.hpp"
+#include "runtime/results/result.hpp"
 
 namespace tspec {
-
-// Each gives what is to replace `directive`, or nothing if that would lose a placeholder.
 
 struct SnapshotText {
   std::vector<std::string> parts;
@@ -19,8 +19,13 @@ struct SnapshotText {
 };
 
 // Rewrites a snapshot check so that it passes for `output`.
-std::optional<std::string> rewrite_snapshot(Span directive, const SnapshotText& output);
+std::string rewrite_snapshot(Span directive, const SnapshotText& output);
 
+// Nothing if that would lose a placeholder.
 std::optional<std::string> rewrite_threshold(Span directive, const std::string& threshold);
+
+// Throws std::runtime_error, also if the folder was changed since `run_start`.
+void rewrite_tree(const std::string& golden, const std::vector<TreeEntry>& entries,
+                  std::chrono::system_clock::time_point run_start);
 
 }  // namespace tspec

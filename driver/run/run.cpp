@@ -1,5 +1,6 @@
 #include "driver/run/run.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "base/linux/system.hpp"
@@ -30,6 +31,18 @@ bool may_reuse_passes(const RunRequest& request) {
          !request.update_slo && request.repeat == 0;
 }
 
+void require_one_command(const Plan& plan) {
+  if (plan.tests.size() != 1) {
+    throw UserError(fmt::format("that names {}; give one id, such as {}",
+                                counted(plan.tests.size(), "test"),
+                                shell_word(plan.tests.at(0)->identity.id)));
+  }
+  if (std::ranges::none_of(plan.tests[0]->procedure->steps, starts_command))
+    throw UserError(
+        "a property has no folder of its own; `tspec run --keep-tmp` keeps that of a "
+        "counterexample");
+}
+
 }  // namespace
 
 Run::Run(RunRequest request, Notices& notices, int screen)
@@ -55,6 +68,7 @@ Run::Run(RunRequest request, Notices& notices, int screen)
                   .keeps_failed_folders = request_.keep_tmp,
                   .updates_snapshots = request_.update,
                   .updates_thresholds = request_.update_slo,
+                  .opens_shell = request_.opens_shell,
                   .echo = request_.no_capture ? screen : -1,
                   .is_interactive = request_.no_capture && isatty(STDIN_FILENO)},
       .retry_budget = workspace_.policy().retry_budget};
@@ -62,7 +76,9 @@ Run::Run(RunRequest request, Notices& notices, int screen)
   if (task) planner_.know(join_tasks(*task, options_.attempt));
   planner_.narrow_by_annotation(plan_);
   shard_ = narrow_to_shard(request_.shard, request_.reports.json, workspace_, plan_);
-  if (!fuzzes && !request_.cluster.on) {
+  if (request_.opens_shell) {
+    require_one_command(plan_);
+  } else if (!fuzzes && !request_.cluster.on) {
     options_.treatments = planner_.treatments(plan_, request_.fail_on_flaky, request_.repeat);
     if (options_.jobs > 1) options_.expected_seconds = planner_.expected_seconds(plan_);
   }
@@ -79,7 +95,7 @@ std::unique_ptr<Executor> Run::choose_executor() {
 
 RunResult Run::execute(Observer& observer) {
   catch_interrupts(options_.attempt.is_interactive);
-  UpdatingObserver updating(observer, workspace_.program());
+  UpdatingObserver updating(observer, workspace_.program(), request_.reviewer);
   RunResult run = choose_executor()->run(plan_, options_, updating);
   run.shard = shard_;
   run.metadata = {{"version", TSPEC_VERSION}, {"profile", options_.attempt.search.name}};

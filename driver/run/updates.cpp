@@ -24,16 +24,19 @@ struct Target {
   const Update* wanted = nullptr;
   const TestDescription* wanted_by = nullptr;
   const TestDescription* opposed_by = nullptr;
+  const AttemptResult* wanted_in = nullptr;
   std::string obstacle;
 
-  void hear(const Update& update, const TestDescription* test) {
+  void hear(const Update& update, const TestDescription* test, const AttemptResult& attempt) {
     const bool is_higher =
         wanted && update.kind == Kind::Threshold && update.amount > wanted->amount;
     if (!update.held && (!wanted || is_higher)) {
       wanted = &update;
       wanted_by = test;
+      wanted_in = &attempt;
     } else if (update.kind != Kind::Threshold &&
-               (update.held || text_of(update) != text_of(*wanted))) {
+               (update.held || text_of(update) != text_of(*wanted) ||
+                update.entries != wanted->entries)) {
       opposed_by = test;
     }
   }
@@ -41,8 +44,10 @@ struct Target {
 
 class Targets {
  public:
+  explicit Targets(Reviewer& reviewer) : reviewer_(reviewer) {}
+
   Target& of(const Update& update) {
-    if (update.kind != Kind::File) return directives_[update.location.file][update.begin];
+    if (update.path.empty()) return directives_[update.location.file][update.begin];
     return files_[std::filesystem::weakly_canonical(update.path)];
   }
 
@@ -50,8 +55,10 @@ class Targets {
     for (auto& [path, target] : files_) {
       if (!is_writable(target, is_complete)) continue;
       try {
-        rewrite_file(path, target.wanted->text[0],
-                     [&] { return time_of_last_change(path) < run_start; });
+        target.wanted->kind == Kind::Tree ? rewrite_tree(path, target.wanted->entries, run_start)
+                                          : rewrite_file(path, target.wanted->text[0], [&] {
+                                              return time_of_last_change(path) < run_start;
+                                            });
       } catch (const std::runtime_error& error) {
         target.obstacle = error.what();
       }
@@ -63,10 +70,13 @@ class Targets {
   }
 
  private:
-  static bool is_writable(Target& target, bool is_complete) {
+  bool is_writable(Target& target, bool is_complete) {
     if (!target.wanted) return false;
     if (!is_complete) target.obstacle = "the run did not finish";
-    for (const std::string& text : target.wanted->text) {
+    std::vector<std::string_view> texts(target.wanted->text.begin(), target.wanted->text.end());
+    for (const TreeEntry& entry : target.wanted->entries)
+      texts.insert(texts.end(), {entry.path, entry.content});
+    for (const std::string_view text : texts) {
       for (const SecretPlace& secret : find_secrets(text))
         target.obstacle = fmt::format("that would store the secret {}; SCRUB it", secret.variable);
     }
@@ -76,19 +86,26 @@ class Targets {
       target.obstacle = fmt::format("{} and {} share it and disagree", target.wanted_by->id,
                                     target.opposed_by->id);
     }
+    const std::vector<Finding>& findings = target.wanted_in->findings;
+    const auto change = std::ranges::find(findings, target.wanted->location, &Finding::location);
+    if (target.obstacle.empty() && reviewer_ &&
+        (change == findings.end() || !reviewer_(*target.wanted_by, *change)))
+      target.obstacle = "it was not accepted";
     return target.obstacle.empty();
   }
 
-  static void write_suite(const SourceFile& file, std::map<std::uint32_t, Target>& targets,
-                          bool is_complete) {
+  void write_suite(const SourceFile& file, std::map<std::uint32_t, Target>& targets,
+                   bool is_complete) {
     std::string text;
     std::size_t done = 0;
     for (auto& [begin, target] : targets) {
       if (!is_writable(target, is_complete)) continue;
       const Update& update = *target.wanted;
       const Span span{&file, begin, update.end};
-      const auto rewritten = update.kind == Kind::Inline ? rewrite_snapshot(span, text_of(update))
-                                                         : rewrite_threshold(span, update.text[0]);
+      const auto rewritten = update.kind == Kind::Lines ? std::optional(update.text[0])
+                             : update.kind == Kind::Inline
+                                 ? rewrite_snapshot(span, text_of(update))
+                                 : rewrite_threshold(span, update.text[0]);
       if (!rewritten) {
         target.obstacle = "that would lose its placeholders";
         continue;
@@ -107,6 +124,7 @@ class Targets {
     }
   }
 
+  Reviewer& reviewer_;
   std::map<std::string, Target> files_;
   std::map<std::string, std::map<std::uint32_t, Target>> directives_;
 };
@@ -120,7 +138,7 @@ void settle(AttemptResult& attempt, Targets& targets) {
       obstacles[update.location.text()] = obstacle;
       continue;
     }
-    const std::string place = update.kind == Kind::File
+    const std::string place = !update.path.empty()
                                   ? std::filesystem::proximate(update.path).string()
                                   : update.location.text();
     if (std::ranges::count(attempt.updated, place) == 0) attempt.updated.push_back(place);
@@ -141,13 +159,13 @@ void UpdatingObserver::test_finished(const TestResult& result) {
 }
 
 void UpdatingObserver::apply_updates(RunResult& run, const std::vector<Treatment>& treatments) {
-  Targets targets;
+  Targets targets(reviewer_);
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
     const TestResult& result = run.tests[i];
     for (const AttemptResult& attempt : result.attempts) {
       for (const Update& update : attempt.updates) {
         Target& target = targets.of(update);
-        target.hear(update, &result.test);
+        target.hear(update, &result.test, attempt);
         if (!update.held && treatments.at(i).is_suppressed && result.attempts.size() == 1) {
           target.obstacle = "one run of an unreliable test is not enough; add --repeat 3";
         }

@@ -24,6 +24,7 @@ std::optional<Form> form_of(const Directive& directive) {
     case LABEL: return Form::Label;
     case EXAMPLE: return Form::Assignments;
     case SKIP:
+    case XFAIL:
     case SERIAL:
     case FLAKY: return Form::Options;
     default: break;

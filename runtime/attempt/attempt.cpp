@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
 
 namespace tspec {
@@ -18,7 +19,11 @@ Attempt::Attempt(const WorkerContext& context, const Test& tested,
       processes(std::make_unique<Supervisor>(context.signals, context.folders.shells)),
       may_be_cached_(context.options.cache &&
                      std::ranges::any_of(tested.procedure->steps, is<ReuseStep, ServeStep>)),
-      folder_(context.folders.tmp.lend(context.scratch)) {}
+      folder_(context.folders.tmp.lend(context.scratch)) {
+  // Those of a property are steps of its examples.
+  if (const auto* search = find_step<SearchStep>(settings.steps))
+    settings.mocks = find_steps<MockStep>(search->example->steps);
+}
 
 const std::string& Attempt::home() {
   if (home_.empty()) home_ = worker.folders.home.lend(worker.scratch);
@@ -54,6 +59,7 @@ ExecutionResult Attempt::conclude(Execution& execution) {
     execution.fail(Status::Error,
                    {"internal", test.identity.span, "tspec ended this test without running it"});
   }
+  steps::judge_known_bug(execution);
   result.awaits_update = execution.is_passing() && !result.pending_updates.empty();
   if (!result.awaits_update)
     std::erase_if(result.updates, [](const Update& update) { return !update.held; });
@@ -85,6 +91,8 @@ void Attempt::remove_folders(Execution& execution) {
       return;
     }
     if (settings.program) remove_tree(program_file());
+    if (!settings.mocks.empty() && access(mock_folder().c_str(), F_OK) == 0)
+      remove_tree(mock_folder());
     // A service may still write to a folder that it was told of.
     const bool may_reuse = services.empty() && !keeps_failed;
     worker.folders.tmp.take_back(folder_, may_reuse);

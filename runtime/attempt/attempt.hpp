@@ -26,11 +26,13 @@ class Attempt {
   ExpectedFiles expected_files;
   std::vector<std::pair<const NeedStep*, ServiceAddress>> services;
   std::map<const Step*, Command*> subjects;  // running SUBJECT processes
+  bool lacks_program = false;                // a command was not found, which is no known bug
   bool calls_in_place = false;  // this process is a disposable fork, and calls NATIVE directly
 
   const std::string& folder() const { return folder_; }
   // Beside TMP and not in it, because TMP starts empty.
   std::string program_file() const { return folder_ + ".prog"; }
+  std::string mock_folder() const { return folder_ + ".mocks"; }
   // Both are allocated on first use.
   const std::string& home();
   int port();

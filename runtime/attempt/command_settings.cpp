@@ -62,7 +62,8 @@ CommandSettings::CommandSettings(Steps steps)
       bin(find_steps<BinStep>(steps)),
       sources(find_steps<SourceStep>(steps)),
       env(find_steps<EnvStep>(steps)),
-      cwd(find_step<CwdStep>(steps)) {
+      cwd(find_step<CwdStep>(steps)),
+      document(find_step<DocumentStep>(steps)) {
   for (const Step* step : steps) {
     if (is<ShellStep>(step)) shell = as<ShellStep>(*step);
     if (is<CleanEnvStep, KeepEnvStep>(step))
@@ -102,11 +103,16 @@ std::vector<std::string> CommandSettings::test_variables(const WorkerContext& wo
     if (!is_users && (!is_env_clean || name == "GIT_CEILING_DIRECTORIES"))
       variables.push_back(entry);
   }
-  if (kept_variables.empty()) return variables;
+  if (kept_variables.empty() && !document) return variables;
   for (const std::string& entry : users_variables()) {
     const std::string_view name = variable_name(entry);
-    if (keeps(name) && !find_variable(variables, name)) variables.push_back(entry);
+    const bool is_kept = keeps(name) || (is_cram() && !is_env_clean && !leads_to_users_files(name));
+    if (is_kept && !find_variable(variables, name)) variables.push_back(entry);
   }
+  if (!document) return variables;
+  set_variable(variables, "TESTDIR", document->folder);
+  set_variable(variables, "TESTFILE", document->file);
+  if (is_cram()) set_cram_variables(variables);
   return variables;
 }
 
@@ -123,6 +129,8 @@ void CommandSettings::check_bin(const ShellInvocation& invocation, Execution& ex
   std::size_t folders = 0;
   for (const BinStep* step : bin) folders += step->words.size();
   std::string path = find_variable(invocation.launch.environment, "PATH").value_or("");
+  for (std::size_t mocks = execution.settings().mocks.size(); mocks > 0; --mocks)
+    path.erase(0, path.find(':') + 1);
   for (; folders > 0 && execution.stage != kEnding; --folders) {
     const std::string folder = path.substr(0, path.find(':'));
     path.erase(0, folder.size() + 1);
@@ -147,9 +155,8 @@ void CommandSettings::apply_bin(std::vector<std::string>& environment, Execution
         throw EvaluationError("there is no folder " + folder, step->span);
       path += folder + ":";
     }
-    set_variable(
-        environment, "PATH",
-        path + find_variable(environment, "PATH").value_or("/usr/local/bin:/usr/bin:/bin"));
+    path.pop_back();
+    prepend_to_path(environment, path);
   }
 }
 

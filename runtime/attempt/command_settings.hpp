@@ -20,6 +20,9 @@ struct CommandSettings {
   std::vector<const SourceStep*> sources;
   std::vector<const EnvStep*> env;
   const CwdStep* cwd;
+  const DocumentStep* document;
+
+  bool is_cram() const { return document && document->is_cram; }
 
   // Includes the shell and SOURCE files, but no working directory or environment.
   ShellInvocation invocation(const Template& script, Execution& execution) const;

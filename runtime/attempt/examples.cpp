@@ -34,8 +34,8 @@ void ExampleState::remove_folders() {
 AttemptExamples::AttemptExamples(Attempt& attempt, const SearchStep& search)
     : attempt_(attempt), search_(search), older_commands_(attempt.processes->commands().size()) {
   const Needs needs = needs_of_steps(all_steps(*attempt.test.procedure));
-  can_call_in_place_ = !find_step<RunStep>(search.example->steps) && (needs & kNeedsNative) &&
-                       !(needs & kNeedsProcess);
+  can_call_in_place_ = std::ranges::none_of(search.example->steps, starts_command) &&
+                       (needs & kNeedsNative) && !(needs & kNeedsProcess);
   only_evaluates_ = !(needs & kNeedsProcess) &&
                     std::ranges::all_of(search.example->steps,
                                         is<DrawStep, AssumeStep, LabelStep, ExpectTrueStep>);

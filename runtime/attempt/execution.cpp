@@ -9,6 +9,7 @@
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/attempt/variables.hpp"
 
 namespace tspec {
 
@@ -103,7 +104,14 @@ Regex Execution::regex(const Template& regex) const {
   return compiled;
 }
 
+std::string Execution::subfolder(const std::string& name) {
+  const std::string path = folder() + "/" + name;
+  mkdir(path.c_str(), 0755);
+  return path;
+}
+
 std::string Execution::working_folder() {
+  if (settings().commands.is_cram()) return subfolder(settings().commands.document->file);
   const CwdStep* cwd = settings().commands.cwd;
   if (!cwd) return folder();
   const std::string written = text(cwd->path);
@@ -121,12 +129,23 @@ std::vector<std::string> Execution::environment_for(const CommandSettings& chose
       is_probe ? chosen.probe_variables() : chosen.test_variables(worker());
   set_variable(variables, "TMPDIR", folder());
   if (!is_probe && !find_variable(variables, "HOME")) set_variable(variables, "HOME", own_home());
+  if (!is_probe && chosen.is_cram()) {
+    set_variable(variables, "CRAMTMP", folder());
+    for (const char* name : {"TMPDIR", "TEMP", "TMP"})
+      set_variable(variables, name, subfolder("tmp"));
+  }
   const std::optional<std::string> first_home = find_variable(variables, "HOME");
   chosen.apply_env(variables, evaluator(), is_own ? stage : kStarted);
   // In `ENV HOME={{HOME}}/x`, the placeholder is the earlier value.
   if (is_own && stage != kEnding && find_variable(variables, "HOME") != first_home)
     set_variable(variables, "HOME", home());
   chosen.apply_bin(variables, *this, !is_probe && stage != kEnding);
+  for (const MockStep* mock : is_probe ? std::vector<const MockStep*>() : settings().mocks) {
+    const std::string bin = fmt::format("{}/{}/bin", attempt.mock_folder(), mock->name);
+    if (!std::filesystem::exists(bin + "/" + mock->name))
+      throw EvaluationError("this mock is not in place, so the real program would run", mock->span);
+    prepend_to_path(variables, bin);
+  }
   return variables;
 }
 

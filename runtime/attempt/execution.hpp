@@ -9,6 +9,10 @@
 
 namespace tspec {
 
+namespace steps {
+struct SnapshotVerdict;
+}
+
 // A BEFORE, an AFTER or a service's command.
 struct Background {
   Command* command;
@@ -32,6 +36,7 @@ struct Commands {
   bool splits_next = false;
   std::unique_ptr<LiveCommand> running;  // from `run` to `await_exit`
   std::shared_ptr<FinishedCommand> finished;
+  std::shared_ptr<steps::SnapshotVerdict> transcript;  // from `transcript` to `expect_transcript`
   std::vector<UnfinishedOutput> unfinished_outputs;
   std::size_t output_bytes = 0;
   std::unique_ptr<Log> environment_log;  // working directory and environment, for -v
@@ -114,6 +119,7 @@ class Execution : public EvaluationContext {
   std::string program_file() override;
   const CommandResult& outcome() override;
   std::string capture(std::string_view name) override;
+  std::vector<std::vector<std::string>> calls(std::string_view mock) override;
   ServiceAddress service(std::string_view name) override;
   std::string image(std::string_view reference) override;
   void record_dependency(std::string_view kind, std::string_view subject) override;
@@ -121,6 +127,7 @@ class Execution : public EvaluationContext {
 
  private:
   std::string own_home();
+  std::string subfolder(const std::string& name);
   std::string working_folder();
 
   EvaluationContext* outer_;

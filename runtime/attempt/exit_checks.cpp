@@ -14,6 +14,7 @@ bool judge_exit(Execution& execution, const Step& step, bool is_right,
                 std::string_view expectation) {
   const FinishedCommand& ended = *execution.commands.finished;
   if (is_right || ended.was_stopped) return true;
+  execution.attempt.lacks_program |= !ended.exit.is_orderly() && ended.exit.fatal_signal() == 0;
   // On the user's terminal, Ctrl-C reaches the command directly.
   if (execution.worker().options.is_interactive && ended.exit.fatal_signal() == SIGINT)
     return execution.cancelled();
@@ -89,7 +90,7 @@ bool judge_slo(Execution& execution, const JudgeSloStep& step) {
       step.span,
       fmt::format("the median of {} runs is {}", amounts.size(), shown(median)),
       {{"range", fmt::format("{} to {}", shown(amounts.front()), shown(amounts.back()))}}};
-  if (!execution.worker().options.updates_thresholds)
+  if (!execution.worker().options.updates_thresholds || execution.settings().known_bug)
     return execution.fail(Status::Fail, std::move(finding));
   execution.result.updates.push_back(raised_threshold(step.span, objective.metric, median));
   execution.result.pending_updates.push_back(std::move(finding));

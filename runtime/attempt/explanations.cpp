@@ -52,7 +52,8 @@ std::string advice_for(const std::string& word, bool is_file, bool is_program) {
                      path.native());
 }
 
-void explain_not_found(const Command& command, std::string_view output, std::vector<Note>& notes) {
+void explain_not_found(const EndedCommand& command, std::string_view output,
+                       std::vector<Note>& notes) {
   const std::string_view said = last_line_with(output, {"not found", "No such file", "denied"});
   if (said.empty()) return;
   notes.push_back({"cause", clipped(said, kLongestQuote)});
@@ -62,7 +63,7 @@ void explain_not_found(const Command& command, std::string_view output, std::vec
   const auto parts = split(said, ": ");
   if (parts.size() < 3 || !said.ends_with("not found")) return;
   const std::string_view name = parts[parts.size() - 2];
-  if (!command.strict && (name == "[[" || name == "source")) {
+  if (!command.is_strict && (name == "[[" || name == "source")) {
     notes.push_back({"hint", "this needs bash, which is the default; remove the SHELL"});
   } else if (contains(name, " ") && !contains(name, "/")) {
     notes.push_back({"hint",
@@ -72,10 +73,10 @@ void explain_not_found(const Command& command, std::string_view output, std::vec
 }
 
 // Returns how the sentence about the exit code goes on, if the failure has more to say.
-std::string_view explain_failure(const Command& command, std::string_view output,
+std::string_view explain_failure(const EndedCommand& command, std::string_view output,
                                  std::vector<Note>& notes) {
   using enum bash::Failure::Kind;
-  const bash::Failure& failure = *command.exit->failure;
+  const bash::Failure& failure = *command.exit.failure;
   if (!failure.command.empty() && failure.command != trim(command.script)) {
     const std::string place = failure.place();
     notes.push_back({"failed", fmt::format("{}{}{}{}", place, place.empty() ? "" : ": ",
@@ -92,7 +93,7 @@ std::string_view explain_failure(const Command& command, std::string_view output
     if (!said.empty()) notes.push_back({"cause", clipped(said, kLongestQuote)});
     return {};
   }
-  if (!failure.has_reader || !command.exit->is_orderly() ||
+  if (!failure.has_reader || !command.exit.is_orderly() ||
       last_line_with(output, {"roken pipe", "EPIPE"}).empty())
     return {};
   notes.push_back({"fix",
@@ -116,9 +117,9 @@ std::set<std::string> relative_words(std::string_view script) {
   return words;
 }
 
-Finding explain_exit(Execution& execution, const Command& command, std::string_view output,
+Finding explain_exit(Execution& execution, const EndedCommand& command, std::string_view output,
                      Finding finding, std::string_view subject, std::string_view ending) {
-  const Exit& exit = *command.exit;
+  const Exit& exit = command.exit;
   const std::string_view reason =
       exit.failure ? explain_failure(command, output, finding.notes) : "";
   finding.message = fmt::format("{}{}", exit.describe(subject), reason.empty() ? ending : reason);
@@ -135,10 +136,10 @@ Finding explain_helper(Execution& execution, const Command& command, Finding fin
                       ending);
 }
 
-std::optional<std::string> find_file_left_in_root(Execution& execution, const Command& command,
+std::optional<std::string> find_file_left_in_root(Execution& execution, const EndedCommand& command,
                                                   std::string_view output) {
   const std::string& root = execution.worker().world.root;
-  const bool has_failed = command.exit && command.exit->code != 0;
+  const bool has_failed = command.exit.code != 0;
   if (command.folder == root ||
       (!has_failed && !contains(last_bytes(output, kSearchedOutput), "No such file")))
     return std::nullopt;
@@ -175,6 +176,10 @@ std::vector<Note> explain_withheld_variables(Execution& execution) {
   for (const Step* step : all_steps(*execution.test().procedure)) {
     if (const auto* env = as<EnvStep>(*step)) {
       for (const op::Assignment& variable : env->variables) set_by_env.insert(variable.name);
+    }
+    if (const auto* transcript = as<TranscriptStep>(*step)) {
+      for (const op::Exchange& exchange : transcript->exchanges)
+        texts += exchange.command.outline() + "\n";
     }
     // These two have the user's variables.
     if (is<RequireStep, FingerprintStep>(step)) continue;

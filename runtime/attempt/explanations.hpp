@@ -10,11 +10,25 @@
 
 namespace tspec {
 
+// A process that has ended, or one command of a transcript.
+struct EndedCommand {
+  EndedCommand(std::string_view text, std::string_view start, Exit end, bool strict)
+      : script(text), folder(start), exit(std::move(end)), is_strict(strict) {}
+  EndedCommand(const Command& command)
+      : EndedCommand(command.script, command.folder, command.exit.value_or(Exit{}),
+                     command.strict != nullptr) {}
+
+  std::string_view script;
+  std::string folder;
+  Exit exit;
+  bool is_strict;
+};
+
 // Roughly: the words of a script that could be relative paths.
 std::set<std::string> relative_words(std::string_view script);
 
 // Describes how `command` ended: "<subject> exited with 2<ending>", the failed part, and advice.
-Finding explain_exit(Execution& execution, const Command& command, std::string_view output,
+Finding explain_exit(Execution& execution, const EndedCommand& command, std::string_view output,
                      Finding finding, std::string_view subject, std::string_view ending = {});
 
 // The same for a command other than the one under test.
@@ -23,7 +37,7 @@ Finding explain_helper(Execution& execution, const Command& command, Finding fin
 
 // If the command seems to have missed a file that exists in the project root but not in its working
 // directory, names the file and the fix.
-std::optional<std::string> find_file_left_in_root(Execution& execution, const Command& command,
+std::optional<std::string> find_file_left_in_root(Execution& execution, const EndedCommand& command,
                                                   std::string_view output);
 
 // Notes on variables that the test mentions and tspec has, but does not pass to commands.

@@ -115,6 +115,13 @@ bool copy(Execution& execution, const CopyStep& step) {
   return true;
 }
 
+void write_block_file(Execution& execution, const std::string& path, std::string_view text) {
+  const fs::path target = destination(execution, path);
+  unlink(target.c_str());
+  const ScopedUmask mask(kTestUmask);
+  create_file(target, text, text.starts_with("#!") ? 0755 : 0644);
+}
+
 bool file(Execution& execution, const FileStep& step) {
   const std::string written = execution.text(step.path);
   if (auto problem = fixture_path_problem(written)) throw EvaluationError(*problem);

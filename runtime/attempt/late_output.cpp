@@ -8,8 +8,8 @@ namespace {
 bool reads_all_output(const Step* check) {
   if (is<ExpectTrueStep>(check)) return needs_of(*check) & kNeedsOutput;
   return phase_of(check->op) == Phase::Check &&
-         !is<ExpectMatchStep, ExpectLinesStep, ExpectExitStep, ExpectFailureStep,
-             ExpectNoCrashStep>(check);
+         !is<ExpectMatchStep, ExpectLinesStep, ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep,
+             ExpectTreeStep>(check);
 }
 
 // Those of the command that has just ended which more output could make false.
@@ -17,7 +17,7 @@ std::vector<const Step*> checks_at_risk(const Execution& execution) {
   std::vector<const Step*> checks;
   Stage stage = kBackgroundsUp;
   for (const Step* step : all_steps(*execution.test().procedure)) {
-    stage += static_cast<int>(is<RunStep>(step));
+    stage += static_cast<int>(starts_command(step));
     if (stage == execution.stage && reads_all_output(step)) checks.push_back(step);
   }
   return checks;

@@ -43,7 +43,7 @@ LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
 bool LiveCommand::finish(bool has_ended) {
   if (!has_ended) processes_.stop({command_});
   collect();
-  if (is_over_limit()) return report_limit();
+  if (is_over_limit()) return steps::report_output_limit(execution_, span_);
   execution_.commands.output_bytes += output_size_;
   if (!execution_.is_passing() || !has_really_run()) return false;
   if (is_first_ && settings_.ready && !was_ready_ && !settings_.is_ready_optional)
@@ -150,13 +150,8 @@ void LiveCommand::collect() {
   // No wait() of the command has counted a child that it left behind.
   if (settings_.measures_memory)
     outcome.max_rss = std::max(finished_.exit.max_rss, processes_.take_orphans_max_rss());
-  execution_.result.measured.elapsed += outcome.elapsed;
-  execution_.result.measured.max_rss =
-      std::max(execution_.result.measured.max_rss, outcome.max_rss);
   keep_logs();
-  execution_.evaluator().forget();
-  execution_.commands.finished = std::make_shared<FinishedCommand>(std::move(finished_));
-  ++execution_.stage;
+  steps::conclude_command(execution_, std::move(finished_));
 }
 
 void LiveCommand::take_output() {
@@ -207,16 +202,6 @@ void LiveCommand::keep_logs() {
   keep("stderr", outcome.err);
 }
 
-bool LiveCommand::report_limit() {
-  const auto limit = static_cast<std::int64_t>(settings_.output_limit);
-  return execution_.fail(
-      Status::Error,
-      {"output-limit",
-       span_,
-       fmt::format("the output passed the limit of {}, so it was not judged", format_size(limit)),
-       {{"fix", "print less, or raise it, as in OUTPUT_LIMIT 256MB"}}});
-}
-
 bool LiveCommand::report_unready() {
   const FinishedCommand& ended = *execution_.commands.finished;
   return execution_.fail(Status::Fail, explain_exit(execution_, *command_, ended.outcome.output,
@@ -246,6 +231,25 @@ Capture::LineTest line_test(Regex regex, Clock::time_point deadline) {
   };
 }
 
+bool report_output_limit(Execution& execution, Span span) {
+  const auto limit = static_cast<std::int64_t>(execution.settings().output_limit);
+  return execution.fail(
+      Status::Error,
+      {"output-limit",
+       span,
+       fmt::format("the output passed the limit of {}, so it was not judged", format_size(limit)),
+       {{"fix", "print less, or raise it, as in OUTPUT_LIMIT 256MB"}}});
+}
+
+void conclude_command(Execution& execution, FinishedCommand finished) {
+  Measurement& measured = execution.result.measured;
+  measured.elapsed += finished.outcome.elapsed;
+  measured.max_rss = std::max(measured.max_rss, finished.outcome.max_rss);
+  execution.evaluator().forget();
+  execution.commands.finished = std::make_shared<FinishedCommand>(std::move(finished));
+  ++execution.stage;
+}
+
 bool input(Execution& execution, const InputStep& step) {
   execution.commands.next_input = execution.text(step.text);
   return true;
@@ -258,6 +262,8 @@ bool split_streams(Execution& execution, const SplitStreamsStep& /*step*/) {
 
 bool run(Execution& execution, const RunStep& step) {
   if (execution.worker().signals.is_cancelled()) return execution.cancelled();
+  if (execution.worker().options.opens_shell)
+    return open_shell(execution, execution.invocation_for(step.command));
   LiveCommand& command =
       *(execution.commands.running = std::make_unique<LiveCommand>(execution, step));
   return command.await_readiness() || command.finish(false);

@@ -7,6 +7,8 @@
 
 namespace tspec {
 
+using Scrubs = std::vector<std::pair<Regex, std::string>>;
+
 struct FinishedCommand {
   Span span;
   const Command* command = nullptr;
@@ -17,7 +19,7 @@ struct FinishedCommand {
   bool was_stopped = false;  // at its deadline, under TIMEOUT_OK
   // Where the output after the READY line starts, by Stream.
   std::array<std::size_t, 3> after_ready{};
-  std::vector<std::pair<Regex, std::string>> scrubs;
+  Scrubs scrubs;
 };
 
 // A method that returns false has recorded the reason in the execution.
@@ -43,7 +45,6 @@ class LiveCommand {
   void take_output();
   void drop_shells_notice();
   void keep_logs();
-  bool report_limit();
   bool report_unready();
 
   Execution& execution_;

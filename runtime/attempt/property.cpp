@@ -69,7 +69,8 @@ Finding introduce(const Execution& execution, const Counterexample& found) {
 // A program that is broken for every input refutes nothing.
 bool needs_a_pass(const Execution& execution) {
   const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
-  return (needs_of_steps(steps) & (kNeedsProcess | kNeedsNative)) || find_step<RunStep>(steps);
+  return (needs_of_steps(steps) & (kNeedsProcess | kNeedsNative)) ||
+         std::ranges::any_of(steps, starts_command);
 }
 
 bool refutes(const Execution& execution, const SearchResult& found, const Counterexample& example) {

@@ -5,6 +5,11 @@
 
 namespace tspec {
 
+struct KnownBug {
+  std::string reason;
+  Span span;
+};
+
 struct Settings {
   static constexpr std::size_t kOutputLimit = std::size_t{64} << 20;
   static constexpr std::chrono::seconds kTimeout{30};
@@ -23,6 +28,7 @@ struct Settings {
   bool measures_memory = find_step<MeasureMemoryStep>(steps) != nullptr;
   const DisableChecksStep* disabled_checks = find_step<DisableChecksStep>(steps);
   bool is_tracked = find_step<StopTrackingStep>(steps) == nullptr;
+  std::vector<const MockStep*> mocks = find_steps<MockStep>(steps);
   const FalsifiedStep* falsified = find_step<FalsifiedStep>(steps);
   std::vector<const PinStep*> pinned = find_steps<PinStep>(steps);
 
@@ -34,6 +40,7 @@ struct Settings {
   std::size_t samples = 1;
   std::optional<std::uint64_t> examples;
   std::optional<std::chrono::nanoseconds> budget;
+  std::optional<KnownBug> known_bug;
 
   // The timeout of SETUP, CLEANUP and the like: at least 1 s, even if TIMEOUT is shorter.
   std::chrono::nanoseconds helper_timeout() const {

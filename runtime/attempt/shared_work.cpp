@@ -188,15 +188,20 @@ bool confirm_services(Execution& execution, const ConfirmServicesStep& /*step*/)
 
 bool serve(Execution& execution, const ServeStep& step) {
   WorkerChannel& dispatcher = execution.worker().dispatcher;
-  const Command& command = *execution.commands.backgrounds.front().command;
+  // Null if it only sets up.
+  const Command* command = execution.commands.backgrounds.empty()
+                               ? nullptr
+                               : execution.commands.backgrounds.front().command;
   // A daemon's starter ends with 0 and leaves the service behind.
-  const auto has_died = [&] { return !command.child || (command.exit && command.exit->code != 0); };
+  const auto has_died = [&] {
+    return command && (!command->child || (command->exit && command->exit->code != 0));
+  };
   std::optional<ToWorker> order = message::Ping{};
   execution.result.has_run = true;
   // Every test is told of these, so that a lenient one cannot use one up.
   std::vector<Finding> reports;
   while (order && std::holds_alternative<message::Ping>(*order)) {
-    execution.processes().settle(command);
+    if (command) execution.processes().settle(*command);
     if (has_died()) break;
     if (reports.empty()) reports = take_sanitizer_reports(execution);
     dispatcher.send(message::ServiceState{.service = execution.test().procedure->id,
@@ -212,7 +217,7 @@ bool serve(Execution& execution, const ServeStep& step) {
   }
   if (!has_died()) return true;
   return execution.fail(Status::Fail, {std::string(kBackgroundCrash), step.span,
-                                       "the service has died: it " + command.exit->describe()});
+                                       "the service has died: it " + command->exit->describe()});
 }
 
 }  // namespace tspec::steps

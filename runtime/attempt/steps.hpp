@@ -29,6 +29,19 @@ AttemptResult once_per_run(Execution& asker, const message::Claim& claim,
 // A predicate that matches lines against `regex`. After the deadline, no line matches.
 Capture::LineTest line_test(Regex regex, Clock::time_point deadline);
 
+// Makes it the command that checks and expressions are about.
+void conclude_command(Execution& execution, FinishedCommand finished);
+bool report_output_limit(Execution& execution, Span span);
+
+// For `tspec shell`: starts a shell for the user where this command would run, and skips the rest.
+bool open_shell(Execution& execution, ShellInvocation invocation);
+
+// Under XFAIL, marks an expected failure as such, and fails a pass.
+void judge_known_bug(Execution& execution);
+
+// Writes a Markdown page's file= block into the test's folder, over any earlier file.
+void write_block_file(Execution& execution, const std::string& path, std::string_view text);
+
 // Handles output written after a command exits: watch when it exits, judge when no process is left.
 void watch_for_late_output(Execution& execution, Command& command);
 void judge_late_output(Execution& execution);
@@ -59,9 +72,6 @@ Finding finding_of(const Step& check, Mismatch mismatch);
 
 // Fails the attempt if there is a mismatch.
 bool judge(Execution& execution, const Step& check, MaybeMismatch verdict);
-
-// Puts `output` into `update`, with {{placeholders}} for what is particular to this run.
-void store_with_placeholders(Execution& execution, std::string_view output, Update& update);
 
 // Nanoseconds or bytes, rounded up to three digits.
 std::string format_amount(Metric metric, std::int64_t amount);

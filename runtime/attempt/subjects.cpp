@@ -218,7 +218,7 @@ Slot call_command(Execution& execution, const Step& subject, Slot arguments, con
 void judge_end(Execution& execution, const Step& declared, Command& subject) {
   execution.processes().settle(subject);
   const bool has_failed = subject.exit && subject.exit->code != 0;
-  subject.stdin_pipe.close();
+  subject.input_pipe.close();
   subject.pending_input.clear();
   execution.processes().wait_until([&] { return subject.exit.has_value(); },
                                    {.deadline = Clock::now() + Supervisor::kLinger});

@@ -85,6 +85,29 @@ bool matches_variable(const std::string& pattern, std::string_view name) {
   return fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0;
 }
 
+bool leads_to_users_files(std::string_view name) {
+  return matches_any(name, std::array{"HOME", "XDG_*_HOME", "GIT_DIR", "GIT_*_DIR", "GIT_WORK_TREE",
+                                      "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG*",
+                                      "GIT_PREFIX", "GNUPGHOME"});
+}
+
+void set_cram_variables(std::vector<std::string>& variables) {
+  for (const auto& [name, value] : {std::pair("LANG", "C"),
+                                    {"LC_ALL", "C"},
+                                    {"LANGUAGE", "C"},
+                                    {"TZ", "GMT"},
+                                    {"CDPATH", ""},
+                                    {"COLUMNS", "80"},
+                                    {"GREP_OPTIONS", ""}})
+    set_variable(variables, name, value);
+}
+
+void prepend_to_path(std::vector<std::string>& variables, const std::string& folders) {
+  set_variable(
+      variables, "PATH",
+      folders + ":" + find_variable(variables, "PATH").value_or("/usr/local/bin:/usr/bin:/bin"));
+}
+
 std::vector<std::string> users_variables() {
   std::vector<std::string> variables = inherited_environment();
   std::erase_if(variables, [](const std::string& entry) {

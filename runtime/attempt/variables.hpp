@@ -14,6 +14,12 @@ std::vector<std::string> users_variables();
 // fixed locale and time zone.
 std::vector<std::string> default_variables(const std::string& root, const std::string& scratch);
 
+// A cram file gets all the user's variables but these, such as HOME and GIT_DIR.
+bool leads_to_users_files(std::string_view name);
+void set_cram_variables(std::vector<std::string>& variables);
+
+void prepend_to_path(std::vector<std::string>& variables, const std::string& folders);
+
 // In a pattern, * stands for any text.
 bool matches_variable(const std::string& pattern, std::string_view name);
 

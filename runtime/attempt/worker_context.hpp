@@ -31,6 +31,9 @@ struct SearchProfile {
 // With Only, a test is skipped after its last BUILD, and its result's `command` lists the builds.
 enum class Builds { Included, Skipped, Only };
 
+// The reason for which a test is skipped once its shell has been opened.
+inline constexpr std::string_view kShellWasOpened = "a shell was opened in its place";
+
 struct AttemptOptions {
   // The command line that runs a test again, with any further option. May be null.
   std::function<std::string(const TestIdentity&, const std::string& option)> rerun_command;
@@ -47,6 +50,7 @@ struct AttemptOptions {
   bool keeps_failed_folders = false;
   bool updates_snapshots = false;
   bool updates_thresholds = false;
+  bool opens_shell = false;  // in place of the test's first command
   // Under --no-capture, the descriptor to which output is copied as it arrives.
   int echo = -1;
   // The user may be in a debugger, so the command has no deadline.

@@ -7,6 +7,7 @@
 #include <span>
 #include <variant>
 
+#include "runtime/plan/line_form.hpp"
 #include "runtime/plan/plan.hpp"
 
 namespace tspec {
@@ -55,6 +56,9 @@ struct NativeSubject {
   const Formula* call = nullptr;
 };
 
+// A Markdown or cram file that is the test.
+struct Document { std::string folder; std::string file; bool is_cram = false; };
+struct Mock { std::string name; Template script; };
 struct Copy { Template from; std::optional<Template> to; };
 struct File { Template path; Template text; int mode = 0644; };
 struct Background { std::size_t background = 0; };
@@ -71,9 +75,37 @@ struct Scrub { Template regex; Template replacement; };
 struct ExitCheck { std::optional<Template> code; };  // 0 by default
 struct TextCheck { Template text; Stream stream = Stream::Both; };
 struct NoMatchCheck { Template regex; Stream stream = Stream::Both; bool forbids_own_text = false; };
+// A text as its author wrote it, for --update: literal parts, which have no name, and placeholders,
+// VARs included. Empty if there is no placeholder.
+struct WrittenPart { std::string name; Template text; };
+using Written = std::vector<WrittenPart>;
 // If it is exact, even the last newline counts.
-struct SnapshotCheck { Template text; Stream stream = Stream::Both; bool is_exact = false; };
+struct SnapshotCheck { Template text; Stream stream = Stream::Both; bool is_exact = false; Written written; };
 struct FileCheck { Template path; Stream stream = Stream::Both; bool is_exact = false; };
+struct TreeCheck { Template folder; Template golden; };
+
+struct ExpectedLine {
+  LineForm form;
+  Template text;  // without its markers
+  std::optional<std::string> verbatim;  // a line that it also matches
+  Span span;
+  Written written;
+};
+struct LinesCheck { std::vector<ExpectedLine> lines; Stream stream = Stream::Both; };
+// A command of a transcript, or a file that its Markdown page writes at that point.
+struct Exchange {
+  Template command;  // or that file's text
+  std::optional<std::string> file;
+  std::vector<ExpectedLine> lines;
+  std::size_t blank_lines = 0;  // after those; they may be output, or only set the next command off
+  int exit_code = 0;
+  Dialect dialect = Dialect::Suite;
+  Stream stream = Stream::Both;
+  std::optional<std::int64_t> timeout;  // nanoseconds
+  Span span;
+  Span exit_code_line;
+};
+struct Transcript { std::vector<Exchange> exchanges; std::vector<const Step*> scrubs; };
 // clang-format on
 
 }  // namespace op
@@ -119,11 +151,14 @@ std::vector<const Wanted*> find_steps(Steps steps) {
   return found;
 }
 
+// Whether it starts a command under test, and so one of the manual's steps.
+inline bool starts_command(const Step* step) { return is<RunStep, TranscriptStep>(step); }
+
 // The shell command that a step of the test itself runs, or null.
 const Template* command_of(const Step& step);
 
 // Generic access to a step's fields. A list or an optional is visited as its size and then its
-// items. Null pointers are visited too.
+// items. Null pointers are visited too. Spans and Written texts are not, as they change no verdict.
 using Field = std::variant<const Template*, const Formula*, const Step*, const Procedure*,
                            std::string_view, Stream, std::int64_t>;
 void for_each_field(const Step& step, const std::function<void(Field)>& visit);

@@ -21,9 +21,9 @@ std::size_t repeats_of_new_test(double seconds) {
 bool has_failed(const AttemptResult& attempt) { return is_failure(attempt.status); }
 
 // That is not the test's unreliability.
-bool has_broken_build(const AttemptResult& attempt) {
-  return std::ranges::count(attempt.findings, "build", &Finding::kind) > 0;
-}
+bool has_broken_build(const AttemptResult& attempt) { return attempt.has_finding("build"); }
+
+bool shows_known_bug(const AttemptResult& attempt) { return attempt.has_finding(kKnownBug); }
 
 // Returns whether it is an attempt to fix.
 bool choose_repeating(Treatment& treatment, const Traits& traits, const Policy& policy,
@@ -114,6 +114,7 @@ bool wants_another(const Treatment& treatment, std::span<const AttemptResult> at
     return so_far < repeats_of_new_test(attempts[0].seconds);
   if (so_far >= treatment.more_attempts) return false;
   if (treatment.repeating == FixedCount) return true;
+  if (shows_known_bug(last) || last.has_finding(kUnexpectedPass)) return false;
   if (!has_failed(last) || (so_far >= treatment.free_retries && budget == 0)) return false;
   budget -= static_cast<std::size_t>(so_far >= treatment.free_retries);
   return true;
@@ -134,10 +135,17 @@ void decide(const Treatment& treatment, bool was_cut_short, TestResult& result) 
   }
   if (failure == attempts.end() || has_broken_build(last)) return;
 
-  std::ranges::copy(treatment.remarks_on_failure, std::back_inserter(result.remarks));
   const bool retries = treatment.repeating == UntilItPasses;
-  if (retries && has_failed(last) && !was_cut_short && !last.awaits_update && !treatment.instead &&
-      attempts.size() <= treatment.more_attempts) {
+  const auto unexpected = std::ranges::find_if_not(attempts, shows_known_bug);
+  if (shows_known_bug(last) &&
+      (unexpected == attempts.end() || (retries && !treatment.fails_on_flaky))) {
+    result.status = was_cut_short ? Status::Cancelled : Status::Suppressed;
+    result.remarks.push_back("known bug: " + last.findings.back().message);
+    return;
+  }
+  std::ranges::copy(treatment.remarks_on_failure, std::back_inserter(result.remarks));
+  if (retries && has_failed(last) && !last.has_finding(kUnexpectedPass) && !was_cut_short &&
+      !last.awaits_update && !treatment.instead && attempts.size() <= treatment.more_attempts) {
     result.remarks.emplace_back("not retried: the run's budget of automatic retries is spent");
   }
   if (std::ranges::count(attempts, Status::Pass, &AttemptResult::status) == 0) {

@@ -25,6 +25,7 @@ class Capture {
 
   int fd() const { return source_.get(); }
   bool is_open() const { return static_cast<bool>(source_); }
+  void end_here() { source_.close(); }
   // Reads once, without waiting. Returns how many bytes came.
   std::size_t read_some();
   std::size_t size() const { return dropped_ + text_.size(); }

@@ -10,7 +10,6 @@
 #include "base/linux/system.hpp"
 #include "base/log.hpp"
 #include "runtime/process/child.hpp"
-#include "runtime/process/terminal.hpp"
 #include "runtime/shell/plain_command.hpp"
 
 namespace tspec {
@@ -25,17 +24,41 @@ Command::Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFol
       folder(invocation.launch.folder),
       is_kept(io.in_background) {
   Launch& launch = invocation.launch;
-  // The child's ends, which must be closed here for the output to end.
+  const std::vector<Descriptor> lent = connect(launch, io);
+  if (!launch.arguments.empty()) {
+    shell_arguments = launch.arguments;
+    start(launch);
+  } else if (invocation.transcript || !invocation.sourced.empty() || !start_plain(launch)) {
+    strict = std::make_unique<bash::StrictShell>(shells, script, invocation.sourced,
+                                                 io.in_background || io.may_time_out,
+                                                 invocation.transcript);
+    launch.program = bash::kProgram;
+    launch.arguments = shell_arguments = strict->arguments();
+    start(launch);
+  }
+  if (report) set_nonblocking(report.get());
+}
+
+// Gives the child's ends, which must be closed here for the output to end.
+std::vector<Descriptor> Command::connect(Launch& launch, const IoOptions& io) {
   std::vector<Descriptor> lent;
   const auto lend = [&](Descriptor end) { return lent.emplace_back(std::move(end)).get(); };
   const bool is_on_terminal = io.output == IoOptions::Output::Terminal;
   const bool is_shown = io.echo >= 0;
 
-  if (is_on_terminal || (io.output == IoOptions::Output::Merged && is_shown && isatty(io.echo))) {
-    Terminal terminal = open_terminal(io.echo);
-    streams[0] = Capture(std::move(terminal.master), io.keeps_all, io.echo);
-    launch.output = lend(std::move(terminal.slave));
-    if (is_on_terminal) launch.terminal = terminal.path;
+  if (io.output == IoOptions::Output::Inherited) {
+    launch.input = STDIN_FILENO;
+    launch.output = STDOUT_FILENO;
+    launch.error = STDERR_FILENO;
+    launch.shares_session = true;
+    return lent;
+  }
+  if (io.prepared_output || is_on_terminal ||
+      (io.output == IoOptions::Output::Merged && is_shown && isatty(io.echo))) {
+    OutputEnds ends = io.prepared_output ? std::move(*io.prepared_output) : open_terminal(io.echo);
+    streams[0] = Capture(std::move(ends.reading), io.keeps_all, io.echo);
+    launch.output = lend(std::move(ends.writing));
+    if (is_on_terminal) launch.terminal = ends.path;
   } else {
     Pipe pipe = make_pipe();
     streams[0] = Capture(std::move(pipe.read), io.keeps_all, io.echo);
@@ -51,8 +74,8 @@ Command::Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFol
     pending_input = keystrokes_for(io.input.value_or(""));
   } else if (io.keeps_stdin_open) {
     Pipe pipe = make_pipe();
-    stdin_pipe = std::move(pipe.write);
-    set_nonblocking(stdin_pipe.get());
+    input_pipe = std::move(pipe.write);
+    set_nonblocking(input_pipe.get());
     launch.input = lend(std::move(pipe.read));
   } else if (io.input) {
     launch.input = lend(memory_file(*io.input));
@@ -65,18 +88,7 @@ Command::Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFol
     report = std::move(pipe.read);
     launch.meter_report = lend(std::move(pipe.write));
   }
-
-  if (!launch.arguments.empty()) {
-    shell_arguments = launch.arguments;
-    start(launch);
-  } else if (!invocation.sourced.empty() || !start_plain(launch)) {
-    strict = std::make_unique<bash::StrictShell>(shells, script, invocation.sourced,
-                                                 io.in_background || io.may_time_out);
-    launch.program = bash::kProgram;
-    launch.arguments = shell_arguments = strict->arguments();
-    start(launch);
-  }
-  if (report) set_nonblocking(report.get());
+  return lent;
 }
 
 void Command::start(const Launch& launch) {
@@ -110,7 +122,7 @@ bool Command::start_plain(const Launch& launch) {
 
 void Command::read_stream(std::size_t stream) {
   const std::size_t size = streams[stream].read_some();
-  if (size == 0 || !label.empty() || stdin_pipe) return;
+  if (size == 0 || !label.empty() || input_pipe) return;
   if (arrivals.empty() || arrivals.back().stream != stream) arrivals.push_back({stream, 0});
   arrivals.back().size += size;
 }
@@ -118,6 +130,11 @@ void Command::read_stream(std::size_t stream) {
 void Command::write(std::string_view text) {
   pending_input += text;
   type_input();
+}
+
+void Command::write_and_close(std::string_view text) {
+  closes_input_ = true;
+  write(text);
 }
 
 void Command::signal(int number) const {
@@ -128,9 +145,10 @@ void Command::type_input() {
   constexpr std::size_t kAtOnce = 1024;
   const ssize_t count =
       ::write(typing_fd(), pending_input.data(),
-              stdin_pipe ? pending_input.size() : std::min(pending_input.size(), kAtOnce));
+              input_pipe ? pending_input.size() : std::min(pending_input.size(), kAtOnce));
   if (count >= 0) pending_input.erase(0, count);
   if (count < 0 && errno != EAGAIN) pending_input.clear();
+  if (closes_input_ && pending_input.empty()) input_pipe.close();
 }
 
 std::string Command::interleave(std::string_view out, std::string_view err) const {

@@ -13,6 +13,7 @@
 #include "runtime/process/capture.hpp"
 #include "runtime/process/child.hpp"
 #include "runtime/process/exit.hpp"
+#include "runtime/process/terminal.hpp"
 #include "runtime/shell/strict_shell.hpp"
 
 namespace tspec {
@@ -25,11 +26,12 @@ struct ShellInvocation {
   // If it has no arguments, the script is run by the default shell, after these files.
   Launch launch;
   std::vector<bash::SourcedFile> sourced;
+  std::optional<std::string> transcript;  // see StrictShell
 };
 
 // How a command's stdin, stdout and stderr are connected, and how it is supervised.
 struct IoOptions {
-  enum class Output { Merged, Split, Terminal };
+  enum class Output { Merged, Split, Terminal, Inherited };
 
   Output output = Output::Merged;
   std::optional<std::string> input;
@@ -40,6 +42,7 @@ struct IoOptions {
   bool keeps_stdin_open = false;  // stdin is a pipe that stays open
   // With a descriptor here, it shares tspec's terminal and input, and its output is shown there.
   int echo = -1;
+  OutputEnds* prepared_output = nullptr;  // taken in place of a new pipe or terminal
 };
 
 struct Command {
@@ -53,11 +56,12 @@ struct Command {
 
   // Writes to its terminal or stdin pipe. The supervisor's loop sends what does not fit at once.
   void write(std::string_view text);
+  void write_and_close(std::string_view text);
   void signal(int number) const;
 
   void read_stream(std::size_t stream);
   void type_input();
-  int typing_fd() const { return stdin_pipe ? stdin_pipe.get() : streams[0].fd(); }
+  int typing_fd() const { return input_pipe ? input_pipe.get() : streams[0].fd(); }
   // Merges stdout and stderr in the order in which they were read.
   std::string interleave(std::string_view out, std::string_view err) const;
   void read_report();
@@ -85,14 +89,17 @@ struct Command {
   std::array<Capture, 2> streams;  // the second is stderr, if it is split off
   std::vector<Chunk> arrivals;     // of split streams, in the order of reading
   std::string pending_input;       // input not yet written
-  Descriptor stdin_pipe;
+  Descriptor input_pipe;           // its stdin, or where a transcript's shell reads its commands
   Descriptor report;               // from its keeper or meter
   std::set<pid_t> older_sessions;  // sessions that predate it, and so are not its own
 
  private:
+  std::vector<Descriptor> connect(Launch& launch, const IoOptions& io);
   void start(const Launch& launch);
   bool start_plain(const Launch& launch);
   void ended(int status, std::chrono::nanoseconds elapsed, std::int64_t max_rss = 0);
+
+  bool closes_input_ = false;
 };
 
 }  // namespace tspec

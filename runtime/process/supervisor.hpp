@@ -50,6 +50,7 @@ class Supervisor {
       : signals_(signals), shells_(shells) {}
 
   Command& start(ShellInvocation invocation, const IoOptions& io);
+  bash::ShellFolder& shell_folder() const { return shells_; }
   std::list<Command>& commands() { return commands_; }
 
   // Drops finished commands, except the first `kept`.

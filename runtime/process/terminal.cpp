@@ -11,22 +11,22 @@
 
 namespace tspec {
 
-Terminal open_terminal(int like) {
+OutputEnds open_terminal(int like) {
   constexpr std::string_view kWhat = "cannot open a pseudo-terminal";
   constexpr int kFlags = O_RDWR | O_NOCTTY | O_CLOEXEC;
-  Terminal terminal{Descriptor(checked(posix_openpt(kFlags), kWhat))};
-  checked(unlockpt(terminal.master.get()), kWhat);
-  terminal.path = ptsname(terminal.master.get());
-  terminal.slave = Descriptor(checked(open(terminal.path.c_str(), kFlags), kWhat));
+  OutputEnds terminal{Descriptor(checked(posix_openpt(kFlags), kWhat))};
+  checked(unlockpt(terminal.reading.get()), kWhat);
+  terminal.path = ptsname(terminal.reading.get());
+  terminal.writing = Descriptor(checked(open(terminal.path.c_str(), kFlags), kWhat));
 
   termios modes{};
-  checked(tcgetattr(terminal.slave.get(), &modes), kWhat);
+  checked(tcgetattr(terminal.writing.get(), &modes), kWhat);
   modes.c_lflag &= ~ECHO;
   modes.c_oflag &= ~OPOST;
-  checked(tcsetattr(terminal.slave.get(), TCSANOW, &modes), kWhat);
+  checked(tcsetattr(terminal.writing.get(), TCSANOW, &modes), kWhat);
   winsize size{.ws_row = 24, .ws_col = 80};
   ioctl(like, TIOCGWINSZ, &size);
-  checked(ioctl(terminal.slave.get(), TIOCSWINSZ, &size), kWhat);
+  checked(ioctl(terminal.writing.get(), TIOCSWINSZ, &size), kWhat);
   return terminal;
 }
 

@@ -11,6 +11,10 @@ std::string_view status_name(Status status) {
   return kNames.at(static_cast<std::size_t>(status));
 }
 
+bool AttemptResult::has_finding(std::string_view kind) const {
+  return std::ranges::count(findings, kind, &Finding::kind) > 0;
+}
+
 bool TestResult::awaits_update() const {
   return std::ranges::any_of(attempts, &AttemptResult::awaits_update);
 }

@@ -26,6 +26,10 @@ inline bool is_failure(Status status) {
   return status == Status::Fail || status == Status::Timeout || status == Status::Error;
 }
 
+// Kinds of Finding under XFAIL. The first follows the failed checks that were expected.
+inline constexpr std::string_view kKnownBug = "known-bug";
+inline constexpr std::string_view kUnexpectedPass = "unexpected-pass";
+
 // One reason why an attempt did not pass.
 struct Finding {
   std::string kind;     // machine-readable: "check", "exit-code", "timeout", "process-leak", ...
@@ -43,19 +47,32 @@ struct Log {
   std::string tail;  // empty unless bytes were omitted
 };
 
+// What one path of a golden folder should be.
+struct TreeEntry {
+  enum class Kind { Missing, File, Program, Link, Folder, Other };
+
+  std::string path;  // in that folder
+  Kind kind = Kind::Missing;
+  std::string content;  // of a link, its target
+
+  bool operator==(const TreeEntry&) const = default;
+};
+
 // A snapshot or threshold change that one attempt proposes, under --update or --update-slo.
 struct Update {
-  enum class Kind { Inline, File, Threshold };
+  // The text of Lines is source text, which takes the place of a range of the suite as it is.
+  enum class Kind { Inline, File, Threshold, Lines, Tree };
 
   Kind kind = Kind::Inline;
   Location location;
   std::uint32_t begin = 0;  // of the directive, in that file
   std::uint32_t end = 0;
-  std::string path;  // of a File
+  std::string path;  // of a File or Tree
   bool held = false;
   std::vector<std::string> text;          // the new text, split where placeholders belong
   std::vector<std::string> placeholders;  // their names, such as TMP
   std::int64_t amount = 0;                // of a Threshold
+  std::vector<TreeEntry> entries;         // of a Tree: those that differ, parents first
 };
 
 struct PropertyResult {
@@ -88,6 +105,8 @@ struct AttemptResult {
   // If the pass is cacheable: its key, and the external state that must stay the same.
   std::string cache_key;
   std::map<std::string, std::string> facts;
+
+  bool has_finding(std::string_view kind) const;
 };
 
 // Identifies a test in reports, independently of its result.
@@ -114,6 +133,11 @@ struct TestResult {
   std::string rerun_command;  // the command that runs it again, unless it passed
 
   bool awaits_update() const;
+  // Whether it failed as its XFAIL says.
+  bool is_known_bug() const {
+    return status == Status::Suppressed && !attempts.empty() &&
+           attempts.back().has_finding(kKnownBug);
+  }
   bool fails_run() const { return is_failure(status) || is_unacceptably_flaky; }
 };
 

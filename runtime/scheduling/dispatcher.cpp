@@ -196,6 +196,7 @@ class Dispatcher {
       result.rerun_command = rerun_command(plan_.tests[test]->identity);
     if (options_.fails_fast && result.fails_run() && !result.awaits_update()) stop_early();
     queue_.finished(test);
+    services_.test_finished(*plan_.tests[test]);
     observer_.test_finished(result);
   }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <system_error>
 
+#include "runtime/plan/operations.hpp"
+
 namespace tspec {
 
 void Services::need(WorkerId asker, ServiceId service) {
@@ -50,6 +52,34 @@ void Services::ended(WorkerId host, AttemptResult result) {
   service.result = std::move(result);
   for (const WorkerId asker : service.pinged_for) need(asker, id);
   for (const WorkerId asker : service.waiting) need(asker, id);
+  stop_unneeded();
+}
+
+void Services::count_uses(const Test& test, int change) {
+  if (procedures_.empty()) return;
+  for (const Procedure* service : services_needed_by({test.procedure}))
+    tests_left_[service->id] += change;
+}
+
+void Services::test_finished(const Test& test) {
+  count_uses(test, -1);
+  stop_unneeded();
+}
+
+void Services::stop_unneeded() {
+  std::vector<const Procedure*> alive;
+  for (const auto& [id, service] : services_) {
+    if (service.state != State::Ended) alive.push_back(procedures_.at(id));
+  }
+  const std::vector<const Procedure*> needed = services_needed_by(alive);
+  for (const Procedure* procedure : alive) {
+    Service& service = services_.at(procedure->id);
+    if (service.state != State::Up || tests_left_[procedure->id] > 0 ||
+        find_step<BeforeStep>(procedure->steps) || std::ranges::count(needed, procedure) > 0)
+      continue;
+    service.state = State::Stopping;
+    workers_.send(service.host, message::StopService{});
+  }
 }
 
 std::vector<std::pair<const Procedure*, AttemptResult>> Services::unheard_failures() const {

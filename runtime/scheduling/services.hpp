@@ -10,7 +10,9 @@ namespace tspec {
 
 class Services {
  public:
-  Services(Workers& workers, const Plan& plan) : workers_(workers), procedures_(plan.services()) {}
+  Services(Workers& workers, const Plan& plan) : workers_(workers), procedures_(plan.services()) {
+    for (const Test* test : plan.tests) count_uses(*test, 1);
+  }
 
   // Replies to `asker` once the service has answered a fresh ping, or has ended.
   void need(WorkerId asker, ServiceId service);
@@ -18,6 +20,9 @@ class Services {
   void ended(WorkerId host, AttemptResult result);
   // Services whose failure was not reported to any test.
   std::vector<std::pair<const Procedure*, AttemptResult>> unheard_failures() const;
+
+  // Stops each service without a RUN that nothing needs any more.
+  void test_finished(const Test& test);
 
   std::vector<WorkerId> hosts() const;
   // Stops the next service, dependants first. Call until hosts() is empty.
@@ -35,11 +40,14 @@ class Services {
   };
 
   void ping(Service& service);
+  void count_uses(const Test& test, int change);
+  void stop_unneeded();
 
   Workers& workers_;
   std::map<ServiceId, const Procedure*> procedures_;
   std::map<ServiceId, Service> services_;
   std::vector<ServiceId> up_order_;
+  std::map<ServiceId, int> tests_left_;
 };
 
 }  // namespace tspec

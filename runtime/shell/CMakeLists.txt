@@ -1,8 +1,10 @@
-file(READ strict.bash STRICT_BASH)
-# bash reads it for many commands, so it gets no comments or indentation.
-string(REGEX REPLACE "\n *# [^\n]*" "" STRICT_BASH "\n${STRICT_BASH}")
-string(REGEX REPLACE "\n[ \n]+" "\n" STRICT_BASH "${STRICT_BASH}")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS strict.bash)
+foreach(name IN ITEMS strict transcript)
+  file(READ ${name}.bash text)
+  # bash reads it for many commands, so it gets no comments or indentation.
+  string(REGEX REPLACE "\n *# [^\n]*" "" text "\n${text}")
+  string(REGEX REPLACE "\n[ \n]+" "\n" ${name}_bash "${text}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.bash)
+endforeach()
 configure_file(strict_bash.cpp.in strict_bash.cpp @ONLY)
 
 tspec_library(tspec_shell USES tspec_base)

@@ -55,6 +55,7 @@ std::optional<Event> parse_event(std::string_view text) {
   std::vector<int> statuses = numbers_in(fields[8]);
   if (!kind || !role || statuses.empty()) return std::nullopt;
   return Event{.command_number = number_in(fields[0]),
+               .exchange = contains(fields[0], ".") ? number_in(split(fields[0], ".")[1]) : 0,
                .kind = *kind,
                .role = *role,
                .is_loading = fields[3] == "1",
@@ -83,6 +84,10 @@ bool Failure::is_of_preparation() const {
 
 void FailureLog::add(const Event& event) {
   using enum Event::Kind;
+  if (event.exchange > exchange_) {
+    early_events_.emplace(event.exchange, event);
+    return;
+  }
   if (event.kind == JobRunning) {
     running_jobs_.erase(event.statuses[0]);
     if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
@@ -106,6 +111,15 @@ void FailureLog::add(const Event& event) {
   } else if (!shell_error_) {
     shell_error_ = {.kind = Failure::Kind::ShellError, .command = "a SOURCE ended the shell"};
   }
+}
+
+void FailureLog::next_exchange() {
+  shell_error_ = abnormal_ = first_top_ = std::nullopt;
+  first_inner_.clear();
+  explained_.reset();
+  ++exchange_;
+  while (!early_events_.empty() && early_events_.begin()->first == exchange_)
+    add(early_events_.extract(early_events_.begin()).mapped());
 }
 
 void FailureLog::add_crashes(const Event& event) {

@@ -29,6 +29,7 @@ struct Event {
   enum class Role { Top, Inner, Job };
 
   std::size_t command_number = 0;
+  std::size_t exchange = 0;  // in a transcript, which of its commands, from 1
   Kind kind = Kind::Failed;
   Role role = Role::Top;
   bool is_loading = false;  // while loading a SOURCE file
@@ -76,6 +77,8 @@ class FailureLog {
   bool has_said_terminated = false;
 
   void add(const Event& event);
+  // From now on it is about the next command of a transcript, whose events may have come already.
+  void next_exchange();
 
   // The first unhandled failure, unless there was a crash, a missing program or a shell error.
   std::optional<Failure> failure() const;
@@ -93,6 +96,8 @@ class FailureLog {
   bool is_subshell(const Event& event, std::size_t stage) const;
   const Site* site_of(const Event& event) const;
 
+  std::size_t exchange_ = 0;
+  std::multimap<std::size_t, Event> early_events_;
   std::optional<Failure> shell_error_;
   std::optional<Failure> abnormal_;
   std::optional<Failure> first_top_;

@@ -75,6 +75,10 @@ std::optional<std::string> find_program(const std::string& name,
 
 }  // namespace
 
+bool is_built_in(std::string_view name) {
+  return contains(kKeywordsAndBuiltins, " " + std::string(name) + " ");
+}
+
 std::optional<PlainCommand> as_plain_command(std::string_view script,
                                              const std::vector<std::string>& environment,
                                              const std::string& folder) {

@@ -20,4 +20,7 @@ std::optional<PlainCommand> as_plain_command(std::string_view script,
                                              const std::vector<std::string>& environment,
                                              const std::string& folder);
 
+// Whether bash has a keyword or a built-in command of this name.
+bool is_built_in(std::string_view name);
+
 }  // namespace tspec::bash

@@ -460,6 +460,12 @@ std::string Rewriter::rewrite_command(std::string_view text) {
   return pass.result();
 }
 
+std::string Rewriter::rewrite_in_transcript(std::string_view text) {
+  Pass pass(*this, text, {});
+  pass.rewrite_lines({});
+  return pass.script().statements.empty() ? "" : pass.result();
+}
+
 std::string Rewriter::rewrite_sourced(std::string_view text, const std::string& path) {
   Pass pass(*this, text, {path, ++sourced_files_});
   pass.rewrite_lines({.in_sourced_file = true});

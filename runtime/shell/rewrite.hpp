@@ -29,8 +29,10 @@ class Rewriter {
   // Picks a file descriptor number for its own use that none of `texts` seems to use.
   explicit Rewriter(const std::vector<std::string_view>& texts);
 
-  // Both throw std::runtime_error, with the line, if the text is not valid bash.
+  // All throw std::runtime_error, with the line, if the text is not valid bash.
   std::string rewrite_command(std::string_view text);
+  // For one of a transcript's commands, whose jobs may outlast it. Empty if it is only a comment.
+  std::string rewrite_in_transcript(std::string_view text);
   std::string rewrite_sourced(std::string_view text, const std::string& path);
 
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end

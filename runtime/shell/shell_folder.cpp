@@ -12,17 +12,30 @@
 
 namespace tspec::bash {
 
-std::size_t ShellFolder::subscribe(FailureLog& log) {
+namespace {
+
+Fifo new_fifo(const std::string& path) {
+  unlink(path.c_str());
+  checked(mkfifo(path.c_str(), 0600), "cannot make " + path);
+  return {path, open_descriptor(path, O_RDWR | O_NONBLOCK)};
+}
+
+}  // namespace
+
+const std::string& ShellFolder::prepare() {
   const std::string fifo = path_ + "/fifo";
   // A test may have emptied the temporary folder.
-  if (!fifo_ || access(fifo.c_str(), F_OK) != 0) {
-    remove();
-    create_file(path_ + "/strict.bash", kStrictBash, 0600);
-    checked(mkfifo(fifo.c_str(), 0600), "cannot make " + fifo);
-    // Also for writing, so that it never reports an end.
-    fifo_ = Descriptor(
-        checked(open(fifo.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC), "cannot open " + fifo));
-  }
+  if (fifo_ && access(fifo.c_str(), F_OK) == 0) return path_;
+  remove();
+  create_file(path_ + "/strict.bash", kStrictBash, 0600);
+  fifo_ = new_fifo(fifo).both_ends;
+  return path_;
+}
+
+Fifo ShellFolder::make_fifo(std::string_view name) { return new_fifo(path_from(prepare(), name)); }
+
+std::size_t ShellFolder::subscribe(FailureLog& log) {
+  prepare();
   logs_[++commands_] = &log;
   return commands_;
 }

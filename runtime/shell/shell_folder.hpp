@@ -12,6 +12,12 @@
 namespace tspec::bash {
 
 extern const std::string_view kStrictBash;
+extern const std::string_view kTranscriptBash;
+
+struct Fifo {
+  std::string path;
+  Descriptor both_ends;  // does not block, and never reports an end
+};
 
 class ShellFolder {
  public:
@@ -21,6 +27,11 @@ class ShellFolder {
 
   const std::string& path() const { return path_; }
   int fd() const { return fifo_.get(); }
+
+  // Both create the folder if need be, and throw std::system_error. A FIFO replaces any of its
+  // name.
+  const std::string& prepare();
+  Fifo make_fifo(std::string_view name);
 
   // Gives a new command's number, and passes its events to `log`. Throws std::system_error.
   std::size_t subscribe(FailureLog& log);

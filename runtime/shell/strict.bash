@@ -8,7 +8,7 @@
 __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
 declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
-  __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job}=0 \
+  __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding}=0 \
   __tspec_{raised,status,unstarted,eval_was_empty} __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_stages=(0)
@@ -51,7 +51,7 @@ __tspec_judge() {
 # The ERR trap. Arguments: status, line, the status of each stage.
 __tspec_failed() {
   { local -; builtin set +x; } 2>/dev/null
-  ((__tspec_negating == 0)) || return 0
+  ((__tspec_negating == 0 && __tspec_unwinding != BASHPID)) || return 0
   ((__tspec_substitutes_in == 0 || __tspec_substitutes_in == BASHPID)) || return 0
   ((!__tspec_is_lenient || !__tspec_was_loaded)) || return 0
   if [[ -z $__tspec_raised ]]; then
@@ -161,7 +161,7 @@ __tspec_after_command() {
       __tspec_was_crash=1 ;;
     *) __tspec_was_crash=0 ;;
   esac
-  [[ ${BASH_SOURCE[1]-} != "${__tspec%/*}/strict.bash" ]] || return 0
+  [[ ${BASH_SOURCE[1]-} != "${__tspec%/*}/"*.bash ]] || return 0
   ((__tspec_was_loaded && ${!:-0} != __tspec_last_job)) && __tspec_loaded_jobs[$!]=$BASHPID
   [[ $__tspec_was_loaded${__tspec_previous[3]} != 1trap*ERR* ]] || __tspec_set_trap
   [[ $BASH_COMMAND != __tspec_end_of_eval ]] || __tspec_eval_was_empty=0

@@ -1,11 +1,13 @@
 #include "runtime/shell/strict_shell.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <span>
 
 #include "base/files.hpp"
 #include "base/linux/processes.hpp"
@@ -23,40 +25,50 @@ bool may_call_wrapped_builtin(std::string_view script) {
                              [&](const char* name) { return contains(script, name); });
 }
 
+std::vector<std::string_view> all_texts(std::string_view script,
+                                        const std::vector<SourcedFile>& sourced) {
+  std::vector<std::string_view> texts = {script};
+  for (const SourcedFile& file : sourced) texts.emplace_back(file.text);
+  return texts;
+}
+
+// It is on one line, so that each command counts its own lines from 1.
+constexpr std::string_view kTranscriptLoop =
+    R"(while __tspec_next_command; do builtin eval "$__tspec_text"; done; __tspec_leave_jobs)";
+
 }  // namespace
 
 StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
-                         const std::vector<SourcedFile>& sourced, bool is_meant_to_be_stopped)
-    : folder_(folder) {
-  std::vector<std::string_view> texts = {script};
-  for (const SourcedFile& file : sourced) texts.emplace_back(file.text);
-  Rewriter rewriter(texts);
-  rewriter.will_be_stopped = is_meant_to_be_stopped;
+                         const std::vector<SourcedFile>& sourced, bool is_meant_to_be_stopped,
+                         const std::optional<std::string>& transcript)
+    : folder_(folder), rewriter_(all_texts(script, sourced)) {
+  may_trace_ = !sourced.empty();
+  rewriter_.will_be_stopped = is_meant_to_be_stopped;
   const std::vector<std::string> helpers =
-      mapped(sourced, [&](auto& file) { return rewriter.rewrite_sourced(file.text, file.path); });
-  std::string command = rewriter.rewrite_command(script);
-  has_files_ = rewriter.creates_markers;
-  loads_code_ = rewriter.loads_code;
-  log_.sites = std::move(rewriter.sites);
+      mapped(sourced, [&](auto& file) { return rewriter_.rewrite_sourced(file.text, file.path); });
+  std::string command =
+      transcript ? std::string(kTranscriptLoop) : rewriter_.rewrite_command(script);
+  take_sites();
 
   number_ = folder.subscribe(log_);
   try {
     // All of it shares the command's first line, so that lines keep their numbers.
     std::string prelude =
         fmt::format(". {0}/strict.bash {0} {1}; ", shell_quoted(folder.path()), number_);
-    if (sourced.empty() && log_.sites.size() == 1 && rewriter.functions.empty() &&
-        !rewriter.loads_code && !may_call_wrapped_builtin(script)) {
+    if (transcript) {
+      const std::string path = folder.path() + "/transcript.bash";
+      if (access(path.c_str(), F_OK) != 0) create_file(path, kTranscriptBash, 0600);
+      prelude += fmt::format(". {} {}; ", shell_quoted(path), *transcript);
+    } else if (sourced.empty() && log_.sites.size() == 1 && rewriter_.functions.empty() &&
+               !rewriter_.loads_code && !may_call_wrapped_builtin(script)) {
       // Loading takes a fifth of the time of a short command, so this waits for a failure.
       prelude = fmt::format(R"(set -Eo pipefail; trap {} ERR; )",
                             shell_quoted(R"(set -- $? $LINENO "${PIPESTATUS[@]}"; )" + prelude +
                                          R"(__tspec_failed "$@")"));
     }
-    reports_when_stopped_ = is_meant_to_be_stopped && rewriter.runs_commands_side_by_side;
+    reports_when_stopped_ = is_meant_to_be_stopped && rewriter_.runs_commands_side_by_side;
     if (reports_when_stopped_) prelude += "trap __tspec_terminated TERM; ";
-    if (rewriter.loads_code) {
-      prelude += fmt::format("__tspec_watch_loaded_code {}; ",
-                             shell_quoted(" " + join(rewriter.functions, " ") + " "));
-    }
+    prelude += watch_loaded_code();
     for (std::size_t i = 0; i < sourced.size(); ++i) {
       prelude += fmt::format("__tspec_loading=1; . {}; __tspec_loading=0; ",
                              write_file(helpers[i], sourced[i].path));
@@ -67,6 +79,40 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     folder.unsubscribe(number_);
     throw;
   }
+}
+
+// Keeps the sites' numbers, by leaving an empty one in the place of each.
+void StrictShell::take_sites() {
+  has_files_ |= rewriter_.creates_markers;
+  for (std::size_t i = log_.sites.size(); i < rewriter_.sites.size(); ++i)
+    log_.sites.push_back(std::exchange(rewriter_.sites[i], {}));
+}
+
+// The commands that tell the shell what has changed since the last call.
+std::string StrictShell::watch_loaded_code() {
+  const std::span functions = std::span(rewriter_.functions).subspan(known_functions_);
+  if (!rewriter_.loads_code || (loads_code_ && functions.empty())) return "";
+  known_functions_ = rewriter_.functions.size();
+  const std::string names =
+      shell_quoted(" " + join({functions.begin(), functions.end()}, " ") + " ");
+  return std::exchange(loads_code_, true) ? fmt::format("__tspec_rewritten+={}; ", names)
+                                          : fmt::format("__tspec_watch_loaded_code {}; ", names);
+}
+
+std::string StrictShell::text_for(std::string_view command, std::string_view before,
+                                  std::string_view after) {
+  const std::string text = rewriter_.rewrite_in_transcript(command);
+  take_sites();
+  // To hide the last line from a trace would take a quarter of a short command's time.
+  may_trace_ |= rewriter_.loads_code || contains(command, "set") || contains(command, "shopt");
+  return fmt::format("{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "",
+                     text, after,
+                     may_trace_ ? "{ __tspec_end_command; } 2>/dev/null" : "__tspec_result=$?");
+}
+
+void StrictShell::next_exchange() {
+  log_.next_exchange();
+  is_failure_judged_ = false;
 }
 
 StrictShell::~StrictShell() {

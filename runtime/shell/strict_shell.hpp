@@ -18,14 +18,21 @@ struct SourcedFile {
 
 class StrictShell {
  public:
-  // Throws std::runtime_error if a text is not valid bash.
+  // Throws std::runtime_error if a text is not valid bash. With arguments for transcript.bash, the
+  // script is not run, but holds the commands that will come.
   StrictShell(ShellFolder& folder, std::string_view script, const std::vector<SourcedFile>& sourced,
-              bool is_meant_to_be_stopped);
+              bool is_meant_to_be_stopped,
+              const std::optional<std::string>& transcript = std::nullopt);
   StrictShell(const StrictShell&) = delete;
   ~StrictShell();
 
   const std::vector<std::string>& arguments() const { return arguments_; }
   const FailureLog& log() const { return log_; }
+
+  // What transcript.bash is to run for one command. Throws as the constructor does.
+  std::string text_for(std::string_view command, std::string_view before, std::string_view after);
+  // Makes judge() be about the transcript's next command.
+  void next_exchange();
 
   // Call before tspec signals it.
   void begin_stopping(pid_t shell);
@@ -42,11 +49,17 @@ class StrictShell {
 
  private:
   std::string write_file(std::string_view text, const std::string& original_path);
+  void take_sites();
+
+  std::string watch_loaded_code();
 
   ShellFolder& folder_;
+  Rewriter rewriter_;
+  std::size_t known_functions_ = 0;
   FailureLog log_;
   std::size_t number_ = 0;
   std::vector<std::string> arguments_;
+  bool may_trace_ = false;  // by `set -x`
   bool has_files_ = false;
   bool loads_code_ = false;
   bool reports_when_stopped_ = false;

@@ -45,6 +45,9 @@ class EvaluationContext {
   virtual std::string program_file() { unknown("PROG_FILE"); }
   virtual const CommandResult& outcome() { unknown("the command's result"); }
   virtual std::string capture(std::string_view name) { unknown(name); }
+  virtual std::vector<std::vector<std::string>> calls(std::string_view /*mock*/) {
+    unknown("calls()");
+  }
   virtual ServiceAddress service(std::string_view name) { unknown(name); }
   virtual Slot call(const Step& /*subject*/, Slot /*arguments*/, const Type& /*types*/,
                     const Type& /*returned*/) {

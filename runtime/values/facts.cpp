@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "runtime/plan/operations.hpp"
@@ -73,11 +74,21 @@ Slot test(Call call) {
     const Template* command = program ? &program->text : command_of(*step);
     if (command && !is<FingerprintStep>(step) && step->keyword() != "INTERPRETER")
       commands.push_back(command->outline());
+    if (const auto* transcript = as<TranscriptStep>(*step)) {
+      for (const op::Exchange& exchange : transcript->exchanges) {
+        if (!exchange.file) commands.push_back(exchange.command.outline());
+      }
+    }
     const bool is_check = phase_of(step->op) == Phase::Check || is<JudgeSloStep>(step);
     if (is_check && step->span.file) checks.push_back(step->keyword());
   }
   return call.arena().list(std::array{call.string(procedure.name), call.string(procedure.suite),
                                       call.strings(commands), call.strings(checks)});
+}
+
+Slot calls(Call call) {
+  return call.arena().list(mapped(call.context().calls(call.text(0)),
+                                  [&](const auto& arguments) { return call.strings(arguments); }));
 }
 
 Slot folder(Call call) { return call.string(call.context().folder()); }

@@ -130,6 +130,7 @@ def main() -> None:
     parts = {
         "peers": bench_peers,
         "scale": bench_scale,
+        "transcripts": script("transcripts.py", "tspec"),
         "regex": bench_regex,
         "properties": bench_properties,
         "allocation": script("allocation.py", "tspec"),

@@ -20,6 +20,10 @@ std::string ask(const std::string& root, std::string_view kind, const std::strin
     return join(find_glob(folder, "*"), kSeparator) + "/" +
            join(find_glob(folder, ".*"), kSeparator);
   }
+  if (kind == "link") {
+    std::error_code no_link;
+    return std::filesystem::read_symlink(path_from(root, subject), no_link);
+  }
   if (kind == "today") return std::to_string(days_since_1970());
   if (kind == "commit") return latest_commit_message(root);
   if (kind == "kernel") return host_kernel();

@@ -55,6 +55,8 @@ std::string Console::describe(const TestResult& result) const {
 
 std::string Console::describe_verdict(const TestResult& result) const {
   const reports::TextStyle style{options_.palette, options_.verbose};
+  if (result.is_known_bug() && !options_.verbose)
+    return reports::render_heading(result, style.palette);
   if (result.fails_run() || result.status == Status::Suppressed)
     return reports::render_failure(result, style) + "\n";
 

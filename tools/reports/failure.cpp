@@ -36,7 +36,8 @@ std::string status_word(const TestResult& result, Palette palette) {
     case Status::Flaky:
       return palette.paint(result.fails_run() ? Colour::Red : Colour::Yellow, "FLAKY");
     case Status::Cached: return palette.paint(Colour::Green, "CACHED");
-    case Status::Suppressed: return palette.paint(Colour::Yellow, "SUPPRESSED");
+    case Status::Suppressed:
+      return palette.paint(Colour::Yellow, result.is_known_bug() ? "XFAIL" : "SUPPRESSED");
     case Status::Error: break;
   }
   return palette.paint(Colour::Red, "ERROR");

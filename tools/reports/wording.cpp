@@ -36,7 +36,8 @@ const AttemptResult& representative_attempt(const TestResult& result) {
   if (result.status == Status::Pass || result.status == Status::Skip) return last_attempt(result);
   const AttemptResult* first_failed = nullptr;
   for (const AttemptResult& attempt : result.attempts) {
-    if (!is_failure(attempt.status)) continue;
+    if (!is_failure(attempt.status) || (attempt.has_finding(kKnownBug) && result.fails_run()))
+      continue;
     if (attempt.status == result.status) return attempt;
     if (first_failed == nullptr) first_failed = &attempt;
   }

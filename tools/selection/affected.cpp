@@ -209,6 +209,10 @@ Reasons find_affected(const Ownership& ownership, const Changes& changes) {
   return affected;
 }
 
+bool is_read_by_a_test(const Ownership& ownership, const std::string& path) {
+  return ComponentGraph(used_files_of(ownership)).reaches_suite(path);
+}
+
 bool is_claimed(const Ownership& ownership, const std::string& path) {
   Claimant claimant(path);
   return std::ranges::any_of(ownership.suites, [&](const auto& entry) {

@@ -27,6 +27,9 @@ Reasons find_affected(const Ownership& ownership, const Changes& changes);
 // Whether the PATHS of any suite match `path`.
 bool is_claimed(const Ownership& ownership, const std::string& path);
 
+// Whether a test of any suite reads it.
+bool is_read_by_a_test(const Ownership& ownership, const std::string& path);
+
 // Asks git which files have changed since the merge base with another commit.
 class GitCannotAnswer : public std::runtime_error {
  public:

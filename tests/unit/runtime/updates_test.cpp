@@ -46,8 +46,7 @@ TEST(Rewrite, KeepsACheckOfEveryByte) {
   EXPECT_EQ(rewritten("EXPECT_OUTPUT= \"old\"", {"a\n"}), "EXPECT_OUTPUT= \"a\\n\"");
 }
 
-TEST(Rewrite, LosesNoPlaceholder) {
-  EXPECT_EQ(rewritten("EXPECT_OUTPUT {{word}}", {"a"}), std::nullopt);
+TEST(Rewrite, LosesNoPlaceholderOfAThreshold) {
   EXPECT_EQ(rewrite_threshold(Parsed("SLO execution_time < {{limit}}").first().span, "2ms"),
             std::nullopt);
 }

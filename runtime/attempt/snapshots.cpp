@@ -1,0 +1,134 @@
+#include "runtime/attempt/snapshots.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "runtime/shell/quoting.hpp"
+
+namespace tspec::steps {
+namespace {
+
+bool only_printed(const Execution& execution, const std::string& path) {
+  constexpr std::string_view kCat = "cat ";
+  const std::string_view command = execution.result.command;
+  const auto file = command.starts_with(kCat)
+                        ? bash::literal_text(trim(command.substr(kCat.size())))
+                        : std::nullopt;
+  std::error_code missing;
+  return file && std::filesystem::equivalent(path_from(execution.commands.finished->folder, *file),
+                                             path, missing);
+}
+
+// An earlier command may write the file to a temporary folder, as when two programs are compared.
+std::optional<std::string> self_comparison(const Execution& execution, const std::string& path) {
+  const ExpectedFiles& files = execution.attempt.expected_files;
+  if (files.changed_during_command(path))
+    return "this file changed while the command ran, so it proves nothing";
+  if (!files.changed_during_test(path)) return std::nullopt;
+  if (!is_temporary(execution, path))
+    return "this file changed during the test, so it proves nothing";
+  if (only_printed(execution, path)) return "this file is compared with itself";
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string scrubbed(const Execution& execution, const Scrubs& scrubs, std::string text) {
+  for (const auto& scrub : scrubs) {
+    std::string replaced;
+    std::size_t done = 0;
+    scrub.first.for_each_match(text, [&](const RegexMatch& match) {
+      replaced.append(text, done, match.begin - done).append(scrub.second);
+      execution.attempt.arena.require_room(replaced.size());
+      done = match.end;
+    });
+    text = std::move(replaced.append(text, done));
+  }
+  return text;
+}
+
+std::string snapshot_of(const Execution& execution, Stream stream) {
+  const std::size_t start =
+      execution.commands.finished->after_ready.at(static_cast<std::size_t>(stream));
+  return scrubbed(execution, execution.commands.finished->scrubs,
+                  std::string(output_of(execution, stream).text.substr(start)));
+}
+
+bool is_updating(const Execution& execution) {
+  return execution.worker().options.updates_snapshots && !execution.example;
+}
+
+bool judge_snapshot(Execution& execution, const Step& check, SnapshotVerdict verdict) {
+  auto& [mismatch, update, obstacle] = verdict;
+  if (!is_updating(execution))
+    return !mismatch || execution.fail(Status::Fail, std::move(*mismatch));
+  update.location = mismatch ? mismatch->location : Location(check.span);
+  update.held = !mismatch;
+  if (mismatch) {
+    const FinishedCommand& ended = *execution.commands.finished;
+    if (!ended.was_stopped && ended.exit.fatal_signal() != 0)
+      obstacle = "the output of a crash is never accepted";
+    if (execution.settings().known_bug) obstacle = "under XFAIL, the output is that of a known bug";
+    if (!obstacle.empty()) {
+      mismatch->notes.push_back({"not updated", std::move(obstacle)});
+      return execution.fail(Status::Fail, std::move(*mismatch));
+    }
+    execution.result.pending_updates.push_back(std::move(*mismatch));
+  }
+  execution.result.updates.push_back(std::move(update));
+  return true;
+}
+
+std::string expected_path(Execution& execution, const Template& path) {
+  return path_from(execution.worker().world.root, execution.expand_home(execution.text(path)));
+}
+
+bool is_temporary(const Execution& execution, const std::string& path) {
+  std::error_code unreadable;
+  return std::filesystem::weakly_canonical(path, unreadable)
+      .native()
+      .starts_with(execution.worker().scratch + "/");
+}
+
+bool is_read_by_test(Execution& execution, const std::string& path) {
+  namespace fs = std::filesystem;
+  return std::ranges::any_of(all_steps(*execution.test().procedure), [&](const Step* step) {
+    std::error_code missing;
+    const Template* input = is<CopyStep>(step)     ? &as<CopyStep>(*step)->from
+                            : is<SourceStep>(step) ? &as<SourceStep>(*step)->path
+                                                   : nullptr;
+    return input &&
+           (fs::equivalent(path, expected_path(execution, *input), missing) ||
+            lies_in(fs::weakly_canonical(expected_path(execution, *input), missing), path));
+  });
+}
+
+bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path) {
+  auto problem = self_comparison(execution, path);
+  if (!problem) return true;
+  const Note fix{"fix",
+                 "name a file that the test does not write; to compare two programs, let an "
+                 "earlier step write the other's output to {{TMP}}"};
+  return execution.fail(Status::Error, {"check", check.span, std::move(*problem), {fix}});
+}
+
+void note_expected_files(Execution& execution) {
+  execution.attempt.expected_files.begin_command();
+  for (const Step* step : all_steps(*execution.test().procedure)) {
+    if (!is<ExpectFileStep, ExpectJsonStep, ExpectTreeStep>(step)) continue;
+    const auto* tree = as<ExpectTreeStep>(*step);
+    const Template& path = tree ? tree->golden : as<op::FileCheck>(*step)->path;
+    if (path.stage() > execution.stage) continue;
+    try {
+      const std::string named = expected_path(execution, path);
+      for (const std::string& each : tree ? golden_paths(named) : std::vector{named})
+        execution.attempt.expected_files.note(each);
+    } catch (const EvaluationError&) {
+      continue;  // the path may be read from a file that a later command makes
+    }
+  }
+}
+
+}  // namespace tspec::steps

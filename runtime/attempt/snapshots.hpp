@@ -1,0 +1,57 @@
+// What the checks of a whole output share: scrubbing, expected files, and proposals for --update.
+#pragma once
+
+#include "runtime/attempt/steps.hpp"
+#include "runtime/matching/line_syntax.hpp"
+
+namespace tspec::steps {
+
+std::string scrubbed(const Execution& execution, const Scrubs& scrubs, std::string text);
+// What whole-output checks see: what follows the READY line, scrubbed.
+std::string snapshot_of(const Execution& execution, Stream stream);
+
+struct SnapshotVerdict {
+  std::optional<Finding> mismatch;
+  Update update;
+  std::string obstacle;  // why the update must not be made
+};
+
+// Under --update a mismatch does not stop the test, and fails it only if it is not written.
+bool judge_snapshot(Execution& execution, const Step& check, SnapshotVerdict verdict);
+bool is_updating(const Execution& execution);
+
+std::string expected_path(Execution& execution, const Template& path);
+bool is_temporary(const Execution& execution, const std::string& path);
+// Whether the path is or holds a file or folder that the test copies or loads.
+bool is_read_by_test(Execution& execution, const std::string& path);
+// Fails the attempt if the test has written this expected file itself.
+bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path);
+// The golden folder and all that is in it.
+std::vector<std::string> golden_paths(const std::string& golden);
+
+// Finds, in new output, the values that a snapshot must not hold as they are.
+class PlaceholderFinder {
+ public:
+  explicit PlaceholderFinder(Execution& execution) : execution_(execution) {}
+
+  // Those of this run and checkout, and the placeholders of the `old` text that still match.
+  matching::TextWithNames find(std::string_view output, const op::Written& old = {});
+
+  // Set if one that differs between the rows of the test no longer matches.
+  std::string obstacle;
+
+ private:
+  struct Variable {
+    std::string name;
+    std::string value;
+    bool is_unique = false;  // random, so no other text holds it by chance
+  };
+
+  void learn_variables();
+  void append(std::string_view text, matching::TextWithNames& found) const;
+
+  Execution& execution_;
+  std::vector<Variable> variables_;
+};
+
+}  // namespace tspec::steps

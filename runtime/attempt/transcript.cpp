@@ -1,0 +1,294 @@
+// Runs the commands of a transcript, and compares what each prints and exits with.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "runtime/attempt/expected_lines.hpp"
+#include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/transcript_shell.hpp"
+
+namespace tspec::steps {
+namespace {
+
+using Result = TranscriptShell::Result;
+using End = Result::End;
+
+constexpr int kSkipCode = 80;
+
+std::string code_line(int code) { return fmt::format("[{}]", code); }
+
+bool has_prompt(std::string_view text, char sign) {
+  return text.starts_with(sign) && (trim_end(text).size() == 1 || text[1] == ' ');
+}
+
+bool is_misread_in_transcript(std::string_view text, bool is_first, bool is_last, Dialect dialect,
+                              int exit_code) {
+  if (dialect == Dialect::Cram) return text.starts_with("$ ") || text.starts_with("> ");
+  const bool is_fence = trim(text).starts_with("```") || trim(text).starts_with("~~~");
+  const bool is_code = text.starts_with('[') && trim_end(text).ends_with(']') &&
+                       text.find_first_not_of("[0123456789] ") == std::string_view::npos;
+  return has_prompt(text, '$') || (is_first && has_prompt(text, '>')) ||
+         (is_fence && dialect != Dialect::Suite) ||
+         (is_last && exit_code == 0 && (is_code || trim(text).empty()));
+}
+
+class TranscriptRun {
+ public:
+  TranscriptRun(Execution& execution, const TranscriptStep& step)
+      : execution_(execution), step_(step), shell_(execution, step), placeholders_(execution) {
+    finished_ = {
+        .span = step.span, .command = &shell_.process(), .folder = shell_.process().folder};
+    for (const Step* scrub : step.scrubs) {
+      const auto& [regex, replacement] = *as<op::Scrub>(*scrub);
+      finished_.scrubs.emplace_back(execution.regex(regex), execution.text(replacement));
+    }
+  }
+
+  bool run() {
+    const bool is_complete = run_commands();
+    shell_.stop();
+    if (execution_.result.status == Status::Skip || execution_.result.status == Status::Cancelled)
+      return false;
+    const op::Exchange& last = step_.exchanges.back();
+    const Span end = last.exit_code_line.file ? last.exit_code_line
+                     : last.lines.empty()     ? last.span
+                                              : last.lines.back().span;
+    propose_lines(editor_, {end.file, step_.exchanges[0].span.begin, end.end}, verdict_);
+    if (!verdict_.mismatch || !is_complete || execution_.worker().options.keeps_passing_logs)
+      execution_.result.logs.push_back(make_log("transcript", log_));
+    if (!is_complete) {
+      if (verdict_.mismatch) execution_.fail(Status::Fail, std::move(*verdict_.mismatch));
+      return false;
+    }
+    if (verdict_.obstacle.empty()) verdict_.obstacle = placeholders_.obstacle;
+    execution_.commands.transcript = std::make_shared<SnapshotVerdict>(std::move(verdict_));
+    finished_.scrubs.clear();
+    finished_.outcome.elapsed = shell_.process().exit->elapsed;
+    finished_.outcome.max_rss = shell_.process().exit->max_rss;
+    conclude_command(execution_, std::move(finished_));
+    watch_for_late_output(execution_, shell_.process());
+    return execution_.result.has_run = true;
+  }
+
+ private:
+  bool run_commands() {
+    Result start = shell_.await_start();
+    if (start.end != End::Finished || start.exit.failure) return report_end(start, step_.span, "");
+    unclaimed_ = std::move(start.output);
+    const auto last = std::find_if(step_.exchanges.rbegin(), step_.exchanges.rend(),
+                                   [](const op::Exchange& each) { return !each.file; });
+    for (const op::Exchange& exchange : step_.exchanges) {
+      if (exchange.file) {
+        write_block_file(execution_, *exchange.file, exchange.command.pieces[0].text);
+        continue;
+      }
+      try {
+        if (!run_command(exchange, &exchange == &*last)) return false;
+      } catch (const EvaluationError& error) {
+        // A group is missing because its line did not match, which is no news.
+        if (verdict_.mismatch) return false;
+        return execution_.fail(
+            Status::Error,
+            {"evaluation", error.span.file ? error.span : exchange.span, error.what()});
+      } catch (const RegexGaveUp& error) {
+        return execution_.fail(Status::Error, {"regex-limit", exchange.span, error.what()});
+      } catch (const std::runtime_error& error) {
+        return execution_.fail(Status::Error, {"shell-error", exchange.span, error.what()});
+      }
+    }
+    return true;
+  }
+
+  bool run_command(const op::Exchange& exchange, bool is_last) {
+    const bool has_values = exchange.command.pieces.size() > 1;
+    if (has_values && execution_.stage != kEnding) note_expected_files(execution_);
+    const std::string command = execution_.text(exchange.command);
+    if (contains(command, {"\0", 1})) throw EvaluationError("a command cannot hold a NUL byte");
+    show("$ " + replace_all(command, "\n", "\n> ") + "\n");
+    Result result = shell_.run(exchange, command);
+    result.output.insert(0, std::exchange(unclaimed_, {}));
+    show(result.output);
+    // The command may have changed the files that values were read from.
+    execution_.evaluator().forget();
+
+    const bool has_left = result.end == End::ShellEnded && !result.exit.is_shell_error();
+    if (has_left && result.exit.code == kSkipCode && !result.exit.failure && !has_crashed_)
+      return execution_.skip(fmt::format("exit {} at {}", kSkipCode, exchange.span.location()));
+    const bool failed_to_prepare = result.exit.failure &&
+                                   result.exit.failure->is_of_preparation() &&
+                                   result.exit.failure->command != trim(command);
+    if ((result.end != End::Finished && !(has_left && is_last)) || result.exit.is_shell_error() ||
+        failed_to_prepare)
+      return report_end(result, exchange.span, command);
+
+    Result ending;
+    if (is_last && result.end == End::Finished) {
+      ending = shell_.finish();
+      show(ending.output);
+      const bool is_clean = ending.end == End::ShellEnded && !ending.exit.failure &&
+                            (ending.exit.code == 0 || (exchange.dialect == Dialect::Cram &&
+                                                       ending.exit.fatal_signal() == 0));
+      if (!is_clean) return report_end(ending, step_.span, "");
+    }
+    judge(exchange, command, result, ending.output);
+    return true;
+  }
+
+  void show(std::string_view text) {
+    log_ += text;
+    const int echo = execution_.worker().options.echo;
+    if (echo >= 0) write_all(echo, text, "cannot show the output");
+  }
+
+  EndedCommand ended(const Result& result, const std::string& command) const {
+    return {command, shell_.process().folder, result.exit, shell_.process().strict != nullptr};
+  }
+
+  Finding explain(const Result& result, const std::string& command, Finding finding,
+                  std::string_view ending = {}) {
+    return explain_exit(execution_, ended(result, command), result.output, std::move(finding),
+                        command.empty() ? "the transcript's shell" : "the command", ending);
+  }
+
+  bool report_end(const Result& result, Span span, const std::string& command) {
+    execution_.result.command = command;
+    switch (result.end) {
+      case End::Cancelled: return execution_.cancelled();
+      case End::TooMuchOutput: return report_output_limit(execution_, span);
+      case End::TimedOut:
+        return execution_.fail(Status::Timeout, {"timeout", span, "still running at its TIMEOUT"});
+      case End::OutOfStep:
+        return execution_.fail(
+            Status::Fail,
+            {"transcript",
+             span,
+             "this command has taken the next ones for its own text or input, so they never ran",
+             {{"fix", "close its quote or here-document, or give it `</dev/null`"}}});
+      default: break;
+    }
+    if (result.exit.is_shell_error() || (result.end == End::Finished && result.exit.failure))
+      return execution_.fail(Status::Error, explain(result, command, {"shell-error", span}));
+    if (command.empty())
+      return execution_.fail(Status::Fail, explain(result, "", {"transcript", span}));
+    Finding finding{
+        "transcript", span,
+        fmt::format("the shell {} here, so the commands below never ran", result.exit.describe())};
+    if (execution_.settings().commands.is_cram()) {
+      finding.notes.push_back(
+          {"note",
+           "so does an open quote, a failure under `set -e`, or reading the script from stdin"});
+    }
+    return execution_.fail(Status::Fail, std::move(finding));
+  }
+
+  // In a cram file the exit code is one more line, which a pattern may match.
+  std::vector<std::string> lines_for_cram(const Result& result, const std::string& last_output) {
+    std::vector<std::string> lines =
+        matching::cram_lines(scrubbed(execution_, finished_.scrubs, result.output));
+    if (result.exit.code != 0) lines.push_back(code_line(result.exit.code));
+    std::ranges::move(matching::cram_lines(scrubbed(execution_, finished_.scrubs, last_output)),
+                      std::back_inserter(lines));
+    return lines;
+  }
+
+  void judge(const op::Exchange& exchange, const std::string& command, const Result& result,
+             const std::string& last_output) {
+    finished_.outcome.output.append(result.output).append(last_output);
+    finished_.outcome.exit_code = result.exit.code;
+    const bool is_cram = exchange.dialect == Dialect::Cram;
+    const std::vector<std::string> texts =
+        is_cram ? lines_for_cram(result, last_output)
+                : std::vector{scrubbed(execution_, finished_.scrubs, result.output + last_output)};
+    const std::vector<matching::OutputLine> lines =
+        is_cram ? mapped(texts, [](const std::string& text) { return matching::OutputLine{text}; })
+                : matching::split_output(texts[0]);
+    const int code = result.exit.code;
+    const LineComparison comparison(execution_, exchange.lines, lines, finished_.scrubs,
+                                    {exchange.dialect, true, exchange.blank_lines,
+                                     [&](std::string_view text, bool is_first, bool is_last) {
+                                       return is_misread_in_transcript(text, is_first, is_last,
+                                                                       exchange.dialect, code);
+                                     }});
+    const bool is_code_written =
+        is_cram ? code == 0 || std::ranges::count(exchange.lines, code_line(code),
+                                                  &op::ExpectedLine::verbatim) > 0
+                : code == exchange.exit_code;
+    const bool has_right_code = is_code_written || (is_cram && !result.exit.has_faulted());
+    if (comparison.matches() && has_right_code) return;
+
+    if (!is_code_written && !result.exit.is_orderly()) {
+      has_crashed_ |= result.exit.has_faulted();
+      execution_.attempt.lacks_program |= result.exit.fatal_signal() == 0;
+      verdict_.obstacle = "a crash or a missing program is never accepted";
+    }
+    if (result.end == End::ShellEnded && !command.starts_with("exit") &&
+        !command.starts_with("exec "))
+      verdict_.obstacle = "the shell ended at the last command, as after a syntax error";
+    const bool is_code_at_fault = !has_right_code || (!is_code_written && code != 0);
+    if (!verdict_.mismatch) {
+      execution_.result.command = command;
+      const std::string wanted = is_cram ? "" : fmt::format(", not {}", exchange.exit_code);
+      verdict_.mismatch =
+          is_code_at_fault
+              ? explain(result, command,
+                        {"check",
+                         exchange.exit_code_line.file ? exchange.exit_code_line : exchange.span},
+                        wanted)
+              : comparison.explain(exchange.span);
+    }
+    if (!is_cram && !execution_.settings().commands.cwd && code != 0 && is_code_at_fault) {
+      if (auto advice = find_file_left_in_root(execution_, ended(result, command), result.output))
+        verdict_.obstacle = std::move(*advice);
+    }
+    edit(exchange, comparison, code);
+  }
+
+  void edit(const op::Exchange& exchange, const LineComparison& comparison, int code) {
+    const std::string_view prefix = prefix_of(exchange.span);
+    const bool is_cram = exchange.dialect == Dialect::Cram;
+    if (!exchange.lines.empty() && exchange.lines.back().form.kind == LineForm::Kind::Never) {
+      verdict_.obstacle = "an indented line follows prose, and may be prose itself";
+      return;
+    }
+    // Even lines that match may need other escapes with or without an `[n]` below them.
+    editor_.revise(exchange.lines, comparison.revise(placeholders_), exchange.span, prefix,
+                   is_cram);
+    if (!comparison.obstacle().empty()) verdict_.obstacle = comparison.obstacle();
+    if (is_cram || code == exchange.exit_code) return;
+    const Span old = exchange.exit_code_line;
+    if (old.file) editor_.remove(old);
+    if (code == 0) return;
+    editor_.insert(old.file                 ? old
+                   : exchange.lines.empty() ? exchange.span
+                                            : exchange.lines.back().span,
+                   prefix, code_line(code));
+  }
+
+  Execution& execution_;
+  const TranscriptStep& step_;
+  TranscriptShell shell_;
+  PlaceholderFinder placeholders_;
+  FinishedCommand finished_;
+  SnapshotVerdict verdict_;
+  LineEditor editor_;
+  std::string log_;
+  std::string unclaimed_;  // what a SOURCE file printed
+  bool has_crashed_ = false;
+};
+
+}  // namespace
+
+bool transcript(Execution& execution, const TranscriptStep& step) {
+  if (execution.worker().signals.is_cancelled()) return execution.cancelled();
+  if (step.exchanges.empty()) return execution.skip("it has no command");
+  if (execution.worker().options.opens_shell)
+    return open_shell(execution, execution.invocation_for(step.exchanges[0].command));
+  return TranscriptRun(execution, step).run();
+}
+
+bool expect_transcript(Execution& execution, const ExpectTranscriptStep& step) {
+  return judge_snapshot(execution, step, std::move(*execution.commands.transcript));
+}
+
+}  // namespace tspec::steps
