@@ -14,7 +14,8 @@ ROW = re.compile(r'DIRECTIVE\((\w+), (\w+), [^,]+, (\w+), "((?:[^"\\]|\\.)*)", "
 
 # What the table's shapes and examples do not tell.
 SPECIAL = {"BUILD": "shell", "FEATURE": "shell", "FINGERPRINT": "shell", "INTERPRETER": "shell",
-           "SERVE": "shell", "TABLE": "table"}
+           "SERVE": "shell", "TABLE": "table", "TRANSCRIPT": "lines", "EXPECT_LIKE": "lines",
+           "EXPECT_UNORDERED": "lines"}
 
 # Where each grammar has the list of one kind, and what stands between two keywords.
 GRAMMARS = {
@@ -43,7 +44,7 @@ def read_keywords(table: str) -> dict[str, list[str]]:
             raise SystemExit(f"cannot read this row of the table: {line}")
         keyword, shape, *rest = row.groups()
         kinds.setdefault(SPECIAL.get(keyword) or kind_of(shape, *rest), []).append(keyword)
-        if shape in ("Text", "OptionalText", "Fixture"):
+        if shape in ("Text", "OptionalText", "Fixture") and SPECIAL.get(keyword) != "lines":
             kinds.setdefault("escaped", []).append(keyword + "=")
     return kinds
 

@@ -22,7 +22,8 @@ const Logger logger("runtime.process");
 Command::Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFolder& shells)
     : script(std::move(invocation.script)),
       folder(invocation.launch.folder),
-      is_kept(io.in_background) {
+      is_kept(io.in_background),
+      runs_transcript_(invocation.transcript.has_value()) {
   Launch& launch = invocation.launch;
   const std::vector<Descriptor> lent = connect(launch, io);
   if (!launch.arguments.empty()) {
@@ -175,7 +176,8 @@ void Command::ended(int status, std::chrono::nanoseconds elapsed, std::int64_t m
   exit = Exit::from_wait_status(status);
   exit->elapsed = elapsed;
   exit->max_rss = max_rss;
-  if (strict && !strict->is_stopping()) apply_strict_rule();
+  // A transcript's shell may have ended before its earlier commands were judged.
+  if (strict && !strict->is_stopping() && !runs_transcript_) apply_strict_rule();
 }
 
 void Command::apply_strict_rule() {

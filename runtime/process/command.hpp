@@ -99,6 +99,7 @@ struct Command {
   bool start_plain(const Launch& launch);
   void ended(int status, std::chrono::nanoseconds elapsed, std::int64_t max_rss = 0);
 
+  bool runs_transcript_;
   bool closes_input_ = false;
 };
 

@@ -1,12 +1,10 @@
-"""Runs the suites and transcripts in the manual: check_blocks.py TSPEC TOP
+"""Runs the suites in the manual: check_blocks.py TSPEC TOP
 
-docs/architecture.md says how to mark a block.
+docs/architecture.md says how to mark a block. tspec itself runs the console blocks.
 """
 
-import difflib
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,7 +21,6 @@ MODES = {
     "check": (["check"], 0),
     "module": (["check"], 0),
 }
-TIME = re.compile(r"(?<=\()(?:\d+ min )?[\d.]+ m?s(?=\)$)|(?<=^Took ).*", re.MULTILINE)
 
 
 class Untrue(Exception):
@@ -47,16 +44,15 @@ class PageRunner:
     def check(self, block: Block) -> None:
         if block.language == "tspec":
             self.check_suite(block)
-        elif block.language == "console":
-            self.check_transcript(block)
         elif block.marks and block.marks[0].startswith("file="):
             self.modules[block.marks[0].removeprefix("file=")] = block.text
-        elif self.directive.search(block.text):
+        elif block.language != "console" and self.directive.search(block.text):
             raise Untrue("this looks like a suite, so fence it as `tspec` to have it checked")
 
     def check_suite(self, block: Block) -> None:
         names = [mark.removeprefix("file=") for mark in block.marks if mark.startswith("file=")]
-        modes = [mark for mark in block.marks if not mark.startswith("file=")] or ["passes"]
+        names += ["project.tspec"] * block.marks.count("project")
+        modes = [mark for mark in block.marks if not re.match("file=|project$", mark)] or ["passes"]
         if len(names) > 1 or len(modes) > 1 or modes[0] not in MODES:
             raise Untrue(f"a block takes file=NAME and one of: {', '.join(MODES)}")
         name = names[0] if names else "example.tspec"
@@ -73,21 +69,6 @@ class PageRunner:
         if wanted == 0 and "warning[" in done.stdout:
             raise Untrue(f"there is a warning:\n{done.stdout}")
 
-    def check_transcript(self, block: Block) -> None:
-        before, *exchanges = re.split(r"^\$ ", block.text, flags=re.MULTILINE)
-        if before or not exchanges:
-            raise Untrue("a transcript starts with `$ ` and a command")
-        for exchange in exchanges:
-            command, _, shown = exchange.partition("\n")
-            shown = TIME.sub("TIME", shown)
-            printed = TIME.sub("TIME", self.run(["sh", "-c", command]).stdout)
-            pattern = "".join(r"(?:.*\n)*" if line == "...\n" else re.escape(line)
-                              for line in shown.splitlines(keepends=True))
-            if not re.fullmatch(pattern, printed):
-                diff = difflib.unified_diff(shown.splitlines(), printed.splitlines(), "shown",
-                                            "printed", lineterm="")
-                raise Untrue("\n".join([f"`{command}` prints something else:", *diff]))
-
     def run(self, command: list[str]) -> subprocess.CompletedProcess[str]:
         return subprocess.run(command, cwd=self.folder, env=self.environment, text=True,
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
@@ -99,11 +80,8 @@ def main(tspec: Path, top: Path) -> int:
     for page in find_pages(top):
         with tempfile.TemporaryDirectory() as scratch:
             runner = PageRunner(tspec, Path(scratch), find_directives(top))
-            if page.parent.parent == top / "examples":
-                shutil.copytree(page.parent, runner.folder, dirs_exist_ok=True,
-                                ignore=shutil.ignore_patterns("parts", ".tspec"))
             for block in find_blocks(page.read_text()):
-                checked += block.language in ("tspec", "console")
+                checked += block.language == "tspec"
                 try:
                     runner.check(block)
                 except Untrue as error:

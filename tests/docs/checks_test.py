@@ -35,8 +35,7 @@ def complaints(check: Callable[[Path, Path], int], page: str) -> str:
 
 class ChecksTest(unittest.TestCase):
     def test_accepts_a_true_page(self) -> None:
-        page = (fenced("tspec fails", FAILING) + fenced("tspec file=a.tspec", PASSING) +
-                fenced("console", "$ tspec run\nPASS a.t (9.9 s)\n...\n"))
+        page = fenced("tspec fails", FAILING) + fenced("tspec file=a.tspec", PASSING)
         self.assertEqual(complaints(check_blocks.main, page), "")
 
     def test_refuses_an_untrue_block(self) -> None:
@@ -49,8 +48,6 @@ class ChecksTest(unittest.TestCase):
             (fenced("tspec fials", FAILING), "one of"),
             (fenced("", PASSING), "looks like a suite"),
             ("Text.\n\n    NAME t\n", "looks like a suite"),
-            (fenced("console", "$ tspec list\nexample.other\n"), "prints something else"),
-            (fenced("console", "example.t\n"), "starts with"),
         ]:
             with self.subTest(block):
                 page = fenced("tspec", PASSING) + block

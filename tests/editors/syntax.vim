@@ -45,6 +45,10 @@ for [s:marked, s:wanted] in [
       \ ['ASSERT a-«len»(b)', 'tspecFunction'],
       \ ['ASSERT elapsed < «1.5ms»', 'tspecNumber'],
       \ ['ASSERT "a \" «and» b"', 'tspecString'],
+      \ ["TRANSCRIPT\n  $ «echo» a\n  > b\n  a", 'tspecCommand'],
+      \ ["TRANSCRIPT\n  $ echo a\n  «a» (glob)", 'tspecLines'],
+      \ ["TRANSCRIPT\n  $ echo «{{a}}»", 'tspecPlaceholder'],
+      \ ["EXPECT_LIKE\n  a «(glob)»", 'tspecMarker'],
       \ ['ENV «A»=1', 'tspecOption'],
       \ ["TABLE\n  a «|» b", 'tspecSeparator'],
       \ ]

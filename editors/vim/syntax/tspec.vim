@@ -11,9 +11,10 @@ let s:shell = 'AFTER BEFORE BEFORE_PROBE BUILD CLEANUP FEATURE FINGERPRINT INTER
 let s:regex = 'BEFORE_READY EXPECT EXPECT_NONE EXPECT_REGEX EXPECT_REGEX_NONE EXPECT_STDERR EXPECT_STDOUT READY SCRUB'
 let s:code = 'ASSERT ASSUME DISTINCT_BY EACH EXAMPLE EXCLUDE FLAKY FN FORALL GEN LABEL LET MATRIX SERIAL SKIP TYPE XFAIL'
 let s:words = 'ABSTRACT ADVISORY ALLOW ARCH ATTEMPT_TO_FIX AUTO_RETRY BEFORE_PORT BIN BUDGET BUILD_TIMEOUT CLEAN_ENV COMPONENT COPY DISABLE DISABLE_CHECKS DISCOVER EARLY_FLAKE_DETECTION ENV EXAMPLES EXPECT_STYLE EXPECT_TREE EXTENDS FALSIFIED IMAGE INPUTS KEEP_ENV LOCALIZE_TIMESTAMPS LOCK MAX_KERNEL MEMORY_LIMIT MIN_KERNEL MODEL NATIVE NEEDS NEW_PIDNS NO_AUTO_RETRY OUTPUT_LIMIT PARALLELISM PATHS PREVENT_FAILURE_SUPPRESSION PROFILE PROMOTE QUARANTINE READY_OPTIONAL READY_PORT READY_TIMEOUT REQUIRES_FEATURE RETRY RETURN_CODE SAMPLES SHELL SKIP_IF_ENV_HAS SLO SOURCE SOURCES STRATEGY STREAM SUITES TAGS TARGET TIMEOUT TIMEOUT_OK TOGETHER TRACKING TTY UNCLAIMED_OK USE WILL_FAIL'
+let s:lines = 'EXPECT_LIKE EXPECT_UNORDERED TRANSCRIPT'
 let s:table = 'TABLE'
-let s:text = 'CWD EXPECT_FILE EXPECT_JSON EXPECT_LIKE EXPECT_LINE EXPECT_OUTPUT EXPECT_UNORDERED FILE MOCK PROG STDIN TRANSCRIPT VAR'
-let s:escaped = 'AFTER= BEFORE= BEFORE_PROBE= BEFORE_READY= BUILD= CLEANUP= CWD= EXPECT= EXPECT_FILE= EXPECT_JSON= EXPECT_LIKE= EXPECT_LINE= EXPECT_NONE= EXPECT_OUTPUT= EXPECT_REGEX= EXPECT_REGEX_NONE= EXPECT_STDERR= EXPECT_STDOUT= EXPECT_UNORDERED= FILE= FINGERPRINT= INTERPRETER= MOCK= PROG= READY= READY_PROBE= REQUIRES= RUN= SCRUB= SERVE= SETUP= STDIN= THEN= TRANSCRIPT= VAR='
+let s:text = 'CWD EXPECT_FILE EXPECT_JSON EXPECT_LINE EXPECT_OUTPUT FILE MOCK PROG STDIN VAR'
+let s:escaped = 'AFTER= BEFORE= BEFORE_PROBE= BEFORE_READY= BUILD= CLEANUP= CWD= EXPECT= EXPECT_FILE= EXPECT_JSON= EXPECT_LINE= EXPECT_NONE= EXPECT_OUTPUT= EXPECT_REGEX= EXPECT_REGEX_NONE= EXPECT_STDERR= EXPECT_STDOUT= FILE= FINGERPRINT= INTERPRETER= MOCK= PROG= READY= READY_PROBE= REQUIRES= RUN= SCRUB= SERVE= SETUP= STDIN= THEN= VAR='
 
 let b:is_posix = 1
 syntax include @tspecShellSyntax syntax/sh.vim
@@ -37,6 +38,7 @@ call s:Directive('tspecRegex', s:regex, 'tspecKeyword', 'tspecRegexSign,tspecEsc
 call s:Directive('tspecCode', s:code, 'tspecKeyword', '@tspecExpression,tspecCodeComment')
 call s:Directive('tspecWords', s:words . ' ' . s:escaped, 'tspecKeyword', '@tspecWord')
 call s:Directive('tspecTable', s:table, 'tspecKeyword', 'tspecSeparator')
+call s:Directive('tspecLines', s:lines, 'tspecKeyword', 'tspecCommand,tspecMarker')
 call s:Directive('tspecText', s:text, 'tspecKeyword', 'NONE')
 
 syntax cluster tspecWord contains=tspecOption,tspecString,tspecNumber
@@ -48,13 +50,17 @@ syntax match tspecFunction contained /\<\h\w*\ze(/
 syntax match tspecOption contained /\<\h\w*\ze=/
 syntax match tspecNumber contained /\<\d[0-9_]*\%(\.\d\+\)\?\%(e-\?\d\+\)\?\a\{,3}\>/
 syntax match tspecSeparator contained /\\\@1<!|/
+syntax match tspecCommand contained /^\s\+\$\%( .*\)\?\%(\n\s\+>\%( .*\)\?\)*$/
+syntax match tspecMarker contained
+      \ /\%( (\%(glob\|re\|esc\|no-eol\|?\))\)\+$\|^\s\+\%(\.\.\.\%( (none: .*)\)\?\|\[\d\+\]\)$/
 syntax match tspecRegexSign contained /[][()|*+?^$.]/
 syntax match tspecEscape contained /\\\%(x\x\x\|u\x\{4}\|.\)/
 syntax region tspecString contained oneline start=/\z(["']\)/ end=/\z1/ contains=tspecEscape
 syntax region tspecRawString contained oneline start=/\<r\z(["']\)/ skip=/\\./ end=/\z1/
 
 syntax cluster tspecInside
-      \ contains=tspecTitle,tspecShell,tspecRegex,tspecCode,tspecWords,tspecTable,tspecText,sh.*
+      \ contains=tspecTitle,tspecShell,tspecRegex,tspecCode,tspecWords,tspecTable,tspecText,
+      \tspecLines,tspecCommand,sh.*
 syntax match tspecPlaceholder contained /\\\@1<!{{\h\w*\%(\.\h\w*\)*}}/
       \ containedin=@tspecInside,tspecString
 syntax match tspecComment /^#.*/ contains=@Spell containedin=@tspecInside
@@ -65,12 +71,15 @@ syntax sync clear
 syntax sync minlines=200
 
 highlight default link tspecCodeComment Comment
+highlight default link tspecCommand Statement
 highlight default link tspecComment Comment
 highlight default link tspecConstant Constant
 highlight default link tspecEscape SpecialChar
 highlight default link tspecFunction Function
 highlight default link tspecHead Structure
 highlight default link tspecKeyword Keyword
+highlight default link tspecLines String
+highlight default link tspecMarker Special
 highlight default link tspecNumber Number
 highlight default link tspecOperator Operator
 highlight default link tspecOption Identifier
