@@ -15,7 +15,7 @@ ROW = re.compile(r'DIRECTIVE\((\w+), (\w+), [^,]+, (\w+), "((?:[^"\\]|\\.)*)", "
 # What the table's shapes and examples do not tell.
 SPECIAL = {"BUILD": "shell", "FEATURE": "shell", "FINGERPRINT": "shell", "INTERPRETER": "shell",
            "SERVE": "shell", "TABLE": "table", "TRANSCRIPT": "lines", "EXPECT_LIKE": "lines",
-           "EXPECT_UNORDERED": "lines"}
+           "EXPECT_UNORDERED": "lines", "EXPECT_SCREEN": "lines"}
 
 # Where each grammar has the list of one kind, and what stands between two keywords.
 GRAMMARS = {

@@ -1,40 +1,17 @@
 // The fenced blocks of a Markdown page that make up its transcript.
-#include <cmark.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "grammar/fenced_blocks.hpp"
 #include "grammar/transcript.hpp"
 #include "grammar/words.hpp"
 
 namespace tspec {
 namespace {
-
-struct FencedBlock {
-  std::string info;  // what follows the opening fence
-  std::size_t line;  // of that fence, from 0
-  std::string text;
-};
-
-std::vector<FencedBlock> fenced_blocks(std::string_view page) {
-  const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
-      cmark_parse_document(page.data(), page.size(), CMARK_OPT_DEFAULT), cmark_node_free);
-  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> nodes(
-      cmark_iter_new(document.get()), cmark_iter_free);
-  std::vector<FencedBlock> blocks;
-  while (cmark_iter_next(nodes.get()) != CMARK_EVENT_DONE) {
-    cmark_node* node = cmark_iter_get_node(nodes.get());
-    const char* info = cmark_node_get_fence_info(node);
-    if (!info || !*info) continue;
-    blocks.push_back({info, static_cast<std::size_t>(cmark_node_get_start_line(node) - 1),
-                      cmark_node_get_literal(node)});
-  }
-  return blocks;
-}
 
 class PageReader {
  public:
@@ -42,12 +19,11 @@ class PageReader {
       : lines_(file_lines(file)), diagnostics_(diagnostics) {}
 
   void add(const FencedBlock& block) {
-    const std::size_t brace = block.info.find('{');
-    std::vector<std::string> words =
-        mapped(split_words(replace_all(block.info.substr(0, brace), ",", " "))
-                   .value_or(std::vector<Word>{{block.info.substr(0, block.info.find(' '))}}),
-               &Word::text);
-    if (words.empty() || std::ranges::count(words, "ignore") > 0) return;
+    const std::size_t brace = std::min(block.options.find('{'), block.options.size());
+    const std::string options = replace_all(block.options.substr(0, brace), ",", " ");
+    const std::vector<std::string> words =
+        mapped(split_words(options).value_or(std::vector<Word>()), &Word::text);
+    if (std::ranges::count(words, "ignore") > 0) return;
     const Span fence = lines_.at(block.line);
     for (const std::string& word : words) {
       if (!word.starts_with("file=")) continue;
@@ -57,15 +33,13 @@ class PageReader {
            .file = BlockFile{{word.substr(word.find('=') + 1), fence}, block.text}});
       return;
     }
-    for (char& c : words[0]) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    if (!is_among(words[0], {"console", "scrut"})) return;
-    const bool is_scrut = words[0] == "scrut";
+    if (!is_among(block.language, {"console", "scrut"})) return;
+    const bool is_scrut = block.language == "scrut";
     if (is_scrut) refuse_front_matter();
     for (ExchangeSyntax& exchange : read_exchanges(
              lines_of(block), is_scrut ? TranscriptFormat::Scrut : TranscriptFormat::Markdown,
              diagnostics_)) {
-      if (is_scrut)
-        configure(exchange, block.info.substr(std::min(brace, block.info.size())), fence);
+      if (is_scrut) configure(exchange, block.options.substr(brace), fence);
       exchanges.push_back(std::move(exchange));
     }
   }
@@ -78,7 +52,12 @@ class PageReader {
     std::vector<std::string_view> texts = split(block.text, "\n");
     texts.pop_back();
     std::vector<Text> lines;
-    for (const std::string_view text : texts) {
+    // Under a fence that is indented by a tab, cmark leaves a part of each line's indentation.
+    const std::size_t indent = block.text.find_first_not_of(' ');
+    const bool is_indented = indent < block.text.size() && block.text[indent] == '$';
+    for (std::string_view text : texts) {
+      if (is_indented)
+        text.remove_prefix(std::min({indent, text.find_first_not_of(' '), text.size()}));
       Span span = lines_.at(block.line + 1 + lines.size());
       const bool is_as_written = span.text().ends_with(text);
       span.begin = span.end - std::min(text.size(), span.text().size());
@@ -136,11 +115,8 @@ TranscriptSyntax read_markdown(const SourceFile& file, Diagnostics& diagnostics)
     diagnostics.add(std::move(*fault));
     return {};
   }
-  // cmark would count a line for each carriage return of \r\r\n.
-  const std::string page =
-      join(file_lines(file), "\n", [](Span line) { return replace_all(line.text(), "\r", " "); });
   PageReader reader(file, diagnostics);
-  for (const FencedBlock& block : fenced_blocks(page)) reader.add(block);
+  for (const FencedBlock& block : fenced_blocks(file_lines(file), diagnostics)) reader.add(block);
   return std::move(reader.exchanges);
 }
 

@@ -14,6 +14,11 @@ bool has_prompt(const Text& line, char sign) {
   return text.starts_with(sign) && (text.size() == 1 || text[1] == ' ');
 }
 
+// Pages often leave the `> ` out after a backslash.
+bool goes_on(std::string_view command) {
+  return (command.size() - (command.find_last_not_of('\\') + 1)) % 2 == 1;
+}
+
 // `[0]` is more likely a list that the program prints.
 std::optional<int> exit_code_in(std::string_view line, TranscriptFormat format) {
   if (!line.starts_with('[') || !line.ends_with(']')) return std::nullopt;
@@ -83,8 +88,10 @@ TranscriptSyntax read_exchanges(std::span<const Text> lines, TranscriptFormat fo
                            : "start the block with `$ ` and a command, or write `ignore` after its "
                              "language"});
       return {};
-    } else if (exchanges.back().output.empty() && has_prompt(line, '>')) {
-      exchanges.back().command.append(line.span(2, line.value().size() + 2), 1);
+    } else if (exchanges.back().output.empty() &&
+               (has_prompt(line, '>') || goes_on(exchanges.back().command.value()))) {
+      exchanges.back().command.append(
+          line.span(has_prompt(line, '>') ? 2 : 0, line.value().size() + 2), 1);
       exchanges.back().span.end = line.span().end;
     } else {
       exchanges.back().output.push_back(line);

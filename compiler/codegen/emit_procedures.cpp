@@ -2,10 +2,16 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include <set>
+
+#include "base/ranges.hpp"
 #include "compiler/codegen/emit.hpp"
 
 namespace tspec {
 namespace {
+
+// To compile a call takes about as long as to press a key, so a long dialogue gets a loop.
+constexpr std::size_t kShortestLoop = 64;
 
 class ProcedureEmitter {
  public:
@@ -34,7 +40,14 @@ class ProcedureEmitter {
     };
     for (; phase_at(i) < Phase::Stop; ++i) {
       const Phase phase = phase_at(i);
-      llvm::Value* may_go_on = call(steps[i]);
+      std::size_t count = 1;
+      while (phase == Phase::Body && phase_at(i + count) == phase &&
+             steps[i + count].index == steps[i].index + count)
+        ++count;
+      const bool is_long = count >= kShortestLoop;
+      llvm::Value* may_go_on =
+          is_long ? call_in_loop(std::span(steps).subspan(i, count)) : call(steps[i]);
+      if (is_long) i += count - 1;
       while (phase == Phase::Check && phase_at(i + 1) == Phase::Check) {
         ++i;
         may_go_on = builder_.CreateAnd(may_go_on, call(steps[i]), "all");
@@ -66,12 +79,51 @@ class ProcedureEmitter {
     builder_.SetInsertPoint(block);
   }
 
-  llvm::Value* call(Call step) {
+  // Calls each until one says no, by a table of their operations.
+  llvm::Value* call_in_loop(std::span<const Call> steps) {
+    const auto operations =
+        mapped(steps, [](Call step) { return static_cast<std::uint8_t>(step.op); });
+    llvm::Constant* values = llvm::ConstantDataArray::get(module_.getContext(), operations);
+    auto* table = new llvm::GlobalVariable(module_, values->getType(), true,
+                                           llvm::GlobalValue::PrivateLinkage, values, "operations");
+    llvm::BasicBlock* before = builder_.GetInsertBlock();
+    fall_into(new_block("loop"));
+    llvm::BasicBlock* loop = builder_.GetInsertBlock();
+    llvm::BasicBlock* join = new_block("called");
+    llvm::BasicBlock* after = new_block("looped");
+    llvm::PHINode* turn = builder_.CreatePHI(builder_.getInt64Ty(), 2, "turn");
+    turn->addIncoming(builder_.getInt64(0), before);
+    llvm::Value* index = builder_.CreateAdd(turn, builder_.getInt64(steps[0].index));
+    llvm::SwitchInst* choice = builder_.CreateSwitch(
+        builder_.CreateLoad(builder_.getInt8Ty(),
+                            builder_.CreateGEP(builder_.getInt8Ty(), table, turn)),
+        join);
+    builder_.SetInsertPoint(join);
+    llvm::PHINode* result = builder_.CreatePHI(builder_.getInt1Ty(), 0, "ok");
+    result->addIncoming(builder_.getFalse(), loop);
+    llvm::Value* next = builder_.CreateAdd(turn, builder_.getInt64(1));
+    turn->addIncoming(next, join);
+    builder_.CreateCondBr(
+        builder_.CreateAnd(result, builder_.CreateICmpULT(next, builder_.getInt64(steps.size()))),
+        loop, after);
+    for (const std::uint8_t operation : std::set(operations.begin(), operations.end())) {
+      builder_.SetInsertPoint(new_block(name_of(static_cast<Op>(operation)), join));
+      choice->addCase(builder_.getInt8(operation), builder_.GetInsertBlock());
+      result->addIncoming(call(static_cast<Op>(operation), index), builder_.GetInsertBlock());
+      builder_.CreateBr(join);
+    }
+    builder_.SetInsertPoint(after);
+    return result;
+  }
+
+  llvm::Value* call(Call step) { return call(step.op, builder_.getInt64(step.index)); }
+
+  llvm::Value* call(Op op, llvm::Value* index) {
     llvm::Type* pointer = builder_.getPtrTy();
     const llvm::FunctionCallee entry =
-        module_.getOrInsertFunction(symbol_of(step.op), builder_.getInt1Ty(), pointer, pointer);
-    llvm::Value* literals = builder_.CreateLoad(
-        pointer, builder_.CreateConstGEP1_64(pointer, function_->getArg(1), step.index));
+        module_.getOrInsertFunction(symbol_of(op), builder_.getInt1Ty(), pointer, pointer);
+    llvm::Value* literals =
+        builder_.CreateLoad(pointer, builder_.CreateGEP(pointer, function_->getArg(1), index));
     llvm::CallInst* result = builder_.CreateCall(entry, {function_->getArg(0), literals}, "ok");
     result->addRetAttr(llvm::Attribute::ZExt);
     return result;

@@ -61,7 +61,8 @@ class Resolver {
 bool decides_what_runs(const Step* step) {
   return is<BuildStep, NeedStep, ShellStep, CleanEnvStep, KeepEnvStep, EnvStep, BinStep, SourceStep,
             CwdStep, AfterStep, ProgramStep, TerminalStep, CopyStep, FileStep, SetupStep,
-            IsolateStep, BeforeStep, InputStep, RunStep, CleanupStep, MockStep>(step);
+            IsolateStep, BeforeStep, InputStep, RunStep, CleanupStep, MockStep, SendTextStep,
+            PressKeysStep, SendSignalStep, ResizeStep>(step);
 }
 
 // Reports and plans store hashes, so this never changes.

@@ -125,13 +125,19 @@ void add_values(const Step& step, Roots& roots) {
 }
 
 void add_test(const Test& test, const Dependencies& dependencies, const World& world,
-              const MachineCode& code, PatternCollector& collector) {
+              const MachineCode& code, PatternCollector& collector, Ownership& ownership) {
   const auto add_steps = [&](const auto& steps, const Test& user) {
     for (const Step* step : steps) {
       std::vector<std::string> paths;
       for (const Template& path : paths_of(*step))
         paths.push_back(render_path(path, user, world, code));
       collector.add_step(*step, paths);
+      for (const std::string& path : paths) {
+        if (!path.starts_with(kUnknown))
+          ownership.named_paths.emplace(
+              (fs::path(world.root) / path / "").lexically_normal().parent_path(),
+              is<ExpectTreeStep>(step));
+      }
     }
   };
   add_steps(all_steps(*test.procedure), test);
@@ -163,7 +169,7 @@ void add_used_files(Program& program, const std::vector<Test>& tests, const Worl
   const MachineCode no_code;
   for (const Test& test : tests) {
     add_test(test, dependencies.at(test.procedure), world, jit ? jit->code() : no_code,
-             collectors.at(test.identity.suite_file));
+             collectors.at(test.identity.suite_file), program.ownership);
   }
   for (const auto& [suite, collector] : collectors)
     program.ownership.suites[suite].used_files = collector.components();

@@ -217,10 +217,14 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
   Node node;
   if (function.builtin) {
     node = call_builtin(*function.builtin, result);
+    if (function.builtin == Builtin::screen || function.builtin == Builtin::cursor ||
+        function.builtin == Builtin::cell)
+      depend(kFirstResult, kNeedsScreen, span);
   } else {
     const Routine& routine = library.instantiate(function, candidate.bindings, span);
     routine_.uses.push_back(&routine);
     depend(kConstant, routine.formula.needs & kReadsSubjectCode, span);
+    if (routine.formula.needs & kNeedsScreen) depend(kFirstResult, kNeedsScreen, span);
     // A body that has no type yet is still being checked, so this call is part of a circle.
     routine_.is_recursive |=
         function.draws() && (routine.is_recursive || routine.body.type == kInvalid);

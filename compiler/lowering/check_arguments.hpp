@@ -32,6 +32,11 @@ struct PlacedCheck {
   const Directive* chosen_by;  // the STREAM; null if there is none
 };
 
+// WAIT, SEND and the like.
+bool is_in_dialogue(const Directive& directive);
+// Whether it is an ASSERT that can be judged while the command runs.
+bool watches_screen(const Step& assertion);
+
 // EXPECT_NONE and EXPECT_REGEX_NONE.
 bool is_negative(const Directive& check);
 // Those that describe the whole output, such as EXPECT_OUTPUT.

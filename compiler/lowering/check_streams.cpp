@@ -14,7 +14,8 @@ using enum Keyword;
 // Any directive that is named like a check is one, so that none can be parsed and then dropped.
 bool follows_stream(const Directive& check) {
   return check.spec->name.starts_with("EXPECT") && !check.is(EXPECT_STYLE) &&
-         !check.is(EXPECT_TREE) && !check.is(EXPECT_STDOUT) && !check.is(EXPECT_STDERR);
+         !check.is(EXPECT_TREE) && !check.is(EXPECT_SCREEN) && !check.is(EXPECT_STDOUT) &&
+         !check.is(EXPECT_STDERR);
 }
 
 const Directive* lone_stream(const Layer& layer) {

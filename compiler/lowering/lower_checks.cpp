@@ -12,7 +12,7 @@ using enum Keyword;
 
 void require_snapshot_for_scrub(Context& context, const Layers& step) {
   const auto has_snapshot = [](const Layer& layer) {
-    return layer.has(TRANSCRIPT) ||
+    return layer.has(TRANSCRIPT) || layer.has(EXPECT_SCREEN) ||
            std::ranges::any_of(layer.directives, [](const Directive* each) {
              return is_snapshot(*each) || each->is(EXPECT_TREE);
            });
@@ -61,13 +61,25 @@ int rank(const Step& check) {
 
 }  // namespace
 
+Directives Lowering::scrubs_of(const Layers& step) const {
+  Directives scrubs = layers_.each(SCRUB);
+  if (&step != &layers_) std::ranges::copy(step.each(SCRUB), std::back_inserter(scrubs));
+  return scrubs;
+}
+
 const Step* Lowering::scrub_step(const Directive& directive) {
   return make<ScrubStep>(&directive,
                          [&](ScrubStep& made) { fill_scrub(made, directive, test_scope_); });
 }
 
 void Lowering::lower_checks(const Layers& step) {
-  const std::vector<PlacedCheck> placed = checks_of(test_scope_, layers_, step);
+  std::vector<PlacedCheck> placed = checks_of(test_scope_, layers_, step);
+  // The stream that a transcript shows is all its output.
+  for (PlacedCheck& check : placed) {
+    if (&step == &layers_ && has_transcript() &&
+        check.stream == stream_of_test(test_scope_, layers_))
+      check.stream = Stream::Both;
+  }
   const auto chooser = std::ranges::find_if(placed, [](const PlacedCheck& check) {
     return check.chosen_by && check.stream != Stream::Both;
   });
@@ -80,14 +92,14 @@ void Lowering::lower_checks(const Layers& step) {
   }
 
   if (!layers_.is_broken()) require_snapshot_for_scrub(context_, step);
-  Directives scrubs = layers_.each(SCRUB);
-  if (&step != &layers_) std::ranges::copy(step.each(SCRUB), std::back_inserter(scrubs));
-  for (const Directive* scrub : scrubs) procedure_.steps.push_back(scrub_step(*scrub));
+  for (const Directive* scrub : scrubs_of(step)) procedure_.steps.push_back(scrub_step(*scrub));
 
   std::vector<const Step*> checks;
   for (const PlacedCheck& check : placed) {
     const Directive& directive = *check.directive;
-    const Step& made = *checks.emplace_back(check_step(directive, check.stream));
+    const Step& made = *check_step(directive, check.stream);
+    if (watches_screen(made) && std::ranges::count(step.own().directives, &directive) > 0) continue;
+    checks.push_back(&made);
     if (const auto* claim = as<ExpectTrueStep>(made))
       refuse_precondition(context_, claim->condition, directive, step);
     if (directive.is(EXPECT_FILE) || directive.is(EXPECT_JSON))

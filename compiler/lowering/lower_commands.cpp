@@ -142,6 +142,7 @@ void Lowering::lower_step(const Directive& command, const Layers& step) {
   if (const Directive* input = step.nearest(STDIN)) {
     emit<InputStep>(input, [&](InputStep& made) {
       made.text = templates_.plain(*input);
+      made.is_exact = input->escaped;
       if (!input->escaped && !input->text.empty()) made.text.pieces.back().text += '\n';
     });
   }
@@ -151,6 +152,7 @@ void Lowering::lower_step(const Directive& command, const Layers& step) {
     emit<SplitStreamsStep>(check);
     break;
   }
+  const std::vector<const Step*> dialogue = lower_dialogue(command, step);
   const Directive* through = &command == command_ ? interpreter() : nullptr;
   emit_command<RunStep>(through ? *through : command);
   const Step& run = *procedure_.steps.back();
@@ -158,6 +160,7 @@ void Lowering::lower_step(const Directive& command, const Layers& step) {
     context_.report(Code::BadArgument, through->text.span(), "this never runs the program",
                     "put {{PROG}} where its text goes, or {{PROG_FILE}} for a file that holds it");
   }
+  std::ranges::copy(dialogue, std::back_inserter(procedure_.steps));
   emit<AwaitExitStep>();
   lower_checks(step);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "compiler/lowering/check_arguments.hpp"
 #include "grammar/transcript.hpp"
 #include "runtime/matching/line_syntax.hpp"
 
@@ -54,6 +55,8 @@ op::ExpectedLine lower_line(const Text& line, Dialect dialect, const Directive& 
   made.text = has_regex(form)
                   ? scope.templates.regex(parts, narrowed_to(directive, part_of(line, text)))
                   : scope.templates.plain(parts);
+  if (form.kind == Kind::GapWithout)
+    check_forbidden_text(made.text, true, narrowed_to(directive, part_of(line, text)), scope);
   made.written = written_form(fragments, made.text, scope.scope);
   for (op::WrittenPart& part : made.written) {
     std::string& start = part.text.pieces[0].text;
@@ -62,17 +65,18 @@ op::ExpectedLine lower_line(const Text& line, Dialect dialect, const Directive& 
   return made;
 }
 
-// With only optional lines between them, a plain `...` would take whatever the other forbids.
-void refuse_idle_prohibition(const std::vector<op::ExpectedLine>& lines, Context& context) {
-  const op::ExpectedLine* prohibition = nullptr;
-  bool has_gap = false;
+// With only optional lines between two gaps, each would take whatever the other forbids.
+void refuse_idle_prohibition(const std::vector<op::ExpectedLine>& lines, bool is_ordered,
+                             Context& context) {
+  const op::ExpectedLine* gap = nullptr;
   for (const op::ExpectedLine& line : lines) {
-    if (!line.form.is_optional) prohibition = nullptr;
-    if (line.form.kind == Kind::GapWithout) prohibition = &line;
-    has_gap = line.form.kind == Kind::Gap || (has_gap && line.form.is_optional);
-    if (!prohibition || !has_gap) continue;
-    context.report(Code::CannotFail, std::exchange(prohibition, nullptr)->span,
-                   "beside a plain `...`, this forbids nothing", "remove that `...`");
+    if (!line.form.is_optional) gap = nullptr;
+    if (line.form.kind != Kind::Gap && line.form.kind != Kind::GapWithout) continue;
+    const op::ExpectedLine* earlier = std::exchange(gap, &line);
+    if (!is_ordered || !earlier || (earlier->form.kind == Kind::Gap && line.form.kind == Kind::Gap))
+      continue;
+    context.report(Code::CannotFail, (line.form.kind == Kind::Gap ? *earlier : line).span,
+                   "beside another `...`, this forbids nothing", "write one `... (none: a|b)`");
   }
 }
 
@@ -110,7 +114,7 @@ std::vector<op::ExpectedLine> lower_lines(std::span<const Text> lines, Dialect d
                                           const Directive& directive, TestScope& scope) {
   auto lowered =
       mapped(lines, [&](const Text& line) { return lower_line(line, dialect, directive, scope); });
-  refuse_idle_prohibition(lowered, scope.scope.context);
+  refuse_idle_prohibition(lowered, !directive.is(Keyword::EXPECT_UNORDERED), scope.scope.context);
   return lowered;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/ranges.hpp"
+#include "compiler/lowering/check_arguments.hpp"
 #include "compiler/lowering/lowering.hpp"
 
 namespace tspec {
@@ -84,9 +85,9 @@ void Lowering::lower_draws() {
 // Without a command, the defaults about commands do not concern it.
 void Lowering::lower_assertions() {
   for (const Directive* directive : layers_.own().directives) {
-    const bool is_about_command = directive->spec->places == kAnyStep || directive->is(SETUP) ||
-                                  directive->is(CLEANUP) || directive->is(BEFORE) ||
-                                  directive->is(AFTER);
+    const bool is_about_command =
+        directive->spec->places == kAnyStep || is_in_dialogue(*directive) || directive->is(SETUP) ||
+        directive->is(CLEANUP) || directive->is(BEFORE) || directive->is(AFTER);
     if (directive->is(ASSERT)) {
       procedure_.steps.push_back(check_step(*directive));
     } else if (is_about_command && !layers_.is_broken()) {

@@ -74,8 +74,9 @@ void Lowering::lower_test_settings() {
   const auto first_end =
       std::find_if(first_run + (first_run != steps.end() ? 1 : 0), steps.end(), starts_command);
   const bool has_output_check = std::any_of(first_run, first_end, [](const Step* step) {
-    return phase_of(step->op) == Phase::Check &&
-           !is<ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep>(step);
+    return is_dialogue_check(step) ||
+           (phase_of(step->op) == Phase::Check &&
+            !is<ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep>(step));
   });
   const Needs needs = needs_of_steps(steps);
 
@@ -93,7 +94,11 @@ void Lowering::lower_test_settings() {
   }
   if (const Directive* after = layers_.nearest(AFTER)) emit_command<AfterStep>(*after);
   lower_program();
-  if (const Directive* terminal = layers_.flag(TTY)) emit<TerminalStep>(terminal);
+  if (const Directive* terminal = layers_.flag(TTY)) {
+    emit<TerminalStep>(terminal, [&](op::Terminal& step) {
+      if (!terminal->text.empty()) step.size = templates_.plain(*terminal, TextForm::ScreenSize);
+    });
+  }
   if (needs & kNeedsStreams) emit<KeepStreamsStep>();
   const auto is_about_memory = [](const Directive* slo) {
     return !contains(slo->text.value(), "execution_time");

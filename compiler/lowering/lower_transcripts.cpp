@@ -81,6 +81,11 @@ void Lowering::refuse_beside_transcript() {
   refuse(layers_.own().find(TIMEOUT_OK), "start that command with RUN, or under `timeout`");
   for (const Keyword keyword : {EXPECT_STDOUT, EXPECT_STDERR})
     refuse(layers_.nearest(keyword), "a transcript has no separate stdout and stderr; use RUN");
+  for (const Directive* other : layers_.own().directives) {
+    if (is_in_dialogue(*other) ||
+        (other->is(ASSERT) && (needs_of(*check_step(*other)) & kNeedsScreen)))
+      refuse(other, "a dialogue needs a RUN or a THEN");
+  }
   refuse(layers_.nearest(STDIN), "pipe the text into the command that reads it");
   for (const Keyword keyword : {READY, AFTER})
     refuse(layers_.nearest(keyword), "start the server with BEFORE");

@@ -109,7 +109,16 @@ class Lowering {
   void lower_body();
   void lower_ending();
 
+  // lower_dialogues.cpp
+  // Gives the steps that go between the command's start and its end.
+  std::vector<const Step*> lower_dialogue(const Directive& command, const Layers& own);
+  const Step* dialogue_step(const Directive& directive, const Layers& own);
+  void fill_keys(op::Words& step, const Directive& directive);
+  void fill_screen(op::ScreenCheck& step, const Directive& directive, const Layers& own);
+  void require_terminal(const Step& step);
+
   // lower_checks.cpp
+  Directives scrubs_of(const Layers& step) const;
   void lower_checks(const Layers& step);
   void lower_exit_check(const Layers& step, Steps other_checks);
   const Step* check_step(const Directive& directive, Stream stream = Stream::Both);

@@ -185,7 +185,8 @@ void check_forbidden_text(const Template& lowered, bool is_regex, const Directiv
     text += kHole;
     escaped += piece.value->span.text();
   }
-  const std::string_view keyword = check.spec->name;
+  // That of a `... (none:)` can go into one of these.
+  const std::string_view keyword = is_negative(check) ? check.spec->name : "EXPECT_NONE";
   Code code = Code::BadArgument;
   MaybeMistake mistake = find_invisible(check.escaped ? check.text.value() : text, keyword);
   if (!mistake && !check.escaped)

@@ -12,12 +12,13 @@ namespace {
 using enum Keyword;
 
 bool has_line_patterns(const Directive& directive) {
-  return directive.is(TRANSCRIPT) || directive.is(EXPECT_LIKE) || directive.is(EXPECT_UNORDERED);
+  return directive.is(TRANSCRIPT) || directive.is(EXPECT_LIKE) || directive.is(EXPECT_UNORDERED) ||
+         directive.is(EXPECT_SCREEN);
 }
 
 bool may_capture(const Directive& directive) {
-  return has_line_patterns(directive) || directive.is(EXPECT) || directive.is(EXPECT_REGEX) ||
-         directive.is(EXPECT_STDOUT) || directive.is(EXPECT_STDERR);
+  return has_line_patterns(directive) || directive.is(WAIT) || directive.is(EXPECT) ||
+         directive.is(EXPECT_REGEX) || directive.is(EXPECT_STDOUT) || directive.is(EXPECT_STDERR);
 }
 
 }  // namespace

@@ -104,7 +104,9 @@ void Lowering::validate() {
     commands_run += static_cast<int>(is<RunStep>(step));
     const Template* command = preparing_command(*step, commands_run == commands);
     if (command && !is_foreign_shell) refuse_lost_effect(*step, *command);
-    has_check |= (phase_of(step->op) == Phase::Check && step->span.file) || is<JudgeSloStep>(step);
+    has_check |= (phase_of(step->op) == Phase::Check && step->span.file) ||
+                 is<JudgeSloStep>(step) || is_dialogue_check(step);
+    require_terminal(*step);
   }
   const bool is_test = is_property() || (command_ && layers_.own().head->is(NAME));
   if (has_check || !is_test || layers_.is_broken()) return;

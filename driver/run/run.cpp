@@ -95,7 +95,7 @@ std::unique_ptr<Executor> Run::choose_executor() {
 
 RunResult Run::execute(Observer& observer) {
   catch_interrupts(options_.attempt.is_interactive);
-  UpdatingObserver updating(observer, workspace_.program(), request_.reviewer);
+  UpdatingObserver updating(observer, workspace_, request_.reviewer);
   RunResult run = choose_executor()->run(plan_, options_, updating);
   run.shard = shard_;
   run.metadata = {{"version", TSPEC_VERSION}, {"profile", options_.attempt.search.name}};

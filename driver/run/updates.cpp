@@ -42,6 +42,17 @@ struct Target {
   }
 };
 
+// An update of a golden folder could delete what is also an input, or another test's expected file.
+std::string other_use_of(const std::string& golden, const Workspace& workspace) {
+  for (const auto& [named, is_golden] : workspace.ownership().named_paths) {
+    std::error_code unreadable;
+    const std::string path = std::filesystem::weakly_canonical(named, unreadable);
+    if (lies_in(path, golden) && (!is_golden || path != golden))
+      return fmt::format("a test also uses {}", std::filesystem::proximate(path).native());
+  }
+  return "";
+}
+
 class Targets {
  public:
   explicit Targets(Reviewer& reviewer) : reviewer_(reviewer) {}
@@ -51,8 +62,10 @@ class Targets {
     return files_[std::filesystem::weakly_canonical(update.path)];
   }
 
-  void write(const Program& program, bool is_complete, Moment run_start) {
+  void write(const Workspace& workspace, bool is_complete, Moment run_start) {
     for (auto& [path, target] : files_) {
+      if (target.wanted && target.wanted->kind == Kind::Tree)
+        target.obstacle += other_use_of(path, workspace);
       if (!is_writable(target, is_complete)) continue;
       try {
         target.wanted->kind == Kind::Tree ? rewrite_tree(path, target.wanted->entries, run_start)
@@ -63,7 +76,7 @@ class Targets {
         target.obstacle = error.what();
       }
     }
-    for (const Unit& unit : program.units) {
+    for (const Unit& unit : workspace.program().units) {
       const auto targets = directives_.find(unit.source->name());
       if (targets != directives_.end()) write_suite(*unit.source, targets->second, is_complete);
     }
@@ -142,6 +155,10 @@ void settle(AttemptResult& attempt, Targets& targets) {
                                   ? std::filesystem::proximate(update.path).string()
                                   : update.location.text();
     if (std::ranges::count(attempt.updated, place) == 0) attempt.updated.push_back(place);
+    for (const TreeEntry& entry : update.entries) {
+      if (entry.kind == TreeEntry::Kind::Missing)
+        attempt.updated.push_back(fmt::format("{}/{} (deleted)", place, entry.path));
+    }
   }
   std::erase_if(attempt.findings, [&](const Finding& finding) {
     return !obstacles.contains(finding.location.text());
@@ -173,7 +190,7 @@ void UpdatingObserver::apply_updates(RunResult& run, const std::vector<Treatment
     }
   }
   // A test that did not run might have disagreed.
-  targets.write(program_, tally(run).cancelled == 0 && run.signal == 0, start_);
+  targets.write(workspace_, tally(run).cancelled == 0 && run.signal == 0, start_);
   for (std::size_t i = 0; i < run.tests.size(); ++i) {
     TestResult& result = run.tests[i];
     if (!result.awaits_update()) continue;

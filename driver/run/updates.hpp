@@ -4,8 +4,8 @@
 #include <chrono>
 #include <vector>
 
-#include "compiler/program.hpp"
 #include "driver/run/request.hpp"
+#include "driver/workspace.hpp"
 #include "runtime/policy/treatment.hpp"
 #include "runtime/results/observer.hpp"
 
@@ -15,8 +15,8 @@ namespace tspec {
 // agree and the file can be written. Forwards all other events at once.
 class UpdatingObserver : public Observer {
  public:
-  UpdatingObserver(Observer& inner, const Program& program, Reviewer reviewer)
-      : inner_(inner), program_(program), reviewer_(std::move(reviewer)) {}
+  UpdatingObserver(Observer& inner, const Workspace& workspace, Reviewer reviewer)
+      : inner_(inner), workspace_(workspace), reviewer_(std::move(reviewer)) {}
 
   void run_started(std::size_t tests, std::size_t jobs) override {
     inner_.run_started(tests, jobs);
@@ -31,7 +31,7 @@ class UpdatingObserver : public Observer {
 
  private:
   Observer& inner_;
-  const Program& program_;
+  const Workspace& workspace_;
   Reviewer reviewer_;
   std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
 };

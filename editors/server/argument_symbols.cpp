@@ -10,6 +10,7 @@
 #include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"
 #include "editors/server/symbols.hpp"
+#include "runtime/plan/keys.hpp"
 #include "stdlib/modules.hpp"
 
 namespace tspec::lsp {
@@ -91,7 +92,11 @@ class Collector {
       if (part.starts_with('[')) part = part.substr(1, part.find(']') - 1);
       if (contains(part, "=") && std::islower(part[0])) option(part);
     }
-    if (spec_.argument == Argument::Flag) word("off");
+    if (spec_.argument == Argument::Flag || spec_.keyword == Keyword::TTY ||
+        spec_.keyword == Keyword::XFAIL)
+      word("off");
+    if (spec_.keyword == Keyword::PRESS)
+      std::ranges::for_each(kNamedKeys, [&](std::string_view key) { word(key); });
     for (const auto& [keyword, words] : kWords) {
       if (keyword != spec_.keyword) continue;
       for (const std::string_view each : split(words, " ")) {

@@ -1,1 +1,1 @@
-tspec_library(tspec_attempt USES tspec_process tspec_values HIDES tspec_matching cereal::cereal)
+tspec_library(tspec_attempt USES tspec_process tspec_terminal tspec_values HIDES tspec_matching cereal::cereal)

@@ -168,6 +168,9 @@ bool await_program(Execution& execution, const AwaitProgramStep& step) {
 }
 
 bool stop_background(Execution& execution, const StopBackgroundStep& /*step*/) {
+  // A step of its dialogue has met an error.
+  if (const auto& command = execution.commands.running; command && !command->is_finished())
+    command->finish(false);
   std::vector<const Command*> running;
   for (Background& background : execution.commands.backgrounds) {
     const Command& command = *background.command;

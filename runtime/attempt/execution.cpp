@@ -83,6 +83,7 @@ bool Execution::adopt(AttemptResult other) {
   std::ranges::move(other.findings, std::back_inserter(result.findings));
   std::ranges::move(other.context, std::back_inserter(result.context));
   std::ranges::move(other.logs, std::back_inserter(result.logs));
+  if (!other.screens.empty()) result.screens = std::move(other.screens);
   std::ranges::move(other.updates, std::back_inserter(result.updates));
   result.facts.merge(other.facts);
   return other.status == Status::Pass;
@@ -102,6 +103,27 @@ Regex Execution::regex(const Template& regex) const {
         fmt::format("{} is empty, so this pattern matches any output", piece.value->span.text()));
   }
   return compiled;
+}
+
+ScreenSize Execution::screen_size() const {
+  const std::optional<Template>& size = settings().on_terminal->size;
+  return size ? *parse_screen_size(text(*size)) : ScreenSize{};
+}
+
+const terminal::Emulator& Execution::screen() const {
+  const Interaction* io = !commands.recording ? nullptr
+                          : commands.running  ? &commands.running->interaction()
+                                              : commands.finished->interaction.get();
+  if (!io || !io->emulator())
+    throw EvaluationError("only an ASSERT or a dialogue can read its command's screen");
+  if (io->has_work()) throw EvaluationError("the program has drawn more than could be followed");
+  return *io->emulator();
+}
+
+std::optional<StyledText> Execution::cell(std::int64_t row, std::int64_t column) {
+  const ScreenSize size = screen().size();
+  if (row < 0 || row >= size.rows || column < 0 || column >= size.columns) return std::nullopt;
+  return screen().cell(row, column);
 }
 
 std::string Execution::subfolder(const std::string& name) {
@@ -129,6 +151,8 @@ std::vector<std::string> Execution::environment_for(const CommandSettings& chose
       is_probe ? chosen.probe_variables() : chosen.test_variables(worker());
   set_variable(variables, "TMPDIR", folder());
   if (!is_probe && !find_variable(variables, "HOME")) set_variable(variables, "HOME", own_home());
+  if (!is_probe && is_own && settings().on_terminal)
+    set_variable(variables, "TERM", terminal::kTerminalType);
   if (!is_probe && chosen.is_cram()) {
     set_variable(variables, "CRAMTMP", folder());
     for (const char* name : {"TMPDIR", "TEMP", "TMP"})

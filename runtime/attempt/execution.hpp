@@ -33,8 +33,11 @@ struct UnfinishedOutput {
 struct Commands {
   std::vector<Background> backgrounds;
   std::optional<std::string> next_input;
+  bool is_next_input_exact = false;
   bool splits_next = false;
-  std::unique_ptr<LiveCommand> running;  // from `run` to `await_exit`
+  bool converses_next = false;
+  std::shared_ptr<DialogueRecording> recording;  // if the latest command has a dialogue
+  std::unique_ptr<LiveCommand> running;          // from `run` to `await_exit`
   std::shared_ptr<FinishedCommand> finished;
   std::shared_ptr<steps::SnapshotVerdict> transcript;  // from `transcript` to `expect_transcript`
   std::vector<UnfinishedOutput> unfinished_outputs;
@@ -99,6 +102,7 @@ class Execution : public EvaluationContext {
   std::string text(const Template& text) const { return evaluator().render(text); }
   std::vector<std::string> texts(const std::vector<Template>& texts) const;
   Regex regex(const Template& regex) const;
+  ScreenSize screen_size() const;
 
   std::vector<std::string> environment() { return environment_for(settings().commands); }
   std::vector<std::string> environment_for(const CommandSettings& chosen);
@@ -120,12 +124,16 @@ class Execution : public EvaluationContext {
   const CommandResult& outcome() override;
   std::string capture(std::string_view name) override;
   std::vector<std::vector<std::string>> calls(std::string_view mock) override;
+  std::vector<std::string> screen_lines() override { return screen().lines(); }
+  Cursor cursor() override { return screen().cursor(); }
+  std::optional<StyledText> cell(std::int64_t row, std::int64_t column) override;
   ServiceAddress service(std::string_view name) override;
   std::string image(std::string_view reference) override;
   void record_dependency(std::string_view kind, std::string_view subject) override;
   std::string command_folder() override;
 
  private:
+  const terminal::Emulator& screen() const;
   std::string own_home();
   std::string subfolder(const std::string& name);
   std::string working_folder();

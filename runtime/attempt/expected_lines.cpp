@@ -16,11 +16,24 @@ using namespace matching;
 using Kind = LineForm::Kind;
 
 std::string rendered(Execution& execution, const op::ExpectedLine& line) {
-  if (line.form.kind != Kind::Glob) return execution.text(line.text);
-  std::string glob;
-  for (const Piece& piece : line.text.pieces)
-    glob += piece.text + escape_glob(execution.evaluator().render(Piece{"", piece.value}));
-  return glob;
+  std::string text;
+  const Formula* empty = nullptr;
+  for (const Piece& piece : line.text.pieces) {
+    const std::string value = execution.evaluator().render(Piece{"", piece.value});
+    if (piece.value && value.empty()) empty = piece.value;
+    text += line.form.kind == Kind::Glob ? piece.text + escape_glob(value)
+                                         : execution.evaluator().render(piece);
+    execution.attempt.arena.require_room(text.size());
+  }
+  const bool is_pattern = line.form.kind == Kind::Glob || line.form.kind == Kind::Regex;
+  const auto accepts = [&](const char* any) {
+    return LinePattern({line.form.kind}, text).accepts({any}, {});
+  };
+  if (empty && is_pattern && accepts("") && accepts("any line"))
+    throw EvaluationError(
+        fmt::format("{} is empty, so this pattern matches any line", empty->span.text()),
+        empty->span);
+  return text;
 }
 
 // Names a difference that is hard to see, if it is the only one.
@@ -62,6 +75,7 @@ LineComparison::LineComparison(Execution& execution, std::span<const op::Expecte
     make_patterns(scrubs);
     place();
   }
+  if (!scrubs.empty()) refuse_hidden_lines();
   if (!matches() && rules_.is_ordered) revision_ = ordered_revision();
   publish(matches() ? placement_.groups : revision_.groups);
 }
@@ -69,6 +83,18 @@ LineComparison::LineComparison(Execution& execution, std::span<const op::Expecte
 Revision LineComparison::ordered_revision() const {
   return revise_in_order(LinePatterns(patterns_).first(patterns_.size() - rules_.blank_lines),
                          output_);
+}
+
+void LineComparison::refuse_hidden_lines() const {
+  for (std::size_t i = 0; i < patterns_.size(); ++i) {
+    if (patterns_[i].form.kind != Kind::GapWithout) continue;
+    const auto is_forbidden = [&](OutputLine line) {
+      return !patterns_[i].accepts(line, placement_.groups);
+    };
+    if (std::ranges::count_if(split_output(rules_.unscrubbed), is_forbidden) >
+        std::ranges::count_if(output_, is_forbidden))
+      throw EvaluationError("a SCRUB hides a line that this forbids", sources_[i]->span);
+  }
 }
 
 void LineComparison::publish(const Groups& groups) {
@@ -136,8 +162,43 @@ void LineComparison::place() {
   placement_.line = change->kind == LineEdit::Kind::Add ? change->line : 0;
 }
 
+// A gap takes any line, so it would hide that a line beside it has gone, or has become another.
+bool LineComparison::would_weaken() const {
+  constexpr float kRecognisable = 0.3F;
+  bool follows_gap = !rules_.is_ordered && std::ranges::any_of(patterns_, &LinePattern::is_gap);
+  bool is_unclear = false;
+  for (const auto& [kind, pattern, line] : revision_.edits) {
+    if (kind == LineEdit::Kind::Keep && rules_.is_ordered) {
+      follows_gap = patterns_[pattern].is_gap();
+      is_unclear &= follows_gap;
+    }
+    is_unclear |= kind == LineEdit::Kind::Remove ||
+                  (kind == LineEdit::Kind::Replace &&
+                   likeness(patterns_[pattern].text, output_[line].text) < kRecognisable);
+    if (is_unclear && follows_gap) return true;
+  }
+  return false;
+}
+
 std::string LineComparison::obstacle() const {
-  return revision_.forbidden_line == kNoLine ? "" : "a `... (none:)` forbids a line of the output";
+  if (revision_.forbidden_line != kNoLine) return "a `... (none:)` forbids a line of the output";
+  if (would_weaken())
+    return "beside a `...`, no line clearly takes the place of the old one; edit it yourself";
+  const auto drops_slipped_line = [&](const LineEdit& edit) {
+    if (edit.kind == LineEdit::Kind::Keep || edit.kind == LineEdit::Kind::Add ||
+        rules_.dialect == Dialect::GoldenFile)
+      return false;
+    const std::string_view text = sources_[edit.pattern]->span.text();
+    return rules_.is_misread(text, false, false) &&
+           (trim(text).starts_with('$') || looks_like_check(text));
+  };
+  return std::ranges::any_of(revision_.edits, drops_slipped_line)
+             ? "that would delete what may be a command or a check that is indented too far"
+             : "";
+}
+
+bool looks_like_check(std::string_view line) {
+  return trim(line).starts_with("EXPECT") || trim(line).starts_with("ASSERT ");
 }
 
 Finding LineComparison::explain(Span otherwise) const {

@@ -21,6 +21,7 @@ class LineComparison {
     std::size_t blank_lines = 0;  // that may follow the expected ones
     // Whether a line would be misread at this place, unless its start is escaped.
     std::function<bool(std::string_view text, bool is_first, bool is_last)> is_misread;
+    std::string_view unscrubbed;  // the output
   };
 
   // Makes the groups that the lines bind the execution's captures.
@@ -36,6 +37,8 @@ class LineComparison {
  private:
   void make_patterns(const Scrubs& scrubs);
   void add_pattern(const op::ExpectedLine& line, const Scrubs& scrubs, bool follows_group);
+  void refuse_hidden_lines() const;
+  bool would_weaken() const;
   void place();
   matching::Revision ordered_revision() const;
   void publish(const matching::Groups& groups);
@@ -75,6 +78,14 @@ class LineEditor {
 
   std::vector<Edit> edits_;
 };
+
+// For the lines of a directive such as EXPECT_LIKE.
+SnapshotVerdict compare_lines(Execution& execution, const Step& step,
+                              std::span<const op::ExpectedLine> expected, std::string_view output,
+                              const Scrubs& scrubs, bool is_ordered);
+
+// Whether the line may be a directive that has slipped to the right.
+bool looks_like_check(std::string_view line);
 
 // What precedes `span` in its line.
 std::string_view prefix_of(Span span);

@@ -19,7 +19,7 @@ fs::path destination(Execution& execution, const std::string& written) {
   const fs::path path = path_from(execution.folder(), execution.expand_home(written));
   if (!lies_in(fs::weakly_canonical(path), execution.worker().scratch)) {
     throw EvaluationError(fmt::format("{} is {}, which is outside the test's own folders",
-                                      in_quotes(written), path.native()));
+                                      in_quotes(written), fs::weakly_canonical(path).native()));
   }
   return path;
 }
@@ -115,11 +115,15 @@ bool copy(Execution& execution, const CopyStep& step) {
   return true;
 }
 
-void write_block_file(Execution& execution, const std::string& path, std::string_view text) {
-  const fs::path target = destination(execution, path);
+bool write_block_file(Execution& execution, const op::Exchange& block) try {
+  const fs::path target = destination(execution, *block.file);
+  const std::string& text = block.command.pieces[0].text;
   unlink(target.c_str());
   const ScopedUmask mask(kTestUmask);
   create_file(target, text, text.starts_with("#!") ? 0755 : 0644);
+  return true;
+} catch (const std::exception& error) {
+  return execution.fail(Status::Error, {"error", block.span, error.what()});
 }
 
 bool file(Execution& execution, const FileStep& step) {

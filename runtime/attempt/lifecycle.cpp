@@ -109,6 +109,8 @@ bool check_lifecycle(Execution& execution, const CheckLifecycleStep& /*step*/) {
   look_for_late_failures(execution);
   for (Finding& finding : take_sanitizer_reports(execution))
     record_lifecycle(execution, std::move(finding));
+  if (execution.commands.recording && is_failure(execution.result.status))
+    execution.commands.recording->describe_in(execution.result);
   return true;
 }
 

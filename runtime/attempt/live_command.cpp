@@ -18,20 +18,7 @@ LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
   if (is_first_ && execution_.worker().options.shows_environment)
     execution_.commands.environment_log =
         std::make_unique<Log>(describe_environment(execution_, invocation.launch));
-  const bool splits =
-      std::exchange(execution_.commands.splits_next, false) || settings_.keeps_streams;
-  const IoOptions io{.output = settings_.on_terminal ? IoOptions::Output::Terminal
-                               : splits              ? IoOptions::Output::Split
-                                                     : IoOptions::Output::Merged,
-                     .input = std::exchange(execution_.commands.next_input, std::nullopt),
-                     .keeps_all = true,
-                     .may_time_out = is_first_ && settings_.timeout_ok,
-                     .is_metered = settings_.measures_memory,
-                     .echo = execution_.worker().options.echo};
-  if (is_first_) processes_.take_orphans_max_rss();
-  execution_.result.command = invocation.script;
-  finished_ = {.span = span_, .folder = invocation.launch.folder, .is_split = splits};
-  finished_.command = command_ = &processes_.start(std::move(invocation), io);
+  start(std::move(invocation));
   if (!is_first_ || !settings_.ready) return;
   const Capture::LineTest is_ready =
       steps::line_test(execution_.regex(settings_.ready->regex),
@@ -40,7 +27,64 @@ LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
   for (Capture& stream : command_->streams) stream.watch(is_ready);
 }
 
+void LiveCommand::start(ShellInvocation invocation) {
+  Commands& commands = execution_.commands;
+  const bool splits = std::exchange(commands.splits_next, false) || settings_.keeps_streams;
+  const bool converses = std::exchange(commands.converses_next, false);
+  const bool is_exact = std::exchange(commands.is_next_input_exact, false);
+  const std::optional<ScreenSize> size =
+      settings_.on_terminal ? std::optional(execution_.screen_size()) : std::nullopt;
+  OutputEnds terminal = size ? open_terminal(*size, converses) : OutputEnds();
+  const IoOptions io{.output = size     ? IoOptions::Output::Terminal
+                               : splits ? IoOptions::Output::Split
+                                        : IoOptions::Output::Merged,
+                     .input = std::exchange(commands.next_input, std::nullopt),
+                     .keeps_all = true,
+                     .may_time_out = is_first_ && settings_.timeout_ok,
+                     .is_metered = settings_.measures_memory,
+                     .keeps_stdin_open = converses && !size,
+                     .echo = execution_.worker().options.echo,
+                     .prepared_output = size ? &terminal : nullptr};
+  if (is_first_) processes_.take_orphans_max_rss();
+  execution_.result.command = invocation.script;
+  finished_ = {.span = span_, .folder = invocation.launch.folder, .is_split = splits};
+  finished_.command = command_ = &processes_.start(std::move(invocation), io);
+  commands.recording =
+      converses ? std::make_shared<DialogueRecording>(DialogueRecording{size}) : nullptr;
+  if (!size && !converses) return;
+  interaction_ = std::make_shared<Interaction>(processes_, *command_, size, settings_.timeout);
+  if (!converses) return interaction_->type_as_stdin(io.input.value_or(""), is_exact);
+  finished_.interaction = interaction_;
+  finished_.recording = commands.recording;
+}
+
+void LiveCommand::record(const Step& step, std::optional<ScreenSize> new_size) {
+  auto& moments = finished_.recording->moments;
+  if (!moments.empty()) moments.back().output_bytes = interaction_->shown_bytes();
+  moments.push_back({&step, SIZE_MAX, new_size});
+}
+
+// What it left in the background may hold the pipe for ever, so its end is awaited only briefly.
+void LiveCommand::read_to_end(bool for_screen) {
+  if (interaction_) interaction_->close();
+  processes_.wait_until(
+      [&] { return !command_->is_output_open() || is_over_limit(); },
+      {.deadline = Clock::now() + Supervisor::kLinger, .yields_to_cancel = false});
+  processes_.drain(*command_);
+  if (!for_screen) return;
+  const auto has_caught_up = [&] {
+    interaction_->update();
+    return !interaction_->has_work();
+  };
+  processes_.wait_until(has_caught_up,
+                        {.deadline = Clock::now() + settings_.timeout, .polls = true});
+}
+
 bool LiveCommand::finish(bool has_ended) {
+  is_finished_ = true;
+  // The last screen of a failure is the one from before the command is stopped.
+  if (finished_.recording && !finished_.recording->moments.empty() && !has_ended)
+    finished_.recording->moments.back().output_bytes = command_->output_size();
   if (!has_ended) processes_.stop({command_});
   collect();
   if (is_over_limit()) return steps::report_output_limit(execution_, span_);
@@ -83,10 +127,14 @@ bool LiveCommand::is_over_limit() const {
 }
 
 Waited LiveCommand::wait(const std::function<bool()>& is_done,
-                         std::optional<std::chrono::nanoseconds> limit) {
-  const Waited waited =
-      processes_.wait_until([&] { return is_done() || command_->exit || is_over_limit(); },
-                            {.deadline = limit ? Clock::now() + *limit : Clock::time_point::max()});
+                         std::optional<std::chrono::nanoseconds> limit, bool polls) {
+  const auto is_over = [&] {
+    if (interaction_) interaction_->update();
+    return is_done() || command_->exit || is_over_limit();
+  };
+  const Waited waited = processes_.wait_until(
+      is_over, {.deadline = limit ? Clock::now() + *limit : Clock::time_point::max(),
+                .polls = polls || interaction_});
   if (waited == Waited::Cancelled) execution_.cancelled();
   return waited;
 }
@@ -111,6 +159,7 @@ bool LiveCommand::await_readiness() {
 }
 
 bool LiveCommand::await_exit() {
+  if (command_->input_pipe) command_->write_and_close("");
   const TimeoutOkStep* allowance = is_first_ ? settings_.timeout_ok : nullptr;
   const bool has_deadline = allowance || !execution_.worker().options.is_interactive;
   const Waited waited =
@@ -122,22 +171,24 @@ bool LiveCommand::await_exit() {
   if (allowance) {
     finding.notes.push_back(
         {"note", "TIMEOUT_OK judges the output alone, and nothing here checks it"});
+  } else if (finished_.recording) {
+    finding.notes.push_back(
+        {"note",
+         "the dialogue is over, but has not ended the program; quit it, or add TIMEOUT_OK"});
   } else if (!find_step<TimeoutStep>(settings_.steps)) {
     finding.notes.push_back({"note", "that is the default; TIMEOUT sets another limit"});
   }
   return execution_.fail(Status::Timeout, std::move(finding));
 }
 
-// What it left in the background may hold the pipe for ever, so its end is awaited only briefly.
 void LiveCommand::collect() {
-  processes_.wait_until(
-      [&] { return !command_->is_output_open() || is_over_limit(); },
-      {.deadline = Clock::now() + Supervisor::kLinger, .yields_to_cancel = false});
-  processes_.drain(*command_);
+  read_to_end(finished_.interaction && execution_.is_passing() &&
+              (needs_of_steps(all_steps(*execution_.test().procedure)) & kNeedsScreen));
   if (is_over_limit()) processes_.stop({command_});
   output_size_ = command_->output_size();
   was_ready_ = command_->is_ready();
   take_output();
+  if (finished_.recording && finished_.recording->first_size) take_dialogue_output();
   if (command_->strict) command_->strict->look_for_crashed_pipeline(finished_.outcome.output);
   command_->apply_strict_rule();
   finished_.exit = command_->exit.value_or(Exit{});
@@ -178,6 +229,17 @@ void LiveCommand::take_output() {
   }
 }
 
+// On a terminal, checks see the text and not the escape sequences that draw it.
+void LiveCommand::take_dialogue_output() {
+  const std::string_view raw = finished_.recording->output = std::move(finished_.outcome.output);
+  std::size_t& cut = finished_.after_ready[0];
+  terminal::PlainText plain;
+  std::size_t used = plain.add(raw.substr(0, cut));
+  cut = plain.text.size();
+  used += plain.add(raw.substr(used));
+  finished_.outcome.output = std::move(plain.text.append(raw.substr(used)));
+}
+
 void LiveCommand::drop_shells_notice() {
   constexpr std::string_view kNotice = "Terminated\n";
   for (std::string* text : {&finished_.outcome.output, &finished_.outcome.err}) {
@@ -197,7 +259,9 @@ void LiveCommand::keep_logs() {
   const auto keep = [&](const char* label, const std::string& text) {
     if (!text.empty()) logs.push_back(make_log(label + suffix, text));
   };
-  if (!finished_.is_split) keep("output", outcome.output);
+  const bool has_screen =
+      finished_.recording && finished_.recording->first_size && interaction_->is_full_screen();
+  if (!finished_.is_split && !has_screen) keep("output", outcome.output);
   keep("stdout", outcome.out);
   keep("stderr", outcome.err);
 }
@@ -247,11 +311,12 @@ void conclude_command(Execution& execution, FinishedCommand finished) {
   measured.max_rss = std::max(measured.max_rss, finished.outcome.max_rss);
   execution.evaluator().forget();
   execution.commands.finished = std::make_shared<FinishedCommand>(std::move(finished));
-  ++execution.stage;
+  if (execution.stage != kEnding) ++execution.stage;
 }
 
 bool input(Execution& execution, const InputStep& step) {
   execution.commands.next_input = execution.text(step.text);
+  execution.commands.is_next_input_exact = step.is_exact;
   return true;
 }
 

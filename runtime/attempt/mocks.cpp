@@ -48,6 +48,8 @@ bool steps::mock(Execution& execution, const MockStep& step) {
   // That of a property's previous example.
   if (std::filesystem::exists(folder)) remove_tree(folder);
   const std::string script = execution.text(step.script);
+  // A syntax error would look like the failure that the test may expect.
+  if (!script.starts_with("#!")) bash::Rewriter({}).rewrite_command(script);
   const std::string recorder = folder + "/bin/" + step.name;
   create_file(folder + "/calls", "", 0600);
   create_file(folder + "/script/" + step.name,

@@ -10,6 +10,23 @@
 namespace tspec::steps {
 namespace {
 
+// A program can draw a text in pieces that its output does not hold side by side.
+MaybeMismatch expect_never_shown(Execution& execution, Stream stream, std::string_view forbidden,
+                                 const std::function<MaybeMismatch(Output)>& check) {
+  MaybeMismatch mismatch = expect_absent(output_of(execution, stream), forbidden, check);
+  const DialogueRecording* recording = execution.commands.finished->recording.get();
+  if (mismatch || !recording || !recording->first_size) return mismatch;
+  return check({"the screen", recording->all_that_was_shown()});
+}
+
+std::string lines_of(Execution& execution, const op::TextCheck& step) {
+  std::string lines = execution.text(step.text);
+  if (!trim(lines).empty()) return lines;
+  throw EvaluationError(step.text.outline() + " is empty, so there is no line to look for");
+}
+
+}  // namespace
+
 std::vector<Note> operands_of(Evaluator& evaluator) {
   constexpr std::size_t kMostShown = 12;
   std::vector<Note> notes;
@@ -24,13 +41,14 @@ std::vector<Note> operands_of(Evaluator& evaluator) {
   return notes;
 }
 
-std::string lines_of(Execution& execution, const op::TextCheck& step) {
-  std::string lines = execution.text(step.text);
-  if (!trim(lines).empty()) return lines;
-  throw EvaluationError(step.text.outline() + " is empty, so there is no line to look for");
+void capture_groups(Execution& execution, const Regex& regex, const RegexMatch& match,
+                    std::string_view text) {
+  for (const NamedGroup& group : regex.named_groups()) {
+    const auto& range = match.groups[group.number];
+    execution.result.captures[group.name] = range ? range->in(text) : "";
+    execution.evaluator().forget(kFirstResult);
+  }
 }
-
-}  // namespace
 
 Output output_of(const Execution& execution, Stream stream) {
   const CommandResult& outcome = execution.commands.finished->outcome;
@@ -55,11 +73,7 @@ bool expect_match(Execution& execution, const ExpectMatchStep& step) {
     return judge(execution, step,
                  tspec::expect_match(output, regex, execution.evaluator().render_plain(step.text)));
   }
-  for (const NamedGroup& group : regex.named_groups()) {
-    const auto& range = match->groups[group.number];
-    execution.result.captures[group.name] = range ? range->in(output.text) : "";
-    execution.evaluator().forget(kFirstResult);
-  }
+  capture_groups(execution, regex, *match, output.text);
   return true;
 }
 
@@ -67,7 +81,7 @@ bool expect_no_match(Execution& execution, const ExpectNoMatchStep& step) {
   const Regex regex = execution.regex(step.regex);
   const std::string literal = execution.evaluator().render_plain(step.regex);
   return judge(execution, step,
-               expect_absent(output_of(execution, step.stream), literal, [&](Output output) {
+               expect_never_shown(execution, step.stream, literal, [&](Output output) {
                  return step.forbids_own_text ? expect_no_match_or_text(output, regex, literal)
                                               : tspec::expect_no_match(output, regex);
                }));
@@ -81,8 +95,9 @@ bool expect_lines(Execution& execution, const ExpectLinesStep& step) {
 bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
   const std::string lines = lines_of(execution, step);
   return judge(execution, step,
-               expect_absent(output_of(execution, step.stream), lines,
-                             [&](Output output) { return tspec::expect_no_lines(output, lines); }));
+               expect_never_shown(execution, step.stream, lines, [&](Output output) {
+                 return tspec::expect_no_lines(output, lines);
+               }));
 }
 
 bool expect_true(Execution& execution, const ExpectTrueStep& step) {

@@ -7,22 +7,24 @@ namespace {
 
 // The parser drops the indentation that all lines share, and empty lines at either end.
 bool is_misread_in_directive(std::string_view text, bool is_first, bool is_last) {
-  return text.empty() ? is_first || is_last : is_first && contains(" \t", text.substr(0, 1));
+  return text.empty() ? is_first || is_last
+                      : looks_like_check(text) || (is_first && contains(" \t", text.substr(0, 1)));
 }
 
-void edit_directive(const Step& step, const op::LinesCheck& check, std::vector<RevisedLine> revised,
-                    LineEditor& editor) {
+void edit_directive(const Step& step, std::span<const op::ExpectedLine> lines,
+                    std::vector<RevisedLine> revised, LineEditor& editor) {
   const Span keyword{step.span.file, step.span.begin,
                      step.span.begin + static_cast<std::uint32_t>(step.keyword().size())};
-  const Span first = check.lines[0].span;
+  if (lines.empty()) return editor.revise(lines, revised, keyword, "  ");
+  const Span first = lines[0].span;
   if (trim(prefix_of(first)).empty()) {
     const std::string_view text = first.text();
     const bool is_indented = text.starts_with(' ') || text.starts_with('\t');
-    const auto leftmost = std::ranges::find_if(check.lines, [](const op::ExpectedLine& line) {
+    const auto leftmost = std::ranges::find_if(lines, [](const op::ExpectedLine& line) {
       return !line.span.text().empty() && !contains(" \t", line.span.text().substr(0, 1));
     });
-    editor.revise(check.lines, revised, keyword,
-                  prefix_of(is_indented && leftmost != check.lines.end() ? leftmost->span : first));
+    editor.revise(lines, revised, keyword,
+                  prefix_of(is_indented && leftmost != lines.end() ? leftmost->span : first));
     return;
   }
   // Lines that start beside the keyword move below it, unless there is just one.
@@ -30,15 +32,26 @@ void edit_directive(const Step& step, const op::LinesCheck& check, std::vector<R
                  revised.size() == 1 ? " " + revised[0].text : "");
   if (revised.size() == 1) revised.clear();
   for (RevisedLine& line : revised) line.kept = nullptr;
-  editor.revise(std::span(check.lines).subspan(1), revised, first, "  ");
+  editor.revise(lines.subspan(1), revised, first, "  ");
 }
 
 bool judge_lines(Execution& execution, const auto& step, bool is_ordered) {
-  const std::string output = snapshot_of(execution, step.stream);
-  const std::vector<matching::OutputLine> lines = matching::split_output(output);
+  return judge_snapshot(
+      execution, step,
+      compare_lines(execution, step, step.lines, unscrubbed_snapshot(execution, step.stream),
+                    execution.commands.finished->scrubs, is_ordered));
+}
+
+}  // namespace
+
+SnapshotVerdict compare_lines(Execution& execution, const Step& step,
+                              std::span<const op::ExpectedLine> expected, std::string_view output,
+                              const Scrubs& scrubs, bool is_ordered) {
+  const std::string text = scrubbed(execution, scrubs, std::string(output));
+  const std::vector<matching::OutputLine> lines = matching::split_output(text);
   const LineComparison comparison(
-      execution, step.lines, lines, execution.commands.finished->scrubs,
-      {.is_ordered = is_ordered, .is_misread = is_misread_in_directive});
+      execution, expected, lines, scrubs,
+      {.is_ordered = is_ordered, .is_misread = is_misread_in_directive, .unscrubbed = output});
   SnapshotVerdict verdict;
   LineEditor editor;
   if (!comparison.matches()) {
@@ -50,15 +63,13 @@ bool judge_lines(Execution& execution, const auto& step, bool is_ordered) {
     const auto is_gap = [](const RevisedLine& line) {
       return line.kept && line.kept->form.kind == LineForm::Kind::Gap;
     };
-    if (std::ranges::all_of(revised, is_gap))
+    if (verdict.obstacle.empty() && std::ranges::all_of(revised, is_gap))
       verdict.obstacle = "no line would be left; for no output, write a bare EXPECT_OUTPUT";
-    edit_directive(step, step, revised, editor);
+    edit_directive(step, expected, revised, editor);
   }
   propose_lines(editor, step.span, verdict);
-  return judge_snapshot(execution, step, std::move(verdict));
+  return verdict;
 }
-
-}  // namespace
 
 bool expect_like(Execution& execution, const ExpectLikeStep& step) {
   return judge_lines(execution, step, true);

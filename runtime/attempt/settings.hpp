@@ -23,7 +23,7 @@ struct Settings {
   bool is_ready_optional = find_step<ReadyOptionalStep>(steps) != nullptr;
   const AfterStep* after = find_step<AfterStep>(steps);
   const ProgramStep* program = find_step<ProgramStep>(steps);
-  bool on_terminal = find_step<TerminalStep>(steps) != nullptr;
+  const TerminalStep* on_terminal = find_step<TerminalStep>(steps);
   bool keeps_streams = find_step<KeepStreamsStep>(steps) != nullptr;
   bool measures_memory = find_step<MeasureMemoryStep>(steps) != nullptr;
   const DisableChecksStep* disabled_checks = find_step<DisableChecksStep>(steps);

@@ -17,6 +17,11 @@ Exactness exactness(bool is_exact) {
   return is_exact ? Exactness::EveryByte : Exactness::ButLastNewline;
 }
 
+std::string snapshot_of(const Execution& execution, Stream stream) {
+  return scrubbed(execution, execution.commands.finished->scrubs,
+                  std::string(unscrubbed_snapshot(execution, stream)));
+}
+
 // In the time zone that the command had. A worker has one thread, so it may borrow its own TZ.
 std::string localized(Execution& execution, std::string text) {
   const auto set_zone = [](const std::optional<std::string>& zone) {
@@ -38,6 +43,16 @@ std::string localized(Execution& execution, std::string text) {
     text = replace_all(text, field, fmt::format("{:02}", value));
   }
   return text;
+}
+
+bool is_read_by_test(Execution& execution, const std::string& path) {
+  return std::ranges::any_of(all_steps(*execution.test().procedure), [&](const Step* step) {
+    std::error_code missing;
+    const Template* input = is<CopyStep>(step)     ? &as<CopyStep>(*step)->from
+                            : is<SourceStep>(step) ? &as<SourceStep>(*step)->path
+                                                   : nullptr;
+    return input && std::filesystem::equivalent(path, expected_path(execution, *input), missing);
+  });
 }
 
 // `written` is null for a file, which cannot hold placeholders.

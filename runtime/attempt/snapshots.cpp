@@ -35,6 +35,13 @@ std::optional<std::string> self_comparison(const Execution& execution, const std
 
 }  // namespace
 
+Scrubs scrubs_of(const Execution& execution, Steps steps) {
+  Scrubs scrubs;
+  for (const op::Scrub* step : find_steps<op::Scrub>(steps))
+    scrubs.emplace_back(execution.regex(step->regex), execution.text(step->replacement));
+  return scrubs;
+}
+
 std::string scrubbed(const Execution& execution, const Scrubs& scrubs, std::string text) {
   for (const auto& scrub : scrubs) {
     std::string replaced;
@@ -49,11 +56,9 @@ std::string scrubbed(const Execution& execution, const Scrubs& scrubs, std::stri
   return text;
 }
 
-std::string snapshot_of(const Execution& execution, Stream stream) {
-  const std::size_t start =
-      execution.commands.finished->after_ready.at(static_cast<std::size_t>(stream));
-  return scrubbed(execution, execution.commands.finished->scrubs,
-                  std::string(output_of(execution, stream).text.substr(start)));
+std::string_view unscrubbed_snapshot(const Execution& execution, Stream stream) {
+  return output_of(execution, stream)
+      .text.substr(execution.commands.finished->after_ready.at(static_cast<std::size_t>(stream)));
 }
 
 bool is_updating(const Execution& execution) {
@@ -67,8 +72,9 @@ bool judge_snapshot(Execution& execution, const Step& check, SnapshotVerdict ver
   update.location = mismatch ? mismatch->location : Location(check.span);
   update.held = !mismatch;
   if (mismatch) {
-    const FinishedCommand& ended = *execution.commands.finished;
-    if (!ended.was_stopped && ended.exit.fatal_signal() != 0)
+    const FinishedCommand* ended =
+        execution.commands.running ? nullptr : execution.commands.finished.get();
+    if (ended && !ended->was_stopped && ended->exit.fatal_signal() != 0)
       obstacle = "the output of a crash is never accepted";
     if (execution.settings().known_bug) obstacle = "under XFAIL, the output is that of a known bug";
     if (!obstacle.empty()) {
@@ -90,19 +96,6 @@ bool is_temporary(const Execution& execution, const std::string& path) {
   return std::filesystem::weakly_canonical(path, unreadable)
       .native()
       .starts_with(execution.worker().scratch + "/");
-}
-
-bool is_read_by_test(Execution& execution, const std::string& path) {
-  namespace fs = std::filesystem;
-  return std::ranges::any_of(all_steps(*execution.test().procedure), [&](const Step* step) {
-    std::error_code missing;
-    const Template* input = is<CopyStep>(step)     ? &as<CopyStep>(*step)->from
-                            : is<SourceStep>(step) ? &as<SourceStep>(*step)->path
-                                                   : nullptr;
-    return input &&
-           (fs::equivalent(path, expected_path(execution, *input), missing) ||
-            lies_in(fs::weakly_canonical(expected_path(execution, *input), missing), path));
-  });
 }
 
 bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path) {

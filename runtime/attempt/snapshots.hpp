@@ -6,9 +6,10 @@
 
 namespace tspec::steps {
 
+Scrubs scrubs_of(const Execution& execution, Steps steps);
 std::string scrubbed(const Execution& execution, const Scrubs& scrubs, std::string text);
-// What whole-output checks see: what follows the READY line, scrubbed.
-std::string snapshot_of(const Execution& execution, Stream stream);
+// What whole-output checks are about: what follows the READY line.
+std::string_view unscrubbed_snapshot(const Execution& execution, Stream stream);
 
 struct SnapshotVerdict {
   std::optional<Finding> mismatch;
@@ -22,8 +23,6 @@ bool is_updating(const Execution& execution);
 
 std::string expected_path(Execution& execution, const Template& path);
 bool is_temporary(const Execution& execution, const std::string& path);
-// Whether the path is or holds a file or folder that the test copies or loads.
-bool is_read_by_test(Execution& execution, const std::string& path);
 // Fails the attempt if the test has written this expected file itself.
 bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path);
 // The golden folder and all that is in it.

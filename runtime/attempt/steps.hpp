@@ -40,7 +40,7 @@ bool open_shell(Execution& execution, ShellInvocation invocation);
 void judge_known_bug(Execution& execution);
 
 // Writes a Markdown page's file= block into the test's folder, over any earlier file.
-void write_block_file(Execution& execution, const std::string& path, std::string_view text);
+bool write_block_file(Execution& execution, const op::Exchange& block);
 
 // Handles output written after a command exits: watch when it exits, judge when no process is left.
 void watch_for_late_output(Execution& execution, Command& command);
@@ -67,6 +67,12 @@ pid_t main_process(Execution& execution, Background& background);
 
 // The given stream of the latest command.
 Output output_of(const Execution& execution, Stream stream);
+
+// Makes the named groups of a match in `text` values of the test.
+void capture_groups(Execution& execution, const Regex& regex, const RegexMatch& match,
+                    std::string_view text);
+// The values that the latest ASSERT has seen.
+std::vector<Note> operands_of(Evaluator& evaluator);
 
 Finding finding_of(const Step& check, Mismatch mismatch);
 

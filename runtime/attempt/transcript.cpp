@@ -24,12 +24,13 @@ bool has_prompt(std::string_view text, char sign) {
 
 bool is_misread_in_transcript(std::string_view text, bool is_first, bool is_last, Dialect dialect,
                               int exit_code) {
-  if (dialect == Dialect::Cram) return text.starts_with("$ ") || text.starts_with("> ");
+  if (dialect == Dialect::Cram)
+    return trim(text).starts_with("$ ") || text.starts_with("$ ") || text.starts_with("> ");
   const bool is_fence = trim(text).starts_with("```") || trim(text).starts_with("~~~");
   const bool is_code = text.starts_with('[') && trim_end(text).ends_with(']') &&
                        text.find_first_not_of("[0123456789] ") == std::string_view::npos;
-  return has_prompt(text, '$') || (is_first && has_prompt(text, '>')) ||
-         (is_fence && dialect != Dialect::Suite) ||
+  return has_prompt(trim(text), '$') || looks_like_check(text) ||
+         (is_first && has_prompt(text, '>')) || (is_fence && dialect != Dialect::Suite) ||
          (is_last && exit_code == 0 && (is_code || trim(text).empty()));
 }
 
@@ -39,10 +40,7 @@ class TranscriptRun {
       : execution_(execution), step_(step), shell_(execution, step), placeholders_(execution) {
     finished_ = {
         .span = step.span, .command = &shell_.process(), .folder = shell_.process().folder};
-    for (const Step* scrub : step.scrubs) {
-      const auto& [regex, replacement] = *as<op::Scrub>(*scrub);
-      finished_.scrubs.emplace_back(execution.regex(regex), execution.text(replacement));
-    }
+    finished_.scrubs = scrubs_of(execution, step.scrubs);
   }
 
   bool run() {
@@ -79,10 +77,8 @@ class TranscriptRun {
     const auto last = std::find_if(step_.exchanges.rbegin(), step_.exchanges.rend(),
                                    [](const op::Exchange& each) { return !each.file; });
     for (const op::Exchange& exchange : step_.exchanges) {
-      if (exchange.file) {
-        write_block_file(execution_, *exchange.file, exchange.command.pieces[0].text);
-        continue;
-      }
+      if (exchange.file && !write_block_file(execution_, exchange)) return false;
+      if (exchange.file) continue;
       try {
         if (!run_command(exchange, &exchange == &*last)) return false;
       } catch (const EvaluationError& error) {
@@ -112,8 +108,10 @@ class TranscriptRun {
     // The command may have changed the files that values were read from.
     execution_.evaluator().forget();
 
+    // cram forgives whatever came before a skip.
+    const bool may_skip = exchange.dialect == Dialect::Cram ? !has_crashed_ : !verdict_.mismatch;
     const bool has_left = result.end == End::ShellEnded && !result.exit.is_shell_error();
-    if (has_left && result.exit.code == kSkipCode && !result.exit.failure && !has_crashed_)
+    if (has_left && result.exit.code == kSkipCode && !result.exit.failure && may_skip)
       return execution_.skip(fmt::format("exit {} at {}", kSkipCode, exchange.span.location()));
     const bool failed_to_prepare = result.exit.failure &&
                                    result.exit.failure->is_of_preparation() &&
@@ -209,7 +207,8 @@ class TranscriptRun {
                                      [&](std::string_view text, bool is_first, bool is_last) {
                                        return is_misread_in_transcript(text, is_first, is_last,
                                                                        exchange.dialect, code);
-                                     }});
+                                     },
+                                     result.output});
     const bool is_code_written =
         is_cram ? code == 0 || std::ranges::count(exchange.lines, code_line(code),
                                                   &op::ExpectedLine::verbatim) > 0
@@ -282,8 +281,11 @@ class TranscriptRun {
 bool transcript(Execution& execution, const TranscriptStep& step) {
   if (execution.worker().signals.is_cancelled()) return execution.cancelled();
   if (step.exchanges.empty()) return execution.skip("it has no command");
-  if (execution.worker().options.opens_shell)
-    return open_shell(execution, execution.invocation_for(step.exchanges[0].command));
+  for (const op::Exchange& exchange : step.exchanges) {
+    if (!execution.worker().options.opens_shell) break;
+    if (!exchange.file) return open_shell(execution, execution.invocation_for(exchange.command));
+    if (!write_block_file(execution, exchange)) return false;
+  }
   return TranscriptRun(execution, step).run();
 }
 

@@ -62,7 +62,7 @@ TranscriptShell::TranscriptShell(Execution& execution, const TranscriptStep& ste
                .keeps_stdin_open = is_cram_};
   OutputEnds output;
   if (io.output == IoOptions::Output::Terminal) {
-    output = open_terminal();
+    output = open_terminal(execution.screen_size());
   } else {
     output.path = folder.make_fifo("output").path;
     output.reading = open_descriptor(output.path, O_RDONLY | O_NONBLOCK);
@@ -100,7 +100,6 @@ TranscriptShell::TranscriptShell(Execution& execution, const TranscriptStep& ste
   if (is_cram_) {
     process_->write_and_close(script);
   } else {
-    process_->pending_input.clear();
     process_->input_pipe = std::move(commands.both_ends);
   }
 }
@@ -124,10 +123,12 @@ std::string TranscriptShell::cram_script(const ShellInvocation& invocation) cons
   return script;
 }
 
+// A `break` or `continue` that reaches this loop gives the status 2.
 std::string TranscriptShell::loop_for_any_shell() const {
   return fmt::format(
-      R"(while {{ printf {} $? 0 >>{}; IFS= read -r __tspec_text <{} && [ -n "$__tspec_text" ]; }} )"
-      R"(2>/dev/null; do eval "$__tspec_text"; done)",
+      R"(__tspec_status=0; while {{ printf {} "$__tspec_status" 0 >>{}; IFS= read -r __tspec_text <{} && [ -n "$__tspec_text" ]; }} )"
+      R"(2>/dev/null; do __tspec_status=2; eval "$__tspec_text"; __tspec_status=$?; done; )"
+      R"([ -z "$__tspec_text" ] || exit 2)",
       marker_format_, output_path_, commands_path_);
 }
 
@@ -244,6 +245,7 @@ TranscriptShell::Result TranscriptShell::await_marker(std::chrono::nanoseconds l
   ++markers_;
   result.exit.code = static_cast<int>(parse_int(numbers[0]).value_or(1));
   if (process_->strict) {
+    process_->strict->drop_own_name(result.output);
     process_->strict->look_for_crashed_pipeline(result.output);
     result.exit.failure = process_->strict->judge(result.exit.code);
     if (result.exit.failure) result.exit.code = result.exit.failure->status;

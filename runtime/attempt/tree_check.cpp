@@ -61,16 +61,17 @@ class TreeComparison {
   SnapshotVerdict compare() {
     const Tree actual = list_tree(folder_);
     Tree expected = list_tree(golden_);
-    if (!fs::is_directory(golden_))
+    if (!fs::is_directory(golden_)) {
+      finding_.kind = "missing-file";
       differ({".", Kind::Folder}, "there is no golden folder; create it with --update");
+    }
     for (const auto& entry : actual) expected.try_emplace(entry.first, Kind::Missing);
     for (const auto& [path, wanted] : expected) {
       execution_.worker().signals.beat();
       const auto found = actual.find(path);
       compare_entry({path, found == actual.end() ? Kind::Missing : found->second}, wanted);
       const fs::path name = fs::path(path).filename();
-      if (name == ".git" ||
-          (wanted != Kind::Missing && name.extension() == ".tspec" && found == actual.end()))
+      if (name == ".git" || name.extension() == ".tspec")
         verdict_.obstacle = fmt::format("an update neither stores nor deletes {}", in_quotes(path));
     }
     verdict_.update.kind = Update::Kind::Tree;
@@ -110,7 +111,7 @@ class TreeComparison {
             fmt::format("the link {} has a path of this run", in_quotes(entry.path));
     }
     if (entry.kind != wanted) {
-      how = entry.kind == Kind::Missing ? "is missing"
+      how = entry.kind == Kind::Missing ? "is missing, so an update deletes it"
             : wanted == Kind::Missing
                 ? "is not expected"
                 : fmt::format("is {}, not {}", name_of(entry.kind), name_of(wanted));
@@ -126,12 +127,13 @@ class TreeComparison {
     entry.content = contents(folder_, entry.path);
     if (!is_utf8_text(entry.content)) return entry.content == expected ? "" : "has other bytes";
     const Scrubs& scrubs = execution_.commands.finished->scrubs;
-    const std::string actual = scrubbed(execution_, scrubs, std::move(entry.content));
+    const std::string actual = scrubbed(execution_, scrubs, entry.content);
     if (!is_utf8_text(expected)) expected = "(binary)";
     const SourceFile file(fs::proximate(golden_ + "/" + entry.path), std::move(expected));
     const std::vector<op::ExpectedLine> lines = read_lines(file);
     const std::vector<matching::OutputLine> found = matching::split_output(actual);
-    const LineComparison comparison(execution_, lines, found, scrubs, {Dialect::GoldenFile});
+    const LineComparison comparison(execution_, lines, found, scrubs,
+                                    {.dialect = Dialect::GoldenFile, .unscrubbed = entry.content});
     entry.content = file.text();
     if (comparison.matches()) return "";
 
@@ -214,8 +216,6 @@ bool expect_tree(Execution& execution, const ExpectTreeStep& step) {
              lies_in(root, golden)) {
     verdict.obstacle =
         "an update deletes files, so the golden folder must lie in the root and not hold the suite";
-  } else if (is_read_by_test(execution, golden)) {
-    verdict.obstacle = "the golden folder is also the test's input";
   }
   return judge_snapshot(execution, step, std::move(verdict));
 }

@@ -87,7 +87,8 @@ bool LinePattern::accepts(OutputLine line, const Groups& known) const {
       // Neither colour nor a carriage return may hide what is forbidden.
       std::string plain = without_colour(line.text);
       if (plain.ends_with('\r')) plain.pop_back();
-      return !regex_->search(line.text) && (plain == line.text || !regex_->search(plain));
+      return !contains(plain, text) && !regex_->search(line.text) &&
+             (plain == line.text || !regex_->search(plain));
     }
     case Kind::Literal: break;
   }

@@ -46,7 +46,7 @@ MarkedLine read_own_markers(std::string_view text) {
   if (text == "...") return {{Kind::Gap, true, true}};
   if (text.starts_with(kNone) && text.ends_with(')'))
     return {{Kind::GapWithout, true, true},
-            text.substr(kNone.size(), text.size() - kNone.size() - 1)};
+            trim(text.substr(kNone.size(), text.size() - kNone.size() - 1))};
   MarkedLine line{.text = text};
   while (const auto marker = last_marker(line.text)) {
     if (!take_kind(line, *marker) && !take_flag(line.form.is_optional, marker == "?") &&

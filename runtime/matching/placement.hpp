@@ -21,6 +21,9 @@ struct Placement {
 // long run of patterns that are not all literal. All here may throw RegexGaveUp.
 Placement place_in_order(LinePatterns patterns, OutputLines lines);
 
+// From 0 to 1, by how much of their starts and ends two texts share.
+float likeness(std::string_view one, std::string_view other);
+
 // One line of the shortest way from the patterns to patterns that match.
 struct LineEdit {
   enum class Kind { Keep, Remove, Add, Replace };

@@ -24,15 +24,6 @@ struct Area {
   std::size_t lines() const { return lines_end - line; }
 };
 
-// From 0 to 1, by how much of their starts and ends two texts share.
-float likeness(std::string_view one, std::string_view other) {
-  const std::size_t start = common_prefix_length(one, other);
-  const auto end = static_cast<std::size_t>(
-      std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend()).first - one.rbegin());
-  return static_cast<float>(std::min({start + end, one.size(), other.size()})) /
-         static_cast<float>(std::max(one.size(), other.size()) + 1);
-}
-
 class Reviser {
  public:
   Reviser(LinePatterns patterns, OutputLines lines, const Groups& known)
@@ -199,6 +190,14 @@ class Reviser {
 };
 
 }  // namespace
+
+float likeness(std::string_view one, std::string_view other) {
+  const std::size_t start = common_prefix_length(one, other);
+  const auto end = static_cast<std::size_t>(
+      std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend()).first - one.rbegin());
+  return static_cast<float>(std::min({start + end, one.size(), other.size()})) /
+         static_cast<float>(std::max(one.size(), other.size()) + 1);
+}
 
 Revision revise_in_order(LinePatterns patterns, OutputLines lines) {
   constexpr int kMostRounds = 4;

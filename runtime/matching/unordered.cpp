@@ -25,6 +25,13 @@ class Pairing {
       left_over.push_back(line);
       if (is_forbidden(line)) revision.forbidden_line = std::min(revision.forbidden_line, line);
     }
+    // What a gap takes may be the line that a pattern has become.
+    for (std::size_t pattern = 0;
+         pattern < patterns_.size() && !gaps_.empty() && revision.forbidden_line == kNoLine;
+         ++pattern) {
+      if (const auto line = is_owed(pattern) ? most_like(pattern) : std::nullopt)
+        left_over.push_back(*line);
+    }
     auto next = left_over.begin();
     for (std::size_t pattern = 0; pattern < patterns_.size(); ++pattern) {
       const std::size_t line = line_of_[pattern];
@@ -51,6 +58,18 @@ class Pairing {
     return std::ranges::any_of(gaps_, [&](std::size_t gap) { return !fits(gap, line); });
   }
   bool is_absorbed(std::size_t line) { return !gaps_.empty() && !is_forbidden(line); }
+
+  // Among the lines without a pattern, which it then no longer is.
+  std::optional<std::size_t> most_like(std::size_t pattern) {
+    const auto best = std::ranges::max_element(open_lines_, {}, [&](std::size_t line) {
+      limit_.step();
+      return pattern_of_[line] == kNoLine ? likeness(patterns_[pattern].text, lines_[line].text)
+                                          : -1;
+    });
+    if (best == open_lines_.end() || pattern_of_[*best] != kNoLine) return std::nullopt;
+    pattern_of_[*best] = pattern;
+    return *best;
+  }
 
   void pair(std::size_t pattern, std::size_t line) {
     line_of_[pattern] = line;

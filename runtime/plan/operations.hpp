@@ -21,6 +21,8 @@ namespace op {
 struct Nothing {};
 struct Command { Template command; };
 struct Text { Template text; };
+struct Input { Template text; bool is_exact = false; };  // if not, a newline is Enter
+struct Terminal { std::optional<Template> size; };
 struct Path { Template path; };
 struct Pattern { Template regex; };
 struct Quantity { Template amount; };  // a duration, size or count, by its TextForm
@@ -92,6 +94,7 @@ struct ExpectedLine {
   Written written;
 };
 struct LinesCheck { std::vector<ExpectedLine> lines; Stream stream = Stream::Both; };
+struct ScreenCheck { std::vector<ExpectedLine> lines; std::vector<const Step*> scrubs; };
 // A command of a transcript, or a file that its Markdown page writes at that point.
 struct Exchange {
   Template command;  // or that file's text
@@ -153,6 +156,11 @@ std::vector<const Wanted*> find_steps(Steps steps) {
 
 // Whether it starts a command under test, and so one of the manual's steps.
 inline bool starts_command(const Step* step) { return is<RunStep, TranscriptStep>(step); }
+
+// Whether it is a part of a dialogue that can fail by what the command shows.
+inline bool is_dialogue_check(const Step* step) {
+  return is<AwaitTextStep, AwaitScreenStep, AwaitTrueStep>(step);
+}
 
 // The shell command that a step of the test itself runs, or null.
 const Template* command_of(const Step& step);

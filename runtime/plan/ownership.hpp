@@ -33,6 +33,8 @@ struct Ownership {
   std::deque<Component> components;
   std::map<const SourceFile*, SuiteClaims> suites;
   std::vector<std::string> unclaimed_ok;
+  // The absolute paths that directives name, each with whether that is as a golden folder.
+  std::set<std::pair<std::string, bool>> named_paths;
 };
 
 }  // namespace tspec

@@ -41,6 +41,7 @@ inline constexpr Needs kNeedsProcess = 128;  // a RUN or SERVE subject
 inline constexpr Needs kNeedsNative = 256;
 inline constexpr Needs kReadsSubjectCode = 512;
 inline constexpr Needs kNeedsOutput = 1024;
+inline constexpr Needs kNeedsScreen = 2048;
 
 // A compiled expression. Those that differ only in their constants share machine code.
 struct Formula {

@@ -10,6 +10,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/plan/keys.hpp"
 
 namespace tspec {
 namespace {
@@ -95,6 +96,11 @@ std::string_view wanted_instead(TextForm form, std::string_view text) {
     case TextForm::Retries: return unless(is_between(text, 0, 100), "a count from 0 to 100");
     case TextForm::Timestamp: return unless(is_between(text, 0, 1LL << 37), "a Unix time");
     case TextForm::Version: return unless(is_version(text), "a version such as 5.10");
+    case TextForm::Key: return unless(parse_key(text).has_value(), "a key, such as Enter or C-c");
+    case TextForm::Signal:
+      return unless(parse_signal(text).has_value(), "a signal, such as TERM or INT");
+    case TextForm::ScreenSize:
+      return unless(parse_screen_size(text).has_value(), "columns and rows from 2x2 to 1000x1000");
     case TextForm::Objective:
       return unless(parse_objective(text).has_value(),
                     "of the form `execution_time < 20ms` or `max_rss_usage < 48MB`");

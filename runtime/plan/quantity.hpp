@@ -55,7 +55,10 @@ enum class TextForm {
   Retries,
   Timestamp,
   Version,
-  Objective
+  Objective,
+  Key,
+  Signal,
+  ScreenSize
 };
 
 // What is wrong with `text` as that form, if anything.

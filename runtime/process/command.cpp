@@ -23,6 +23,7 @@ Command::Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFol
     : script(std::move(invocation.script)),
       folder(invocation.launch.folder),
       is_kept(io.in_background),
+      records_arrivals_(io.output == IoOptions::Output::Split && io.keeps_all),
       runs_transcript_(invocation.transcript.has_value()) {
   Launch& launch = invocation.launch;
   const std::vector<Descriptor> lent = connect(launch, io);
@@ -56,10 +57,11 @@ std::vector<Descriptor> Command::connect(Launch& launch, const IoOptions& io) {
   }
   if (io.prepared_output || is_on_terminal ||
       (io.output == IoOptions::Output::Merged && is_shown && isatty(io.echo))) {
-    OutputEnds ends = io.prepared_output ? std::move(*io.prepared_output) : open_terminal(io.echo);
+    OutputEnds ends =
+        io.prepared_output ? std::move(*io.prepared_output) : open_terminal(size_of(io.echo));
     streams[0] = Capture(std::move(ends.reading), io.keeps_all, io.echo);
     launch.output = lend(std::move(ends.writing));
-    if (is_on_terminal) launch.terminal = ends.path;
+    if (is_on_terminal) launch.terminal = terminal_path = ends.path;
   } else {
     Pipe pipe = make_pipe();
     streams[0] = Capture(std::move(pipe.read), io.keeps_all, io.echo);
@@ -71,14 +73,12 @@ std::vector<Descriptor> Command::connect(Launch& launch, const IoOptions& io) {
     streams[1] = Capture(std::move(pipe.read), io.keeps_all, is_shown ? STDERR_FILENO : -1);
     launch.error = lend(std::move(pipe.write));
   }
-  if (is_on_terminal) {
-    pending_input = keystrokes_for(io.input.value_or(""));
-  } else if (io.keeps_stdin_open) {
+  if (io.keeps_stdin_open) {
     Pipe pipe = make_pipe();
     input_pipe = std::move(pipe.write);
     set_nonblocking(input_pipe.get());
     launch.input = lend(std::move(pipe.read));
-  } else if (io.input) {
+  } else if (io.input && !is_on_terminal) {
     launch.input = lend(memory_file(*io.input));
   } else if (is_shown) {
     launch.input = STDIN_FILENO;
@@ -123,7 +123,7 @@ bool Command::start_plain(const Launch& launch) {
 
 void Command::read_stream(std::size_t stream) {
   const std::size_t size = streams[stream].read_some();
-  if (size == 0 || !label.empty() || input_pipe) return;
+  if (size == 0 || !records_arrivals_) return;
   if (arrivals.empty() || arrivals.back().stream != stream) arrivals.push_back({stream, 0});
   arrivals.back().size += size;
 }

@@ -88,6 +88,7 @@ struct Command {
   int kept_fault = 0;              // the signal, if it or one of its orphans crashed
   std::array<Capture, 2> streams;  // the second is stderr, if it is split off
   std::vector<Chunk> arrivals;     // of split streams, in the order of reading
+  std::string terminal_path;
   std::string pending_input;       // input not yet written
   Descriptor input_pipe;           // its stdin, or where a transcript's shell reads its commands
   Descriptor report;               // from its keeper or meter
@@ -99,6 +100,7 @@ struct Command {
   bool start_plain(const Launch& launch);
   void ended(int status, std::chrono::nanoseconds elapsed, std::int64_t max_rss = 0);
 
+  bool records_arrivals_;
   bool runs_transcript_;
   bool closes_input_ = false;
 };

@@ -7,11 +7,9 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "base/strings.hpp"
-
 namespace tspec {
 
-OutputEnds open_terminal(int like) {
+OutputEnds open_terminal(ScreenSize size, bool for_a_person) {
   constexpr std::string_view kWhat = "cannot open a pseudo-terminal";
   constexpr int kFlags = O_RDWR | O_NOCTTY | O_CLOEXEC;
   OutputEnds terminal{Descriptor(checked(posix_openpt(kFlags), kWhat))};
@@ -21,25 +19,33 @@ OutputEnds open_terminal(int like) {
 
   termios modes{};
   checked(tcgetattr(terminal.writing.get(), &modes), kWhat);
-  modes.c_lflag &= ~ECHO;
-  modes.c_oflag &= ~OPOST;
+  if (for_a_person) {
+    modes.c_iflag |= IUTF8;
+  } else {
+    modes.c_lflag &= ~ECHO;
+    modes.c_oflag &= ~OPOST;
+  }
   checked(tcsetattr(terminal.writing.get(), TCSANOW, &modes), kWhat);
-  winsize size{.ws_row = 24, .ws_col = 80};
-  ioctl(like, TIOCGWINSZ, &size);
-  checked(ioctl(terminal.writing.get(), TIOCSWINSZ, &size), kWhat);
+  set_size(terminal.writing.get(), size);
   return terminal;
 }
 
-std::string keystrokes_for(std::string_view input) {
+void set_size(int terminal, ScreenSize size) {
+  const winsize sides{.ws_row = static_cast<unsigned short>(size.rows),
+                      .ws_col = static_cast<unsigned short>(size.columns)};
+  checked(ioctl(terminal, TIOCSWINSZ, &sides), "cannot set the terminal's size");
+}
+
+ScreenSize size_of(int terminal) {
+  winsize sides{};
+  ioctl(terminal, TIOCGWINSZ, &sides);
+  return sides.ws_col > 0 ? ScreenSize{sides.ws_col, sides.ws_row} : ScreenSize{};
+}
+
+void require_typable(std::string_view line) {
   constexpr std::size_t kLongestLine = 4095;
-  const auto lines = split(input, "\n");
-  for (const std::string_view line : lines) {
-    if (line.size() > kLongestLine) {
-      throw std::runtime_error("a terminal would cut off a line of STDIN after 4,095 bytes");
-    }
-  }
-  // In the middle of a line, the first Ctrl-D only sends that line.
-  return std::string(input) + (lines.back().empty() ? "\x04" : "\x04\x04");
+  if (line.size() > kLongestLine + (line.ends_with('\n') ? 1 : 0))
+    throw std::runtime_error("a terminal would cut off a line of input after 4,095 bytes");
 }
 
 }  // namespace tspec

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/descriptor.hpp"
+#include "runtime/plan/keys.hpp"
 
 namespace tspec {
 
@@ -15,11 +16,14 @@ struct OutputEnds {
   std::string path;  // at which the writing end can be opened again
 };
 
-// It does not echo and leaves line ends alone, so its output is exactly what the program wrote.
-// It has the size of the terminal on `like`, or else 80 by 24.
-OutputEnds open_terminal(int like = -1);
+// Unless it is `for_a_person`, it does not echo and leaves line ends alone, so that its output is
+// exactly what the program wrote.
+OutputEnds open_terminal(ScreenSize size, bool for_a_person = false);
+void set_size(int terminal, ScreenSize size);
+// The default, if that is no terminal.
+ScreenSize size_of(int terminal);
 
-// What to type so that a program reads `input` and then the end of input.
-std::string keystrokes_for(std::string_view input);
+// Throws std::runtime_error for a line that a terminal would cut short.
+void require_typable(std::string_view line);
 
 }  // namespace tspec

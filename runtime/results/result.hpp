@@ -12,6 +12,7 @@
 
 #include "base/frame.hpp"
 #include "base/source.hpp"
+#include "runtime/results/screen.hpp"
 
 namespace tspec {
 
@@ -97,7 +98,8 @@ struct AttemptResult {
   std::vector<Finding> findings;
   // Findings of lifecycle checks that are not enforced. They never cause a failure.
   std::vector<Finding> context;
-  std::vector<Log> logs;  // of failures, and of passes on request
+  std::vector<Log> logs;            // of failures, and of passes on request
+  std::vector<Screenshot> screens;  // of a dialogue that failed
   std::optional<PropertyResult> property;
   std::vector<Update> updates;
   bool awaits_update = false;        // it failed, but would pass with its updates

@@ -462,6 +462,13 @@ std::string Rewriter::rewrite_command(std::string_view text) {
 
 std::string Rewriter::rewrite_in_transcript(std::string_view text) {
   Pass pass(*this, text, {});
+  for (const Statement& statement : pass.script().statements) {
+    const Command& first = statement.pipelines[0].stages[0];
+    const std::string_view definition = first.range.in(text);
+    if (first.name() == "alias" && (contains(definition, "&&") || contains(definition, "! ")))
+      throw std::runtime_error(
+          "the strict rule cannot see `&&` or `!` in an alias; define a function");
+  }
   pass.rewrite_lines({});
   return pass.script().statements.empty() ? "" : pass.result();
 }

@@ -34,7 +34,7 @@ std::vector<std::string_view> all_texts(std::string_view script,
 
 // It is on one line, so that each command counts its own lines from 1.
 constexpr std::string_view kTranscriptLoop =
-    R"(while __tspec_next_command; do builtin eval "$__tspec_text"; done; __tspec_leave_jobs)";
+    R"(while __tspec_next_command; do builtin eval "$__tspec_text"; done; __tspec_end_transcript)";
 
 }  // namespace
 
@@ -161,6 +161,14 @@ void StrictShell::look_for_crashed_pipeline(std::string_view output) {
         std::ranges::none_of(log_.sites, is_own))
       log_.add({.kind = Event::Kind::Crashed, .statuses = {128 + signal}});
   }
+}
+
+void StrictShell::drop_own_name(std::string& output) const {
+  if (!contains(output, "/strict.bash: line ")) return;
+  const std::vector<std::string_view> parts = split(output, folder_.path() + "/strict.bash: line ");
+  output = join(parts, "bash", [&](const std::string_view& part) {
+    return &part == parts.data() ? part : part.substr(std::min(part.find(':'), part.size()));
+  });
 }
 
 std::optional<Failure> StrictShell::unjudged_failure() {

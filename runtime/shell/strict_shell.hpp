@@ -40,6 +40,8 @@ class StrictShell {
   bool reports_when_stopped() const { return reports_when_stopped_; }
   bool is_stopping() const { return log_.is_stopping; }
 
+  // bash names strict.bash, with its random path, in the errors of built-ins that it wraps.
+  void drop_own_name(std::string& output) const;
   // In the background of loaded code. Call before judge().
   void look_for_crashed_pipeline(std::string_view output);
   // The command's failure, if any. `exit_status` is absent if the shell did not exit by itself.

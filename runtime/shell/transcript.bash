@@ -5,7 +5,7 @@
 # the marker that follows each command's output.
 
 __tspec_commands=$1 __tspec_output=$2 __tspec_format=$3
-declare -ga __tspec_{text,result,in_command,next,exchange}=0 __tspec_traces= __tspec_texts=()
+declare -ga __tspec_{text,result,in_command,next,exchange}=0 __tspec_traces='' __tspec_texts=() __tspec_number
 __tspec_shell=$__tspec_number
 shopt -s expand_aliases
 
@@ -48,4 +48,12 @@ __tspec_next_command() {
     __tspec_negating=0 __tspec_evaluating=0 __tspec_in_job=0 __tspec_was_crash=1
   ((__tspec_next < ${#__tspec_texts[@]})) || __tspec_read_commands || return
   __tspec_text=${__tspec_traces:+builtin set -x; }${__tspec_texts[__tspec_next++]} __tspec_in_command=1
+}
+
+__tspec_end_transcript() {
+  if ((__tspec_in_command)); then
+    builtin echo 'bash: break: only meaningful in a loop' >&2
+    builtin exit 1
+  fi
+  __tspec_leave_jobs
 }

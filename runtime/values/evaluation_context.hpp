@@ -3,11 +3,13 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/plan/plan.hpp"
+#include "runtime/results/screen.hpp"
 
 namespace tspec {
 
@@ -47,6 +49,11 @@ class EvaluationContext {
   virtual std::string capture(std::string_view name) { unknown(name); }
   virtual std::vector<std::vector<std::string>> calls(std::string_view /*mock*/) {
     unknown("calls()");
+  }
+  virtual std::vector<std::string> screen_lines() { unknown("screen()"); }
+  virtual Cursor cursor() { unknown("cursor()"); }
+  virtual std::optional<StyledText> cell(std::int64_t /*row*/, std::int64_t /*column*/) {
+    unknown("cell()");
   }
   virtual ServiceAddress service(std::string_view name) { unknown(name); }
   virtual Slot call(const Step& /*subject*/, Slot /*arguments*/, const Type& /*types*/,

@@ -79,7 +79,8 @@ Slot test(Call call) {
         if (!exchange.file) commands.push_back(exchange.command.outline());
       }
     }
-    const bool is_check = phase_of(step->op) == Phase::Check || is<JudgeSloStep>(step);
+    const bool is_check =
+        phase_of(step->op) == Phase::Check || is<JudgeSloStep>(step) || is_dialogue_check(step);
     if (is_check && step->span.file) checks.push_back(step->keyword());
   }
   return call.arena().list(std::array{call.string(procedure.name), call.string(procedure.suite),

@@ -131,6 +131,7 @@ def main() -> None:
         "peers": bench_peers,
         "scale": bench_scale,
         "transcripts": script("transcripts.py", "tspec"),
+        "dialogues": script("dialogues.py", "tspec"),
         "regex": bench_regex,
         "properties": bench_properties,
         "allocation": script("allocation.py", "tspec"),

@@ -88,7 +88,9 @@ std::string render_attempts(const TestResult& result, const ReportOptions& optio
 std::string render_body(const TestResult& result, const ReportOptions& options) {
   const AttemptResult& attempt = reports::representative_attempt(result);
   std::string text;
+  std::string screens;
   if (reports::reports_output(result, attempt, options)) {
+    screens = reports::render_screens(attempt.screens);
     text = reports::render_explanation(result, kPainted) +
            reports::render_commands(result, reports::has_failed(result), kPainted) +
            reports::render_logs(attempt, kPainted);
@@ -97,7 +99,7 @@ std::string render_body(const TestResult& result, const ReportOptions& options) 
   }
   std::string marks;
   for (const std::string& mark : result.marks) marks += "<code>" + as_html(mark) + "</code> ";
-  return as_html_block(text) + render_attempts(result, options) +
+  return as_html_block(text) + screens + render_attempts(result, options) +
          (marks.empty() ? "" : "<p>" + marks + "</p>");
 }
 

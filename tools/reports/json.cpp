@@ -47,6 +47,30 @@ Json log_json(const Log& log) {
           {"tail", visible(log.tail)}};
 }
 
+Json styled_text_json(const StyledText& part) {
+  const CellStyle& style = part.style;
+  Json object = {{"row", part.row},
+                 {"column", part.column},
+                 {"columns", part.columns},
+                 {"text", visible(part.text)},
+                 {"foreground", visible(style.foreground)},
+                 {"background", visible(style.background)}};
+  for (const auto& [name, attribute] : kCellAttributes) {
+    if (style.*attribute) object[name] = true;
+  }
+  return object;
+}
+
+Json screen_json(const Screenshot& screen) {
+  const Cursor& cursor = screen.cursor;
+  return {
+      {"caption", visible(screen.caption)},
+      {"columns", screen.columns},
+      {"rows", screen.rows},
+      {"cursor", {{"row", cursor.row}, {"column", cursor.column}, {"visible", cursor.is_visible}}},
+      {"texts", mapped(screen.texts, styled_text_json)}};
+}
+
 Json findings_json(const std::vector<Finding>& findings) { return mapped(findings, finding_json); }
 
 Json marks_json(const TestResult& result) {
@@ -72,6 +96,7 @@ Json attempt_json(const AttemptResult& attempt, const TestResult& result,
   if (!reports::reports_output(result, attempt, options)) return object;
   object["findings"] = findings_json(attempt.findings);
   object["logs"] = mapped(attempt.logs, log_json);
+  if (!attempt.screens.empty()) object["screens"] = mapped(attempt.screens, screen_json);
   return object;
 }
 

@@ -88,6 +88,26 @@ std::vector<Finding> findings_of(const Json& list) {
   });
 }
 
+StyledText styled_text_of(const Json& object) {
+  StyledText part{count_at(object, "row"),
+                  count_at(object, "column"),
+                  count_at(object, "columns"),
+                  object.value("text", ""),
+                  {object.value("foreground", "default"), object.value("background", "default")}};
+  for (const auto& [name, attribute] : kCellAttributes)
+    part.style.*attribute = object.value(name, false);
+  return part;
+}
+
+Screenshot screen_of(const Json& object) {
+  const Json cursor = object.value("cursor", Json::object());
+  return {object.value("caption", ""),
+          count_at(object, "columns"),
+          count_at(object, "rows"),
+          {count_at(cursor, "row"), count_at(cursor, "column"), cursor.value("visible", true)},
+          mapped(list_at(object, "texts"), styled_text_of)};
+}
+
 AttemptResult attempt_of(const Json& object) {
   required(object, "seconds");
   AttemptResult attempt{.status = status_of(object),
@@ -96,7 +116,8 @@ AttemptResult attempt_of(const Json& object) {
                         .slot = count_at(object, "slot"),
                         .command = object.value("command", ""),
                         .findings = findings_of(list_at(object, "findings")),
-                        .context = findings_of(list_at(object, "context"))};
+                        .context = findings_of(list_at(object, "context")),
+                        .screens = mapped(list_at(object, "screens"), screen_of)};
   if (attempt.slot > kMostSlots) throw std::invalid_argument("\"slot\" is out of range");
   for (const Json& log : list_at(object, "logs")) {
     attempt.logs.push_back({log.value("label", ""), log.value("head", ""),

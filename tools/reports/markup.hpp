@@ -1,4 +1,4 @@
-// The parts of the HTML report that have their own files: escaping, and the timeline.
+// The parts of the HTML report that have their own files: escaping, screens and the timeline.
 #pragma once
 
 #include <string>
@@ -13,6 +13,9 @@ std::string as_html(std::string_view bytes);
 
 // Converts escaped text with ANSI colours into a <pre> in the same colours; "" for no text.
 std::string as_html_block(std::string_view painted);
+
+// Empty if there are none.
+std::string render_screens(const std::vector<Screenshot>& screens);
 
 // A bar links to "#tN", where N is the test's index in the run. Empty if nothing ran.
 std::string render_timeline(const RunResult& run);

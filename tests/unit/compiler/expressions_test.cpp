@@ -71,9 +71,10 @@ TEST(Library, EveryFunctionHasAKnownAnswer) {
     if (line.starts_with("GEN ")) signatures.emplace_back(line.substr(4));
   }
   // A generator's known answer is the value that it draws from a stored example.
-  // That of calls() needs a MOCK.
-  std::string cases =
-      library_cases() + read_file(TSPEC_SOURCE_DIR "/tests/e2e/mocks.tspec", kMaxFileBytes);
+  // Some need a MOCK or a terminal.
+  std::string cases = library_cases() +
+                      read_file(TSPEC_SOURCE_DIR "/tests/e2e/mocks.tspec", kMaxFileBytes) +
+                      read_file(TSPEC_SOURCE_DIR "/tests/e2e/screens.tspec", kMaxFileBytes);
   const std::string stored =
       read_file(TSPEC_SOURCE_DIR "/tests/e2e/stored-examples.tspec", kMaxFileBytes);
   for (const std::string_view line : split(stored, "\n")) {

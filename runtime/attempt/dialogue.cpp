@@ -1,0 +1,262 @@
+// The steps that wait for a running command and act on it. Each has the test's TIMEOUT.
+#include <fmt/core.h>
+
+#include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "runtime/attempt/expected_lines.hpp"
+#include "runtime/attempt/explanations.hpp"
+
+namespace tspec::steps {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Under --update, a screen that has not changed for so long is the one to store.
+constexpr auto kQuietForUpdate = 1s;
+
+std::string screen_text(const terminal::Emulator& screen) {
+  std::vector<std::string> lines = screen.lines();
+  while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  return join(lines, "", [](const std::string& line) { return line + "\n"; });
+}
+
+// One step of a dialogue, while it runs.
+class Turn {
+ public:
+  Turn(Execution& execution, const Step& step)
+      : io(command_of(execution).interaction()),
+        execution_(execution),
+        step_(step),
+        command_(command_of(execution)) {}
+
+  Interaction& io;
+  Clock::time_point start = Clock::now();
+
+  bool has_ended() const { return command_.process().exit.has_value(); }
+
+  // False if the command ended, its time ran out or the run was cancelled before that.
+  bool await(const std::function<bool()>& is_done) {
+    bool was_done = false;
+    const auto limit = execution_.settings().timeout;
+    // A search of much text is not repeated so often that reading falls behind.
+    Clock::time_point next_try;
+    const auto is_over = [&] {
+      const Clock::time_point now = Clock::now();
+      if (now < next_try) return false;
+      was_done = is_done();
+      if (Clock::now() - now > 2ms) next_try = Clock::now() + 3 * (Clock::now() - now);
+      return was_done;
+    };
+    waited_ = command_.wait(is_over, limit, true);
+    if (was_done || waited_ == Waited::Cancelled || command_.is_over_limit()) return was_done;
+    if (has_ended()) command_.read_to_end();
+    return is_done();
+  }
+
+  // From here on, output belongs to this step.
+  void begin(std::optional<ScreenSize> new_size = std::nullopt) {
+    if (!std::exchange(has_begun_, true)) command_.record(step_, new_size);
+  }
+
+  // `mismatch` says what was missing.
+  bool fail(Finding mismatch, Status at_deadline = Status::Timeout) {
+    begin();
+    if (waited_ == Waited::Cancelled || command_.is_over_limit()) return command_.finish(false);
+    if (!has_ended()) {
+      mismatch.message += " after " + format_duration(execution_.settings().timeout);
+      if (at_deadline == Status::Timeout) mismatch.kind = "timeout";
+      execution_.fail(at_deadline, std::move(mismatch));
+      return command_.finish(false);
+    }
+    if (!command_.finish(true) && !execution_.is_passing()) return false;
+    const FinishedCommand& ended = *execution_.commands.finished;
+    execution_.attempt.lacks_program |= !ended.exit.is_orderly() && ended.exit.fatal_signal() == 0;
+    const std::string missing = ", and " + mismatch.message;
+    return execution_.fail(Status::Fail,
+                           explain_exit(execution_, *ended.command, ended.outcome.output,
+                                        std::move(mismatch), "the command", missing));
+  }
+
+  bool act(const std::function<bool()>& is_ready, const std::function<void()>& action,
+           std::optional<ScreenSize> new_size = std::nullopt) {
+    start = Clock::now();
+    if (!await([&] { return !has_ended() && is_ready(); }))
+      return fail({"check", step_.span, "this step was never reached"});
+    begin(new_size);
+    action();
+    return true;
+  }
+
+  bool type(const std::function<std::string()>& input) {
+    return act([&] { return io.is_ready_for(input(), start); }, [&] { io.type(input()); }) &&
+           (await([&] { return !io.is_input_left(); }) ||
+            fail({"check", step_.span, "this was never read"}));
+  }
+
+  bool has_settled() { return has_ended() ? !io.has_work() : io.has_settled(start); }
+
+ private:
+  static LiveCommand& command_of(Execution& execution) { return *execution.commands.running; }
+
+  Execution& execution_;
+  const Step& step_;
+  LiveCommand& command_;
+  Waited waited_ = Waited::Done;
+  bool has_begun_ = false;
+};
+
+// Apart from its line ends, so that the next WAIT cannot mistake the echo for an answer.
+std::vector<std::string_view> in_keystrokes(std::string_view text) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    parts.push_back(text.substr(0, std::max<std::size_t>(text.find_first_of("\r\n"), 1)));
+    text.remove_prefix(parts.back().size());
+  }
+  return parts;
+}
+
+void require_open_input(const Execution& execution) {
+  const LiveCommand& command = *execution.commands.running;
+  if (!command.interaction().emulator() && !command.process().input_pipe)
+    throw EvaluationError("an earlier C-d has closed the command's input");
+}
+
+}  // namespace
+
+bool dialogue(Execution& execution, const DialogueStep& /*step*/) {
+  execution.commands.converses_next = true;
+  return true;
+}
+
+bool await_text(Execution& execution, const AwaitTextStep& step) {
+  Turn turn(execution, step);
+  turn.begin();
+  const Regex regex = execution.regex(step.regex);
+  std::string screen;
+  std::string_view text;
+  std::optional<RegexMatch> match;
+  const std::size_t context = turn.io.new_text_in_context().size() - turn.io.new_text().size();
+  const auto search = [&] { match = regex.search(text = turn.io.new_text_in_context(), context); };
+  const auto finds = [&] {
+    search();
+    // More may be on its way: the 12 may be the start of 123.
+    const bool is_open_ended = match && match->end == text.size() && !text.ends_with('\n');
+    if (is_open_ended && !turn.has_settled()) return false;
+    if (is_open_ended) search();
+    if (match || !turn.io.is_full_screen() || !turn.has_settled()) return match.has_value();
+    screen = screen_text(*turn.io.emulator());
+    return (match = regex.search(text = screen)).has_value();
+  };
+  if (!turn.await(finds)) {
+    Finding finding{"check", step.span, "nothing has matched this"};
+    const std::string_view seen = turn.io.new_text();
+    if (!turn.io.is_full_screen())
+      finding.notes.push_back({"searched", seen.empty()
+                                               ? "nothing: no output has come since the last step"
+                                               : in_quotes(last_bytes(seen, 200))});
+    return turn.fail(std::move(finding));
+  }
+  capture_groups(execution, regex, *match, text);
+  turn.io.skip(text.data() == screen.data() ? turn.io.new_text().size() : match->end - context);
+  return true;
+}
+
+bool send_text(Execution& execution, const SendTextStep& step) {
+  require_open_input(execution);
+  Turn turn(execution, step);
+  const std::string text = execution.text(step.text);
+  terminal::Emulator* terminal = turn.io.emulator();
+  if (text.empty()) turn.begin();
+  if (!terminal) return text.empty() || turn.type([&] { return text; });
+  if (!step.is_exact && contains(text, "\n"))
+    return turn.type([&] { return terminal->pasted(text); });
+  return std::ranges::all_of(in_keystrokes(text), [&](std::string_view part) {
+    return turn.type([&] { return std::string(part); });
+  });
+}
+
+bool press_keys(Execution& execution, const PressKeysStep& step) {
+  Turn turn(execution, step);
+  return std::ranges::all_of(execution.texts(step.words), [&](const std::string& name) {
+    require_open_input(execution);
+    const Key key = *parse_key(name);
+    if (terminal::Emulator* terminal = turn.io.emulator())
+      return turn.type([&] { return terminal->codes_of(key); });
+    const auto bytes = key_on_pipe(key);
+    if (!bytes) throw EvaluationError(fmt::format("{} needs a TTY", in_quotes(name)));
+    if (!turn.type([&] { return *bytes; })) return false;
+    if (bytes->empty()) execution.commands.running->process().write_and_close("");
+    return true;
+  });
+}
+
+bool send_signal(Execution& execution, const SendSignalStep& step) {
+  Turn turn(execution, step);
+  const int number = *parse_signal(execution.text(step.text));
+  return turn.act([&] { return turn.has_settled(); }, [&] { turn.io.signal(number); });
+}
+
+bool resize(Execution& execution, const ResizeStep& step) {
+  Turn turn(execution, step);
+  const ScreenSize size = *parse_screen_size(execution.text(step.text));
+  return turn.act([&] { return turn.has_settled(); }, [&] { turn.io.resize(size); }, size);
+}
+
+bool await_screen(Execution& execution, const AwaitScreenStep& step) {
+  Turn turn(execution, step);
+  turn.begin();
+  const Scrubs scrubs = scrubs_of(execution, step.scrubs);
+  std::optional<SnapshotVerdict> verdict;
+  std::string judged;
+  Clock::time_point changed = Clock::now();
+  const auto judge = [&] {
+    std::string screen = screen_text(*turn.io.emulator());
+    if (verdict && screen == judged) return;
+    changed = Clock::now();
+    verdict = compare_lines(execution, step, step.lines, judged = std::move(screen), scrubs, true);
+  };
+  const auto is_decided = [&] {
+    if (!turn.has_settled()) return false;
+    judge();
+    if (!verdict->mismatch) return !step.lines.empty();
+    return is_updating(execution) &&
+           (turn.has_ended() || (Clock::now() - changed > kQuietForUpdate && turn.io.is_at_rest()));
+  };
+  if (turn.await(is_decided))
+    return judge_snapshot(execution, step, std::move(*verdict)) ||
+           execution.commands.running->finish(false);
+  judge();
+  Finding finding = verdict->mismatch.value_or(Finding{"check", step.span});
+  finding.message =
+      verdict->mismatch ? "the screen has not matched this" : "the screen has not come to rest";
+  return turn.fail(std::move(finding), Status::Fail);
+}
+
+bool await_true(Execution& execution, const AwaitTrueStep& step) {
+  Turn turn(execution, step);
+  turn.begin();
+  Evaluator& evaluator = execution.evaluator();
+  std::optional<std::size_t> judged_at;
+  std::exception_ptr fault;
+  const auto holds = [&] {
+    if (!turn.has_settled() || judged_at == turn.io.shown_bytes()) return false;
+    judged_at = turn.io.shown_bytes();
+    evaluator.forget();
+    evaluator.observations.clear();
+    fault = nullptr;
+    try {
+      return evaluator.holds(*step.condition);
+    } catch (const EvaluationError&) {
+      fault = std::current_exception();  // as for a line that is not drawn yet
+      return false;
+    }
+  };
+  if (turn.await(holds)) return true;
+  if (!fault)
+    return turn.fail({"check", step.span, "this has not come true", operands_of(evaluator)},
+                     Status::Fail);
+  execution.commands.running->finish(false);
+  std::rethrow_exception(fault);
+}
+
+}  // namespace tspec::steps

@@ -1,0 +1,213 @@
+#include "runtime/attempt/interaction.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/linux/activity.hpp"
+#include "base/linux/spawn.hpp"
+#include "base/strings.hpp"
+
+namespace tspec {
+namespace {
+
+using namespace std::chrono_literals;
+
+// For a program with a thread that never rests.
+constexpr auto kPatienceWithBusy = 500ms;
+// For one that sleeps, and looks for input now and then.
+constexpr auto kPatienceWithSleeping = 2s;
+// Sooner, a key after Escape would be taken for the rest of a sequence.
+constexpr auto kPauseAfterEscape = 150ms;
+constexpr auto kLongestTurn = 20ms;
+constexpr std::string_view kEndOfInput = "\x04";
+// A program that only asks cannot make tspec hold ever more answers.
+constexpr std::size_t kMostPendingAnswers = 65536;
+
+termios modes_of(int terminal) {
+  termios modes{};
+  tcgetattr(terminal, &modes);
+  return modes;
+}
+
+}  // namespace
+
+Interaction::Interaction(Supervisor& processes, Command& command, std::optional<ScreenSize> size,
+                         std::chrono::nanoseconds timeout)
+    : processes_(processes), command_(command), timeout_(timeout) {
+  if (size) {
+    emulator_ = std::make_unique<terminal::Emulator>(*size);
+    input_name_ = command.terminal_path;
+    reading_end_ = open_descriptor(input_name_, O_RDONLY | O_NOCTTY | O_NONBLOCK);
+  } else {
+    input_name_ = name_of_descriptor(command.input_pipe.get());
+  }
+}
+
+void Interaction::take_output() {
+  for (std::size_t stream = 0; stream < scanned_.size(); ++stream)
+    scanned_[stream] += plain_.add(command_.streams[stream].text().substr(scanned_[stream]));
+  if (!emulator_) return;
+  const std::string_view output = command_.streams[0].text().substr(0, scanned_[0]);
+  shown_ += emulator_->show(output.substr(shown_), Clock::now() + kLongestTurn);
+  is_behind_ =
+      terminal::first_token(output.substr(shown_)).kind != terminal::Token::Kind::Incomplete;
+  const std::string answers = emulator_->take_answers();
+  if (answers.empty() || command_.pending_input.size() > kMostPendingAnswers) return;
+  command_.write(answers);
+  output_at_look_.reset();
+}
+
+void Interaction::update() {
+  take_output();
+  while (!to_type_.empty() && !command_.exit && is_ready_for(to_type_.front(), waiting_since_))
+    type_next();
+}
+
+void Interaction::type_as_stdin(std::string_view text, bool is_exact) {
+  is_exact_ = is_exact;
+  // In the middle of a line, the first Ctrl-D only sends that line.
+  const bool ends_line = text.empty() || text.ends_with('\n') || text.ends_with('\r');
+  while (!text.empty()) {
+    const std::size_t size = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
+    to_type_.emplace_back(text.substr(0, size));
+    text.remove_prefix(size);
+  }
+  to_type_.resize(to_type_.size() + (ends_line ? 1 : 2), std::string(kEndOfInput));
+}
+
+void Interaction::type_next() {
+  std::string input = std::move(to_type_.front());
+  to_type_.pop_front();
+  if (!is_exact_ && input.ends_with('\n') && !(modes_of(reading_end_.get()).c_iflag & ICRNL))
+    input.back() = '\r';
+  if (input == kEndOfInput && is_raw()) std::erase(to_type_, input);
+  // Patience that has run out is not renewed for each line.
+  if (look_.awaits_input) waiting_since_ = Clock::now();
+  type(input);
+}
+
+bool Interaction::is_raw() const {
+  return emulator_ && !(modes_of(reading_end_.get()).c_lflag & ICANON);
+}
+
+bool Interaction::raises_signal(std::string_view input) const {
+  if (!emulator_ || input.size() != 1) return false;
+  const termios modes = modes_of(reading_end_.get());
+  const auto is_key = [&](int role) { return modes.c_cc[role] == static_cast<cc_t>(input[0]); };
+  return (modes.c_lflag & ISIG) && (is_key(VINTR) || is_key(VQUIT) || is_key(VSUSP));
+}
+
+// To poll a terminal also makes the kernel deliver what is still on its way there.
+bool Interaction::has_unread_input() const {
+  if (!command_.pending_input.empty() || was_unread_at_close_) return true;
+  if (!emulator_) {
+    int bytes = 0;
+    return ioctl(command_.input_pipe.get(), FIONREAD, &bytes) == 0 && bytes > 0;
+  }
+  pollfd input{reading_end_.get(), POLLIN, 0};
+  return poll(&input, 1, 0) > 0 && (input.revents & POLLIN);
+}
+
+const Interaction::Look& Interaction::look() {
+  constexpr int kTries = 4;
+  for (int tries = 0; tries < kTries && output_at_look_ != command_.output_size(); ++tries) {
+    if (tries > 0) sched_yield();
+    const bool has_unread = has_unread_input();
+    processes_.drain(command_);
+    const std::size_t output = command_.output_size();
+    const Activity activity = command_.exit ? Activity() : activity_of(command_.pid, input_name_);
+    processes_.drain(command_);
+    const bool is_quiet = command_.output_size() == output;
+    output_at_look_ = output;
+    take_output();
+    look_ = {activity.is_at_rest && is_quiet && output_at_look_ && !is_behind_,
+             activity.awaits_input && !has_unread, has_unread};
+    // Nothing but input or output can change that.
+    if (!look_.is_at_rest || !look_.awaits_input) output_at_look_.reset();
+    if (look_.is_at_rest) break;
+  }
+  return look_;
+}
+
+bool Interaction::is_at_rest() {
+  output_at_look_.reset();
+  return look().is_at_rest;
+}
+
+bool Interaction::is_ready_for(std::string_view input, Clock::time_point since) {
+  if (Clock::now() < not_before_) return false;
+  if (raises_signal(input)) return has_settled(since);
+  const auto waited = Clock::now() - since;
+  const Look& seen = look();
+  const bool may_want_it = seen.awaits_input || (!seen.has_unread_input && is_raw());
+  return (may_want_it && (seen.is_at_rest || waited > kPatienceWithBusy)) ||
+         (seen.is_at_rest && waited > kPatienceWithSleeping) || waited > timeout_ / 2;
+}
+
+bool Interaction::has_settled(Clock::time_point since) {
+  const auto waited = Clock::now() - since;
+  const Look& seen = look();
+  if (is_behind_) return false;
+  const bool has_reacted = command_.output_size() > output_at_input_;
+  return (!seen.has_unread_input &&
+          (seen.is_at_rest || (has_reacted && waited > kPatienceWithBusy))) ||
+         waited > std::min<Clock::duration>(kPatienceWithSleeping, timeout_ / 2);
+}
+
+void Interaction::note_input() {
+  mark_ = mark_at_input_ = plain_.text.size();
+  output_at_input_ = command_.output_size();
+  output_at_look_.reset();
+}
+
+void Interaction::type(std::string_view input) {
+  if (emulator_ && !is_raw()) std::ranges::for_each(split(input, "\r"), require_typable);
+  was_unasked_ = !look_.awaits_input && !raises_signal(input);
+  if (input == "\x1b") not_before_ = Clock::now() + kPauseAfterEscape;
+  note_input();
+  command_.write(input);
+}
+
+bool Interaction::is_input_left() const { return was_unasked_ && has_unread_input(); }
+
+void Interaction::resize(ScreenSize size) {
+  note_input();
+  emulator_->resize(size);
+  set_size(reading_end_.get(), size);
+}
+
+// A shell that only starts the programs would die of it, and hide how they took it.
+void Interaction::signal(int number) {
+  note_input();
+  std::set<pid_t> starters = {getpid()};
+  std::vector<pid_t> programs;
+  for (const ProcessInfo& process : processes_.processes_of(command_)) {
+    const std::vector<std::string> arguments = process.arguments();
+    if (!starters.contains(process.parent) || arguments.empty()) continue;
+    const bool is_shell = arguments == command_.shell_arguments;
+    const bool has_trap = is_shell && contains(command_.script, "trap ");
+    if ((is_shell && !has_trap) || arguments[0] == meter_name()) {
+      starters.insert(process.pid);
+    } else {
+      programs.push_back(process.pid);
+    }
+  }
+  for (const pid_t program : programs) kill(program, number);
+  if (programs.empty()) command_.signal(number);
+}
+
+void Interaction::close() {
+  was_unread_at_close_ = has_unread_input();
+  reading_end_.close();
+  to_type_.clear();
+}
+
+bool Interaction::is_full_screen() const {
+  return emulator_ && (emulator_->shows_alternate_screen() || plain_.last_jump >= mark_);
+}
+
+}  // namespace tspec

@@ -1,0 +1,93 @@
+// The user's side of a running command's terminal or pipes. Like a person, it reads what has come
+// before it types, and types only when the program is waiting: earlier input could be thrown away,
+// or be read in another mode.
+#pragma once
+
+#include <deque>
+
+#include "runtime/process/supervisor.hpp"
+#include "runtime/terminal/emulator.hpp"
+#include "runtime/terminal/escapes.hpp"
+
+namespace tspec {
+
+class Interaction {
+ public:
+  // Without a size, the command is on pipes.
+  Interaction(Supervisor& processes, Command& command, std::optional<ScreenSize> size,
+              std::chrono::nanoseconds timeout);
+
+  // Takes in the output that has been read, and answers queries. Call on every turn of a wait.
+  void update();
+  // Whether update() has more to do even if nothing happens.
+  bool has_work() const { return !to_type_.empty() || is_behind_; }
+
+  // Lets update() type this, line by line, and then Ctrl-D. Unless `is_exact`, a newline is Enter.
+  void type_as_stdin(std::string_view text, bool is_exact);
+
+  // These two become true in the end even for a program that never rests or reads. `since` is when
+  // the caller began to ask.
+  bool is_ready_for(std::string_view input, Clock::time_point since);
+  bool has_settled(Clock::time_point since);
+  bool is_at_rest();
+
+  void type(std::string_view input);
+  // Whether type() came before the program asked, and the program has still not read it.
+  bool is_input_left() const;
+  void resize(ScreenSize size);
+  void signal(int number);
+  // Lets the output end once the command has.
+  void close();
+
+  // What has come since the latest input or call of skip().
+  std::string_view new_text() const { return std::string_view(plain_.text).substr(mark_); }
+  void skip(std::size_t bytes) { mark_ += bytes; }
+  // The same after the last byte that was skipped, which tells `^` whether a line starts there.
+  std::string_view new_text_in_context() const {
+    return std::string_view(plain_.text).substr(mark_ > mark_at_input_ ? mark_ - 1 : mark_);
+  }
+  bool is_full_screen() const;
+  // Null on pipes.
+  terminal::Emulator* emulator() const { return emulator_.get(); }
+  std::size_t shown_bytes() const { return shown_; }
+
+ private:
+  struct Look {
+    bool is_at_rest = false;
+    bool awaits_input = false;
+    bool has_unread_input = false;
+  };
+
+  const Look& look();
+  bool has_unread_input() const;
+  bool is_raw() const;
+  bool raises_signal(std::string_view input) const;
+  void take_output();
+  void type_next();
+  void note_input();
+
+  Supervisor& processes_;
+  Command& command_;
+  std::chrono::nanoseconds timeout_;
+  std::unique_ptr<terminal::Emulator> emulator_;
+  Descriptor reading_end_;  // of the terminal, to see what is unread
+  std::string input_name_;
+  terminal::PlainText plain_;
+  std::array<std::size_t, 2> scanned_{};
+  std::size_t shown_ = 0;
+  std::size_t mark_ = 0;
+  std::size_t mark_at_input_ = 0;
+  std::size_t output_at_input_ = 0;
+  bool is_behind_ = false;
+  Look look_;
+  std::optional<std::size_t> output_at_look_;  // while that look still holds
+  bool was_unasked_ = false;
+  bool was_unread_at_close_ = false;
+  Clock::time_point not_before_;
+
+  std::deque<std::string> to_type_;
+  bool is_exact_ = false;
+  Clock::time_point waiting_since_ = Clock::now();
+};
+
+}  // namespace tspec

@@ -1,0 +1,61 @@
+// A terminal like xterm, by libvterm.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runtime/plan/keys.hpp"
+#include "runtime/results/screen.hpp"
+
+struct VTerm;
+struct VTermScreen;
+
+namespace tspec::terminal {
+
+inline constexpr const char* kTerminalType = "xterm-256color";
+
+class Emulator {
+ public:
+  explicit Emulator(ScreenSize size);
+  Emulator(const Emulator&) = delete;
+  ~Emulator();
+
+  // Returns how many bytes it has used, which is not all if they end inside a sequence or the time
+  // is up.
+  std::size_t show(std::string_view output, std::chrono::steady_clock::time_point deadline);
+  void resize(ScreenSize size);
+  // The answers to the program's queries so far.
+  std::string take_answers() { return std::exchange(sent_, {}); }
+
+  // What it sends, in its current modes.
+  std::string codes_of(const Key& key);
+  std::string pasted(std::string_view text);
+
+  ScreenSize size() const { return size_; }
+  bool shows_alternate_screen() const { return is_alternate_; }
+  Cursor cursor() const;
+  // Every row, without the blanks at its end.
+  std::vector<std::string> lines() const;
+  // The right half of a wide character has no text.
+  StyledText cell(std::size_t row, std::size_t column) const;
+  Screenshot screenshot() const;
+
+ private:
+  void write(std::string_view bytes);
+  void show_text(std::string_view text);
+  void show_sequence(std::string_view sequence);
+  void answer_string(std::string_view string);
+
+  ScreenSize size_;
+  VTerm* terminal_;
+  VTermScreen* screen_;
+  std::string sent_;
+  std::string last_character_;
+  bool is_alternate_ = false;
+  bool shows_cursor_ = true;
+};
+
+}  // namespace tspec::terminal
