@@ -17,6 +17,9 @@ namespace tspec::terminal {
 namespace {
 
 constexpr std::uint32_t kRightHalf = ~std::uint32_t{0};
+constexpr std::string_view kRestoreCursor = "\0338";
+// libvterm can leave the cursor off a screen that has shrunk, until any mode is set.
+constexpr std::string_view kClampCursor = "\x1b[?9999l";
 
 std::string name_of(const VTermColor& colour) {
   if (colour.type & VTERM_COLOR_DEFAULT_MASK) return "default";
@@ -87,6 +90,7 @@ std::size_t Emulator::show(std::string_view output,
     if (token.kind == Control ||
         (token.kind == Escape && !contains("# ", token.bytes.substr(1, 1))))
       write(token.bytes);
+    if (token.bytes == kRestoreCursor) write(kClampCursor);
     used += token.bytes.size();
     if (std::chrono::steady_clock::now() > deadline) break;
   }
@@ -118,6 +122,7 @@ void Emulator::show_sequence(std::string_view sequence) {
     std::from_chars(sequence.begin() + 2, sequence.end(), repeats);
     for (repeats = std::min(repeats, size_.columns); repeats > 0; --repeats) write(last_character_);
   } else {
+    has_margins_ |= sequence.ends_with('r') || sequence.ends_with('s');
     write(sequence);
   }
 }
@@ -129,8 +134,14 @@ void Emulator::answer_string(std::string_view string) {
 }
 
 void Emulator::resize(ScreenSize size) {
+  // As in xterm. libvterm would keep margins that are off the screen.
+  if (std::exchange(has_margins_, false)) {
+    const Cursor place = cursor();
+    write(fmt::format("\x1b[r\x1b[s\x1b[{};{}H", place.row + 1, place.column + 1));
+  }
   size_ = size;
   vterm_set_size(terminal_, size.rows, size.columns);
+  write(kClampCursor);
 }
 
 std::string Emulator::codes_of(const Key& key) {

@@ -55,6 +55,7 @@ class Emulator {
   std::string sent_;
   std::string last_character_;
   bool is_alternate_ = false;
+  bool has_margins_ = false;
   bool shows_cursor_ = true;
 };
 
