@@ -11,11 +11,10 @@
 
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <filesystem>
-#include <optional>
-#include <sstream>
+#include <fstream>
 
-#include "base/descriptor.hpp"
 #include "base/strings.hpp"
 
 namespace tspec {
@@ -24,15 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostDescriptors = 64;
-
-// One read is enough for these files, and this is called for every key.
-std::optional<std::string> read_once(const std::string& path) {
-  std::array<char, 4096> buffer;
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  const ssize_t count = file ? read(file.get(), buffer.data(), buffer.size()) : -1;
-  if (count < 0) return std::nullopt;
-  return std::string(buffer.data(), count);
-}
+constexpr std::size_t kMostOpenFiles = 32;
 
 template <typename Value>
 Value peek(pid_t process, unsigned long address, std::size_t size) {
@@ -65,10 +56,10 @@ Call kind_of(long number) {
 
 // The descriptors from which a blocked system call wants to read.
 std::vector<int> descriptors_awaited(pid_t process, const std::string& call) {
-  long number = -1;
-  unsigned long first = 0;
-  unsigned long second = 0;
-  std::istringstream(call) >> number >> std::hex >> first >> second;
+  char* rest = nullptr;
+  const long number = std::strtol(call.c_str(), &rest, 10);
+  const unsigned long first = std::strtoul(rest, &rest, 16);
+  const unsigned long second = std::strtoul(rest, &rest, 16);
   std::vector<int> descriptors;
   const Call kind = kind_of(number);
   if (kind == Call::Read) {
@@ -84,8 +75,7 @@ std::vector<int> descriptors_awaited(pid_t process, const std::string& call) {
       if (wanted >> fd & 1) descriptors.push_back(fd);
     }
   } else if (kind == Call::Epoll) {
-    std::istringstream words(
-        read_once(fmt::format("/proc/{}/fdinfo/{}", process, first)).value_or(""));
+    std::ifstream words(fmt::format("/proc/{}/fdinfo/{}", process, first));
     for (std::string word; words >> word;) {
       int fd = 0;
       unsigned events = 0;
@@ -97,66 +87,84 @@ std::vector<int> descriptors_awaited(pid_t process, const std::string& call) {
   return descriptors;
 }
 
-class Survey {
- public:
-  Survey(pid_t root, const std::string& input) : root_(root), input_(input) {}
-
-  void add_process(pid_t process) {
-    const std::string tasks = fmt::format("/proc/{}/task/", process);
-    struct stat status{};
-    constexpr nlink_t kWithOneThread = 3;
-    if (stat(tasks.c_str(), &status) != 0) {
-      activity.is_at_rest = false;  // it has just ended, which wakes its parent
-    } else if (status.st_nlink == kWithOneThread) {
-      add_thread(process, fmt::format("{}{}", tasks, process));
-    } else {
-      std::error_code gone;
-      for (fs::directory_iterator thread(tasks, gone); thread != end(thread);
-           thread.increment(gone))
-        add_thread(process, thread->path());
-    }
-  }
-
-  Activity activity;
-  std::size_t threads = 0;
-
- private:
-  void add_thread(pid_t process, const std::string& thread) {
-    ++threads;
-    const auto call = read_once(thread + "/syscall");
-    const auto is_input = [&](int fd) {
-      std::error_code closed;
-      const std::string name = fs::read_symlink(fmt::format("{}/fd/{}", thread, fd), closed);
-      return name == input_ || (name == "/dev/tty" && input_.starts_with("/dev/"));
-    };
-    if (call && call->starts_with("running")) {
-      activity.is_at_rest = false;
-    } else if (call && std::ranges::any_of(descriptors_awaited(process, *call), is_input)) {
-      activity.awaits_input = true;
-    } else {
-      const std::string status = read_once(thread + "/stat").value_or("");
-      const std::string state = status.substr(status.rfind(')') + 1, 2);
-      // The end of the first process is news that its parent has yet to hear.
-      activity.is_at_rest &=
-          is_among(state, {" S", " T", " t"}) || (state == " Z" && process != root_);
-      activity.awaits_input |= !call && state == " S";
-    }
-    std::istringstream children(read_once(thread + "/children").value_or(""));
-    for (pid_t child = 0; children >> child;) add_process(child);
-  }
-
-  pid_t root_;
-  const std::string& input_;
-};
-
 }  // namespace
 
-Activity activity_of(pid_t process, const std::string& input) {
-  Survey survey(process, input);
-  survey.add_process(process);
+// A descriptor that was kept may be that of an earlier process with the same number.
+bool ActivityProbe::with_file(const std::string& path, const auto& use) {
+  if (const auto kept = files_.find(path); kept != files_.end() && use(kept->second.get()))
+    return true;
+  if (files_.size() >= kMostOpenFiles) files_.clear();
+  const Descriptor& file = files_[path] = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return use(file.get());
+}
+
+// One read is enough for these files.
+std::optional<std::string> ActivityProbe::contents(const std::string& path) {
+  std::array<char, 4096> buffer;
+  ssize_t count = 0;
+  const auto read = [&](int fd) {
+    return (count = pread(fd, buffer.data(), buffer.size(), 0)) >= 0;
+  };
+  if (!with_file(path, read)) return std::nullopt;
+  return std::string(buffer.data(), count);
+}
+
+bool ActivityProbe::is_input(const std::string& thread, int fd) {
+  std::array<char, 64> buffer{};
+  with_file(thread + "/fd", [&](int folder) {
+    return readlinkat(folder, std::to_string(fd).c_str(), buffer.data(), buffer.size() - 1) >= 0;
+  });
+  const std::string_view name = buffer.data();
+  return name == input_ || (name == "/dev/tty" && input_.starts_with("/dev/"));
+}
+
+void ActivityProbe::add_process(pid_t process) {
+  const std::string tasks = fmt::format("/proc/{}/task/", process);
+  struct stat status{};
+  constexpr nlink_t kWithOneThread = 3;
+  const auto is_alive = [&](int fd) {
+    return fstat(fd, &status) == 0 && status.st_nlink >= kWithOneThread;
+  };
+  if (!with_file(tasks, is_alive)) {
+    activity_.is_at_rest = false;  // it has just ended, which wakes its parent
+  } else if (status.st_nlink == kWithOneThread) {
+    add_thread(process, tasks + std::to_string(process));
+  } else {
+    std::error_code gone;
+    for (fs::directory_iterator thread(tasks, gone); thread != end(thread); thread.increment(gone))
+      add_thread(process, thread->path());
+  }
+}
+
+void ActivityProbe::add_thread(pid_t process, const std::string& thread) {
+  ++threads_;
+  const auto call = contents(thread + "/syscall");
+  if (call && call->starts_with("running")) {
+    activity_.is_at_rest = false;
+  } else if (call && std::ranges::any_of(descriptors_awaited(process, *call),
+                                         [&](int fd) { return is_input(thread, fd); })) {
+    activity_.awaits_input = true;
+  } else {
+    const std::string status = contents(thread + "/stat").value_or("");
+    const std::string state = status.substr(status.rfind(')') + 1, 2);
+    // The end of the first process is news that its parent has yet to hear.
+    activity_.is_at_rest &=
+        is_among(state, {" S", " T", " t"}) || (state == " Z" && process != root_);
+    activity_.awaits_input |= !call && state == " S";
+  }
+  const std::string children = contents(thread + "/children").value_or("");
+  for (const std::string_view child : split(children, " ")) {
+    if (!child.empty()) add_process(std::stoi(std::string(child)));
+  }
+}
+
+Activity ActivityProbe::look() {
+  activity_ = {};
+  threads_ = 0;
+  add_process(root_);
   // One thread may have woken another that was already counted.
-  if (survey.activity.is_at_rest && survey.threads > 1) survey.add_process(process);
-  return survey.activity;
+  if (activity_.is_at_rest && threads_ > 1) add_process(root_);
+  return activity_;
 }
 
 std::string name_of_descriptor(int fd) {

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
+#include "base/keys.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "compiler/lowering/check_arguments.hpp"
 #include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/lowering.hpp"
-#include "runtime/plan/keys.hpp"
 
 namespace tspec {
 
@@ -94,14 +94,13 @@ std::vector<const Step*> Lowering::lower_dialogue(const Directive& command, cons
   std::vector<const Step*> steps;
   bool reads_screen = false;
   for (const Layer* layer : own.all()) {
+    const bool has_command = std::ranges::count(layer->directives, &command) > 0;
     for (const Directive* directive : layer->directives) {
       reads_screen |= directive->is(ASSERT) && (needs_of(*check_step(*directive)) & kNeedsScreen);
       const Step* step = layer == &own.own() ? dialogue_step(*directive, own) : nullptr;
       if (!step) continue;
       steps.push_back(step);
-      if (std::ranges::count(layer->directives, &command) == 0 ||
-          directive->span.begin > command.span.begin)
-        continue;
+      if (!has_command || directive->span.begin > command.span.begin) continue;
       context_.diagnostics.add({Code::MisplacedDirective, directive->span,
                                 "this acts on the command above it, but there is none",
                                 "move it below the command", command.span, "the command"});

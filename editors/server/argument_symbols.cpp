@@ -6,11 +6,11 @@
 #include <cctype>
 
 #include "base/files.hpp"
+#include "base/keys.hpp"
 #include "base/strings.hpp"
 #include "editors/server/analysis.hpp"
 #include "editors/server/expression_site.hpp"
 #include "editors/server/symbols.hpp"
-#include "runtime/plan/keys.hpp"
 #include "stdlib/modules.hpp"
 
 namespace tspec::lsp {

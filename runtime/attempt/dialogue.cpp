@@ -88,8 +88,13 @@ class Turn {
   }
 
   bool type(const std::function<std::string()>& input) {
+    if (io.holds_line() && input() == "\r") {
+      begin();
+      io.type("\r");
+      return true;
+    }
     return act([&] { return io.is_ready_for(input(), start); }, [&] { io.type(input()); }) &&
-           (await([&] { return !io.is_input_left(); }) ||
+           (!io.is_input_left() || await([&] { return !io.is_input_left(); }) ||
             fail({"check", step_.span, "this was never read"}));
   }
 
@@ -147,7 +152,13 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
     screen = screen_text(*turn.io.emulator());
     return (match = regex.search(text = screen)).has_value();
   };
-  if (!turn.await(finds)) {
+  const auto finds_soon = [&] {
+    while (!finds()) {
+      if (!turn.io.catch_quick_answer()) return false;
+    }
+    return true;
+  };
+  if (!turn.await(finds_soon)) {
     Finding finding{"check", step.span, "nothing has matched this"};
     const std::string_view seen = turn.io.new_text();
     if (!turn.io.is_full_screen())

@@ -2,12 +2,11 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
 #include <sys/ioctl.h>
-#include <termios.h>
 #include <unistd.h>
 
-#include "base/linux/activity.hpp"
+#include <thread>
+
 #include "base/linux/spawn.hpp"
 #include "base/strings.hpp"
 
@@ -22,35 +21,42 @@ constexpr auto kPatienceWithBusy = 500ms;
 constexpr auto kPatienceWithSleeping = 2s;
 // Sooner, a key after Escape would be taken for the rest of a sequence.
 constexpr auto kPauseAfterEscape = 150ms;
+// To sleep and be woken takes longer than most programs take to answer.
+constexpr auto kQuickAnswer = 100us;
 constexpr auto kLongestTurn = 20ms;
 constexpr std::string_view kEndOfInput = "\x04";
 // A program that only asks cannot make tspec hold ever more answers.
 constexpr std::size_t kMostPendingAnswers = 65536;
 
-termios modes_of(int terminal) {
-  termios modes{};
-  tcgetattr(terminal, &modes);
-  return modes;
-}
-
 }  // namespace
 
 Interaction::Interaction(Supervisor& processes, Command& command, std::optional<ScreenSize> size,
                          std::chrono::nanoseconds timeout)
-    : processes_(processes), command_(command), timeout_(timeout) {
-  if (size) {
-    emulator_ = std::make_unique<terminal::Emulator>(*size);
-    input_name_ = command.terminal_path;
-    reading_end_ = open_descriptor(input_name_, O_RDONLY | O_NOCTTY | O_NONBLOCK);
-  } else {
-    input_name_ = name_of_descriptor(command.input_pipe.get());
-  }
+    : processes_(processes),
+      command_(command),
+      timeout_(timeout),
+      probe_(command.pid,
+             size ? command.terminal_path : name_of_descriptor(command.input_pipe.get())) {
+  if (!size) return;
+  emulator_ = std::make_unique<terminal::Emulator>(*size);
+  reading_end_ = open_descriptor(command.terminal_path, O_RDONLY | O_NOCTTY | O_NONBLOCK);
+}
+
+std::string_view Interaction::text() const {
+  return std::string_view(plain_.text).substr(0, echo_to_skip_.empty() ? SIZE_MAX : mark_);
+}
+
+void Interaction::skip_echo() {
+  const std::size_t at = plain_.text.find(echo_to_skip_, mark_);
+  if (echo_to_skip_.empty() || at == std::string::npos) return;
+  mark_ = mark_at_input_ = at + std::exchange(echo_to_skip_, "").size();
 }
 
 void Interaction::take_output() {
   for (std::size_t stream = 0; stream < scanned_.size(); ++stream)
     scanned_[stream] += plain_.add(command_.streams[stream].text().substr(scanned_[stream]));
-  if (!emulator_) return;
+  if (!emulator_ || shown_ == scanned_[0]) return;
+  skip_echo();
   const std::string_view output = command_.streams[0].text().substr(0, scanned_[0]);
   shown_ += emulator_->show(output.substr(shown_), Clock::now() + kLongestTurn);
   is_behind_ =
@@ -62,9 +68,25 @@ void Interaction::take_output() {
 }
 
 void Interaction::update() {
+  modes_.reset();
+  if (holds_line()) {
+    held_echo_.clear();
+    output_at_look_.reset();
+    command_.write(std::exchange(held_line_, ""));
+  }
   take_output();
   while (!to_type_.empty() && !command_.exit && is_ready_for(to_type_.front(), waiting_since_))
     type_next();
+}
+
+bool Interaction::catch_quick_answer() {
+  const std::size_t before = command_.output_size();
+  while (command_.output_size() == before) {
+    if (Clock::now() - input_time_ > kQuickAnswer) return false;
+    command_.read_stream(0);
+  }
+  take_output();
+  return true;
 }
 
 void Interaction::type_as_stdin(std::string_view text, bool is_exact) {
@@ -82,7 +104,7 @@ void Interaction::type_as_stdin(std::string_view text, bool is_exact) {
 void Interaction::type_next() {
   std::string input = std::move(to_type_.front());
   to_type_.pop_front();
-  if (!is_exact_ && input.ends_with('\n') && !(modes_of(reading_end_.get()).c_iflag & ICRNL))
+  if (!is_exact_ && input.ends_with('\n') && !(terminal_modes().c_iflag & ICRNL))
     input.back() = '\r';
   if (input == kEndOfInput && is_raw()) std::erase(to_type_, input);
   // Patience that has run out is not renewed for each line.
@@ -90,13 +112,16 @@ void Interaction::type_next() {
   type(input);
 }
 
-bool Interaction::is_raw() const {
-  return emulator_ && !(modes_of(reading_end_.get()).c_lflag & ICANON);
+const termios& Interaction::terminal_modes() const {
+  if (!modes_) tcgetattr(reading_end_.get(), &modes_.emplace());
+  return *modes_;
 }
+
+bool Interaction::is_raw() const { return emulator_ && !(terminal_modes().c_lflag & ICANON); }
 
 bool Interaction::raises_signal(std::string_view input) const {
   if (!emulator_ || input.size() != 1) return false;
-  const termios modes = modes_of(reading_end_.get());
+  const termios& modes = terminal_modes();
   const auto is_key = [&](int role) { return modes.c_cc[role] == static_cast<cc_t>(input[0]); };
   return (modes.c_lflag & ISIG) && (is_key(VINTR) || is_key(VQUIT) || is_key(VSUSP));
 }
@@ -115,11 +140,12 @@ bool Interaction::has_unread_input() const {
 const Interaction::Look& Interaction::look() {
   constexpr int kTries = 4;
   for (int tries = 0; tries < kTries && output_at_look_ != command_.output_size(); ++tries) {
-    if (tries > 0) sched_yield();
+    if (tries > 0) std::this_thread::yield();
     const bool has_unread = has_unread_input();
-    processes_.drain(command_);
+    if (tries > 0) processes_.drain(command_);
     const std::size_t output = command_.output_size();
-    const Activity activity = command_.exit ? Activity() : activity_of(command_.pid, input_name_);
+    const Activity activity = command_.exit ? Activity() : probe_.look();
+    modes_.reset();
     processes_.drain(command_);
     const bool is_quiet = command_.output_size() == output;
     output_at_look_ = output;
@@ -160,7 +186,9 @@ bool Interaction::has_settled(Clock::time_point since) {
 
 void Interaction::note_input() {
   mark_ = mark_at_input_ = plain_.text.size();
+  echo_to_skip_ = std::exchange(held_echo_, "");
   output_at_input_ = command_.output_size();
+  input_time_ = Clock::now();
   output_at_look_.reset();
 }
 
@@ -169,7 +197,25 @@ void Interaction::type(std::string_view input) {
   was_unasked_ = !look_.awaits_input && !raises_signal(input);
   if (input == "\x1b") not_before_ = Clock::now() + kPauseAfterEscape;
   note_input();
-  command_.write(input);
+  if (!holds_line() && may_hold(input)) {
+    held_line_ = input;
+    if (terminal_modes().c_lflag & ECHO) held_echo_ = input;
+  } else {
+    command_.write(std::exchange(held_line_, "").append(input));
+  }
+}
+
+// The program cannot tell the difference, and the echo is the text itself, in one piece.
+bool Interaction::may_hold(std::string_view input) const {
+  constexpr std::size_t kLongest = 200;
+  if (!emulator_ || !look_.is_at_rest || !look_.awaits_input || input.size() > kLongest)
+    return false;
+  const termios& modes = terminal_modes();
+  const auto is_plain = [&](unsigned char c) {
+    return c >= ' ' && c <= '~' && std::ranges::count(modes.c_cc, c) == 0;
+  };
+  return (modes.c_lflag & ICANON) && !(modes.c_lflag & EXTPROC) && !(modes.c_iflag & IUCLC) &&
+         !(modes.c_oflag & OLCUC) && std::ranges::all_of(input, is_plain);
 }
 
 bool Interaction::is_input_left() const { return was_unasked_ && has_unread_input(); }

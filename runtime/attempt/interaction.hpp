@@ -3,8 +3,11 @@
 // or be read in another mode.
 #pragma once
 
+#include <termios.h>
+
 #include <deque>
 
+#include "base/linux/activity.hpp"
 #include "runtime/process/supervisor.hpp"
 #include "runtime/terminal/emulator.hpp"
 #include "runtime/terminal/escapes.hpp"
@@ -19,6 +22,8 @@ class Interaction {
 
   // Takes in the output that has been read, and answers queries. Call on every turn of a wait.
   void update();
+  // Just after input, waits a moment for output without sleeping. Says whether any came.
+  bool catch_quick_answer();
   // Whether update() has more to do even if nothing happens.
   bool has_work() const { return !to_type_.empty() || is_behind_; }
 
@@ -32,6 +37,9 @@ class Interaction {
   bool is_at_rest();
 
   void type(std::string_view input);
+  // Whether type() has put off text that the terminal would only collect into a line. Enter may
+  // follow at once, which sends both together; otherwise update() sends the text.
+  bool holds_line() const { return !held_line_.empty(); }
   // Whether type() came before the program asked, and the program has still not read it.
   bool is_input_left() const;
   void resize(ScreenSize size);
@@ -40,16 +48,17 @@ class Interaction {
   void close();
 
   // What has come since the latest input or call of skip().
-  std::string_view new_text() const { return std::string_view(plain_.text).substr(mark_); }
+  std::string_view new_text() const { return text().substr(mark_); }
   void skip(std::size_t bytes) { mark_ += bytes; }
   // The same after the last byte that was skipped, which tells `^` whether a line starts there.
   std::string_view new_text_in_context() const {
-    return std::string_view(plain_.text).substr(mark_ > mark_at_input_ ? mark_ - 1 : mark_);
+    return text().substr(mark_ > mark_at_input_ ? mark_ - 1 : mark_);
   }
   bool is_full_screen() const;
   // Null on pipes.
   terminal::Emulator* emulator() const { return emulator_.get(); }
   std::size_t shown_bytes() const { return shown_; }
+  std::size_t shown_bytes_with_echo() const { return shown_ + held_echo_.size(); }
 
  private:
   struct Look {
@@ -60,8 +69,12 @@ class Interaction {
 
   const Look& look();
   bool has_unread_input() const;
+  const termios& terminal_modes() const;
   bool is_raw() const;
   bool raises_signal(std::string_view input) const;
+  bool may_hold(std::string_view input) const;
+  std::string_view text() const;
+  void skip_echo();
   void take_output();
   void type_next();
   void note_input();
@@ -71,7 +84,7 @@ class Interaction {
   std::chrono::nanoseconds timeout_;
   std::unique_ptr<terminal::Emulator> emulator_;
   Descriptor reading_end_;  // of the terminal, to see what is unread
-  std::string input_name_;
+  ActivityProbe probe_;
   terminal::PlainText plain_;
   std::array<std::size_t, 2> scanned_{};
   std::size_t shown_ = 0;
@@ -80,10 +93,15 @@ class Interaction {
   std::size_t output_at_input_ = 0;
   bool is_behind_ = false;
   Look look_;
+  mutable std::optional<termios> modes_;       // until the next look or update()
   std::optional<std::size_t> output_at_look_;  // while that look still holds
   bool was_unasked_ = false;
   bool was_unread_at_close_ = false;
+  Clock::time_point input_time_;
   Clock::time_point not_before_;
+  std::string held_line_;
+  std::string held_echo_;
+  std::string echo_to_skip_;  // it is of text from before the latest input
 
   std::deque<std::string> to_type_;
   bool is_exact_ = false;

@@ -60,7 +60,7 @@ void LiveCommand::start(ShellInvocation invocation) {
 
 void LiveCommand::record(const Step& step, std::optional<ScreenSize> new_size) {
   auto& moments = finished_.recording->moments;
-  if (!moments.empty()) moments.back().output_bytes = interaction_->shown_bytes();
+  if (!moments.empty()) moments.back().output_bytes = interaction_->shown_bytes_with_echo();
   moments.push_back({&step, SIZE_MAX, new_size});
 }
 

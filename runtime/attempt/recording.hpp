@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/plan/keys.hpp"
+#include "base/keys.hpp"
 #include "runtime/plan/plan.hpp"
 #include "runtime/results/result.hpp"
 

@@ -8,9 +8,9 @@
 #include <cmath>
 #include <span>
 
+#include "base/keys.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/plan/keys.hpp"
 
 namespace tspec {
 namespace {

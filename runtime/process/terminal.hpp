@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/descriptor.hpp"
-#include "runtime/plan/keys.hpp"
+#include "base/keys.hpp"
 
 namespace tspec {
 

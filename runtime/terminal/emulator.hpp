@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/plan/keys.hpp"
+#include "base/keys.hpp"
 #include "runtime/results/screen.hpp"
 
 struct VTerm;

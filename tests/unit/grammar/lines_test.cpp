@@ -53,7 +53,7 @@ TEST(Lines, MakeBlocksAndContinueDirectives) {
       {"NAME a\n\n  b", "bad-indentation@3"},
       {"run a", "unknown-directive@1"},
       {"RUN", "bad-argument@1"},
-      {"TTY yes", "bad-argument@1"},
+      {"TIMEOUT_OK yes", "bad-argument@1"},
       {"NAME= \"a\"", "bad-argument@1"},
       {"NAME a\rRUN b", "not-text@1"},
       {"\nNAME \xff", "not-text@2"},

@@ -1,14 +1,24 @@
-#include "runtime/plan/keys.hpp"
+#include "base/keys.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <csignal>
 
 #include "base/linux/system.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/plan/quantity.hpp"
 
 namespace tspec {
+namespace {
+
+// 0 for anything but a number.
+int number_in(std::string_view digits) {
+  int number = 0;
+  const char* end = std::to_address(digits.end());
+  return std::from_chars(std::to_address(digits.begin()), end, number).ptr == end ? number : 0;
+}
+
+}  // namespace
 
 std::optional<Key> parse_key(std::string_view name) {
   Key key;
@@ -16,7 +26,7 @@ std::optional<Key> parse_key(std::string_view name) {
        name.remove_prefix(2))
     (name[0] == 'C' ? key.has_control : name[0] == 'M' ? key.has_meta : key.has_shift) = true;
   const auto* named = std::ranges::find(kNamedKeys, name);
-  const auto number = name.starts_with('F') ? parse_int(name.substr(1)) : std::nullopt;
+  const int number = name.starts_with('F') ? number_in(name.substr(1)) : 0;
   if (named != kNamedKeys.end()) {
     key.named = named - kNamedKeys.begin();
     // An xterm has no codes for these.
@@ -24,7 +34,7 @@ std::optional<Key> parse_key(std::string_view name) {
     if (is_control_character && (key.has_control || (key.has_shift && name != "Tab")))
       return std::nullopt;
   } else if (number >= 1 && number <= 12) {
-    key.function = static_cast<int>(*number);
+    key.function = number;
   } else {
     key.character = name == "Space" ? " " : name;
     if (count_characters(key.character) != 1 || key.has_shift) return std::nullopt;
@@ -52,10 +62,10 @@ std::optional<int> parse_signal(std::string_view name) {
 }
 
 std::optional<ScreenSize> parse_screen_size(std::string_view text) {
-  const auto sides = mapped(split(text, "x"), parse_int);
-  const auto is_allowed = [](const auto& side) { return side >= 2 && side <= 1000; };
+  const auto sides = mapped(split(text, "x"), number_in);
+  const auto is_allowed = [](int side) { return side >= 2 && side <= 1000; };
   if (sides.size() != 2 || !std::ranges::all_of(sides, is_allowed)) return std::nullopt;
-  return ScreenSize{static_cast<int>(*sides[0]), static_cast<int>(*sides[1])};
+  return ScreenSize{sides[0], sides[1]};
 }
 
 }  // namespace tspec
