@@ -100,4 +100,13 @@ std::size_t count_characters(std::string_view text) {
   return text.size() - std::count_if(text.begin(), text.end(), continues_character);
 }
 
+bool names_terminal_control(std::string_view source) {
+  const auto has_any = [](std::string_view text, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+  };
+  return has_any(replace_all(source, R"(\\)", ""), {R"(\e)", R"(\a)", R"(\r)"}) ||
+         has_any(source, {"\x1b", R"(\x1b)", R"(\x1B)", R"(\x1f)", R"(\x1F)", R"(\033)", R"(\u001)",
+                          R"(\x07)", R"(\x08)", R"(\x0d)", R"(\x0D)"});
+}
+
 }  // namespace tspec

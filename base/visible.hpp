@@ -32,6 +32,9 @@ std::string_view last_bytes(std::string_view text, std::size_t limit);
 // first_bytes, with "..." after it if anything was cut.
 std::string clipped(std::string_view text, std::size_t limit);
 
+// Whether a regex or a string in quotes spells out Escape, a bell, a backspace or a return.
+bool names_terminal_control(std::string_view source);
+
 inline bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 std::size_t count_characters(std::string_view text);
 

@@ -98,6 +98,10 @@ Node ExpressionChecker::reference(const Routine& routine, Span span) {
   const Formula& formula = routine.formula;
   // A constant stays one, so that a regex or a path made of it can be checked now.
   if (routine.body.is_constant()) return constant(formula.type, routine.constants[0]);
+  if (formula.needs & kNeedsScreen) {
+    return reject(Code::BadArgument, span, "a name cannot keep an earlier screen",
+                  "read the screen in the ASSERT itself, or keep a part in a named group of WAIT");
+  }
   depend(formula.stage, formula.needs, span);
   routine_.formula.draws = std::max(routine_.formula.draws, formula.draws);
   routine_.uses.push_back(&routine);

@@ -90,6 +90,32 @@ void Lowering::require_terminal(const Step& step) {
                       : "add TTY");
 }
 
+// Refuses checks that seem to say what they cannot.
+void Lowering::check_final_checks(const Directive& command, const Layers& own,
+                                  const Step* last_step) {
+  for (const Layer* layer : own.all()) {
+    for (const Directive* check : layer->directives) {
+      const bool is_check = check->is(ASSERT) ||
+                            (check->spec->name.starts_with("EXPECT") && !check->is(EXPECT_STYLE));
+      if (!is_check || (layer == &own.own() && dialogue_step(*check, own))) continue;
+      if (check->is(ASSERT) && layers_.flag(TTY) &&
+          (needs_of(*check_step(*check)) & kNeedsOutput) &&
+          names_terminal_control(check->span.text())) {
+        context_.report(Code::BadArgument, check->span,
+                        "after a dialogue, `output` has no escape sequences or control characters",
+                        "forbid them with EXPECT_NONE, or look at the screen with cell()");
+      }
+      if (layer == &own.own() && last_step && check->span.begin > command.span.begin &&
+          check->span.begin < last_step->span.begin) {
+        context_.diagnostics.add({Code::MisplacedDirective, check->span,
+                                  "this is judged only once the command has ended",
+                                  "move it below the last step; WAIT waits for output",
+                                  last_step->span, "the last step"});
+      }
+    }
+  }
+}
+
 std::vector<const Step*> Lowering::lower_dialogue(const Directive& command, const Layers& own) {
   std::vector<const Step*> steps;
   bool reads_screen = false;
@@ -107,6 +133,7 @@ std::vector<const Step*> Lowering::lower_dialogue(const Directive& command, cons
     }
   }
   if (steps.empty() && !reads_screen) return steps;
+  check_final_checks(command, own, steps.empty() ? nullptr : steps.back());
   if (const Directive* input = own.nearest(STDIN); input && !input->text.empty())
     context_.report(Code::ConflictingDirectives, input->span, "a dialogue has no `STDIN`",
                     "give the input with SEND and PRESS");

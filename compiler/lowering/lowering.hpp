@@ -111,6 +111,7 @@ class Lowering {
 
   // lower_dialogues.cpp
   // Gives the steps that go between the command's start and its end.
+  void check_final_checks(const Directive& command, const Layers& own, const Step* last_step);
   std::vector<const Step*> lower_dialogue(const Directive& command, const Layers& own);
   const Step* dialogue_step(const Directive& directive, const Layers& own);
   void fill_keys(op::Words& step, const Directive& directive);

@@ -14,8 +14,7 @@ using namespace std::chrono_literals;
 // Under --update, a screen that has not changed for so long is the one to store.
 constexpr auto kQuietForUpdate = 1s;
 
-std::string screen_text(const terminal::Emulator& screen) {
-  std::vector<std::string> lines = screen.lines();
+std::string screen_text(std::vector<std::string> lines) {
   while (!lines.empty() && lines.back().empty()) lines.pop_back();
   return join(lines, "", [](const std::string& line) { return line + "\n"; });
 }
@@ -99,6 +98,10 @@ class Turn {
   }
 
   bool has_settled() { return has_ended() ? !io.has_work() : io.has_settled(start); }
+  bool has_drawn_answer() {
+    io.screen();
+    return has_ended() ? !io.has_work() : io.has_answered(start);
+  }
 
  private:
   static LiveCommand& command_of(Execution& execution) { return *execution.commands.running; }
@@ -118,6 +121,24 @@ std::vector<std::string_view> in_keystrokes(std::string_view text) {
     text.remove_prefix(parts.back().size());
   }
   return parts;
+}
+
+// One at a time, so that a line that is never read is noticed.
+std::vector<std::string_view> in_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+// Whether more text on the same line could make the match longer, or undo it.
+bool could_change(const Regex& regex, std::string_view text, const RegexMatch& match) {
+  return match.end == text.size() && std::ranges::any_of(std::string_view("0a ."), [&](char next) {
+           const auto longer = regex.search(std::string(text) + next, match.begin);
+           return !longer || longer->groups != match.groups;
+         });
 }
 
 void require_open_input(const Execution& execution) {
@@ -148,8 +169,11 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
     const bool is_open_ended = match && match->end == text.size() && !text.ends_with('\n');
     if (is_open_ended && !turn.has_settled()) return false;
     if (is_open_ended) search();
-    if (match || !turn.io.is_full_screen() || !turn.has_settled()) return match.has_value();
-    screen = screen_text(*turn.io.emulator());
+    if (match && !turn.has_ended() && is_open_ended && !turn.io.awaits_input(turn.start) &&
+        could_change(regex, text, *match))
+      return false;
+    if (match || !turn.io.is_full_screen() || !turn.has_drawn_answer()) return match.has_value();
+    screen = screen_text(turn.io.new_rows());
     return (match = regex.search(text = screen)).has_value();
   };
   const auto finds_soon = [&] {
@@ -178,12 +202,11 @@ bool send_text(Execution& execution, const SendTextStep& step) {
   const std::string text = execution.text(step.text);
   terminal::Emulator* terminal = turn.io.emulator();
   if (text.empty()) turn.begin();
-  if (!terminal) return text.empty() || turn.type([&] { return text; });
-  if (!step.is_exact && contains(text, "\n"))
+  if (terminal && !step.is_exact && contains(text, "\n"))
     return turn.type([&] { return terminal->pasted(text); });
-  return std::ranges::all_of(in_keystrokes(text), [&](std::string_view part) {
-    return turn.type([&] { return std::string(part); });
-  });
+  return std::ranges::all_of(
+      terminal ? in_keystrokes(text) : in_lines(text),
+      [&](std::string_view part) { return turn.type([&] { return std::string(part); }); });
 }
 
 bool press_keys(Execution& execution, const PressKeysStep& step) {
@@ -210,6 +233,7 @@ bool send_signal(Execution& execution, const SendSignalStep& step) {
 bool resize(Execution& execution, const ResizeStep& step) {
   Turn turn(execution, step);
   const ScreenSize size = *parse_screen_size(execution.text(step.text));
+  turn.io.screen();
   return turn.act([&] { return turn.has_settled(); }, [&] { turn.io.resize(size); }, size);
 }
 
@@ -221,17 +245,22 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
   std::string judged;
   Clock::time_point changed = Clock::now();
   const auto judge = [&] {
-    std::string screen = screen_text(*turn.io.emulator());
+    std::string screen = screen_text(turn.io.screen().lines());
     if (verdict && screen == judged) return;
     changed = Clock::now();
     verdict = compare_lines(execution, step, step.lines, judged = std::move(screen), scrubs, true);
   };
   const auto is_decided = [&] {
-    if (!turn.has_settled()) return false;
+    if (!turn.has_drawn_answer()) return false;
     judge();
     if (!verdict->mismatch) return !step.lines.empty();
+    // A screen that is written down gets all its time to come.
+    const auto now = Clock::now();
+    const bool is_due = step.lines.empty() || now - turn.start >= execution.settings().timeout;
+    const bool is_quiet = now - changed > std::min<Clock::duration>(
+                                              kQuietForUpdate, execution.settings().timeout / 2);
     return is_updating(execution) &&
-           (turn.has_ended() || (Clock::now() - changed > kQuietForUpdate && turn.io.is_at_rest()));
+           (turn.has_ended() || (is_due && is_quiet && turn.io.is_at_rest()));
   };
   if (turn.await(is_decided))
     return judge_snapshot(execution, step, std::move(*verdict)) ||
@@ -250,7 +279,7 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
   std::optional<std::size_t> judged_at;
   std::exception_ptr fault;
   const auto holds = [&] {
-    if (!turn.has_settled() || judged_at == turn.io.shown_bytes()) return false;
+    if (!turn.has_drawn_answer() || judged_at == turn.io.shown_bytes()) return false;
     judged_at = turn.io.shown_bytes();
     evaluator.forget();
     evaluator.observations.clear();

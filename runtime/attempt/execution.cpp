@@ -111,13 +111,14 @@ ScreenSize Execution::screen_size() const {
 }
 
 const terminal::Emulator& Execution::screen() const {
-  const Interaction* io = !commands.recording ? nullptr
-                          : commands.running  ? &commands.running->interaction()
-                                              : commands.finished->interaction.get();
+  Interaction* io = !commands.recording ? nullptr
+                    : commands.running  ? &commands.running->interaction()
+                                        : commands.finished->interaction.get();
   if (!io || !io->emulator())
     throw EvaluationError("only an ASSERT or a dialogue can read its command's screen");
+  const terminal::Emulator& screen = io->screen();
   if (io->has_work()) throw EvaluationError("the program has drawn more than could be followed");
-  return *io->emulator();
+  return screen;
 }
 
 std::optional<StyledText> Execution::cell(std::int64_t row, std::int64_t column) {

@@ -8,6 +8,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "base/keys.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "base/visible.hpp"
@@ -201,7 +202,8 @@ std::vector<Note> explain_withheld_variables(Execution& execution) {
     const auto mentions = [&](const std::string& word) {
       return has_word(texts, word, is_name_letter);
     };
-    const bool is_distinctive = name.size() >= kShortestName && std::isupper(name[0]);
+    const bool is_distinctive =
+        name.size() >= kShortestName && std::isupper(name[0]) && !parse_signal(name);
     // In quotes, as a program reads it.
     if (!mentions("$" + name) && !mentions("${" + name) &&
         !(is_distinctive &&

@@ -9,6 +9,7 @@
 
 #include "base/linux/spawn.hpp"
 #include "base/strings.hpp"
+#include "runtime/shell/traps.hpp"
 
 namespace tspec {
 namespace {
@@ -53,11 +54,37 @@ void Interaction::skip_echo() {
 }
 
 void Interaction::take_output() {
+  follows_screen_ |= contains(command_.streams[0].text().substr(scanned_[0]), "\x1b");
   for (std::size_t stream = 0; stream < scanned_.size(); ++stream)
     scanned_[stream] += plain_.add(command_.streams[stream].text().substr(scanned_[stream]));
   if (!emulator_ || shown_ == scanned_[0]) return;
   skip_echo();
+  if (follows_screen_) draw();
+}
+
+const terminal::Emulator& Interaction::screen() {
+  if (!std::exchange(follows_screen_, true)) draw();
+  return *emulator_;
+}
+
+std::vector<std::string> Interaction::new_rows() {
+  std::vector<std::string> rows = screen().lines();
+  if (emulator_->shows_alternate_screen() || !rows_before_redraw_) return rows;
+  for (std::string& row : rows) {
+    if (std::ranges::count(*rows_before_redraw_, row) > 0) row.clear();
+  }
+  return rows;
+}
+
+void Interaction::draw() {
+  if (shown_ == scanned_[0]) return;
   const std::string_view output = command_.streams[0].text().substr(0, scanned_[0]);
+  if (!rows_before_redraw_ && plain_.last_jump >= mark_at_input_ &&
+      !emulator_->shows_alternate_screen()) {
+    const std::string_view before = output.substr(0, output.find('\x1b', shown_));
+    shown_ += emulator_->show(before.substr(shown_), Clock::now() + kLongestTurn);
+    rows_before_redraw_ = emulator_->lines();
+  }
   shown_ += emulator_->show(output.substr(shown_), Clock::now() + kLongestTurn);
   is_behind_ =
       terminal::first_token(output.substr(shown_)).kind != terminal::Token::Kind::Incomplete;
@@ -181,7 +208,19 @@ bool Interaction::has_settled(Clock::time_point since) {
   const bool has_reacted = command_.output_size() > output_at_input_;
   return (!seen.has_unread_input &&
           (seen.is_at_rest || (has_reacted && waited > kPatienceWithBusy))) ||
-         waited > std::min<Clock::duration>(kPatienceWithSleeping, timeout_ / 2);
+         is_out_of_patience(since);
+}
+
+bool Interaction::is_out_of_patience(Clock::time_point since) const {
+  return Clock::now() - since > std::min<Clock::duration>(kPatienceWithSleeping, timeout_ / 2);
+}
+
+bool Interaction::awaits_input(Clock::time_point since) {
+  return has_settled(since) && (look_.awaits_input || is_out_of_patience(since));
+}
+
+bool Interaction::has_answered(Clock::time_point since) {
+  return awaits_input(since) || (command_.output_size() > output_at_input_ && has_settled(since));
 }
 
 void Interaction::note_input() {
@@ -189,19 +228,38 @@ void Interaction::note_input() {
   echo_to_skip_ = std::exchange(held_echo_, "");
   output_at_input_ = command_.output_size();
   input_time_ = Clock::now();
+  rows_before_redraw_.reset();
   output_at_look_.reset();
 }
 
 void Interaction::type(std::string_view input) {
-  if (emulator_ && !is_raw()) std::ranges::for_each(split(input, "\r"), require_typable);
   was_unasked_ = !look_.awaits_input && !raises_signal(input);
   if (input == "\x1b") not_before_ = Clock::now() + kPauseAfterEscape;
   note_input();
+  if (emulator_) note_typed(input);
   if (!holds_line() && may_hold(input)) {
     held_line_ = input;
     if (terminal_modes().c_lflag & ECHO) held_echo_ = input;
   } else {
     command_.write(std::exchange(held_line_, "").append(input));
+  }
+}
+
+void Interaction::note_typed(std::string_view input) {
+  const bool is_echoed = (terminal_modes().c_lflag & ECHO) != 0;
+  if (to_type_.empty()) echoes_.add(mark_, input, is_echoed);
+  // A control character is echoed as two.
+  const auto is_control = [](unsigned char c) { return c < ' '; };
+  if (is_echoed)
+    output_at_input_ +=
+        echo_to_skip_.size() + input.size() + std::ranges::count_if(input, is_control);
+  if (is_raw()) return unfinished_line_.clear();
+  for (const char c : input) {
+    if (is_control(c) && c != '\t') {
+      unfinished_line_.clear();
+    } else {
+      require_typable(unfinished_line_ += c);
+    }
   }
 }
 
@@ -235,7 +293,7 @@ void Interaction::signal(int number) {
     const std::vector<std::string> arguments = process.arguments();
     if (!starters.contains(process.parent) || arguments.empty()) continue;
     const bool is_shell = arguments == command_.shell_arguments;
-    const bool has_trap = is_shell && contains(command_.script, "trap ");
+    const bool has_trap = is_shell && bash::traps_signal(command_.script, number);
     if ((is_shell && !has_trap) || arguments[0] == meter_name()) {
       starters.insert(process.pid);
     } else {

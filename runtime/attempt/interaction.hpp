@@ -9,6 +9,7 @@
 
 #include "base/linux/activity.hpp"
 #include "runtime/process/supervisor.hpp"
+#include "runtime/terminal/echoes.hpp"
 #include "runtime/terminal/emulator.hpp"
 #include "runtime/terminal/escapes.hpp"
 
@@ -30,10 +31,14 @@ class Interaction {
   // Lets update() type this, line by line, and then Ctrl-D. Unless `is_exact`, a newline is Enter.
   void type_as_stdin(std::string_view text, bool is_exact);
 
-  // These two become true in the end even for a program that never rests or reads. `since` is when
+  // These four become true in the end even for a program that never rests or reads. `since` is when
   // the caller began to ask.
   bool is_ready_for(std::string_view input, Clock::time_point since);
   bool has_settled(Clock::time_point since);
+  // The same, but a program that sleeps before it answers the latest input has not settled.
+  bool has_answered(Clock::time_point since);
+  // Or that sleeps at all.
+  bool awaits_input(Clock::time_point since);
   bool is_at_rest();
 
   void type(std::string_view input);
@@ -55,10 +60,15 @@ class Interaction {
     return text().substr(mark_ > mark_at_input_ ? mark_ - 1 : mark_);
   }
   bool is_full_screen() const;
-  // Null on pipes.
+  // Null on pipes. Its modes are up to date, but for its text use screen().
   terminal::Emulator* emulator() const { return emulator_.get(); }
-  std::size_t shown_bytes() const { return shown_; }
-  std::size_t shown_bytes_with_echo() const { return shown_ + held_echo_.size(); }
+  // Drawing is slow, so it begins with the first escape sequence or call of this.
+  const terminal::Emulator& screen();
+  // Outside the alternate screen, rows from before the latest input are left empty.
+  std::vector<std::string> new_rows();
+  const terminal::Echoes& echoes() const { return echoes_; }
+  std::size_t shown_bytes() const { return is_behind_ ? shown_ : scanned_[0]; }
+  std::size_t shown_bytes_with_echo() const { return shown_bytes() + held_echo_.size(); }
 
  private:
   struct Look {
@@ -76,6 +86,9 @@ class Interaction {
   std::string_view text() const;
   void skip_echo();
   void take_output();
+  void draw();
+  bool is_out_of_patience(Clock::time_point since) const;
+  void note_typed(std::string_view input);
   void type_next();
   void note_input();
 
@@ -90,7 +103,11 @@ class Interaction {
   std::size_t shown_ = 0;
   std::size_t mark_ = 0;
   std::size_t mark_at_input_ = 0;
-  std::size_t output_at_input_ = 0;
+  std::size_t output_at_input_ = 0;  // with the echo that is due
+  std::optional<std::vector<std::string>> rows_before_redraw_;
+  terminal::Echoes echoes_;
+  std::string unfinished_line_;
+  bool follows_screen_ = false;
   bool is_behind_ = false;
   Look look_;
   mutable std::optional<termios> modes_;       // until the next look or update()

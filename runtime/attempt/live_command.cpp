@@ -74,6 +74,7 @@ void LiveCommand::read_to_end(bool for_screen) {
   if (!for_screen) return;
   const auto has_caught_up = [&] {
     interaction_->update();
+    if (interaction_->emulator()) interaction_->screen();
     return !interaction_->has_work();
   };
   processes_.wait_until(has_caught_up,

@@ -16,7 +16,20 @@ MaybeMismatch expect_never_shown(Execution& execution, Stream stream, std::strin
   MaybeMismatch mismatch = expect_absent(output_of(execution, stream), forbidden, check);
   const DialogueRecording* recording = execution.commands.finished->recording.get();
   if (mismatch || !recording || !recording->first_size) return mismatch;
-  return check({"the screen", recording->all_that_was_shown()});
+  if (names_terminal_control(forbidden))
+    mismatch = check({"the output", replace_all(recording->output, "\r\n", "\n")});
+  return mismatch ? mismatch : check({"the screen", recording->all_that_was_shown()});
+}
+
+// The output, unless `is_found` holds for the echo of a dialogue's input. Then it is the rest.
+Output beyond_echo(const Execution& execution, Stream stream, std::string& storage,
+                   const std::function<bool(Output)>& is_found) {
+  const Output output = output_of(execution, stream);
+  const Interaction* io = execution.commands.finished->interaction.get();
+  if (!io || !io->emulator()) return output;
+  terminal::SplitOutput parts = io->echoes().split(output.text);
+  if (!is_found({"", parts.echo})) return output;
+  return {"the output, apart from the echo of what was typed,", storage = std::move(parts.rest)};
 }
 
 std::string lines_of(Execution& execution, const op::TextCheck& step) {
@@ -67,7 +80,10 @@ bool judge(Execution& execution, const Step& check, MaybeMismatch verdict) {
 
 bool expect_match(Execution& execution, const ExpectMatchStep& step) {
   const Regex regex = execution.regex(step.text);
-  const Output output = output_of(execution, step.stream);
+  std::string storage;
+  const Output output = beyond_echo(execution, step.stream, storage, [&](Output echo) {
+    return regex.search(echo.text).has_value();
+  });
   const auto match = regex.search(output.text);
   if (!match) {
     return judge(execution, step,
@@ -88,8 +104,11 @@ bool expect_no_match(Execution& execution, const ExpectNoMatchStep& step) {
 }
 
 bool expect_lines(Execution& execution, const ExpectLinesStep& step) {
-  return judge(execution, step,
-               tspec::expect_lines(output_of(execution, step.stream), lines_of(execution, step)));
+  const std::string lines = lines_of(execution, step);
+  std::string storage;
+  const Output output = beyond_echo(execution, step.stream, storage,
+                                    [&](Output echo) { return !tspec::expect_lines(echo, lines); });
+  return judge(execution, step, tspec::expect_lines(output, lines));
 }
 
 bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {

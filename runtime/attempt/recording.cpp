@@ -8,6 +8,7 @@
 #include "base/visible.hpp"
 #include "runtime/process/capture.hpp"
 #include "runtime/terminal/emulator.hpp"
+#include "runtime/terminal/escapes.hpp"
 
 namespace tspec {
 namespace {
@@ -63,6 +64,12 @@ std::string DialogueRecording::all_that_was_shown() const {
           join(lines, "", [](const std::string& line) { return line.empty() ? "" : line + "\n"; });
     earlier = std::move(lines);
   };
+  std::string_view rest = output;
+  for (terminal::Token token;
+       (token = terminal::first_token(rest)).kind != terminal::Token::Kind::Incomplete;
+       rest.remove_prefix(token.bytes.size())) {
+    if (token.kind == terminal::Token::Kind::String) text.append(token.bytes.substr(2)) += '\n';
+  }
   if (replay(*this, 10s, add)) return text;
   throw std::runtime_error("the program has drawn too much for its screens to be searched");
 }

@@ -21,7 +21,8 @@ struct DialogueRecording {
   std::vector<Moment> moments;
   std::string output;  // of a terminal, once the command has ended
 
-  // Each line that was on the screen at any step. Throws std::runtime_error if that takes too long.
+  // Each window title, and each line that was on the screen at any step. Throws std::runtime_error
+  // if that takes too long.
   std::string all_that_was_shown() const;
   // Adds the steps so far and the last screen as logs, and the last few screens as pictures.
   void describe_in(AttemptResult& result) const;
