@@ -146,6 +146,7 @@ class Lowering {
 
   // validate.cpp
   void validate();
+  void refuse_for_foreign_shell(const Step& step, const Step& shell);
   void refuse_lost_effect(const Step& step, const Template& command);
   void validate_needs(const Step& step, const Formula& formula);
 

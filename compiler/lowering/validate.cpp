@@ -43,6 +43,24 @@ const Template* preparing_command(const Step& step, bool is_last_run) {
 
 }  // namespace
 
+void Lowering::refuse_for_foreign_shell(const Step& step, const Step& shell) {
+  if (const Formula* value = first_quoted_value(step)) {
+    context_.diagnostics.add({Code::UnsafeValue, value->span,
+                              "a value cannot be kept as data in this shell", "pass it through ENV",
+                              shell.span, "it does not quote like sh"});
+  }
+  if (is<SourceStep>(&step)) {
+    context_.diagnostics.add({Code::ConflictingDirectives, step.span,
+                              "this shell cannot load a SOURCE", "load it in the command",
+                              shell.span, "it is not like sh"});
+  }
+  if (is<TranscriptStep>(&step)) {
+    context_.diagnostics.add({Code::ConflictingDirectives, step.span,
+                              "this shell cannot run a transcript", "name one that is like sh",
+                              shell.span, "it is not"});
+  }
+}
+
 void Lowering::validate() {
   const auto& steps = procedure_.steps;
   const auto commands = static_cast<int>(std::ranges::count_if(steps, starts_command));
@@ -70,21 +88,7 @@ void Lowering::validate() {
     } else {
       for_each_formula(*step, visit);
     }
-    if (const Formula* value = is_foreign_shell ? first_quoted_value(*step) : nullptr) {
-      context_.diagnostics.add({Code::UnsafeValue, value->span,
-                                "a value cannot be kept as data in this shell",
-                                "pass it through ENV", shell->span, "it does not quote like sh"});
-    }
-    if (is_foreign_shell && is<SourceStep>(step)) {
-      context_.diagnostics.add({Code::ConflictingDirectives, step->span,
-                                "this shell cannot load a SOURCE", "load it in the command",
-                                shell->span, "it is not like sh"});
-    }
-    if (is_foreign_shell && is<TranscriptStep>(step)) {
-      context_.diagnostics.add({Code::ConflictingDirectives, step->span,
-                                "this shell cannot run a transcript", "name one that is like sh",
-                                shell->span, "it is not"});
-    }
+    if (is_foreign_shell) refuse_for_foreign_shell(*step, *shell);
     const bool is_of_transcript =
         has_transcript() && is<SplitStreamsStep>(step) && commands_run == 0;
     const bool reads_its_streams =

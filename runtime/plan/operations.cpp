@@ -10,14 +10,13 @@ template <typename Value>
 void visit_fields(const Value& value, const std::function<void(Field)>& visit) {
   if constexpr (std::is_same_v<Value, Template>) {
     visit(&value);
-  } else if constexpr (std::is_integral_v<Value>) {
+  } else if constexpr (std::is_integral_v<Value> ||
+                       (std::is_enum_v<Value> && !std::is_same_v<Value, Stream>)) {
     visit(static_cast<std::int64_t>(value));
   } else if constexpr (std::is_same_v<Value, Span> || std::is_same_v<Value, op::Written>) {
     return;
   } else if constexpr (std::is_convertible_v<Value, Field>) {
     visit(value);
-  } else if constexpr (std::is_enum_v<Value>) {
-    visit(static_cast<std::int64_t>(value));
   } else if constexpr (std::ranges::range<Value>) {
     visit(std::ssize(value));
     for (const auto& item : value) visit_fields(item, visit);

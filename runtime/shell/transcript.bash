@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154  # strict.bash has the other users of these variables.
+# shellcheck disable=SC2128,SC2178  # some are arrays only so that `set -a` cannot export them.
 # Loaded after strict.bash for a transcript, where a failure ends the command and not the shell.
 # Arguments: the FIFO on which tspec names each file of commands, that of the output, and the format of
 # the marker that follows each command's output.

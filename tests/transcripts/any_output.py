@@ -15,7 +15,8 @@ from runs import verdicts
 
 CASES = 100
 PIECES = [b"a", b"b", b"\n", b"\n", b"\n", b"\n", b" ", b"  ", b"\t", b"\r", b"\\", b"\\x41", b"*",
-          b"$", b"$ ", b">", b"> ", b"#", b"[1]", b"[0]", b"...", b"... (none: a)", b" (?)", b" (re)",
+          b"$", b"$ ", b">", b"> ", b"#", b"[1]", b"[0]", b"...", b"... (none: a)", b" (?)",
+          b" (re)",
           b" (glob)", b" (esc)", b"(esc)", b" (no-eol)", b" (*)", b" (equal)", b"```", b"~~~", b"{",
           b"{{", b"{{TMP}}", b"}}", b"\xff", b"\0", b"\x1b", b"\xc3\xa9", b"\xef\xbb\xbf", b"RUN",
           b"\xe2\x80\xae", b"NAME x"]
@@ -26,7 +27,8 @@ KINDS = {
     "tabs.tspec": ("NAME t\r\nTRANSCRIPT\r\n\t$ {command}", b"\t"),
     "like.tspec": ("NAME t\nRUN {command} || true\nEXPECT_LIKE old\n", b"  "),
     "unordered.tspec": ("NAME t\nRUN {command} || true\nEXPECT_UNORDERED\n  old\n", b"  "),
-    "tree.tspec": ("NAME t\nRUN {{ {command} || true; }} >file\nEXPECT_TREE . {name}.golden\n", b""),
+    "tree.tspec": ("NAME t\nRUN {{ {command} || true; }} >file\nEXPECT_TREE . {name}.golden\n",
+                   b""),
     "page.md": ("```console\n$ {command}\n\n$ true\n```\n", b""),
     "quoted.md": ("> - ~~~console\n>   $ {command}\n>   ~~~\n", b">   "),
     "scrut.md": ("```scrut\n$ {command}\n```\n", b""),
