@@ -185,8 +185,11 @@ Invocation parse_command_line(std::vector<std::string> words) {
     words.emplace_back("--help");
   }
   refuse_stray_values(words);
-  // Its value is optional, so it must not take the path after it for one.
+  // Their values are optional, so they must not take the path after them for one.
   std::ranges::replace(words, "--changed", "--changed=" + std::string(kDefaultBranch));
+  std::ranges::replace(words, "--shuffle", "--shuffle=" + std::string(kRandomSeed));
+  if (std::ranges::count(words, "--shuffle=") > 0)
+    throw UserError("--shuffle= names no seed; is a variable unset?");
   if (std::ranges::count(words, "--changed=") > 0)
     throw UserError("--changed= names no commit; is a variable unset?");
 

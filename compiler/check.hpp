@@ -30,6 +30,8 @@ struct CheckRequest {
   std::map<std::string, std::string, std::less<>> settings;  // --set
   std::int64_t now = 0;                 // Unix time, for warnings about FLAKY expiry
   bool creates_expected_files = false;  // --update
+  bool caches_all = false;              // --cache
+  bool observes_all = false;            // even what is never cached
 };
 
 // The program is fit to run only if no error was reported.

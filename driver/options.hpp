@@ -19,10 +19,15 @@ struct InputOptions {
   std::vector<std::string> settings;  // NAME=TEXT
   std::vector<std::string> matrix;    // NAME=VALUE
   bool creates_expected_files = false;
+  bool caches_all = false;
+  bool observes_all = false;
 };
 
 // The value of --changed when it is given without a ref.
 inline constexpr std::string_view kDefaultBranch = ":default";
+
+// The value of --shuffle when it is given without a seed.
+inline constexpr std::string_view kRandomSeed = ":random";
 
 enum class FlakyTests { Run, Skip, Only };
 
@@ -33,7 +38,9 @@ struct SelectionOptions {
   std::optional<std::string> affected_by;
   bool last_failed = false;
   FlakyTests flaky = FlakyTests::Run;
-  bool is_for_shards = false;  // other machines must compute the same selection
+  bool leaves_cached_to_cache = false;  // so a change selects all tests with CACHE
+  std::optional<std::string> shuffle;   // the seed
+  bool is_for_shards = false;           // other machines must compute the same selection
 
   bool is_by_change() const { return changed || !affected.empty() || affected_by; }
   std::string flaky_word() const { return flaky == FlakyTests::Skip ? "skip" : "only"; }

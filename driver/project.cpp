@@ -207,7 +207,9 @@ CheckRequest request_in_working_folder(const InputOptions& options) {
                        .working_folder = here,
                        .modules = options.modules,
                        .now = std::time(nullptr),
-                       .creates_expected_files = options.creates_expected_files};
+                       .creates_expected_files = options.creates_expected_files,
+                       .caches_all = options.caches_all,
+                       .observes_all = options.observes_all};
   for (const std::string& setting : options.settings) {
     auto [name, text] = split_assignment(setting, "--set");
     if (is_reserved(name))

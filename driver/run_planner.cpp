@@ -10,6 +10,7 @@
 #include "base/files.hpp"
 #include "base/ranges.hpp"
 #include "base/visible.hpp"
+#include "driver/run/caching.hpp"
 #include "tools/history/failure_notes.hpp"
 
 namespace tspec {
@@ -89,10 +90,13 @@ std::vector<const Test*> RunPlanner::select() {
   reasons_ = affected_suites(options_, workspace_);
   if (reasons_) {
     const std::size_t all = tests.size();
-    std::erase_if(tests,
-                  [&](const Test* test) { return !reasons_->contains(test->identity.suite_file); });
-    workspace_.notices().note("the change affects " + std::to_string(tests.size()) + " of " +
-                              counted(all, "test"));
+    std::erase_if(tests, [&](const Test* test) {
+      return !reasons_->contains(test->identity.suite_file) &&
+             !(options_.leaves_cached_to_cache && is_cacheable(test));
+    });
+    if (!options_.leaves_cached_to_cache || std::ranges::none_of(tests, is_cacheable))
+      workspace_.notices().note("the change affects " + std::to_string(tests.size()) + " of " +
+                                counted(all, "test"));
   }
   if (!options_.last_failed || tests.empty()) return tests;
   if (!uses_history_)

@@ -15,6 +15,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/linux/observed_calls.hpp"
 #include "base/strings.hpp"
 
 namespace tspec {
@@ -139,7 +140,7 @@ void ActivityProbe::add_process(pid_t process) {
 void ActivityProbe::add_thread(pid_t process, const std::string& thread) {
   ++threads_;
   const auto call = contents(thread + "/syscall");
-  if (call && call->starts_with("running")) {
+  if (call && (call->starts_with("running") || may_be_held(*call))) {
     activity_.is_at_rest = false;
   } else if (call && std::ranges::any_of(descriptors_awaited(process, *call),
                                          [&](int fd) { return is_input(thread, fd); })) {

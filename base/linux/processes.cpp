@@ -15,6 +15,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include "base/files.hpp"
+#include "base/linux/observed_calls.hpp"
 #include "base/log.hpp"
 #include "base/strings.hpp"
 
@@ -34,6 +35,9 @@ std::optional<ProcessInfo> inspect(pid_t pid) {
   ProcessInfo info{.pid = pid, .name = stat.substr(open + 1, close - open - 1)};
   std::istringstream(stat.substr(close + 1)) >> info.state >> info.parent >> info.group >>
       info.session;
+  if (info.state == 'S' && is_observed() &&
+      may_be_held(read_proc(fmt::format("/proc/{}/syscall", pid))))
+    info.state = 'R';
   return info;
 }
 

@@ -6,6 +6,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/stream.hpp"
 #include "compiler/expand/resolve.hpp"
+#include "driver/run/caching.hpp"
 #include "driver/run_planner.hpp"
 #include "driver/shard.hpp"
 #include "driver/unused_files.hpp"
@@ -47,21 +48,30 @@ int list(const ListOptions& options) {
   if (options.shard.is_shadow && !is_shard) throw UserError(kShadowWithoutShard);
   auto& workspace = until_exit<Workspace>(options.inputs, notices(), Workspace::Warnings::Hide);
   RunPlanner planner(options.selection, workspace);
-  const bool needs_code =
-      options.hash || options.verbose || options.selection.flaky != FlakyTests::Run || is_shard;
+  const bool needs_code = options.hash || options.verbose || options.why ||
+                          options.selection.flaky != FlakyTests::Run || is_shard;
   Plan plan = needs_code ? workspace.compile(planner.select()) : Plan{planner.select()};
   // Tests that a run would skip have their place in its shards.
   planner.narrow_by_annotation(plan, !is_shard);
   narrow_to_shard(options.shard, std::nullopt, workspace, plan);
-  if (options.why && !planner.reasons())
-    throw UserError("--why explains --changed, --affected or --affected-by; give one");
+  std::map<const Test*, std::optional<std::string>> stale;
+  if (options.why && !planner.reasons()) {
+    stale = reasons_to_run(workspace, plan);
+    if (stale.empty())
+      throw UserError("--why explains --changed, --affected, --affected-by or --cache; give one");
+  }
+  const auto why = [&](const Test* test) -> std::string {
+    if (planner.reasons())
+      return "because " + planner.reasons()->at(test->identity.suite_file).text;
+    if (!stale.contains(test)) return "because it has no CACHE";
+    return stale.at(test) ? "because " + *stale.at(test)
+                          : "cached: nothing that it used has changed";
+  };
   std::string lines;
   for (const Test* test : plan.tests) {
     if (options.hash) lines += hash_of(*test, workspace.world(), plan.code) + " ";
     lines += visible_line(test->identity.id) + "\n";
-    if (options.why)
-      lines +=
-          "  because " + visible_line(planner.reasons()->at(test->identity.suite_file).text) + "\n";
+    if (options.why) lines += "  " + visible_line(why(test)) + "\n";
     if (options.verbose) lines += details(test->identity, *test->traits, workspace.policy());
   }
   standard_output().write(lines);
@@ -93,7 +103,8 @@ void add_list(Subcommand top) {
   add_shard(command, options.shard, options.selection);
   command.flag("-v,--verbose", options.verbose,
                "Add each test's place, and what keeps it from counting");
-  command.flag("--why", options.why, "Say which changed file selects each test");
+  command.flag("--why", options.why, "Say which change selects each test, or makes it run again");
+  command.flag("--cache", options.inputs.caches_all, "As if every suite said CACHE");
   command.flag("--hash", options.hash, "Put the hash of what it runs before each id");
   command.action([&] { return list(options); });
 }

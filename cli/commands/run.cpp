@@ -49,6 +49,7 @@ int watch(RunArguments arguments) {
   Watcher watcher(arguments.request.inputs, arguments.request.reports);
   catch_interrupts(false);
   SelectionOptions& next = arguments.request.selection;
+  next.leaves_cached_to_cache = !arguments.request.no_cache;
   Watcher::Files written_last_time;
   while (interrupting_signal() == 0) {
     bool has_run = true;
@@ -117,8 +118,8 @@ RunArguments& add_run_options(Subcommand& command) {
 void add_cluster(Subcommand& run, ClusterOptions& cluster, const ShardOptions& shard) {
   run.heading("Shards");
   Option on = run.option("--on", cluster.on, "", "Run on a cluster").among({"slurm"});
-  for (const char* local :
-       {"--shard", "--watch", "--update", "--review", "--update-slo", "--no-capture", "--replay"})
+  for (const char* local : {"--shard", "--watch", "--update", "--review", "--update-slo",
+                            "--no-capture", "--replay", "--shuffle", "--busy"})
     on.excludes(local);
   run.option("--shards", cluster.shards, "N", "Tasks on the cluster (default: by the TARGET)")
       .between(1, kMostRepeats);
@@ -147,6 +148,11 @@ void add_run(Subcommand top) {
            "Fail the run if a test passes only on a retry");
   run.flag("--watch", watches, "Rerun what each saved file affects");
   run.flag("--no-history", request.no_history, "Neither read nor write the history");
+  run.option("--shuffle", request.selection.shuffle, "[=SEED]",
+             "Start the tests in a random order");
+  run.option("--busy", request.busy_loops, "N", "Keep this many busy loops running meanwhile")
+      .between(1, kMostJobs);
+  run.flag("--cache", request.inputs.caches_all, "Reuse passes as if every suite said CACHE");
   run.flag("--no-cache", request.no_cache, "Neither reuse nor store passes");
   run.flag("--update", request.update, "Rewrite snapshots that no longer match");
   run.flag("--review", reviews, "The same, but show each change and ask");

@@ -1,4 +1,4 @@
-// IMAGE, INPUTS and FINGERPRINT.
+// IMAGE, CACHE, INPUTS and FINGERPRINT.
 #include "compiler/lowering/lowering.hpp"
 
 namespace tspec {
@@ -20,7 +20,10 @@ void Lowering::lower_images() {
 
 // A property is there to search on, so its pass is never reused.
 void Lowering::lower_reuse() {
-  if (!layers_.nearest(INPUTS) || is_property()) return;
+  const bool is_cached = layers_.nearest(CACHE)
+                             ? layers_.flag(CACHE) != nullptr
+                             : layers_.nearest(INPUTS) || context_.request.caches_all;
+  if (!context_.request.observes_all && (!is_cached || is_property())) return;
   for (const Directive* directive : layers_.each(INPUTS))
     emit<InputsStep>(directive, [&](InputsStep& step) { step.words = words_of(*directive); });
   for (const Directive* directive : layers_.each(FINGERPRINT))

@@ -42,6 +42,7 @@ std::vector<std::string> arguments_for_tasks(const RunRequest& request,
         {"--flaky=skip", request.selection.flaky == FlakyTests::Skip},
         {"--keep-tmp", request.keep_tmp},
         {"--no-build", request.no_build},
+        {"--cache", request.inputs.caches_all},
         {"--no-cache", request.no_cache},
         {"--report-output", request.report_output || request.verbose}}) {
     if (is_set) words.emplace_back(name);

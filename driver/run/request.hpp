@@ -30,6 +30,7 @@ struct RunRequest {
 
   std::size_t jobs = 0;  // 0 is the usable cores
   std::size_t repeat = 0;
+  std::size_t busy_loops = 0;
   bool verbose = false;
   bool report_output = false;
   bool fail_fast = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/linux/cpu_load.hpp"
 #include "base/linux/system.hpp"
 #include "compiler/expand/resolve.hpp"
 #include "driver/rerun_command.hpp"
@@ -13,6 +14,7 @@
 #include "driver/run/updates.hpp"
 #include "driver/shard.hpp"
 #include "runtime/scheduling/interrupts.hpp"
+#include "tools/selection/shuffle.hpp"
 
 namespace tspec {
 namespace {
@@ -29,6 +31,12 @@ RunRequest completed(RunRequest request) {
 bool may_reuse_passes(const RunRequest& request) {
   return !request.no_cache && !request.no_build && !request.no_capture && !request.update &&
          !request.update_slo && request.repeat == 0;
+}
+
+void shuffle(std::string seed, Plan& plan, Notices& notices) {
+  if (seed == kRandomSeed) seed = std::to_string(random_seed() % 1'000'000);
+  notices.note("the order is that of --shuffle=" + shell_word(seed));
+  plan.tests = shuffled(std::move(plan.tests), seed);
 }
 
 void require_one_command(const Plan& plan) {
@@ -76,11 +84,13 @@ Run::Run(RunRequest request, Notices& notices, int screen)
   if (task) planner_.know(join_tasks(*task, options_.attempt));
   planner_.narrow_by_annotation(plan_);
   shard_ = narrow_to_shard(request_.shard, request_.reports.json, workspace_, plan_);
+  if (request_.selection.shuffle) shuffle(*request_.selection.shuffle, plan_, notices);
   if (request_.opens_shell) {
     require_one_command(plan_);
   } else if (!fuzzes && !request_.cluster.on) {
     options_.treatments = planner_.treatments(plan_, request_.fail_on_flaky, request_.repeat);
-    if (options_.jobs > 1) options_.expected_seconds = planner_.expected_seconds(plan_);
+    if (options_.jobs > 1 && !request_.selection.shuffle)
+      options_.expected_seconds = planner_.expected_seconds(plan_);
   }
   pin_images(plan_, options_.attempt);
   if (may_reuse_passes(request_)) open_cache(workspace_, plan_, options_);
@@ -96,6 +106,9 @@ std::unique_ptr<Executor> Run::choose_executor() {
 RunResult Run::execute(Observer& observer) {
   catch_interrupts(options_.attempt.is_interactive);
   UpdatingObserver updating(observer, workspace_, request_.reviewer);
+  PassKeeper keeper;
+  options_.footprints = &keeper;
+  const CpuLoad load(request_.busy_loops);
   RunResult run = choose_executor()->run(plan_, options_, updating);
   run.shard = shard_;
   run.metadata = {{"version", TSPEC_VERSION}, {"profile", options_.attempt.search.name}};
@@ -103,7 +116,7 @@ RunResult Run::execute(Observer& observer) {
   // On a cluster, each task has done this for its own tests.
   if (!request_.cluster.on) {
     updating.apply_updates(run, options_.treatments);
-    remember_passes(workspace_, run);
+    remember_passes(workspace_, plan_, run, keeper);
     const bool shows_hashes = request_.reports.json || request_.reports.junit;
     for (std::size_t i = 0; shows_hashes && i < plan_.tests.size(); ++i)
       run.tests[i].hash = hash_of(*plan_.tests[i], workspace_.world(), plan_.code);

@@ -1,1 +1,2 @@
-tspec_library(tspec_attempt USES tspec_process tspec_terminal tspec_values HIDES tspec_matching cereal::cereal)
+tspec_library(tspec_attempt USES tspec_process tspec_terminal tspec_values
+  HIDES tspec_matching tspec_observing cereal::cereal)

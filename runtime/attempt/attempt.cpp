@@ -25,6 +25,15 @@ Attempt::Attempt(const WorkerContext& context, const Test& tested,
     settings.mocks = find_steps<MockStep>(search->example->steps);
 }
 
+// After an exception, the fork must not go on as a second worker.
+Attempt::~Attempt() {
+  if (to_observer) _exit(1);
+}
+
+bool Attempt::has_objectives() const {
+  return std::ranges::any_of(test.procedure->steps, is<JudgeSloStep>);
+}
+
 const std::string& Attempt::home() {
   if (home_.empty()) home_ = worker.folders.home.lend(worker.scratch);
   return home_;
@@ -53,7 +62,7 @@ std::optional<ToWorker> Attempt::ask(const FromWorker& question,
   return answer;
 }
 
-ExecutionResult Attempt::conclude(Execution& execution) {
+void Attempt::judge(Execution& execution) {
   ExecutionResult& result = execution.result;
   if (execution.is_passing() && !result.has_run) {
     execution.fail(Status::Error,
@@ -69,11 +78,23 @@ ExecutionResult Attempt::conclude(Execution& execution) {
     std::ranges::move(explain_withheld_variables(execution),
                       std::back_inserter(result.findings.front().notes));
   }
-  remove_folders(execution);
-  if (is_failure(result.status) || worker.options.keeps_passing_logs) {
+}
+
+ExecutionResult Attempt::conclude(Execution& execution) {
+  ExecutionResult& result = execution.result;
+  const auto add_logs = [&] {
     std::ranges::move(execution.helper_logs(), std::back_inserter(result.logs));
-  } else {
+  };
+  if (!is_judged) judge(execution);
+  if (to_observer) {
+    add_logs();
+    steps::report_to_observer(execution);
+  }
+  remove_folders(execution);
+  if (!is_failure(result.status) && !worker.options.keeps_passing_logs) {
     result.logs.clear();
+  } else if (!is_judged) {
+    add_logs();
   }
   result.seconds = std::chrono::duration<double>(Clock::now() - started_).count();
   return std::move(result);
@@ -94,7 +115,7 @@ void Attempt::remove_folders(Execution& execution) {
     if (!settings.mocks.empty() && access(mock_folder().c_str(), F_OK) == 0)
       remove_tree(mock_folder());
     // A service may still write to a folder that it was told of.
-    const bool may_reuse = services.empty() && !keeps_failed;
+    const bool may_reuse = !find_step<NeedStep>(test.procedure->steps) && !keeps_failed;
     worker.folders.tmp.take_back(folder_, may_reuse);
     if (!home_.empty()) worker.folders.home.take_back(home_, may_reuse);
   } catch (const std::system_error& error) {

@@ -15,6 +15,7 @@ class Attempt {
   Attempt(const WorkerContext& context, const Test& tested,
           const std::vector<Measurement>& earlier);
   Attempt(const Attempt&) = delete;
+  ~Attempt();
 
   const WorkerContext& worker;
   const Test& test;
@@ -28,6 +29,10 @@ class Attempt {
   std::map<const Step*, Command*> subjects;  // running SUBJECT processes
   bool lacks_program = false;                // a command was not found, which is no known bug
   bool calls_in_place = false;  // this process is a disposable fork, and calls NATIVE directly
+  bool may_be_observed = true;
+  std::unique_ptr<ResultChannel> to_observer;  // in the fork that is observed
+  bool is_judged = false;                      // by that fork
+  bool was_disturbed = false;                  // observing may have changed the verdict
 
   const std::string& folder() const { return folder_; }
   // Beside TMP and not in it, because TMP starts empty.
@@ -37,6 +42,7 @@ class Attempt {
   const std::string& home();
   int port();
   bool has_port() const { return port_ != 0; }
+  bool has_objectives() const;
   // If so, the result must record the external state that the test read.
   bool may_be_cached() const { return may_be_cached_; }
 
@@ -49,6 +55,7 @@ class Attempt {
   ExecutionResult conclude(Execution& execution);
 
  private:
+  void judge(Execution& execution);
   void remove_folders(Execution& execution);
 
   EvaluationContext outside_;

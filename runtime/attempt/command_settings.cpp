@@ -19,7 +19,7 @@ constexpr std::size_t kLongestSource = std::size_t{16} << 20;
 
 bash::SourcedFile read_source(const SourceStep& step, Execution& execution) {
   const std::string path = path_from(execution.worker().world.root, execution.text(step.path));
-  execution.record_dependency("file", path);
+  execution.record_dependency(Input::Kind::File, path);
   try {
     std::string text = read_file(path, kLongestSource);
     // bash would take these for parts of words.

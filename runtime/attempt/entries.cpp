@@ -81,6 +81,30 @@ constexpr auto kEntries = std::to_array<OperationEntry>({
 #include "runtime/plan/operations.def"
 });
 
+ExecutionResult run_once(const WorkerContext& context, const Test& test,
+                         const std::vector<Measurement>& samples, bool may_be_observed = true) {
+  ExecutionResult result;
+  {
+    Attempt attempt(context, test, samples);
+    attempt.may_be_observed = may_be_observed;
+    Execution execution(attempt, kStarted);
+    const bool is_service = find_step<ServeStep>(test.procedure->steps) != nullptr;
+    const bool is_observed_service = may_be_observed && is_service &&
+                                     context.options.observed_services.contains(test.procedure->id);
+    if (!is_observed_service || steps::observe(execution)) execution.run(*test.procedure);
+    result = attempt.conclude(execution);
+    if (context.options.cache && result.status != Status::Cached)
+      context.options.cache->forget_states();
+    // A service that came up has had its users.
+    if (!attempt.was_disturbed || (is_service && result.has_run)) return result;
+  }
+  Footprint footprint = std::move(result.footprint);
+  if (footprint.doubt.reason.empty()) footprint.doubt = {"it failed only while it was observed"};
+  result = run_once(context, test, samples, false);
+  result.footprint = std::move(footprint);
+  return result;
+}
+
 }  // namespace
 
 std::span<const OperationEntry> operation_entries() { return kEntries; }
@@ -89,13 +113,11 @@ AttemptResult run_attempt(const WorkerContext& context, const Test& test) {
   std::vector<Measurement> samples;
   std::vector<Update> updates;
   std::vector<Finding> unmended;
+  const std::size_t wanted_samples = Settings(test.procedure->steps).samples;
   double seconds = 0;
   std::map<std::string, double> shared_seconds;
   for (;;) {
-    Attempt attempt(context, test, samples);
-    Execution execution(attempt, kStarted);
-    execution.run(*test.procedure);
-    ExecutionResult result = attempt.conclude(execution);
+    ExecutionResult result = run_once(context, test, samples);
     samples.push_back(result.measured);
     seconds += result.seconds;
     for (const auto& [name, time] : result.shared_seconds) shared_seconds[name] += time;
@@ -106,7 +128,7 @@ AttemptResult run_attempt(const WorkerContext& context, const Test& test) {
           std::ranges::count(unmended, finding.location, &Finding::location) == 0)
         unmended.push_back(finding);
     }
-    if (may_pass && samples.size() < execution.settings().samples) continue;
+    if (may_pass && samples.size() < wanted_samples) continue;
     // A last sample that matches its snapshot does not excuse an earlier one.
     if (may_pass && !unmended.empty()) {
       result.status = Status::Fail;

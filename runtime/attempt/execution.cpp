@@ -10,6 +10,7 @@
 #include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/attempt/variables.hpp"
+#include "runtime/observing/path_states.hpp"
 
 namespace tspec {
 
@@ -85,7 +86,7 @@ bool Execution::adopt(AttemptResult other) {
   std::ranges::move(other.logs, std::back_inserter(result.logs));
   if (!other.screens.empty()) result.screens = std::move(other.screens);
   std::ranges::move(other.updates, std::back_inserter(result.updates));
-  result.facts.merge(other.facts);
+  result.footprint.inputs.merge(other.footprint.inputs);
   return other.status == Status::Pass;
 }
 
@@ -144,9 +145,9 @@ std::string Execution::working_folder() {
 
 std::vector<std::string> Execution::environment_for(const CommandSettings& chosen) {
   const bool is_own = &chosen == &settings().commands;
-  for (const std::string& kept : chosen.kept_variables) {
-    if (!contains(kept, "*")) record_dependency("env", kept);
-  }
+  for (const std::string& kept : chosen.kept_variables)
+    record_dependency(Input::Kind::Variable, kept);
+  if (chosen.is_cram()) record_dependency(Input::Kind::Variable, "*");
   const bool is_probe = is_own && stage < kServicesUp;
   std::vector<std::string> variables =
       is_probe ? chosen.probe_variables() : chosen.test_variables(worker());
@@ -188,6 +189,8 @@ ShellInvocation Execution::invocation_for(const Template& script) {
 }
 
 ShellInvocation Execution::native_invocation(std::function<void()> body) {
+  for (const std::string& kept : settings().commands.kept_variables)
+    record_dependency(Input::Kind::Variable, kept);
   std::vector<std::string> variables = settings().commands.test_variables(worker());
   set_variable(variables, "TMPDIR", attempt.folder());
   if (!find_variable(variables, "HOME")) set_variable(variables, "HOME", attempt.home());
@@ -254,9 +257,14 @@ ServiceAddress Execution::service(std::string_view name) {
   unknown(name);
 }
 
-void Execution::record_dependency(std::string_view kind, std::string_view subject) {
+void Execution::record_dependency(Input::Kind kind, std::string_view subject) {
   if (!attempt.may_be_cached() || subject.starts_with(worker().scratch + "/")) return;
-  worker().options.cache->record(result.facts, kind, subject);
+  Input input = is_path(kind) || kind == Input::Kind::Glob
+                    ? path_input(worker().world.root, kind, subject)
+                    : Input{kind, std::string(subject)};
+  if (result.footprint.inputs.contains(input)) return;
+  std::string state = worker().options.cache->state_of(input);
+  result.footprint.inputs.emplace(std::move(input), std::move(state));
 }
 
 std::string Execution::image(std::string_view reference) {

@@ -129,7 +129,7 @@ class Execution : public EvaluationContext {
   std::optional<StyledText> cell(std::int64_t row, std::int64_t column) override;
   ServiceAddress service(std::string_view name) override;
   std::string image(std::string_view reference) override;
-  void record_dependency(std::string_view kind, std::string_view subject) override;
+  void record_dependency(Input::Kind kind, std::string_view subject) override;
   std::string command_folder() override;
 
  private:

@@ -51,7 +51,7 @@ class Copier {
 
  private:
   void copy_file(const fs::path& from, const fs::path& to, bool is_executable) {
-    execution_.record_dependency("file", from.native());
+    execution_.record_dependency(Input::Kind::File, from.native());
     unlink(to.c_str());
     fs::create_directories(to.parent_path());
     fs::copy_file(from, to);
@@ -63,7 +63,7 @@ class Copier {
     if (std::ranges::count(open_, from) > 0)
       throw EvaluationError(fmt::format("cannot copy {}: a link leads back to it", from.native()));
     open_.push_back(from);
-    execution_.record_dependency("folder", from.native());
+    execution_.record_dependency(Input::Kind::Folder, from.native());
     if (fs::is_symlink(to)) fs::remove(to);
     fs::create_directories(to);
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {

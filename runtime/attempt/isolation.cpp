@@ -9,8 +9,6 @@
 namespace tspec::steps {
 namespace {
 
-using ResultChannel = Channel<ExecutionResult, ExecutionResult>;
-
 // Set in the first process of a namespace, which runs one execution and then ends.
 ResultChannel* to_outside = nullptr;
 

@@ -46,12 +46,14 @@ struct Measurement {
   std::int64_t max_rss = 0;
 };
 
-// The result of one execution. Under NEW_PIDNS it is sent out of the namespace.
+// The result of one execution. A fork of the worker sends it back, if observed or isolated.
 struct ExecutionResult : AttemptResult {
   bool has_run = false;  // a command under test was checked, or a service came up
   std::map<std::string, std::string, std::less<>> captures;
   Measurement measured;
   std::vector<Finding> pending_updates;  // failures that an update would fix
 };
+
+using ResultChannel = Channel<ExecutionResult, ExecutionResult>;
 
 }  // namespace tspec

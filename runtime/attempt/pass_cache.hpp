@@ -2,34 +2,32 @@
 #pragma once
 
 #include <functional>
-#include <map>
+#include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "runtime/plan/plan.hpp"
+#include "runtime/results/footprint.hpp"
 
 namespace tspec {
 
 class PassCache {
  public:
-  // The external state that a test read: each query (such as "env CC") with its value.
-  using Facts = std::map<std::string, std::string>;
-
   virtual ~PassCache() = default;
 
   // A digest of the test's whole definition; empty if the test must not be cached.
   virtual std::string definition_of(const Test& test) const = 0;
-  virtual bool has_pass(const Test& test, std::string_view key) const = 0;
 
-  // Records in `facts` the current state of something that the result depends on. `kind` is env,
-  // file, folder, glob, today, commit or kernel.
-  virtual void record(Facts& facts, std::string_view kind, std::string_view subject) const = 0;
+  // Nothing if a pass can be reused. `so_far` has the states of the test's fingerprints.
+  // `heartbeat` is called now and then.
+  virtual std::optional<std::string> reason_to_run(const Test& test, const std::string& definition,
+                                                   const Footprint& so_far,
+                                                   const std::function<void()>& heartbeat) = 0;
 
-  // Hashes the files that INPUTS names, and adds to `facts` an entry that detects later writes.
-  // `heartbeat` is called periodically, and may throw.
-  virtual std::string digest_of_inputs(const std::vector<std::string>& patterns, Facts& facts,
-                                       const std::function<void()>& heartbeat) const = 0;
+  // Text that differs whenever the input does. Throws std::runtime_error for faulty INPUTS.
+  virtual std::string state_of(const Input& input) const = 0;
+
+  // Tells every worker that files may have changed.
+  virtual void forget_states() = 0;
 };
 
 }  // namespace tspec

@@ -109,6 +109,7 @@ AttemptResult once_per_run(Execution& asker, const message::Claim& claim,
     command.label.clear();
     command.streams[0].take_sanitizer_report();
   }
+  if (const auto& cache = shared.worker().options.cache) cache->forget_states();
   shared.worker().dispatcher.send(message::WorkDone{claim.work, shared.result});
   return std::move(shared.result);
 }
@@ -204,12 +205,10 @@ bool serve(Execution& execution, const ServeStep& step) {
     if (command) execution.processes().settle(*command);
     if (has_died()) break;
     if (reports.empty()) reports = take_sanitizer_reports(execution);
-    dispatcher.send(message::ServiceState{.service = execution.test().procedure->id,
-                                          .result = {.status = Status::Pass,
-                                                     .context = reports,
-                                                     .logs = execution.helper_logs(),
-                                                     .facts = execution.result.facts},
-                                          .address = {execution.port(), execution.folder()}});
+    dispatcher.send(message::ServiceState{
+        .service = execution.test().procedure->id,
+        .result = {.status = Status::Pass, .context = reports, .logs = execution.helper_logs()},
+        .address = {execution.port(), execution.folder()}});
     // Tests may need it for their CLEANUP, so it outlasts a cancellation until it is told to stop.
     execution.processes().wait_until(
         [&] { return (order = dispatcher.receive()) || dispatcher.is_closed() || has_died(); },

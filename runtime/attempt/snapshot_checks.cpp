@@ -77,7 +77,7 @@ bool judge_text(Execution& execution, const Step& step, MaybeMismatch mismatch,
 
 bool judge_against_file(Execution& execution, const auto& step) {
   const std::string path = expected_path(execution, step.path);
-  execution.record_dependency("file", path);
+  execution.record_dependency(Input::Kind::File, path);
   const std::string actual = snapshot_of(execution, step.stream);
   if (!refuse_self_comparison(execution, step, path)) return false;
   const bool is_json = is<ExpectJsonStep>(&step);

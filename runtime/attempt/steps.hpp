@@ -85,4 +85,8 @@ std::string format_amount(Metric metric, std::int64_t amount);
 // For --update-slo: the measurement plus a margin for noise.
 Update raised_threshold(Span directive, Metric metric, std::int64_t median);
 
+// Forks. True in the fork, which goes on; false in the worker, once it has the fork's result.
+bool observe(Execution& execution);
+[[noreturn]] void report_to_observer(Execution& execution);
+
 }  // namespace tspec::steps

@@ -200,9 +200,9 @@ bool expect_tree(Execution& execution, const ExpectTreeStep& step) {
     throw EvaluationError("one of these folders holds the other, so they prove nothing");
   for (const std::string& path : golden_paths(named)) {
     const bool is_link = path != named && fs::is_symlink(path);
-    execution.record_dependency(is_link                  ? "link"
-                                : fs::is_directory(path) ? "folder"
-                                                         : "file",
+    execution.record_dependency(is_link                  ? Input::Kind::Entry
+                                : fs::is_directory(path) ? Input::Kind::Folder
+                                                         : Input::Kind::File,
                                 path);
     if (!is_link && !refuse_self_comparison(execution, step, path)) return false;
   }

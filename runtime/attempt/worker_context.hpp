@@ -40,7 +40,9 @@ struct AttemptOptions {
   SearchProfile search;
   std::set<std::string, std::less<>> advisory_checks;
   std::map<std::string, std::string, std::less<>> images;  // reference to pinned digest
-  std::shared_ptr<const PassCache> cache;                  // null if no pass may be reused
+  std::shared_ptr<PassCache> cache;                        // null if no pass may be reused
+  bool observes = false;                                   // the tests with CACHE that run
+  std::set<ServiceId> observed_services;
   // A shared directory through which several machines run each BUILD only once; may be empty.
   std::string shared_builds;
   Builds builds = Builds::Included;

@@ -12,6 +12,7 @@
 
 #include "base/frame.hpp"
 #include "base/source.hpp"
+#include "runtime/results/footprint.hpp"
 #include "runtime/results/screen.hpp"
 
 namespace tspec {
@@ -104,9 +105,8 @@ struct AttemptResult {
   std::vector<Update> updates;
   bool awaits_update = false;        // it failed, but would pass with its updates
   std::vector<std::string> updated;  // the places that were then rewritten
-  // If the pass is cacheable: its key, and the external state that must stay the same.
-  std::string cache_key;
-  std::map<std::string, std::string> facts;
+  std::string definition;            // its digest, if a pass may be kept
+  Footprint footprint;               // the dispatcher hands it on
 
   bool has_finding(std::string_view kind) const;
 };

@@ -157,12 +157,16 @@ class Dispatcher {
 
   void conclude(WorkerId worker, AttemptResult result) {
     quiet_ticks_.erase(worker);
+    Footprint footprint = std::exchange(result.footprint, {});
+    FootprintSink* sink = footprint.is_observed ? options_.footprints : nullptr;
     if (const auto held = running_.extract(worker)) {
+      if (sink) sink->take(*plan_.tests[held.mapped().test], std::move(footprint));
       result.start = held.mapped().start;
       result.slot = held.mapped().slot;
       take_attempt(held.mapped().test, std::move(result));
     } else {
-      services_.ended(worker, std::move(result));
+      const Procedure& service = services_.ended(worker, std::move(result));
+      if (sink) sink->take(service, std::move(footprint));
     }
   }
 

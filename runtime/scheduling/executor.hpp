@@ -10,6 +10,15 @@
 
 namespace tspec {
 
+// Takes what observed attempts have touched, which is too much to keep in their results.
+class FootprintSink {
+ public:
+  virtual ~FootprintSink() = default;
+
+  virtual void take(const Test& test, Footprint footprint) = 0;
+  virtual void take(const Procedure& service, Footprint footprint) = 0;
+};
+
 struct RunOptions {
   std::size_t jobs = 1;
   bool fails_fast = false;
@@ -18,6 +27,7 @@ struct RunOptions {
   std::vector<Treatment> treatments;
   std::vector<double> expected_seconds;
   std::size_t retry_budget = 0;
+  FootprintSink* footprints = nullptr;
   // Asked at every tick. Once it is true, the run ends as it does after a failure with
   // `fails_fast`.
   std::function<bool()> should_stop;

@@ -44,7 +44,7 @@ void Services::alive(const message::ServiceState& state) {
   ping(service);
 }
 
-void Services::ended(WorkerId host, AttemptResult result) {
+const Procedure& Services::ended(WorkerId host, AttemptResult result) {
   auto& [id, service] = *std::ranges::find_if(services_, [&](const auto& entry) {
     return entry.second.state != State::Ended && entry.second.host == host;
   });
@@ -53,6 +53,7 @@ void Services::ended(WorkerId host, AttemptResult result) {
   for (const WorkerId asker : service.pinged_for) need(asker, id);
   for (const WorkerId asker : service.waiting) need(asker, id);
   stop_unneeded();
+  return *procedures_.at(id);
 }
 
 void Services::count_uses(const Test& test, int change) {

@@ -17,7 +17,7 @@ class Services {
   // Replies to `asker` once the service has answered a fresh ping, or has ended.
   void need(WorkerId asker, ServiceId service);
   void alive(const message::ServiceState& state);
-  void ended(WorkerId host, AttemptResult result);
+  const Procedure& ended(WorkerId host, AttemptResult result);
   // Services whose failure was not reported to any test.
   std::vector<std::pair<const Procedure*, AttemptResult>> unheard_failures() const;
 

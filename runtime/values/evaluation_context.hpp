@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/plan/plan.hpp"
+#include "runtime/results/footprint.hpp"
 #include "runtime/results/screen.hpp"
 
 namespace tspec {
@@ -61,8 +62,8 @@ class EvaluationContext {
     unknown("a subject");
   }
   virtual std::string image(std::string_view reference) { return std::string(reference); }
-  // Records that the result depends on external state: see PassCache::record.
-  virtual void record_dependency(std::string_view /*kind*/, std::string_view /*subject*/ = {}) {}
+  // Records that the result depends on external state.
+  virtual void record_dependency(Input::Kind /*kind*/, std::string_view /*subject*/ = {}) {}
   // The folder in which the latest command ran; empty if none has.
   virtual std::string command_folder() { return {}; }
 

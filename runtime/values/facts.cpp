@@ -43,23 +43,23 @@ Slot arguments(Call call) { return call.strings(call.evaluator.world.arguments);
 Slot arch(Call call) { return call.string(host_arch()); }
 
 Slot kernel(Call call) {
-  call.context().record_dependency("kernel");
+  call.context().record_dependency(Input::Kind::Kernel);
   return call.string(host_kernel());
 }
 
 Slot today(Call call) {
-  call.context().record_dependency("today");
+  call.context().record_dependency(Input::Kind::Today);
   return days_since_1970();
 }
 
 Slot env(Call call) {
-  call.context().record_dependency("env", call.text(0));
+  call.context().record_dependency(Input::Kind::Variable, call.text(0));
   const auto value = find_variable(inherited_environment(), call.text(0));
   return value ? call.string(*value) : call[1];
 }
 
 Slot commit_message(Call call) {
-  call.context().record_dependency("commit");
+  call.context().record_dependency(Input::Kind::Commit);
   return call.string(latest_commit_message(call.evaluator.world.root));
 }
 

@@ -43,7 +43,7 @@ std::string resolve(Call call) {
   const std::string other = other_start(call, path);
   std::error_code unreadable;
   if (!other.empty() && fs::exists(path_from(other, path), unreadable)) refuse_ambiguous(path);
-  call.context().record_dependency("file", path);
+  call.context().record_dependency(Input::Kind::File, path);
   return path_from(call.evaluator.world.root, path);
 }
 
@@ -114,12 +114,13 @@ Slot glob(Call call) {
     for (const char* sign : {"\\", "*", "?", "["})
       escaped = replace_all(escaped, sign, std::string("\\") + sign);
     call.context().record_dependency(
-        "glob", fmt::format("{}{}/{}", known.starts_with(root) ? root : "", escaped, rest));
+        Input::Kind::Glob,
+        fmt::format("{}{}/{}", known.starts_with(root) ? root : "", escaped, rest));
     std::vector<std::string> found = find_glob(known, rest);
     for (std::string& path : found) path = path_from(known, path);
     return call.strings(found);
   }
-  call.context().record_dependency("glob", pattern);
+  call.context().record_dependency(Input::Kind::Glob, pattern);
   return call.strings(find_glob(root, pattern));
 }
 

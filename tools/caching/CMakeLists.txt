@@ -1,1 +1,1 @@
-tspec_library(tspec_caching USES tspec_results HIDES tspec_process tspec_values)
+tspec_library(tspec_caching USES tspec_scheduling HIDES tspec_observing cereal::cereal)

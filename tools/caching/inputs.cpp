@@ -1,16 +1,9 @@
 #include "tools/caching/inputs.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <set>
 
-#include "base/descriptor.hpp"
-#include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/visible.hpp"
 
@@ -86,37 +79,6 @@ std::vector<std::string> find_inputs(const std::string& root,
                                      const std::vector<std::string>& patterns) {
   const InputFinder finder(root, patterns);
   return {finder.found.begin(), finder.found.end()};
-}
-
-std::string digest_of_file(const std::string& path, const Heartbeat& pulse) {
-  Digest digest;
-  std::error_code no_link;
-  digest.add(fs::read_symlink(path, no_link).native());
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return digest.add(std::to_string(errno)).hex();
-  digest.add(std::to_string(status.st_mode));
-  if (!S_ISREG(status.st_mode)) return digest.hex();
-  const std::string what = "cannot read " + path;
-  const Descriptor file(checked(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), what));
-  read_all(file.get(), what, [&](std::string_view piece) {
-    digest.add(piece);
-    if (pulse) pulse();
-  });
-  return digest.hex();
-}
-
-std::string stamp_of(const std::string& root, const std::vector<std::string>& paths) {
-  Digest digest;
-  for (const std::string& path : paths) {
-    struct stat status{};
-    stat(path_from(root, path).c_str(), &status);
-    digest.add(path);
-    // A folder's own time also counts files that are excluded, or were there only for a while.
-    if (S_ISDIR(status.st_mode)) continue;
-    digest.add(fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                           status.st_ctim.tv_nsec));
-  }
-  return digest.hex();
 }
 
 }  // namespace tspec

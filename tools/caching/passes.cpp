@@ -1,127 +1,49 @@
 #include "tools/caching/passes.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/hex.hpp>
-#include <filesystem>
-#include <fstream>
-
-#include "base/digest.hpp"
-#include "base/files.hpp"
-#include "base/state_folder.hpp"
-#include "base/strings.hpp"
-#include "tools/caching/inputs.hpp"
-#include "tools/caching/outside_state.hpp"
 
 namespace tspec {
-namespace {
 
-namespace fs = std::filesystem;
-
-// Enough to go back and forth between some branches.
-constexpr std::size_t kPassesPerTest = 8;
-
-// The number is the version of the format.
-std::string folder_of(const std::string& root) { return state_folder(root) + "/cache/1"; }
-
-std::string file_of(const std::string& root, std::string_view id) {
-  return folder_of(root) + "/" + Digest().add(id).hex().substr(0, 32);
-}
-
-std::vector<std::string> lines_of(const std::string& file) {
-  const std::string text = read_or_empty(file, kMaxFileBytes);
-  if (text.empty()) return {};
-  return mapped(split(trim_end(text), "\n"), [](auto line) { return std::string(line); });
-}
-
-// A digest of the key and all facts, then the questions. So a damaged line matches nothing, and
-// no answer, which may be a secret, is stored.
-std::string line_for(std::string_view key, const Facts& facts) {
-  Digest proof;
-  proof.add(key);
-  std::string questions;
-  for (const auto& [question, answer] : facts) {
-    if (is_about_writes(question)) continue;
-    proof.add(question).add(answer);
-    questions += " " + boost::algorithm::hex(question);
-  }
-  return proof.hex() + questions;
-}
-
-const std::string& answer_once(const std::string& root, const std::string& question, Facts& known) {
-  const auto [entry, is_new] = known.try_emplace(question);
-  if (is_new) entry->second = answer_to(root, question);
-  return entry->second;
-}
-
-void keep(const std::string& root, std::string_view id, const AttemptResult& pass) {
-  const std::string file = file_of(root, id);
-  std::vector<std::string> lines = lines_of(file);
-  lines.insert(lines.begin(), line_for(pass.cache_key, pass.facts));
-  lines.resize(std::min(lines.size(), kPassesPerTest));
-  std::ofstream stream(file);
-  if (!(stream << join(lines, "\n") << '\n' << std::flush))
-    throw std::system_error(errno, std::generic_category(), "cannot write " + file);
-}
-
-}  // namespace
-
-bool FileCache::has_pass(const Test& test, std::string_view key) const {
-  Facts known;
-  return std::ranges::any_of(
-      lines_of(file_of(root_, test.identity.id)), [&](const std::string& line) {
-        const auto words = split(line, " ");
-        Facts facts;
-        try {
-          for (std::size_t i = 1; i < words.size(); ++i) {
-            const std::string question = boost::algorithm::unhex(std::string(words[i]));
-            facts[question] = answer_once(root_, question, known);
-          }
-        } catch (const boost::algorithm::hex_decode_error&) {
-          return false;
-        }
-        return line == line_for(key, facts);
-      });
-}
-
-void FileCache::record(Facts& facts, std::string_view kind, std::string_view subject) const {
-  answer_once(root_, question_about(root_, kind, subject), facts);
-}
-
-std::string FileCache::digest_of_inputs(const std::vector<std::string>& patterns, Facts& facts,
-                                        const std::function<void()>& heartbeat) const {
-  const std::vector<std::string> paths = find_inputs(root_, patterns);
-  facts[question_about_writes(patterns)] = stamp_of(root_, paths);
-  Digest contents;
-  for (const std::string& path : paths) {
-    heartbeat();
-    contents.add(path).add(digest_of_file(path_from(root_, path), heartbeat));
-  }
-  return contents.hex();
-}
-
-void update_passes(const std::string& root, const RunResult& run) {
-  bool has_folder = fs::exists(folder_of(root));
-  // First, because a pass that is not kept costs only time.
-  for (const TestResult& result : run.tests) {
-    if (has_folder && std::ranges::any_of(result.attempts, is_failure, &AttemptResult::status))
-      fs::remove(file_of(root, result.test.id));
-  }
-  Facts known;
-  const auto still_holds = [&](const auto& fact) {
-    return answer_once(root, fact.first, known) == fact.second;
+bool FileCache::still_holds(std::uint32_t index, const Footprint& so_far) {
+  const Input& input = stored_.inputs[index].input;
+  const auto has_digest = [&](const std::string& state) {
+    return digest_of_input(root_, input, state, stored_.digests) == stored_.inputs[index].digest;
   };
-  // A service that has failed may have spoilt the tests that used it.
-  if (!run.tests.empty() && run.tests.back().test.is_service) return;
-  for (const TestResult& result : run.tests) {
-    if (result.status != Status::Pass) continue;
-    const AttemptResult& pass = result.attempts.back();
-    if (pass.cache_key.empty() || !std::ranges::all_of(pass.facts, still_holds)) continue;
-    if (!std::exchange(has_folder, true)) {
-      make_state_folder(state_folder(root));
-      fs::create_directories(folder_of(root));
-    }
-    keep(root, result.test.id, pass);
+  if (input.kind == Input::Kind::Fingerprint) {
+    const auto given = so_far.inputs.find(input);
+    return given == so_far.inputs.end() || has_digest(given->second);
   }
+  try {
+    if (!holds_[index]) holds_[index] = has_digest(state_of(input));
+  } catch (const std::runtime_error&) {
+    holds_[index] = false;
+  }
+  return *holds_[index];
+}
+
+std::optional<std::string> FileCache::reason_to_run(const Test& test, const std::string& definition,
+                                                    const Footprint& so_far,
+                                                    const std::function<void()>& heartbeat) {
+  const auto passes = stored_.by_test.find(key_of_test(test.identity.id));
+  if (passes == stored_.by_test.end()) return "no pass of it is stored";
+  const auto now = std::chrono::steady_clock::now();
+  if (checked_generation_ != generation_[0] || now - checked_at_ > std::chrono::seconds(1) ||
+      holds_.empty()) {
+    holds_.assign(stored_.inputs.size(), std::nullopt);
+    checked_generation_ = generation_[0];
+    checked_at_ = now;
+  }
+  std::optional<std::string> reason;
+  for (const StoredPass& pass : passes->second) {
+    if (pass.definition != definition) continue;
+    const auto changed = std::ranges::find_if_not(pass.inputs, [&](std::uint32_t index) {
+      if (!holds_[index]) heartbeat();
+      return still_holds(index, so_far);
+    });
+    if (changed == pass.inputs.end()) return std::nullopt;
+    if (!reason) reason = describe_change(stored_.inputs[*changed].input);
+  }
+  return reason.value_or("the test or its options have changed");
 }
 
 }  // namespace tspec

@@ -1,33 +1,38 @@
-// The passes that may be reused: in .tspec/cache, a file for each test, with a line for each pass.
+// Decides whether a stored pass still holds.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include <atomic>
+#include <chrono>
 
+#include "base/linux/memory.hpp"
 #include "runtime/attempt/pass_cache.hpp"
-#include "runtime/results/result.hpp"
+#include "tools/caching/cache_file.hpp"
 
 namespace tspec {
 
-// Keeps the clean passes that have a key, and drops all passes of a test that has failed.
-// Throws std::system_error.
-void update_passes(const std::string& root, const RunResult& run);
-
-// The PassCache implementation, stored in the project's .tspec/cache.
 class FileCache : public PassCache {
  public:
   FileCache(std::string root, std::function<std::string(const Test&)> definition_of)
       : root_(std::move(root)), definition_of_(std::move(definition_of)) {}
 
   std::string definition_of(const Test& test) const override { return definition_of_(test); }
-  bool has_pass(const Test& test, std::string_view key) const override;
-  void record(Facts& facts, std::string_view kind, std::string_view subject) const override;
-  std::string digest_of_inputs(const std::vector<std::string>& patterns, Facts& facts,
-                               const std::function<void()>& heartbeat) const override;
+  std::optional<std::string> reason_to_run(const Test& test, const std::string& definition,
+                                           const Footprint& so_far,
+                                           const std::function<void()>& heartbeat) override;
+  std::string state_of(const Input& input) const override { return state_of_input(root_, input); }
+  void forget_states() override { ++generation_[0]; }
 
  private:
+  bool still_holds(std::uint32_t index, const Footprint& so_far);
+
   std::string root_;
   std::function<std::string(const Test&)> definition_of_;
+  StoredPasses stored_ = read_passes(root_);
+  SharedMemory<std::atomic<unsigned>> generation_{1};
+  // What this worker has found out about each input, which it trusts while nothing runs.
+  std::vector<std::optional<bool>> holds_;
+  unsigned checked_generation_ = 0;
+  std::chrono::steady_clock::time_point checked_at_;
 };
 
 }  // namespace tspec

@@ -1,0 +1,62 @@
+// Follows each access as the kernel will, link by link, and notes what the outcome depends on.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "base/linux/observed_calls.hpp"
+#include "runtime/results/footprint.hpp"
+
+namespace tspec {
+
+class Recorder {
+ public:
+  // Nothing in `scratch` is an input. `new_folders` are in it, and hold no link yet.
+  Recorder(std::string root, std::string scratch, std::vector<std::string> new_folders)
+      : root_(std::move(root)),
+        scratch_(std::move(scratch)),
+        new_folders_(std::move(new_folders)) {}
+
+  void see(const Access& access);
+  void doubt(std::string reason, std::string detail = "");
+
+  Footprint footprint{.is_observed = true};
+  bool has_run_privileged_program = false;
+  bool has_seen_sandbox = false;
+
+ private:
+  // Where a path leads, or the first part of it that is missing.
+  struct Place {
+    std::string path;
+    struct stat status{};
+    bool is_last_part = true;
+
+    bool exists() const { return status.st_mode != 0; }
+  };
+
+  bool stays_in_new_folders(std::string_view path) const;
+  std::optional<Place> resolve(const Access& access);
+  std::string step_into(Place& place, bool follows_link);
+  void leave_folder(std::string& path);
+  void note_passage(const std::string& path);
+  void see_path(const Access& access);
+  bool is_write(const Access& access, const Place& place) const;
+  void note_use(Access::Kind kind, const Place& place);
+  void note_program(const Access& access, const Place& place);
+  void note_server(const Access& access);
+  void note(Input input);
+  void note(Input::Kind kind, const std::string& path);
+
+  std::string root_;
+  std::string scratch_;
+  std::vector<std::string> new_folders_;
+  bool has_link_out_ = false;
+  // Outside the scratch folder: each link with its target, and each folder with nothing.
+  std::unordered_map<std::string, std::string> passed_;
+  std::unordered_set<std::string> programs_;
+};
+
+}  // namespace tspec
