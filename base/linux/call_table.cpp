@@ -23,13 +23,16 @@ using enum Access::Kind;
 
 class HeldCall {
  public:
-  HeldCall(const seccomp_notif& held, const std::function<void(const Access&)>& see)
-      : held_(held), thread_(static_cast<pid_t>(held.pid)), see_(see) {}
+  HeldCall(const seccomp_notif& held, AccessListener& listener)
+      : held_(held), thread_(static_cast<pid_t>(held.pid)), listener_(listener) {}
 
   std::uint64_t operator[](std::size_t argument) const { return held_.data.args[argument]; }
 
-  void report(Access::Kind kind, std::string subject) const { see_({kind, std::move(subject)}); }
+  void report(Access::Kind kind, std::string subject) const {
+    listener_.see({kind, std::move(subject)});
+  }
 
+  void path_from(int folder, std::string path, Access access) const;
   // The path is argument `index`.
   void path(std::size_t index, Access access) const {
     path_from(AT_FDCWD, text_at((*this)[index]), std::move(access));
@@ -38,7 +41,6 @@ class HeldCall {
   void path_at(std::size_t index, Access access) const {
     path_from(static_cast<int>((*this)[index]), text_at((*this)[index + 1]), std::move(access));
   }
-  // With a null path, the call is about a descriptor, whose file was seen when it was opened.
   void open_at(int folder, std::uint64_t path, std::uint64_t flags) const {
     const bool is_new = (flags & O_CREAT) && (flags & O_EXCL);
     const bool has_no_contents = (flags & O_PATH) || (flags & O_TMPFILE) == O_TMPFILE;
@@ -62,12 +64,11 @@ class HeldCall {
 
  private:
   bool copy(std::uint64_t address, void* to, std::size_t size) const;
-  void path_from(int folder, std::string path, Access access) const;
   void report_address(Access::Kind kind, const sockaddr_storage& address, std::size_t size) const;
 
   const seccomp_notif& held_;
   pid_t thread_;
-  const std::function<void(const Access&)>& see_;
+  AccessListener& listener_;
 };
 
 bool HeldCall::copy(std::uint64_t address, void* to, std::size_t size) const {
@@ -97,8 +98,11 @@ std::string HeldCall::text_at(std::uint64_t address) const {
 }
 
 void HeldCall::path_from(int folder, std::string path, Access access) const {
+  // Without one the call is about a descriptor, whose file was seen when it was opened.
   if (path.empty()) return;
   if (!path.starts_with('/')) {
+    const bool leads_down = folder == AT_FDCWD && path.find("..") == std::string::npos;
+    if (leads_down && access.kind != Run && !listener_.minds_current_folder(thread_)) return;
     std::array<char, PATH_MAX> start;
     const std::string link = folder == AT_FDCWD ? fmt::format("/proc/{}/cwd", thread_)
                                                 : fmt::format("/proc/{}/fd/{}", thread_, folder);
@@ -109,7 +113,7 @@ void HeldCall::path_from(int folder, std::string path, Access access) const {
   }
   access.subject = std::move(path);
   access.thread = thread_;
-  see_(access);
+  listener_.see(access);
 }
 
 void HeldCall::address(Access::Kind kind, std::uint64_t at, std::size_t size) const {
@@ -243,7 +247,8 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
     {SYS_faccessat, first_path_at<Look>},
     {SYS_faccessat2, first_path_at_with_flags<Look, 3>},
     {SYS_readlinkat, first_path_at<Look, false>},
-    {SYS_chdir, first_path<Look>},
+    {SYS_chdir, first_path<Enter>},
+    {SYS_fchdir, [](Call call) { call.path_from(static_cast<int>(call[0]), ".", {Enter}); }},
     {SYS_statfs, first_path<Look>},
     {SYS_inotify_add_watch, [](Call call) { call.path(1, {Look}); }},
     {SYS_getxattr, first_path<Look>},
@@ -321,8 +326,8 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
 
 std::span<const ObservedCall> observed_calls() { return kCalls; }
 
-void describe_call(const seccomp_notif& held, const std::function<void(const Access&)>& see) {
-  const HeldCall call(held, see);
+void describe_call(const seccomp_notif& held, AccessListener& listener) {
+  const HeldCall call(held, listener);
   const auto* known = std::ranges::find(kCalls, held.data.nr, &ObservedCall::number);
   if (known != kCalls.end()) return known->describe(call);
   call.report(Escape, "a program made a system call that tspec does not know");

@@ -22,6 +22,6 @@ std::span<const ObservedCall> observed_calls();
 // A call with a higher number is newer than the table, and so could do anything.
 inline constexpr long kLastKnownCall = 462;
 
-void describe_call(const seccomp_notif& held, const std::function<void(const Access&)>& see);
+void describe_call(const seccomp_notif& held, AccessListener& listener);
 
 }  // namespace tspec

@@ -7,11 +7,13 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <charconv>
+#include <csignal>
 #include <cstring>
 #include <system_error>
 #include <vector>
@@ -31,6 +33,7 @@ constexpr std::uint32_t kOwnAbi = 0;
 
 // In an unused argument of the one sendmsg that must not be held, because it passes the listener.
 constexpr std::uint32_t kHandover = 0x74737063;
+constexpr std::uint64_t kLeaving = 0x74737063656e6421;
 // Since Linux 6.6. With it the two sides take turns on one processor, which is much faster.
 constexpr unsigned long kSetFlags = SECCOMP_IOW(4, __u64);
 constexpr unsigned long kWakesSynchronously = 1;
@@ -133,6 +136,8 @@ void submit_to_observer(int socket) {
           kWhat);
 }
 
+void leave_observer() { syscall(SYS_chdir, nullptr, kLeaving); }
+
 bool is_observed() { return has_filter; }
 
 bool may_be_held(std::string_view current_call) {
@@ -151,22 +156,34 @@ CallObserver::CallObserver(int socket) {
   std::memcpy(&number, CMSG_DATA(header), sizeof number);
   listener_ = Descriptor(number);
   withholds_privileges_ = handover.withholds_privileges;
-  ioctl(fd(), kSetFlags, kWakesSynchronously);
+  ioctl(listener_.get(), kSetFlags, kWakesSynchronously);
+  // To poll before each call would cost a fifth more, so a timer ends the wait.
+  const struct sigaction interrupt{{[](int /*signal*/) {}}};
+  sigaction(SIGALRM, &interrupt, nullptr);
+  const itimerval moment{{0, 50'000}, {0, 50'000}};
+  setitimer(ITIMER_REAL, &moment, nullptr);
 }
 
-void CallObserver::pass_call(const std::function<void(const Access&)>& see) {
+CallObserver::~CallObserver() {
+  const itimerval never{};
+  setitimer(ITIMER_REAL, &never, nullptr);
+}
+
+bool CallObserver::pass_call(AccessListener& listener) {
   seccomp_notif held{};
-  if (ioctl(fd(), SECCOMP_IOCTL_NOTIF_RECV, &held) != 0) return;
+  if (ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_RECV, &held) != 0) return false;
   // The kernel numbers them, so a call that was withdrawn leaves a gap.
   has_missed_call_ |= next_id_.value_or(held.id) != held.id;
   next_id_ = held.id + 1;
   if (held.data.arch == kOwnAbi) {
-    describe_call(held, see);
+    describe_call(held, listener);
   } else {
-    see({Access::Kind::Escape, "a program was made for another ABI"});
+    listener.see({Access::Kind::Escape, "a program was made for another ABI"});
   }
   seccomp_notif_resp answer{.id = held.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-  ioctl(fd(), SECCOMP_IOCTL_NOTIF_SEND, &answer);
+  ioctl(listener_.get(), SECCOMP_IOCTL_NOTIF_SEND, &answer);
+  has_left_ = held.data.nr == SYS_chdir && held.data.args[0] == 0 && held.data.args[1] == kLeaving;
+  return !has_left_;
 }
 
 }  // namespace tspec

@@ -5,7 +5,6 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +17,7 @@ namespace tspec {
 struct Access {
   enum class Kind {
     Look,     // learns whether it is there, or where a link leads
+    Enter,    // makes it the current folder
     Examine,  // learns its size and time too
     Read,
     Run,
@@ -41,12 +41,24 @@ struct Access {
   pid_t thread = 0;
 };
 
+class AccessListener {
+ public:
+  virtual ~AccessListener() = default;
+
+  virtual void see(const Access& access) = 0;
+  // If not, of the paths that lead down from the thread's current folder it sees only programs.
+  virtual bool minds_current_folder(pid_t thread) const = 0;
+};
+
 // Whether this process could be observed. If not, why.
 std::optional<std::string> obstacle_to_observing();
 
 // From now on this process is observed, by whoever makes a CallObserver of the socket's other end.
 // Throws std::system_error.
 void submit_to_observer(int socket);
+
+// Says that no more calls will come.
+void leave_observer();
 
 bool is_observed();
 // Whether this process is observed, and a thread with this /proc/PID/syscall may be held for that.
@@ -57,10 +69,13 @@ class CallObserver {
   // Throws std::system_error.
   explicit CallObserver(int socket);
 
-  // Readable when a call is held.
-  int fd() const { return listener_.get(); }
-  // Gives what the next held call is about to do, and then lets it go on.
-  void pass_call(const std::function<void(const Access&)>& see);
+  CallObserver(const CallObserver&) = delete;
+  ~CallObserver();
+
+  // Shows what the next held call is about to do, and then lets it go on. False if none came
+  // within a moment, or if it was that of leave_observer().
+  bool pass_call(AccessListener& listener);
+  bool has_left() const { return has_left_; }
 
   // A signal can interrupt a held call, which may then fail with EINTR, unseen. This tells of those
   // before the latest call.
@@ -71,6 +86,7 @@ class CallObserver {
  private:
   Descriptor listener_;
   std::optional<std::uint64_t> next_id_;
+  bool has_left_ = false;
   bool has_missed_call_ = false;
   bool withholds_privileges_ = false;
 };

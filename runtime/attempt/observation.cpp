@@ -1,6 +1,5 @@
 // An observed attempt goes on in a fork of the worker, which sends back the verdict. Meanwhile the
 // worker looks at its system calls, and at those of all that it starts.
-#include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,31 +9,29 @@
 namespace tspec::steps {
 namespace {
 
-// Gives the time that went into looking.
-Clock::duration follow(CallObserver& observer, Recorder& recorder, ResultChannel& channel,
-                       std::optional<ExecutionResult>& result) {
-  const std::function<void(const Access&)> see = [&](const Access& call) { recorder.see(call); };
-  std::array<pollfd, 2> watched = {{{observer.fd(), POLLIN, 0}, {channel.fd(), POLLIN, 0}}};
-  Clock::duration spent{};
-  while (!result && !channel.is_closed()) {
-    if (poll(watched.data(), watched.size(), -1) <= 0) continue;
-    if (watched[1].revents) result = channel.receive();
-    if (!(watched[0].revents & POLLIN)) continue;
-    const Clock::time_point start = Clock::now();
-    observer.pass_call(see);
-    spent += Clock::now() - start;
-  }
-  return spent;
+std::chrono::microseconds own_processor_time() {
+  return std::chrono::microseconds(std::clock() * (1'000'000 / CLOCKS_PER_SEC));
 }
 
-void watch(Execution& execution, ResultChannel& channel) {
+void watch(Execution& execution, ResultChannel& channel, pid_t child) {
   Attempt& attempt = execution.attempt;
   const Clock::time_point start = Clock::now();
+  const auto time_before = own_processor_time();
   CallObserver observer(channel.fd());
   Recorder recorder(attempt.worker.world.root, attempt.worker.scratch,
-                    {attempt.folder(), attempt.home(), attempt.worker.folders.shells.path()});
-  std::optional<ExecutionResult> result;
-  const Clock::duration spent = follow(observer, recorder, channel, result);
+                    {attempt.folder(), attempt.home(), attempt.worker.folders.shells.path()},
+                    child);
+  const auto has_died = [&] {
+    siginfo_t end{};
+    waitid(P_PID, child, &end, WEXITED | WNOHANG | WNOWAIT);
+    return end.si_pid != 0;
+  };
+  // Processes that outlive the fork could go on making calls for ever.
+  for (unsigned calls = 1; !observer.has_left(); ++calls) {
+    if ((!observer.pass_call(recorder) || calls % 64 == 0) && has_died()) break;
+  }
+  const auto spent = own_processor_time() - time_before;
+  std::optional<ExecutionResult> result = channel.receive(observer.has_left());
   if (!result) throw std::runtime_error("the process that was running this was killed");
   if (observer.has_missed_call()) recorder.doubt("a signal came while a call was being observed");
 
@@ -81,7 +78,7 @@ bool observe(Execution& execution) {
   far.close();
   ResultChannel channel(std::move(near));
   try {
-    watch(execution, channel);
+    watch(execution, channel, child);
   } catch (const std::exception& error) {
     execution.fail(Status::Error, {"error", execution.test().identity.span, error.what()});
   }
@@ -92,8 +89,7 @@ bool observe(Execution& execution) {
 }
 
 void report_to_observer(Execution& execution) {
-  // Only a later call shows the observer that it has missed one.
-  access("/", F_OK);
+  leave_observer();
   execution.attempt.to_observer->send(execution.result);
   _exit(0);
 }

@@ -48,6 +48,7 @@ void Recorder::see(const Access& access) {
   } else if (!subject.starts_with('/')) {
     note_server(access);
   } else if (access.kind == Kind::Run || !stays_in_new_folders(subject)) {
+    has_left_new_folders_ |= access.kind == Kind::Enter;
     see_path(access);
   }
 }

@@ -12,15 +12,20 @@
 
 namespace tspec {
 
-class Recorder {
+class Recorder : public AccessListener {
  public:
-  // Nothing in `scratch` is an input. `new_folders` are in it, and hold no link yet.
-  Recorder(std::string root, std::string scratch, std::vector<std::string> new_folders)
+  // Nothing in `scratch` is an input. `new_folders` are in it, and hold no link yet. `first` is the
+  // process that starts the others.
+  Recorder(std::string root, std::string scratch, std::vector<std::string> new_folders, pid_t first)
       : root_(std::move(root)),
         scratch_(std::move(scratch)),
-        new_folders_(std::move(new_folders)) {}
+        new_folders_(std::move(new_folders)),
+        first_(first) {}
 
-  void see(const Access& access);
+  void see(const Access& access) override;
+  bool minds_current_folder(pid_t thread) const override {
+    return has_link_out_ || has_left_new_folders_ || thread == first_;
+  }
   void doubt(std::string reason, std::string detail = "");
 
   Footprint footprint{.is_observed = true};
@@ -53,6 +58,8 @@ class Recorder {
   std::string root_;
   std::string scratch_;
   std::vector<std::string> new_folders_;
+  pid_t first_;
+  bool has_left_new_folders_ = false;
   bool has_link_out_ = false;
   // Outside the scratch folder: each link with its target, and each folder with nothing.
   std::unordered_map<std::string, std::string> passed_;
