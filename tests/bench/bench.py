@@ -132,6 +132,7 @@ def main() -> None:
         "scale": bench_scale,
         "transcripts": script("transcripts.py", "tspec"),
         "dialogues": script("dialogues.py", "tspec"),
+        "caching": script("caching.py", "tspec"),
         "regex": bench_regex,
         "properties": bench_properties,
         "allocation": script("allocation.py", "tspec"),

@@ -8,3 +8,5 @@ foreach(suite IN LISTS suites)
     ENVIRONMENT TEST_FILTER=
     SKIP_REGULAR_EXPRESSION "\n0 passed, 0 failed, [0-9]+ skipped\n$")
 endforeach()
+# Its experiments tell an idle machine from a busy one.
+set_tests_properties(EndToEnd.diagnose PROPERTIES RUN_SERIAL ON)

@@ -72,11 +72,17 @@ Leftovers::Leftovers(std::string root, const Footprint& victim)
 }
 
 void Leftovers::expect_writes_of(const Footprint& writer) {
+  // Then a new file may be that one under another name.
+  const bool has_removed_original = std::ranges::any_of(writer.writes, [&](const auto& write) {
+    std::error_code missing;
+    return !write.second && !copies_.contains(write.first) &&
+           !fs::exists(fs::symlink_status(write.first, missing));
+  });
   for (const auto& [path, is_new] : writer.writes) {
     const auto folder = written_.find(fs::path(path).parent_path());
     const bool is_in_new_folder = folder != written_.end() && folder->second;
     if (is_in_new_folder || uses(root_, victim_, path))
-      written_[path] |= is_new && !copies_.contains(path);
+      written_[path] |= is_new && !copies_.contains(path) && !has_removed_original;
   }
 }
 
