@@ -68,6 +68,7 @@ void Attempt::judge(Execution& execution) {
     execution.fail(Status::Error,
                    {"internal", test.identity.span, "tspec ended this test without running it"});
   }
+  result.wanted_samples = settings.samples;
   steps::judge_known_bug(execution);
   result.awaits_update = execution.is_passing() && !result.pending_updates.empty();
   if (!result.awaits_update)

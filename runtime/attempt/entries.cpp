@@ -113,7 +113,6 @@ AttemptResult run_attempt(const WorkerContext& context, const Test& test) {
   std::vector<Measurement> samples;
   std::vector<Update> updates;
   std::vector<Finding> unmended;
-  const std::size_t wanted_samples = Settings(test.procedure->steps).samples;
   double seconds = 0;
   std::map<std::string, double> shared_seconds;
   for (;;) {
@@ -128,7 +127,7 @@ AttemptResult run_attempt(const WorkerContext& context, const Test& test) {
           std::ranges::count(unmended, finding.location, &Finding::location) == 0)
         unmended.push_back(finding);
     }
-    if (may_pass && samples.size() < wanted_samples) continue;
+    if (may_pass && samples.size() < result.wanted_samples) continue;
     // A last sample that matches its snapshot does not excuse an earlier one.
     if (may_pass && !unmended.empty()) {
       result.status = Status::Fail;

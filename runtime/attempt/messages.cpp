@@ -11,7 +11,7 @@ void serialize(auto& archive, Location& location) {
 
 void serialize(auto& archive, ExecutionResult& result) {
   archive(static_cast<AttemptResult&>(result), result.has_run, result.captures, result.measured,
-          result.pending_updates);
+          result.wanted_samples, result.pending_updates);
 }
 
 template struct Codec<ToWorker>;

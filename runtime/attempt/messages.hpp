@@ -51,6 +51,7 @@ struct ExecutionResult : AttemptResult {
   bool has_run = false;  // a command under test was checked, or a service came up
   std::map<std::string, std::string, std::less<>> captures;
   Measurement measured;
+  std::size_t wanted_samples = 1;
   std::vector<Finding> pending_updates;  // failures that an update would fix
 };
 
