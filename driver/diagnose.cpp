@@ -1,17 +1,21 @@
 #include "driver/diagnose.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/files.hpp"
 #include "base/linux/cpu_load.hpp"
 #include "base/linux/system.hpp"
 #include "driver/rerun_command.hpp"
 #include "driver/run/caching.hpp"
 #include "driver/run/search_profile.hpp"
 #include "driver/run_planner.hpp"
+#include "runtime/observing/originals.hpp"
 #include "runtime/scheduling/interrupts.hpp"
+#include "tools/caching/input_states.hpp"
 #include "tools/diagnosis/shared_state.hpp"
 #include "tools/selection/shuffle.hpp"
 
@@ -37,7 +41,11 @@ class Experiments : public FootprintSink {
                  .footprints = this,
                  .should_stop = [this] { return Clock::now() > deadline_; }} {
     start_observing(workspace, plan, options_.attempt, "what the tests share cannot be seen");
+    options_.attempt.originals = originals_;
   }
+  Experiments(const Experiments&) = delete;
+  // Copies that could not be put back stay.
+  ~Experiments() override { rmdir(originals_.c_str()); }
 
   std::map<const Test*, SeenTest> seen;
 
@@ -56,10 +64,7 @@ class Experiments : public FootprintSink {
       }
       for (const Procedure* service : services_needed_by({tests[i]->procedure}))
         each.footprint.servers.insert(servers_[service].begin(), servers_[service].end());
-      if (!leftovers_) leftovers_.emplace(plan_.world->root, each.footprint);
-      leftovers_->expect_writes_of(each.footprint);
     }
-    leftovers_->undo();
     deadline_ = Clock::now() + time_;
     return result;
   }
@@ -84,14 +89,11 @@ class Experiments : public FootprintSink {
     RunOptions options = options_;
     options.jobs = condition.kind == Beside ? place + 1 : 1;
     options.attempt.builds = Builds::Skipped;
-    options.attempt.observes = false;
-    options.attempt.observed_services.clear();
     options.treatments.resize(tests.size());
     options.treatments[place] = {.repeating = Treatment::Repeating::FixedCount,
                                  .more_attempts = condition.repeats - 1};
     const CpuLoad load(condition.kind == UnderLoad ? busy_loops() : 0);
     const RunResult result = run(tests, options);
-    leftovers_->undo();
     if (Clock::now() > deadline_) throw OutOfTime();
     Rate rate;
     for (const AttemptResult& attempt : result.tests[place].attempts)
@@ -101,18 +103,44 @@ class Experiments : public FootprintSink {
 
  private:
   void take(const Test& test, Footprint footprint) override {
-    seen[&test].footprint = std::move(footprint);
+    note_writes(footprint);
+    Footprint& known = seen[&test].footprint;
+    if (!known.is_observed) known = std::move(footprint);
   }
   void take(const Procedure& service, Footprint footprint) override {
+    note_writes(footprint);
     servers_[&service] = std::move(footprint.servers);
+  }
+
+  std::string state_of(const std::string& path) const {
+    return state_of_input(plan_.world->root, {Input::Kind::File, path});
+  }
+
+  void note_writes(const Footprint& footprint) {
+    for (const std::string& path : footprint.writes) as_tests_left_[path] = state_of(path);
+  }
+
+  // Lets every experiment begin alike. What someone else has changed since a test did is theirs.
+  void undo_writes() try {
+    Originals(originals_).restore([&](const std::string& path) {
+      const auto left = as_tests_left_.find(path);
+      const auto holds_it = [&](const auto& written) { return lies_in(path, written.first); };
+      if (left == as_tests_left_.end()) return std::ranges::none_of(as_tests_left_, holds_it);
+      return left->second != state_of(path) &&
+             std::filesystem::is_regular_file(std::filesystem::symlink_status(path));
+    });
+    as_tests_left_.clear();
+  } catch (const std::runtime_error& error) {
+    throw UserError(fmt::format("cannot undo what the tests wrote: {}; the copies are in {}",
+                                error.what(), originals_));
   }
 
   RunResult run(const std::vector<const Test*>& tests, const RunOptions& options) {
     Observer silent;
     RunResult result = LocalExecutor().run({tests, plan_.code, plan_.world}, options, silent);
-    if (result.signal == 0) return result;
-    if (leftovers_) leftovers_->undo();
-    throw UserError("interrupted");
+    undo_writes();
+    if (result.signal != 0) throw UserError("interrupted");
+    return result;
   }
 
   const Plan& plan_;
@@ -121,7 +149,9 @@ class Experiments : public FootprintSink {
   Clock::time_point deadline_;
   RunOptions options_;
   std::map<const Procedure*, std::set<std::string>> servers_;
-  std::optional<Leftovers> leftovers_;
+  std::string originals_ =
+      make_unique_folder(std::filesystem::temp_directory_path() / "tspec-originals-");
+  std::map<std::string, std::string> as_tests_left_;
 };
 
 // Order comes first, being cheap and sure. Load comes before neighbours, who are a load too.

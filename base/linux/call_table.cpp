@@ -190,8 +190,8 @@ void first_path_at_with_flags(Call call) {
 }
 
 void rename_at(Call call) {
-  call.path_at(0, {Change, "", false});
-  call.path_at(2, {Change, "", false, true});
+  call.path_at(0, {Move, "", false});
+  call.path_at(2, {Move, "", false, true});
 }
 
 void send_message(Call call, std::uint64_t address) {
@@ -284,7 +284,7 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
     {SYS_mknod, first_path<Create, false>},
     {SYS_unlink, first_path<Change, false>},
     {SYS_rmdir, first_path<Change, false>},
-    {SYS_rename, [](Call call) { call.path(0, {Change, "", false}); call.path(1, {Change, "", false, true}); }},
+    {SYS_rename, [](Call call) { call.path(0, {Move, "", false}); call.path(1, {Move, "", false, true}); }},
     {SYS_link, [](Call call) { call.path(0, {Read}); call.path(1, {Create, "", false, true}); }},
     {SYS_symlink, [](Call call) { call.report(Link, call.text_at(call[0])); call.path(1, {Create, "", false, true}); }},
     {SYS_chmod, first_path<Change>},

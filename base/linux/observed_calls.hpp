@@ -24,7 +24,8 @@ struct Access {
     Update,  // opens it to read and perhaps write
     Write,
     Create,  // fails if it is there
-    Change,  // its name or its attributes
+    Change,  // removes it, or sets its attributes
+    Move,    // from or to there
     Link,    // makes a symbolic link, whose target is the subject
     Bind,    // for these three the subject is "port 80", "@name", a socket's path, or "host:port"
     Listen,

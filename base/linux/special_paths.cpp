@@ -13,7 +13,7 @@ PathClass class_of_path(std::string_view path) {
     return PathClass::Transient;
   if (path.starts_with("/proc/sys/") || path.starts_with("/sys/")) return PathClass::Setting;
   const bool is_transient = path == "/proc" || path.starts_with("/proc/") ||
-                            path.starts_with("/dev/pts") ||
+                            path.starts_with("/dev/pts") || path.starts_with("/dev/shm/sem.") ||
                             is_among(path, {"/dev/null", "/dev/zero", "/dev/full", "/dev/random",
                                             "/dev/urandom", "/dev/tty", "/dev/ptmx"});
   return is_transient ? PathClass::Transient : PathClass::Stored;

@@ -83,4 +83,22 @@ void keep_freed_memory() {
 void use_huge_pages(void* start, std::size_t size) { madvise(start, size, MADV_HUGEPAGE); }
 void enlarge_pipe(int pipe, std::size_t size) { fcntl(pipe, F_SETPIPE_SZ, size); }
 
+std::string resource_limits() {
+  std::string text;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_CORE, RLIMIT_CPU, RLIMIT_DATA, RLIMIT_FSIZE,
+                              RLIMIT_NOFILE, RLIMIT_STACK}) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    text += std::to_string(limit.rlim_cur) + " ";
+  }
+  return text;
+}
+
+std::string identity_of_file(const std::string& path) {
+  struct statx status{};
+  statx(AT_FDCWD, path.c_str(), 0, STATX_INO | STATX_BTIME, &status);
+  return std::to_string(status.stx_ino) + " " + std::to_string(status.stx_btime.tv_sec) + " " +
+         std::to_string(status.stx_btime.tv_nsec);
+}
+
 }  // namespace tspec

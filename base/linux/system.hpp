@@ -15,6 +15,8 @@ inline constexpr std::string_view kOwnDescriptors = "/proc/self/fd/";
 
 // The cores that this process may use, given its CPU affinity and cgroup quota.
 std::size_t usable_cores();
+// The limits that programs inherit, as text.
+std::string resource_limits();
 // How many more file descriptors this process may open.
 std::size_t spare_descriptors();
 void close_descriptors(unsigned first, unsigned last = ~0U);
@@ -25,6 +27,8 @@ bool has_hung_up(int socket);
 Descriptor memory_file(std::string_view bytes);
 // Also true for bind mounts, and for an entry that cannot be examined.
 bool is_mount_point(int folder, const char* name);
+// Differs for every file that is made, even at the same path.
+std::string identity_of_file(const std::string& path);
 // The coarse clock used for file timestamps, which advances every few milliseconds.
 std::chrono::system_clock::time_point file_clock_now();
 

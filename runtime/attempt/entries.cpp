@@ -95,11 +95,13 @@ ExecutionResult run_once(const WorkerContext& context, const Test& test,
     result = attempt.conclude(execution);
     if (context.options.cache && result.status != Status::Cached)
       context.options.cache->forget_states();
-    // A service that came up has had its users.
-    if (!attempt.was_disturbed || (is_service && result.has_run)) return result;
+    // A service that came up has had its users, and what is not observed cannot be undone.
+    if (!attempt.was_disturbed || !context.options.originals.empty() ||
+        (is_service && result.has_run))
+      return result;
   }
   Footprint footprint = std::move(result.footprint);
-  if (footprint.doubt.reason.empty()) footprint.doubt = {"it failed only while it was observed"};
+  if (footprint.doubt.reason.empty()) footprint.doubt = {"observing may have changed its verdict"};
   result = run_once(context, test, samples, false);
   result.footprint = std::move(footprint);
   return result;

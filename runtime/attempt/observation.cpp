@@ -21,6 +21,8 @@ void watch(Execution& execution, ResultChannel& channel, pid_t child) {
   Recorder recorder(attempt.worker.world.root, attempt.worker.scratch,
                     {attempt.folder(), attempt.home(), attempt.worker.folders.shells.path()},
                     child);
+  if (!attempt.worker.options.originals.empty())
+    recorder.originals.emplace(attempt.worker.options.originals);
   const auto has_died = [&] {
     siginfo_t end{};
     waitid(P_PID, child, &end, WEXITED | WNOHANG | WNOWAIT);
@@ -35,12 +37,17 @@ void watch(Execution& execution, ResultChannel& channel, pid_t child) {
   if (!result) throw std::runtime_error("the process that was running this was killed");
   if (observer.has_missed_call()) recorder.doubt("a signal came while a call was being observed");
 
+  recorder.finish();
+
+  const bool was_slowed = spent * 50 > Clock::now() - start;
   const bool is_timed = result->status == Status::Timeout || attempt.has_objectives();
-  const bool may_be_at_fault = observer.has_missed_call() || recorder.has_seen_sandbox ||
-                               (is_timed && spent * 50 > Clock::now() - start);
+  // A second run could meet what the first has left in a service.
+  const bool can_repeat = !find_step<NeedStep>(attempt.test.procedure->steps);
   attempt.was_disturbed =
       (recorder.has_run_privileged_program && observer.withholds_privileges()) ||
-      (is_failure(result->status) && may_be_at_fault);
+      (was_slowed && attempt.settings.timeout_ok) ||
+      (observer.has_missed_call() && (can_repeat || is_failure(result->status))) ||
+      (is_failure(result->status) && (recorder.has_seen_sandbox || (is_timed && was_slowed)));
 
   Footprint& seen = recorder.footprint;
   seen.addresses.erase("port " + std::to_string(attempt.port()));

@@ -95,6 +95,7 @@ bool reuse(Execution& execution, const ReuseStep& /*step*/) {
     if (worker.options.shows_environment) result.logs.push_back({"not cached", *reason + "\n"});
   }
   execution.record_dependency(Input::Kind::Kernel, "");
+  execution.record_dependency(Input::Kind::Surroundings, "");
   execution.record_dependency(Input::Kind::DefaultValue, "PATH");
   execution.record_dependency(Input::Kind::DefaultValue, "");
   return observe(execution);

@@ -43,6 +43,7 @@ struct AttemptOptions {
   std::shared_ptr<PassCache> cache;                        // null if no pass may be reused
   bool observes = false;                                   // the tests with CACHE that run
   std::set<ServiceId> observed_services;
+  std::string originals;  // if set, the folder for copies of what they are about to change
   // A shared directory through which several machines run each BUILD only once; may be empty.
   std::string shared_builds;
   Builds builds = Builds::Included;

@@ -98,8 +98,9 @@ std::string state_of_path(const std::string& root, const Input& input) {
   }
   std::string state = followed_state(root, path, status);
   if (!S_ISREG(status.st_mode)) return state;
-  state += fmt::format(" {} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-  if (input.kind == Status) return state;
+  state += fmt::format(" {} {} {}.{}", status.st_size, status.st_nlink, status.st_mtim.tv_sec,
+                       status.st_mtim.tv_nsec);
+  if (input.kind != File) return state;
   return state + fmt::format(" {} {} {}.{}", status.st_dev, status.st_ino, status.st_ctim.tv_sec,
                              status.st_ctim.tv_nsec);
 }

@@ -53,6 +53,23 @@ void Recorder::see(const Access& access) {
   }
 }
 
+void Recorder::finish() {
+  auto& inputs = footprint.inputs;
+  for (const std::string& path : opened_for_update_) {
+    const auto seen = inputs.find(path_input(root_, Input::Kind::File, path));
+    if (seen != inputs.end() && state_of_path(root_, seen->first) != seen->second)
+      footprint.writes.insert(path);
+  }
+  // A search for a program examines it, and a system's files get new times with each install.
+  for (const auto& [input, state] : std::map(inputs)) {
+    if (input.kind != Input::Kind::Status || !inputs.contains({Input::Kind::File, input.subject}))
+      continue;
+    inputs.erase(input);
+    if (!input.subject.starts_with('/') && !programs_.contains(root_ + "/" + input.subject))
+      inputs[{Input::Kind::Time, input.subject}] = state;
+  }
+}
+
 void Recorder::note_server(const Access& access) {
   if (access.kind == Kind::Bind) {
     footprint.addresses.insert(access.subject);
@@ -153,7 +170,7 @@ bool Recorder::is_write(const Access& access, const Place& place) const {
     return (access.may_create || access.kind == Kind::Bind) &&
            may_write(parent_of(place.path) + "/");
   }
-  return access.kind == Kind::Change ||
+  return access.kind == Kind::Change || access.kind == Kind::Move ||
          (access.kind == Kind::Write && S_ISREG(place.status.st_mode) && may_write(place.path));
 }
 
@@ -164,13 +181,14 @@ void Recorder::see_path(const Access& access) {
     note_program(access, *place);
   if (is_within(place->path, scratch_)) {
     // It may bring a link from a service's folder.
-    has_link_out_ |= access.kind == Kind::Change && !stays_in_new_folders(place->path);
+    has_link_out_ |= access.kind == Kind::Move && !stays_in_new_folders(place->path);
   } else if (class_of_path(place->path) == PathClass::Transient) {
     return;
   } else if (!is_write(access, *place)) {
     note_use(place->is_last_part && place->exists() ? access.kind : Kind::Look, *place);
   } else if (footprint.writes.size() < kMostPaths) {
-    footprint.writes.try_emplace(place->path, !place->exists());
+    if (originals) originals->keep(place->path, access.kind == Kind::Move);
+    footprint.writes.insert(place->path);
   }
 }
 
@@ -183,6 +201,8 @@ void Recorder::note_use(Access::Kind kind, const Place& place) {
   } else if (class_of_path(place.path) == PathClass::Setting) {
     note(is_opened ? Input::Kind::Setting : Input::Kind::Entry, place.path);
   } else if (S_ISREG(mode) && is_opened) {
+    if (kind == Kind::Update && opened_for_update_.insert(place.path).second && originals)
+      originals->keep(place.path, false);
     await_next_tick(place.status);
     note(Input::Kind::File, place.path);
   } else if (S_ISREG(mode)) {

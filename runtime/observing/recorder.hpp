@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/linux/observed_calls.hpp"
+#include "runtime/observing/originals.hpp"
 #include "runtime/results/footprint.hpp"
 
 namespace tspec {
@@ -28,6 +29,10 @@ class Recorder : public AccessListener {
   }
   void doubt(std::string reason, std::string detail = "");
 
+  // Call once, when all calls have been seen.
+  void finish();
+
+  std::optional<Originals> originals;  // if the writes are to be undone
   Footprint footprint{.is_observed = true};
   bool has_run_privileged_program = false;
   bool has_seen_sandbox = false;
@@ -64,6 +69,7 @@ class Recorder : public AccessListener {
   // Outside the scratch folder: each link with its target, and each folder with nothing.
   std::unordered_map<std::string, std::string> passed_;
   std::unordered_set<std::string> programs_;
+  std::unordered_set<std::string> opened_for_update_;
 };
 
 }  // namespace tspec

@@ -14,6 +14,7 @@ struct Input {
   enum class Kind : std::uint8_t {
     File,          // its mode and contents
     Status,        // of a file that was not read: its mode, size and time
+    Time,          // the same of one under the root that was also read; no other checkout has it
     Entry,         // whether it is there, its mode, and where it leads
     Folder,        // the names in it
     Setting,       // of the kernel
@@ -27,6 +28,7 @@ struct Input {
     Today,
     Commit,
     Kernel,
+    Surroundings,  // limits, processors, and odd characters in the paths of the test's folders
   };
 
   Kind kind = Kind::File;
@@ -44,7 +46,7 @@ struct Doubt {
 struct Footprint {
   bool is_observed = false;
   std::map<Input, std::string> inputs;  // each with its state when it was first used
-  std::map<std::string, bool> writes;   // absolute paths, and whether each was new
+  std::set<std::string> writes;         // absolute paths
   std::set<std::string> addresses;      // that it tried to take
   std::set<std::string> servers;        // those at which it was listening
   std::set<std::string> peers;          // the addresses, devices and the like that it talked to

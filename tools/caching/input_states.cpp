@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "base/descriptor.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "base/linux/system.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "runtime/attempt/variables.hpp"
@@ -115,13 +117,26 @@ std::string state_of_input(const std::string& root, const Input& input) {
     case Today: return std::to_string(days_since_1970());
     case Commit: return latest_commit_message(root);
     case Kernel: return host_kernel();
+    case Surroundings: {
+      std::set<char> odd;
+      for (const char c : root + find_variable(inherited_environment(), "TMPDIR").value_or("")) {
+        if (!is_name_letter(c) && !contains("/.-", {&c, 1})) odd.insert(c);
+      }
+      return fmt::format("{}{} {}", resource_limits(), usable_cores(),
+                         std::string(odd.begin(), odd.end()));
+    }
     default: return state_of_path(root, input);
   }
+}
+
+std::string name_of_checkout(const std::string& root) {
+  return shortened(Digest().add(identity_of_file(root)));
 }
 
 std::string describe_change(const Input& input) {
   const std::string& subject = input.subject;
   switch (input.kind) {
+    case Time:
     case Status: return subject + " has changed, or its time has";
     case Entry: return subject + " has come, gone or changed";
     case Folder: return fmt::format("the names in {}/ have changed", subject);
@@ -138,6 +153,7 @@ std::string describe_change(const Input& input) {
     case Today: return "it is another day";
     case Commit: return "the latest commit is another";
     case Kernel: return "the kernel is another";
+    case Surroundings: return "a ulimit, the processors or the odd characters in its paths differ";
     default: return subject + " has changed";
   }
 }
@@ -146,6 +162,7 @@ std::string digest_of_input(const std::string& root, const Input& input, const s
                             KnownDigests& known) {
   if (input.kind == File) return digest_of_file(root, input, state, known);
   Digest digest;
+  if (input.kind == Time) return name_of_checkout(root) + shortened(digest.add(state));
   if (input.kind != Declared) return shortened(digest.add(state));
   for (const std::string& path : declared_files(root, input)) {
     const Input file{File, path};

@@ -11,6 +11,9 @@ namespace tspec {
 // Text that differs whenever the input does. Throws std::runtime_error for faulty INPUTS.
 std::string state_of_input(const std::string& root, const Input& input);
 
+// The digest of a Time starts with this.
+std::string name_of_checkout(const std::string& root);
+
 // "src/main.c has changed"
 std::string describe_change(const Input& input);
 

@@ -14,7 +14,7 @@ using SeenInput = std::pair<Input, std::string>;
 Doubt doubt_about(const Test& test, const Footprint& footprint) {
   if (!footprint.doubt.reason.empty()) return footprint.doubt;
   if (!footprint.writes.empty())
-    return {"it wrote outside its own folders", footprint.writes.begin()->first};
+    return {"it wrote outside its own folders", *footprint.writes.begin()};
   if (find_step<InputsStep>(test.procedure->steps)) return {};
   for (const std::string& peer : footprint.peers) {
     if (!footprint.servers.contains(peer))
@@ -71,12 +71,8 @@ bool has_failed_once(const TestResult& result) {
 
 PassKeeper::Compact PassKeeper::compact(Footprint footprint) {
   Compact made;
-  for (const auto& [input, state] : footprint.inputs) {
-    // The contents of a file stand for its time, which differs in every checkout.
-    if (input.kind != Input::Kind::Status ||
-        !footprint.inputs.contains({Input::Kind::File, input.subject}))
-      made.inputs.push_back(&*inputs_.emplace(input, state).first);
-  }
+  for (const auto& [input, state] : footprint.inputs)
+    made.inputs.push_back(&*inputs_.emplace(input, state).first);
   footprint.inputs.clear();
   made.rest = std::move(footprint);
   return made;

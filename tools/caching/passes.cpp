@@ -13,6 +13,8 @@ bool FileCache::still_holds(std::uint32_t index, const Footprint& so_far) {
     const auto given = so_far.inputs.find(input);
     return given == so_far.inputs.end() || has_digest(given->second);
   }
+  if (input.kind == Input::Kind::Time && !stored_.inputs[index].digest.starts_with(checkout_))
+    return true;
   try {
     if (!holds_[index]) holds_[index] = has_digest(state_of(input));
   } catch (const std::runtime_error&) {

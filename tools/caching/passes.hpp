@@ -27,6 +27,7 @@ class FileCache : public PassCache {
 
   std::string root_;
   std::function<std::string(const Test&)> definition_of_;
+  std::string checkout_ = name_of_checkout(root_);
   StoredPasses stored_ = read_passes(root_);
   SharedMemory<std::atomic<unsigned>> generation_{1};
   // What this worker has found out about each input, which it trusts while nothing runs.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <ranges>
 
 #include "base/files.hpp"
 #include "runtime/plan/operations.hpp"
@@ -33,7 +32,7 @@ std::vector<std::string> shared_between(const std::string& root, const SeenTest&
   std::set<std::string> shared;
   for (const auto& [a, b] :
        {std::pair(&one.footprint, &other.footprint), std::pair(&other.footprint, &one.footprint)}) {
-    for (const std::string& path : std::views::keys(a->writes)) {
+    for (const std::string& path : a->writes) {
       if (uses(root, *b, path)) shared.insert("the file " + subject_of(root, path));
     }
     for (const std::string& address : a->addresses) {
@@ -49,58 +48,6 @@ std::vector<std::string> shared_between(const std::string& root, const SeenTest&
       shared.insert("the service " + service->name);
   }
   return {shared.begin(), shared.end()};
-}
-
-Leftovers::Leftovers(std::string root, const Footprint& victim)
-    : root_(std::move(root)), victim_(victim) {
-  constexpr std::uintmax_t kLargestCopy = 4 << 20;
-  const auto copy = [&](const std::string& path) {
-    std::error_code unreadable;
-    const fs::file_status status = fs::symlink_status(path, unreadable);
-    if (!fs::is_regular_file(status)) return;
-    std::string bytes = read_or_empty(path, kLargestCopy);
-    if (bytes.size() == fs::file_size(path, unreadable))
-      copies_[path] = {std::move(bytes), static_cast<int>(status.permissions())};
-  };
-  for (const Input& input : std::views::keys(victim.inputs)) {
-    if (input.kind <= Entry) copy(path_from(root_, input.subject));
-  }
-  for (const auto& [path, is_new] : victim.writes) {
-    if (!is_new) copy(path);
-  }
-  expect_writes_of(victim);
-}
-
-void Leftovers::expect_writes_of(const Footprint& writer) {
-  // Then a new file may be that one under another name.
-  const bool has_removed_original = std::ranges::any_of(writer.writes, [&](const auto& write) {
-    std::error_code missing;
-    return !write.second && !copies_.contains(write.first) &&
-           !fs::exists(fs::symlink_status(write.first, missing));
-  });
-  for (const auto& [path, is_new] : writer.writes) {
-    const auto folder = written_.find(fs::path(path).parent_path());
-    const bool is_in_new_folder = folder != written_.end() && folder->second;
-    if (is_in_new_folder || uses(root_, victim_, path))
-      written_[path] |= is_new && !copies_.contains(path) && !has_removed_original;
-  }
-}
-
-void Leftovers::undo() const {
-  for (const auto& [path, is_new] : std::views::reverse(written_)) {
-    std::error_code stays;
-    if (is_new) fs::remove(path, stays);
-  }
-  for (const std::string& path : std::views::keys(written_)) {
-    const auto copy = copies_.find(path);
-    if (copy == copies_.end()) continue;
-    const auto& [bytes, mode] = copy->second;
-    if (!fs::exists(path)) {
-      create_file(path, bytes, mode);
-    } else if (fs::file_size(path) != bytes.size() || read_or_empty(path, bytes.size()) != bytes) {
-      replace_file(path, bytes);
-    }
-  }
 }
 
 }  // namespace tspec::diagnosis
