@@ -74,7 +74,11 @@ struct Member : Suffix<K::Field, Sign<'.'>, Need<"a field's name", Label<identif
 struct Placeholder
     : Bracketed<Sign<'{', '{'>, Need<"a name", Name>, star<Member>, Need<"`}}`", Sign<'}', '}'>>> {
 };
-struct Atom : sor<Number, String, Name, Group, List, Placeholder, Fields<Value>> {};
+struct Dictionary : Node<K::Dictionary, Sign<'{'>, Items<seq<Expression, Colon, Value>>,
+                         Need<"`,` or `}`", Sign<'}'>>> {};
+struct StartsDictionary : at<one<'{'>, Gap, sor<one<'"', '\'', '-', '('>, digit>> {};
+struct Atom : sor<Number, String, Name, Group, List, Placeholder, seq<StartsDictionary, Dictionary>,
+                  Fields<Value>> {};
 
 struct NameSign : seq<sor<one<':'>, seq<one<'='>, not_at<one<'='>>>>, Gap> {};
 struct Argument
@@ -105,8 +109,8 @@ struct Type;
 struct NeededType : Need<"a type", Type> {};
 struct Type
     : Nested<sor<Fields<NeededType>,
-                 seq<Name, opt<Suffix<K::Index, Sign<'['>, NeededType, Need<"`]`", Sign<']'>>>>>>> {
-};
+                 seq<Name, opt<Suffix<K::Index, Sign<'['>, NeededType, opt<Sign<','>, NeededType>,
+                                      Need<"`]`", Sign<']'>>>>>>> {};
 struct Parameter : Node<K::Parameter, Label<Identifier>, Need<"`:` and a type", Sign<':'>>,
                         NeededType, sor<seq<Sign<'='>, Value>, Absent>> {};
 
@@ -123,6 +127,9 @@ struct Callable : Node<K::Definition, NeededLabel, Need<"`(`", Sign<'('>>, Items
                        Need<"a parameter or `)`", Sign<')'>>,
                        Need<"`->` and a type", Sign<'-', '>'>>, NeededType, Body> {};
 struct Function : Callable<sor<seq<Sign<'='>, Value>, Absent>> {};
+
+struct Signature : Node<K::Definition, NeededLabel, Need<"`(`", Sign<'('>>, Items<Parameter>,
+                        Need<"a parameter or `)`", Sign<')'>>> {};
 
 struct When : Key<'w', 'h', 'e', 'n'> {};
 struct Weight : seq<at<plus<digit>, Gap, sor<one<':'>, When>>, Number,
@@ -176,6 +183,7 @@ Expr build(Form form, const Text& text, const std::string& code) {
     case Form::TypeName: return build<rules::TypeName>(text, code);
     case Form::Label: return build<rules::LabelValue>(text, code);
     case Form::Assignments: return build<rules::Assignments>(text, code);
+    case Form::Signature: return build<rules::Signature>(text, code);
     case Form::Function:
     case Form::Generator: break;
   }

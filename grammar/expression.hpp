@@ -18,6 +18,7 @@ struct Expr {
     Name,           // the name
     List,           // ; items
     Record,         // ; Named fields
+    Dictionary,     // ; each key, followed by its value
     Named,          // name; value
     Unary,          // operator; operand
     Binary,         // operator; left, right
@@ -57,6 +58,7 @@ enum class Form {
   Iteration,    // name in list
   TypeName,     // Name = type
   Function,     // name(parameters) -> type [= body]
+  Signature,    // name(parameters), whose children are just those
   Generator,    // name(parameters) -> type = alternatives
 };
 

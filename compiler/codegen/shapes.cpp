@@ -64,9 +64,9 @@ Shapes find_shapes(const Program& program, Roots roots) {
     roots.procedures.push_back(service);
   for (std::size_t i = 0; i < roots.procedures.size(); ++i) {
     const bool is_repeat = i > 0 && roots.procedures[i] == roots.procedures[i - 1];
-    if (const auto* search =
-            is_repeat ? nullptr : find_step<SearchStep>(roots.procedures[i]->steps))
-      roots.procedures.push_back(search->example);
+    if (is_repeat) continue;
+    for (const Step* step : roots.procedures[i]->steps)
+      std::ranges::copy(inner_procedures(*step), std::back_inserter(roots.procedures));
   }
   Grouping<Procedure> procedures(program.procedures.size());
   for (const Procedure* procedure : roots.procedures) {

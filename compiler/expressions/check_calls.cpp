@@ -67,25 +67,27 @@ Node ExpressionChecker::call_subject(const Unit& unit, const Expr& expression,
          subject.step && is<NativeSubjectStep>(subject.step) ? kNeedsNative : kNeedsProcess,
          expression.span);
   if (subject.result == kInvalid) return immediate(kInvalid, 0);
-  const bool is_native = is<NativeSubjectStep>(subject.step);
-  const std::size_t most = is_native                          ? subject.parameters.size()
-                           : is<RunSubjectStep>(subject.step) ? 1
-                                                              : arguments.size();
+  const std::size_t least = subject.parameters.size();
+  const bool takes_any = is<ServeSubjectStep>(subject.step) && least == 0;
+  const std::size_t most =
+      takes_any ? arguments.size() : least + (is<RunSubjectStep>(subject.step) ? 1 : 0);
   const auto is_named = [](const Argument& argument) { return !argument.name.empty(); };
-  if (arguments.size() > most || (is_native && arguments.size() < most) ||
+  if (arguments.size() > most || arguments.size() < least ||
       std::ranges::any_of(arguments, is_named)) {
     return reject(
         Code::BadCall, expression.span,
-        fmt::format("`{}` takes {} arguments, without names", name, most),
-        "a RUN subject takes one value, for its stdin; a NATIVE one those that it declares");
+        fmt::format("`{}` takes {} arguments, without names", name,
+                    arguments.size() < least ? least : most),
+        "a subject takes those that it declares, and a RUN subject one more, for its stdin");
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     arguments[i].name = std::to_string(i);
-    if (is_native)
+    if (i < least)
       arguments[i].value =
           coerce(std::move(arguments[i].value), subject.parameters[i].type, arguments[i].span);
   }
   std::ranges::copy(subject.uses, std::back_inserter(routine_.uses));
+  routine_.subjects.push_back(subject.step);
   Node values = make_record(std::move(arguments));
   const Type* types = values.type;
   return call_builtin(Builtin::call_subject, subject.result, address(subject.step),

@@ -1,4 +1,4 @@
-// Lists and records: making them, and reaching into them, into strings and into JSON.
+// Lists, records and dictionaries: making them, and reaching into them, into strings and into JSON.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -40,6 +40,25 @@ Node ExpressionChecker::record(const Expr& expression) {
   return make_record(mapped(expression.children, [&](const Expr& named) {
     return Argument{named.text, check(named.children[0]), named.span};
   }));
+}
+
+Node ExpressionChecker::dictionary(const Expr& expression) {
+  Expr entries{Expr::Kind::List, expression.span};
+  for (std::size_t i = 0; i < expression.children.size(); i += 2) {
+    const auto named = [&](const char* name, const Expr& value) {
+      return Expr{Expr::Kind::Named, value.span, name, {value}};
+    };
+    entries.children.push_back(
+        {Expr::Kind::Record,
+         expression.children[i].span,
+         "",
+         {named("key", expression.children[i]), named("value", expression.children[i + 1])}});
+  }
+  Node made = list(entries);
+  if (!made.type->item || made.type->item == kNever) return {};
+  const Type* key = made.type->item->fields[0].type;
+  const Type* type = types_.dictionary_of(key, made.type->item->fields[1].type);
+  return call_builtin(Builtin::dict_of_entries, type, std::move(made), address(key));
 }
 
 Node ExpressionChecker::make_record(std::vector<Argument> fields) {
@@ -84,6 +103,11 @@ Node ExpressionChecker::index(const Expr& expression) {
   if (type == kJson && key.type == kString) {
     return call_builtin(Builtin::json_field, kJson, std::move(container), std::move(key));
   }
+  if (type->entry) {
+    return call_builtin(Builtin::dict_item, type->value(), std::move(container),
+                        coerce(std::move(key), type->key(), expression.children[1].span),
+                        address(type->key()));
+  }
   key = coerce(std::move(key), kInt, expression.children[1].span);
   if (type->item)
     return make_node(Node::Kind::Item, type->item, 0, std::move(container), std::move(key));
@@ -91,8 +115,9 @@ Node ExpressionChecker::index(const Expr& expression) {
     return call_builtin(type == kJson ? Builtin::json_item : Builtin::character_at, type,
                         std::move(container), std::move(key));
   }
-  return reject(Code::TypeMismatch, expression.span, fmt::format("{} has no items", type->name),
-                "index a list, a string or JSON; a record's field is written `.name`");
+  return reject(
+      Code::TypeMismatch, expression.span, fmt::format("{} has no items", type->name),
+      "index a list, a dictionary, a string or JSON; a record's field is written `.name`");
 }
 
 Node ExpressionChecker::slice(Node container, const Expr& expression) {
@@ -141,9 +166,12 @@ Node ExpressionChecker::clauses(const Expr& expression, std::size_t first, std::
   Node source = check(clause.children[0]);
   if (source.type == kJson) source = convert(std::move(source), types_.list_of(kJson));
   if (!source.type->item && source.type != kInvalid) {
-    reject(Code::TypeMismatch, clause.children[0].span,
-           fmt::format("expected a list, but this is {}", source.type->name),
-           "make a list of text with lines(), split() or chars(), and of a number with range()");
+    reject(
+        Code::TypeMismatch, clause.children[0].span,
+        fmt::format("expected a list, but this is {}", source.type->name),
+        source.type->entry
+            ? "write keys(), values() or items()"
+            : "make a list of text with lines(), split() or chars(), and of a number with range()");
   }
   observing_ = false;
   const std::size_t variable = routine_.locals++;

@@ -95,6 +95,7 @@ Node ExpressionChecker::dispatch(const Expr& expression) {
     case Expr::Kind::Name: return name(expression.text, expression.span);
     case Expr::Kind::List: return list(expression);
     case Expr::Kind::Record: return record(expression);
+    case Expr::Kind::Dictionary: return dictionary(expression);
     case Expr::Kind::Unary: return unary(expression);
     case Expr::Kind::Binary: return binary(expression);
     case Expr::Kind::Comparison: return comparison(expression, 1, check(expression.children[0]));
@@ -142,7 +143,8 @@ Node ExpressionChecker::convert(Node value, const Type* type) {
       value.number <= kLargestExactInt) {
     return round_to_float(std::move(value));
   }
-  if (from == type || from == kNever || (from->item == kNever && type->item)) {
+  if (from == type || from == kNever || (from->item == kNever && type->item) ||
+      (type->entry && from->is(Type::Kind::Record))) {
     value.type = type;
     return value;
   }

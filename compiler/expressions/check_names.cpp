@@ -60,6 +60,10 @@ Node ExpressionChecker::defined(const Definition& definition, Span span) {
       depend(kServicesUp, 0, span);
       return call_builtin(Builtin::service, types_.record_of({{"port", kInt}, {"tmp", kString}}),
                           text(definition.name));
+    case Definition::Kind::Passed:
+      depend(kServicesUp, 0, span);
+      return call_builtin(Builtin::argument, definition.type,
+                          constant(kInt, static_cast<Slot>(definition.index)));
     case Drawn:
     case Parameter: break;
   }

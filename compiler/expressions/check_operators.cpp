@@ -255,6 +255,11 @@ Node ExpressionChecker::membership(const Expr& link, Node item, Node container) 
     return call_builtin(Builtin::in_json, kBool, convert(std::move(item), kJson),
                         std::move(container));
   }
+  if (container.type->entry) {
+    const Type* key = container.type->key();
+    return call_builtin(Builtin::in_dict, kBool, std::move(container),
+                        coerce(std::move(item), key, link.span), address(key));
+  }
   if (types_.converts(container.type, kString) && types_.converts(item.type, kString)) {
     return call_builtin(Builtin::in_string, kBool, convert(std::move(item), kString),
                         convert(std::move(container), kString));

@@ -74,6 +74,7 @@ class ExpressionChecker {
   Node gather(const Type* type, std::vector<Node> items);
   Node list(const Expr& expression);
   Node record(const Expr& expression);
+  Node dictionary(const Expr& expression);
   Node make_record(std::vector<Argument> fields);
   Node field(Node record, const std::string& spelling, Span span);
   Node index(const Expr& expression);

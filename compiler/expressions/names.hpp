@@ -13,16 +13,17 @@
 namespace tspec {
 
 struct Definition {
-  enum class Kind { Text, Setting, Let, Parameter, Drawn, Capture, Service, Image };
+  // Passed is a parameter of a subject.
+  enum class Kind { Text, Setting, Let, Parameter, Drawn, Passed, Capture, Service, Image };
 
   Kind kind;
   std::string name;
   Span span;
-  const Directive* directive = nullptr;  // of a Text, a Let or an Image
+  const Directive* directive = nullptr;  // of a Text, a Let, an Image or a Drawn
   std::size_t layer = 0;                 // greater is nearer
   const Definition* outer = nullptr;     // the definition that it shadows
-  const Type* type = nullptr;            // of a Parameter or Drawn, once that is known
-  std::size_t index = 0;                 // of a Parameter
+  const Type* type = nullptr;            // of a Parameter, Drawn or Passed, once that is known
+  std::size_t index = 0;                 // of those three
   Stage stage = kConstant;
 };
 

@@ -20,11 +20,15 @@ const Type* Library::resolve(const Expr& syntax, const Names& names, const TypeB
   if (syntax.is(Expr::Kind::Name)) return resolve_name(syntax, names, bindings);
   if (syntax.is(Expr::Kind::Record))
     return types.record_of(resolve_fields(syntax, names, bindings));
-  if (syntax.children[0].text == "list") {
+  if (syntax.children[0].text == "list" && syntax.children.size() == 2) {
     return types.list_of(resolve(syntax.children[1], names, bindings));
   }
-  context_.report(Code::TypeMismatch, syntax.span, "only `list` takes a type in brackets",
-                  "write it like `list[int]`");
+  if (syntax.children[0].text == "dict" && syntax.children.size() == 3) {
+    return types.dictionary_of(resolve(syntax.children[1], names, bindings),
+                               resolve(syntax.children[2], names, bindings));
+  }
+  context_.report(Code::TypeMismatch, syntax.span, "only `list` and `dict` take types in brackets",
+                  "write it like `list[int]` or `dict[string, int]`");
   return kInvalid;
 }
 

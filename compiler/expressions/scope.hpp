@@ -32,6 +32,10 @@ class Scope {
   Scope(Context& shared, const Names& visible)
       : context(shared), names(visible), variables(shared, &visible.variables()) {}
 
+  // For an action, which adds to the names of its property.
+  explicit Scope(Scope* outer)
+      : context(outer->context), names(outer->names), variables(context, &outer->variables) {}
+
   Context& context;
   const Names& names;
   Variables variables;

@@ -81,7 +81,8 @@ struct Routine {
   Node body;
   std::vector<Slot> constants;
   std::vector<const Routine*> uses;
-  Span latest;  // the name that gave the formula its stage
+  std::vector<const Step*> subjects;  // that it calls itself
+  Span latest;                        // the name that gave the formula its stage
 };
 
 // Sets the body, and moves its constants into the table.

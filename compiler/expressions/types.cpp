@@ -51,6 +51,19 @@ const Type* TypeTable::record_of(std::vector<Type::Field> fields) {
   return type;
 }
 
+const Type* TypeTable::dictionary_of(const Type* key, const Type* value) {
+  const Type* entry = record_of({{"key", key}, {"value", value}});
+  if (entry == kInvalid) return kInvalid;
+  const Type*& type = made_[{{"{}", entry}}];
+  if (!type) {
+    type = &types_.emplace_back(
+        Type{.kind = Kind::Dictionary,
+             .name = "dict[" + clipped(key->name + ", " + value->name, kLongestName) + "]",
+             .entry = entry});
+  }
+  return type;
+}
+
 const Type* TypeTable::variable(const std::string& name) {
   const Type*& type = made_[{{name, nullptr}}];
   if (!type) type = &types_.emplace_back(Type{Kind::Variable, name});
@@ -67,6 +80,11 @@ bool TypeTable::converts(const Type* from, const Type* to) {
   if (from == kInt) return to == kFloat;
   if (from == kVersion) return to == kString;
   if (from->is(Kind::List) && to->is(Kind::List)) return converts(from->item, to->item);
+  if (to->entry && is_anonymous_record(from)) return from->fields.empty();
+  // Keys of another type could have another order.
+  if (to->entry && from->entry)
+    return (from->key() == to->key() || from->key() == kNever) &&
+           converts(from->value(), to->value());
   if (!is_anonymous_record(from) || !to->is(Kind::Record)) return false;
   if (!converts_.contains({from, to})) converts_[{from, to}] = fields_convert(from, to);
   return converts_[{from, to}];
@@ -130,6 +148,11 @@ void TypeTable::infer(const Type* parameter, const Type* argument, TypeBindings&
       if (both) bound = both;
     } else if (wanted->is(Kind::List) && (given->is(Kind::List) || given == kJson)) {
       match(wanted->item, given == kJson ? kJson : given->item);
+    } else if (wanted->entry && given->entry) {
+      match(wanted->entry, given->entry);
+    } else if (wanted->entry) {
+      match(wanted->key(), given == kJson ? kString : kNever);
+      match(wanted->value(), given == kJson ? kJson : kNever);
     } else if (is_anonymous_record(wanted)) {
       for (const Type::Field& field : wanted->fields) {
         if (const auto* other = find_field(given, field.name)) match(field.type, other->type);

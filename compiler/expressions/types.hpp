@@ -32,6 +32,7 @@ class TypeTable {
  public:
   const Type* list_of(const Type* item);
   const Type* record_of(std::vector<Type::Field> fields);
+  const Type* dictionary_of(const Type* key, const Type* value);
   const Type* variable(const std::string& name);
   // Creates a new nominal type. The caller fills in its fields, which may refer to it.
   Type& named_record(std::string name);

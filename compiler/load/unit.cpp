@@ -47,6 +47,13 @@ Diagnostic misplaced(const Directive& directive, Places place) {
   if (spec.places == kService) {
     return fault("outside a SERVICE block", "a test has BEFORE_PORT and BEFORE_PROBE");
   }
+  if (spec.places == kWholeAction)
+    return fault("outside an ACTION", "move it under an ACTION line");
+  if (place & kWholeAction) {
+    return spec.places & kAction
+               ? fault("after THEN", "move it above the action's first command")
+               : fault("in an ACTION", "move it above the first ACTION: it holds for all");
+  }
   if ((spec.places & kProperty) && place != kOutside && place != kStep) {
     return fault("outside a PROPERTY block", "start the block with PROPERTY instead of NAME");
   }
@@ -79,6 +86,13 @@ class BlockSorter {
   void sort(const Block& block) {
     const auto head = std::ranges::find_if(block.directives, is_head);
     layer_ = Layer{.head = head == block.directives.end() ? nullptr : &*head};
+    // Blank lines may set a property's actions apart.
+    const Directive& first = block.directives.front();
+    if (!layer_.head && follows_test_ && unit_.tests.back().head->is(Keyword::PROPERTY) &&
+        (first.is(Keyword::ACTION) || first.is(Keyword::ALWAYS))) {
+      layer_ = std::move(unit_.tests.back());
+      unit_.tests.pop_back();
+    }
     for (const Directive& directive : block.directives) {
       if (is_head(directive) && &directive != layer_.head) {
         diagnostics_.add({Code::RepeatedDirective, directive.keyword,
@@ -100,6 +114,8 @@ class BlockSorter {
  private:
   Places here() const {
     if (!layer_.head) return kOutside;
+    if (!layer_.actions.empty())
+      return kStep | (layer_.actions.back().steps.empty() ? kAction : kActionStep);
     return layer_.steps.empty() ? layer_.head->spec->places : kStep;
   }
 
@@ -113,12 +129,24 @@ class BlockSorter {
       layer_.broken = true;
       // What the test above lacks is probably here.
       if (!layer_.head && follows_test_) unit_.tests.back().broken = true;
-    } else if (directive.is(Keyword::THEN)) {
-      layer_.steps.push_back({.head = &directive});
     } else if (!layer_.head) {
       unit_.outside.add(directive);
     } else {
-      add_to(layer_.steps.empty() ? layer_ : layer_.steps.back(), directive);
+      place_in_block(directive);
+    }
+  }
+
+  void place_in_block(const Directive& directive) {
+    Layer& part = layer_.actions.empty() ? layer_ : layer_.actions.back();
+    if (directive.is(Keyword::ACTION)) {
+      layer_.actions.push_back({.head = &directive});
+    } else if (directive.is(Keyword::ALWAYS)) {
+      layer_.add(directive);
+    } else if (directive.is(Keyword::THEN)) {
+      part.steps.push_back({.head = &directive});
+    } else {
+      add_to(part.steps.empty() || directive.is(Keyword::NEXT) ? part : part.steps.back(),
+             directive);
     }
   }
 
@@ -201,11 +229,13 @@ class BlockSorter {
   void close_named(std::map<std::string_view, Layer>& table) {
     const Text& name = layer_.head->text;
     if (layer_.head->broken) return;
-    if (!is_identifier(name.value())) {
+    std::string_view key = name.value();
+    if (layer_.head->is(Keyword::SUBJECT)) key = trim_end(key.substr(0, key.find('(')));
+    if (!is_identifier(key)) {
       diagnostics_.add({Code::BadArgument, name.span(), "expressions could not use this name",
                         "use letters, digits and _"});
     }
-    const auto [entry, is_new] = table.emplace(name.value(), std::move(layer_));
+    const auto [entry, is_new] = table.emplace(key, std::move(layer_));
     if (!is_new) {
       diagnostics_.add(defined_twice(entry->first, name.span(), entry->second.head->text.span()));
     }

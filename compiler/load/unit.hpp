@@ -19,8 +19,9 @@ using Directives = std::vector<const Directive*>;
 struct Layer {
   const Directive* head = nullptr;
   Directives directives;
-  std::vector<Layer> steps;  // each THEN, with what follows it
-  bool broken = false;       // a directive had an error, so do not report missing ones
+  std::vector<Layer> steps;    // each THEN, with what follows it
+  std::vector<Layer> actions;  // each ACTION, likewise
+  bool broken = false;         // a directive had an error, so do not report missing ones
   std::bitset<kKeywordCount> keywords;
   const TranscriptDocument* document = nullptr;  // in place of its TRANSCRIPT's text
 

@@ -19,7 +19,7 @@ bool follows_stream(const Directive& check) {
 }
 
 const Directive* lone_stream(const Layer& layer) {
-  if (!layer.has(STREAM) || layer.head->is(THEN)) return nullptr;
+  if (!layer.has(STREAM) || layer.head->is(THEN) || layer.head->is(ACTION)) return nullptr;
   const Directives streams = Layers({}, layer).each(STREAM);
   return streams.size() == 1 ? streams[0] : nullptr;
 }

@@ -167,16 +167,16 @@ void Lowering::lower_step(const Directive& command, const Layers& step) {
 
 void Lowering::lower_ending() {
   emit<StopBackgroundStep>();
-  if (needs_of_steps(procedure_.steps) & (kNeedsProcess | kNeedsNative)) emit<StopSubjectsStep>();
+  if (needs_of_steps(all_steps(procedure_)) & kNeedsSubject) emit<StopSubjectsStep>();
   if (layers_.flag(NEW_PIDNS)) emit<EndIsolationStep>();
   // What was set up last is cleaned up first.
   for (const Layer* layer : std::views::reverse(layers_.all())) {
     for (const Directive* directive : layer->directives) {
-      if (directive->is(CLEANUP) && (command_ || !is_property()))
+      if (directive->is(CLEANUP) && (command_ || !is_property() || is_stateful()))
         emit_command<CleanupStep>(*directive);
     }
   }
-  if (layers_.nearest(NEEDS)) emit<ConfirmServicesStep>();
+  if (find_step<NeedStep>(procedure_.steps)) emit<ConfirmServicesStep>();
   emit<CheckLifecycleStep>();
 }
 

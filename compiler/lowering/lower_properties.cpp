@@ -22,6 +22,10 @@ void Lowering::lower_property_settings() {
   emit_text<ExamplesStep>(layers_.nearest(EXAMPLES), TextForm::Examples);
   emit_text<BudgetStep>(layers_.nearest(BUDGET), TextForm::Duration);
   if (const Directive* falsified = layers_.flag(FALSIFIED)) emit<FalsifiedStep>(falsified);
+  for (const Directive* corpus : layers_.each(CORPUS))
+    emit<CorpusStep>(corpus, [&](op::Words& step) { step = {words_of(*corpus)}; });
+  for (const Directive* words : layers_.each(DICTIONARY))
+    emit<DictionaryStep>(words, [&](op::Words& step) { step = {words_of(*words)}; });
 
   const auto variables = mapped(test_scope_.draws, [](const auto& draw) {
     const auto& [head, value] = draw;
@@ -36,12 +40,14 @@ void Lowering::lower_property_settings() {
   }
 }
 
-void Lowering::lower_draws() {
+void Lowering::lower_draws(const Layer& block) {
+  const Layers own({}, block);
   std::size_t index = 0;
-  for (const Directive* directive : layers_.own().directives) {
-    if (directive->is(FORALL)) {
+  for (const Directive* directive : block.directives) {
+    if (directive->is(FORALL) || directive->is(STATE)) {
       emit<DrawStep>(directive, [&](op::Draw& step) {
-        step = {std::string(defined_name(*directive)), test_scope_.draws.at(index).second, index};
+        step = {std::string(defined_name(*directive)), test_scope_.draws.at(index).second,
+                test_scope_.first_draw + index, directive->is(STATE)};
       });
       ++index;
     } else if (directive->is(ASSUME)) {
@@ -55,7 +61,7 @@ void Lowering::lower_draws() {
   auto& steps = procedure_.steps;
   const auto first = std::ranges::find_if(steps, is<DrawStep, AssumeStep>);
   std::multimap<std::size_t, const Step*> in_order;
-  std::size_t drawn = 0;
+  std::size_t drawn = test_scope_.first_draw;
   for (const Step* step : std::span(first, steps.end())) {
     const auto* assumption = as<AssumeStep>(*step);
     drawn += assumption ? 0 : 1;
@@ -71,30 +77,30 @@ void Lowering::lower_draws() {
         step.value = &scope_.compile(*value, nullptr).formula;
     };
   };
-  if (const Directive* distinct = layers_.nearest(DISTINCT_BY))
+  if (const Directive* distinct = own.nearest(DISTINCT_BY))
     emit<DistinctByStep>(distinct, value_of(distinct, Form::Expression));
-  for (const Directive* label : layers_.each(LABEL))
+  for (const Directive* label : own.each(LABEL))
     emit<LabelStep>(label, value_of(label, Form::Label));
 
-  if (index == 0 && !layers_.is_broken()) {
+  if (index == 0 && !is_stateful() && !layers_.is_broken()) {
     context_.report(Code::MissingDirective, procedure_.span, "this property draws nothing",
                     "add a line like `FORALL n = int(0, 100)`, or make it a test with NAME");
   }
 }
 
 // Without a command, the defaults about commands do not concern it.
-void Lowering::lower_assertions() {
-  for (const Directive* directive : layers_.own().directives) {
+void Lowering::lower_assertions(const Layer& block) {
+  for (const Directive* directive : block.directives) {
     const bool is_about_command =
         directive->spec->places == kAnyStep || is_in_dialogue(*directive) || directive->is(SETUP) ||
         directive->is(CLEANUP) || directive->is(BEFORE) || directive->is(AFTER);
     if (directive->is(ASSERT)) {
       procedure_.steps.push_back(check_step(*directive));
     } else if (is_about_command && !layers_.is_broken()) {
-      context_.report(
-          Code::MissingDirective, directive->keyword,
-          fmt::format("`{}` needs a command, and this property has none", directive->spec->name),
-          "add a RUN, or use ASSERT");
+      context_.report(Code::MissingDirective, directive->keyword,
+                      fmt::format("`{}` needs a command, and this {} has none",
+                                  directive->spec->name, property_ ? "action" : "property"),
+                      "add a RUN, or use ASSERT");
     }
   }
 }
@@ -104,19 +110,25 @@ void Lowering::split_off_example() {
   auto& procedures = context_.program.procedures;
   Procedure& example = procedures.emplace_back(procedure_);
   example.id = procedures.size() - 1;
-  const auto first = std::ranges::find_if(steps, is<DrawStep, AssumeStep>);
+  std::vector<const Step*> subjects = called_subjects();
+  const auto first = std::ranges::find_if(steps, [](const Step* step) {
+    return is<DrawStep, AssumeStep, DistinctByStep, LabelStep>(step) ||
+           phase_of(step->op) > Phase::Prepare;
+  });
   example.steps.assign(first, steps.end());
   steps.erase(first, steps.end());
 
   // What a pure example cannot leave behind, it need not look for.
-  const bool starts_processes = command_ || (needs_of_steps(example.steps) & kNeedsProcess);
+  const bool starts_processes =
+      command_ || is_stateful() || (needs_of_steps(example.steps) & kNeedsProcess);
   std::erase_if(example.steps, [&](const Step* step) {
     return is<StopSubjectsStep, ConfirmServicesStep>(step) ||
            (!starts_processes && phase_of(step->op) >= Phase::Stop);
   });
-  emit<SearchStep>(layers_.own().head, [&](SearchStep& step) { step.example = &example; });
+  emit<SearchStep>(layers_.own().head,
+                   [&](op::Search& step) { step = {&example, std::move(subjects)}; });
   emit<StopSubjectsStep>();
-  if (layers_.nearest(NEEDS)) emit<ConfirmServicesStep>();
+  if (find_step<NeedStep>(steps)) emit<ConfirmServicesStep>();
   emit<CheckLifecycleStep>();
 }
 

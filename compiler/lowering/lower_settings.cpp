@@ -78,7 +78,7 @@ void Lowering::lower_test_settings() {
            (phase_of(step->op) == Phase::Check &&
             !is<ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep>(step));
   });
-  const Needs needs = needs_of_steps(steps);
+  const Needs needs = needs_of_steps(all_steps(procedure_));
 
   if (const Directive* allowed = layers_.flag(TIMEOUT_OK)) {
     emit<TimeoutOkStep>(

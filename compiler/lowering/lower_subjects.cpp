@@ -1,4 +1,4 @@
-
+// A SUBJECT block.
 #include <algorithm>
 #include <array>
 
@@ -17,15 +17,16 @@ struct NativeType {
 };
 
 std::optional<NativeType> native_type(Context& context, const Expr& written) {
-  const std::array<NativeType, 5> types = {{{"int", CType::Int, kInt},
+  const std::array<NativeType, 6> types = {{{"int", CType::Int, kInt},
                                             {"long", CType::Long, kInt},
                                             {"float", CType::Double, kFloat},
                                             {"bool", CType::Bool, kBool},
-                                            {"string", CType::String, kString}}};
+                                            {"string", CType::String, kString},
+                                            {"buffer", CType::Buffer, kString}}};
   const auto* found = std::ranges::find(types, written.text, &NativeType::name);
   if (found != types.end()) return *found;
   context.report(Code::TypeMismatch, written.span, "a C function cannot take or give this type",
-                 "use int (32 bits), long (64 bits), float (a double), bool or string");
+                 "use int (32 bits), long (64 bits), float (a double), bool, string or buffer");
   return std::nullopt;
 }
 
@@ -45,11 +46,16 @@ void Lowering::fill_native(op::NativeSubject& step, const Directive& directive, 
       parse_expression(Form::Function, directive.text.slice(gap), context_.diagnostics);
   const auto result = function ? native_type(context_, function->children[0]) : std::nullopt;
   if (!result) return;
+  if (result->in_c == CType::Buffer) {
+    return context_.report(Code::TypeMismatch, function->children[0].span,
+                           "a C function cannot give a buffer", "write `string`");
+  }
   std::string signature(1, static_cast<char>(result->in_c));
   for (const Expr& parameter : std::span(function->children).subspan(2)) {
     const auto type = native_type(context_, parameter.children[0]);
     if (!type) return;
     signature += static_cast<char>(type->in_c);
+    if (type->in_c == CType::Buffer) signature += static_cast<char>(CType::Long);
     subject.parameters.push_back({parameter.text, type->type});
   }
   const bool has_default = std::ranges::any_of(
@@ -83,8 +89,10 @@ void Lowering::lower_subject(Subject& subject) {
   if (kinds.size() != 1) return;
   const Directive& kind = *kinds[0];
   lower_settings();
+  lower_needs();
+  if (!kind.is(NATIVE)) subject.parameters = test_scope_.subject_parameters;
   const auto fill = [&](op::CommandSubject& step) {
-    step = {templates_.command(kind), procedure_.steps};
+    step = {templates_.command(kind), procedure_.steps, subject.parameters.size()};
   };
   if (kind.is(RUN)) {
     subject.step = make<RunSubjectStep>(&kind, fill);

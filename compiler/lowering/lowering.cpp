@@ -18,7 +18,7 @@ Lowering::Lowering(TestScope& test_scope, const Layers& layers, Procedure& proce
       procedure_(procedure) {}
 
 void Lowering::lower_test() {
-  command_ = find_command();
+  command_ = is_stateful() ? nullptr : find_command();
   lower_scheduling();
   lower_reliability();
   lower_images();
@@ -32,10 +32,14 @@ void Lowering::lower_test() {
   lower_reuse();
   lower_needs();
   if (is_property()) lower_property_settings();
-  const auto settings_end = static_cast<std::ptrdiff_t>(procedure_.steps.size());
+  auto settings_end = static_cast<std::ptrdiff_t>(procedure_.steps.size());
 
-  if (is_property()) lower_draws();
+  if (is_property()) lower_draws(layers_.own());
   lower_body();
+  order_subject_calls(layers_.own());
+  const std::vector<const Step*> needs = needs_of_subjects();
+  procedure_.steps.insert(procedure_.steps.begin() + settings_end, needs.begin(), needs.end());
+  settings_end += std::ssize(needs);
   lower_ending();
   lower_objectives();
 
@@ -51,12 +55,14 @@ void Lowering::lower_test() {
 void Lowering::lower_body() {
   lower_mocks();
   lower_fixtures();
-  if (is_property() && !command_) {
-    lower_assertions();
+  if (is_property() && !is_stateful()) refuse_state_without_actions();
+  if (is_property() && !command_ && !is_stateful()) {
+    lower_assertions(layers_.own());
     return;
   }
   for (const Directive* setup : layers_.each(SETUP)) emit_command<SetupStep>(*setup);
   lower_backgrounds();
+  if (is_stateful()) return lower_actions();
   if (command_) has_transcript() ? lower_transcript() : lower_step(*command_, layers_);
   for (const Layer& then : layers_.own().steps) lower_step(*then.head, Layers({}, then));
 }

@@ -110,8 +110,8 @@ class Lowering {
   void lower_ending();
 
   // lower_dialogues.cpp
-  // Gives the steps that go between the command's start and its end.
   void check_final_checks(const Directive& command, const Layers& own, const Step* last_step);
+  // Gives the steps that go between the command's start and its end.
   std::vector<const Step*> lower_dialogue(const Directive& command, const Layers& own);
   const Step* dialogue_step(const Directive& directive, const Layers& own);
   void fill_keys(op::Words& step, const Directive& directive);
@@ -137,9 +137,23 @@ class Lowering {
   // lower_properties.cpp
   bool is_property() const;
   void lower_property_settings();
-  void lower_draws();
-  void lower_assertions();
+  void lower_draws(const Layer& block);
+  void lower_assertions(const Layer& block);
   void split_off_example();
+
+  // lower_actions.cpp
+  bool is_stateful() const;
+  void refuse_state_without_actions();
+  void refuse_beside_actions();
+  void lower_actions();
+  op::Action lower_action(const Layer& action, Steps invariants);
+  void lower_steps_of_action(const Layer& action);
+  void fill_next(op::NextState& step, const Directives& changes);
+
+  // subject_calls.cpp
+  void order_subject_calls(const Layer& block);
+  std::vector<const Step*> called_subjects() const;
+  std::vector<const Step*> needs_of_subjects() const;
 
   // lower_subjects.cpp
   void fill_native(op::NativeSubject& step, const Directive& directive, Subject& subject);
@@ -156,7 +170,8 @@ class Lowering {
   TemplateMaker& templates_;
   const Layers& layers_;
   Procedure& procedure_;
-  const Directive* command_ = nullptr;  // the RUN, PROG or TRANSCRIPT
+  const Directive* command_ = nullptr;   // the RUN, PROG or TRANSCRIPT
+  const Procedure* property_ = nullptr;  // if this is one of its actions
 };
 
 // Lowers a SERVICE block, once. Null after an error, which is reported at `needed_at`.

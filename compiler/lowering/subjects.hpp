@@ -10,7 +10,7 @@ namespace tspec {
 struct Subject {
   const Step* step = nullptr;  // null after an error
   const Type* result = kInvalid;
-  std::vector<Type::Field> parameters;  // of a NATIVE; the others take what they are given
+  std::vector<Type::Field> parameters;  // those that are declared
   std::vector<const Routine*> uses;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "compiler/expressions/library.hpp"
 #include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/tables.hpp"
 
@@ -29,9 +30,9 @@ bool TestScope::adds_names(const Layer& test) {
     return may_capture(*directive) &&
            (directive->escaped || contains(text, "(?P<") || contains(text, "{{"));
   };
-  return std::ranges::any_of(
-             std::array{VAR, LET, IMAGE, TABLE, EACH, MATRIX, EXCLUDE, NEEDS, EXPECT_STYLE, FORALL},
-             [&](Keyword keyword) { return test.has(keyword); }) ||
+  return std::ranges::any_of(std::array{VAR, LET, IMAGE, TABLE, EACH, MATRIX, EXCLUDE, NEEDS,
+                                        EXPECT_STYLE, FORALL, STATE},
+                             [&](Keyword keyword) { return test.has(keyword); }) ||
          std::ranges::any_of(test.directives, might_name_groups) ||
          std::ranges::any_of(test.steps, adds_names);
 }
@@ -44,7 +45,8 @@ TestScope::TestScope(Context& context, const Names& names, const Layers& layers)
   // All names are declared before any text is read, so that their order does not matter.
   scope.variables.define_all(layers.own(), own_layer_);
   const std::vector<Axis> axes = declare_dimensions(layers);
-  const std::vector<Definition*> drawn = declare_draws(layers);
+  const std::vector<Definition*> drawn = declare_draws(layers.own());
+  if (layers.own().head && layers.own().head->is(SUBJECT)) declare_subject_parameters(layers.own());
   declare_services(layers);
   read_expect_style(layers);
   for (const Layer* layer : layers.all()) declare_captures(*layer, kFirstResult);
@@ -61,6 +63,46 @@ TestScope::TestScope(Context& context, const Names& names, const Layers& layers)
     scope.require_known(*exclusions.back(), kExpanded, *directive);
   }
   for (const Definition& definition : scope.variables.own()) scope.check(definition);
+}
+
+TestScope::TestScope(TestScope& property, const Layer& action)
+    : scope(&property.scope),
+      templates(scope),
+      first_draw(property.draws.size()),
+      reads_expect_as_line(property.reads_expect_as_line),
+      context_(property.context_),
+      own_layer_(property.own_layer_) {
+  scope.variables.define_all(action, own_layer_);
+  const std::vector<Definition*> drawn = declare_draws(action);
+  Stage stage = kFirstResult;
+  declare_captures(action, stage);
+  for (const Layer& step : action.steps) declare_captures(step, ++stage);
+  scope.forget_texts();
+  check_draws(drawn);
+  for (const Definition& definition : scope.variables.own()) scope.check(definition);
+}
+
+void TestScope::declare_subject_parameters(const Layer& subject) {
+  if (!contains(subject.head->text.value(), "(")) return;
+  const Expr* signature = context_.parsed(*subject.head, Form::Signature);
+  if (!signature) return;
+  for (const Expr& parameter : signature->children) {
+    const Type* type = context_.library->resolve(parameter.children[0], scope.names, nullptr);
+    if (!parameter.children[1].is(Expr::Kind::Absent) || subject.has(NATIVE)) {
+      context_.report(Code::BadArgument, parameter.span, "a subject cannot have this parameter",
+                      "leave out defaults; a NATIVE subject has its parameters in that line");
+    }
+    // A server is started before any call.
+    if (subject.has(RUN)) {
+      scope.variables.define({.kind = Definition::Kind::Passed,
+                              .name = parameter.text,
+                              .span = parameter.span,
+                              .layer = own_layer_,
+                              .type = type,
+                              .index = subject_parameters.size()});
+    }
+    subject_parameters.push_back({parameter.text, type});
+  }
 }
 
 void TestScope::read_expect_style(const Layers& layers) {
@@ -144,14 +186,16 @@ void TestScope::check_items(const Axis& axis) {
   if (axis.parameter) axis.parameter->type = item;
 }
 
-std::vector<Definition*> TestScope::declare_draws(const Layers& layers) {
+std::vector<Definition*> TestScope::declare_draws(const Layer& layer) {
   std::vector<Definition*> variables;
-  for (const Directive* directive : layers.each(FORALL)) {
+  for (const Directive* directive : layer.directives) {
+    if (!directive->is(FORALL) && !directive->is(STATE)) continue;
     variables.push_back(scope.variables.define({.kind = Definition::Kind::Drawn,
                                                 .name = std::string(defined_name(*directive)),
                                                 .span = defined_name_span(*directive),
+                                                .directive = directive,
                                                 .layer = own_layer_,
-                                                .index = draws.size(),
+                                                .index = first_draw + draws.size(),
                                                 .stage = kServicesUp}));
     draws.emplace_back(directive, nullptr);
   }

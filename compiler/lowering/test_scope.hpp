@@ -16,6 +16,7 @@ namespace tspec {
 class TestScope {
  public:
   TestScope(Context& context, const Names& names, const Layers& layers);
+  TestScope(TestScope& property, const Layer& action);
 
   static bool adds_names(const Layer& test);
 
@@ -23,7 +24,9 @@ class TestScope {
   TemplateMaker templates;
   std::vector<const Dimension*> dimensions;
   std::vector<const Formula*> exclusions;
-  // Each FORALL, with its formula unless that has an error.
+  std::vector<Type::Field> subject_parameters;
+  std::size_t first_draw = 0;  // an action's variables follow those of its property
+  // Each FORALL and STATE, with its formula unless that has an error.
   std::vector<std::pair<const Directive*, const Formula*>> draws;
   bool reads_expect_as_line = false;
   std::map<std::tuple<const Directive*, Op, std::size_t>, const Step*> shared_steps;
@@ -41,7 +44,8 @@ class TestScope {
   void declare_services(const Layers& layers);
   void declare_captures(const Layer& layer, Stage stage);
   void check_items(const Axis& axis);
-  std::vector<Definition*> declare_draws(const Layers& layers);
+  std::vector<Definition*> declare_draws(const Layer& layer);
+  void declare_subject_parameters(const Layer& subject);
   void check_draws(const std::vector<Definition*>& variables);
 
   Context& context_;

@@ -33,6 +33,11 @@ const Formula* first_quoted_value(const Step& step) {
   return nullptr;
 }
 
+bool is_check(const Step* step) {
+  return (phase_of(step->op) == Phase::Check && step->span.file) || is<JudgeSloStep>(step) ||
+         is_dialogue_check(step);
+}
+
 // Null unless later commands rely on this one. The last step alone may end in `cd` or `source`, to
 // test just that.
 const Template* preparing_command(const Step& step, bool is_last_run) {
@@ -64,11 +69,10 @@ void Lowering::refuse_for_foreign_shell(const Step& step, const Step& shell) {
 void Lowering::validate() {
   const auto& steps = procedure_.steps;
   const auto commands = static_cast<int>(std::ranges::count_if(steps, starts_command));
-  const auto* shell = find_step<ShellStep>(steps);
+  const auto* shell = find_step<ShellStep>(property_ ? property_->steps : steps);
   const bool is_foreign_shell = shell && !quotes_like_sh(*shell);
   const Directive* terminal = layers_.flag(TTY);
   int commands_run = 0;
-  bool has_check = false;
   for (const Step* step : steps) {
     // A transcript's later lines may use the groups of its earlier ones.
     commands_run += static_cast<int>(is<TranscriptStep>(step));
@@ -106,14 +110,14 @@ void Lowering::validate() {
                                 "this names one"});
     }
     commands_run += static_cast<int>(is<RunStep>(step));
-    const Template* command = preparing_command(*step, commands_run == commands);
+    const Template* command = preparing_command(*step, commands_run == commands && !property_);
     if (command && !is_foreign_shell) refuse_lost_effect(*step, *command);
-    has_check |= (phase_of(step->op) == Phase::Check && step->span.file) ||
-                 is<JudgeSloStep>(step) || is_dialogue_check(step);
     require_terminal(*step);
   }
   const bool is_test = is_property() || (command_ && layers_.own().head->is(NAME));
-  if (has_check || !is_test || layers_.is_broken()) return;
+  if (property_ || !is_test || std::ranges::any_of(all_steps(procedure_), is_check) ||
+      layers_.is_broken())
+    return;
   context_.report(
       Code::NoCheck, procedure_.span, "this test checks nothing",
       !command_ ? "add an ASSERT" : "add an EXPECT, or `RETURN_CODE 0` if success is enough");

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/linux/cpu_load.hpp"
+#include "base/linux/memory.hpp"
 #include "base/linux/system.hpp"
 #include "compiler/expand/resolve.hpp"
 #include "driver/rerun_command.hpp"
@@ -108,6 +109,8 @@ RunResult Run::execute(Observer& observer) {
   UpdatingObserver updating(observer, workspace_, request_.reviewer);
   PassKeeper keeper;
   options_.footprints = &keeper;
+  const SharedMemory<std::atomic<std::size_t>> spare_jobs(1);
+  if (options_.jobs > 1) options_.attempt.spare_jobs = &spare_jobs[0];
   const CpuLoad load(request_.busy_loops);
   RunResult run = choose_executor()->run(plan_, options_, updating);
   run.shard = shard_;

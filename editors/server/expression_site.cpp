@@ -16,11 +16,14 @@ std::optional<Form> form_of(const Directive& directive) {
     case FEATURE: return std::nullopt;
     case LET:
     case MATRIX:
+    case STATE:
+    case NEXT:
     case FORALL: return Form::Binding;
     case EACH: return Form::Iteration;
     case TYPE: return Form::TypeName;
     case FN: return Form::Function;
     case GEN: return Form::Generator;
+    case ACTION:
     case LABEL: return Form::Label;
     case EXAMPLE: return Form::Assignments;
     case SKIP:

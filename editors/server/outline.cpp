@@ -36,7 +36,9 @@ std::optional<Kind> kind_of_definition(Keyword keyword) {
     case EACH:
     case MATRIX:
     case FORALL:
+    case STATE:
     case IMAGE: return Kind::Variable;
+    case ACTION:
     case FN:
     case GEN: return Kind::Function;
     case TYPE: return Kind::Class;

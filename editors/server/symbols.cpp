@@ -19,15 +19,19 @@ using enum Keyword;
 class Fitting {
  public:
   explicit Fitting(const Site& site) : is_project_(site.unit->kind == UnitKind::Project) {
+    bool is_in_action = false;
     for (const Directive& directive : site.block->directives) {
       if (&directive == site.directive || !directive.spec) continue;
-      if (directive.is(THEN) && &directive > site.directive) break;
-      if (directive.is(THEN)) given_.clear();
-      is_step_ |= directive.is(THEN);
+      const bool starts_part = directive.is(THEN) || directive.is(ACTION);
+      if (starts_part && &directive > site.directive) break;
+      if (starts_part) given_.clear();
+      if (starts_part) is_step_ = directive.is(THEN);
+      is_in_action |= directive.is(ACTION);
       given_.insert(directive.spec);
     }
     const Directive* head = head_of(*site.block);
     if (head && head != site.directive) place_ = is_step_ ? kStep : head->spec->places;
+    if (is_in_action) place_ = kStep | (is_step_ ? kActionStep : kAction);
   }
 
   bool operator()(const DirectiveSpec& spec) const {

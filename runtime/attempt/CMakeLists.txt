@@ -1,2 +1,2 @@
-tspec_library(tspec_attempt USES tspec_process tspec_terminal tspec_values
+tspec_library(tspec_attempt USES tspec_feedback tspec_process tspec_terminal tspec_values
   HIDES tspec_matching tspec_observing cereal::cereal)

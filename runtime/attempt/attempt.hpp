@@ -29,6 +29,7 @@ class Attempt {
   std::map<const Step*, Command*> subjects;  // running SUBJECT processes
   bool lacks_program = false;                // a command was not found, which is no known bug
   bool calls_in_place = false;  // this process is a disposable fork, and calls NATIVE directly
+  feedback::Coverage* coverage = nullptr;  // under `tspec fuzz`
   bool may_be_observed = true;
   std::unique_ptr<ResultChannel> to_observer;  // in the fork that is observed
   bool is_judged = false;                      // by that fork

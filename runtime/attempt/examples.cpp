@@ -7,7 +7,11 @@
 #include "base/files.hpp"
 #include "base/linux/memory.hpp"
 #include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "runtime/attempt/native.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/feedback/native_host.hpp"
+#include "runtime/regex/regex.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/show.hpp"
 
@@ -23,6 +27,12 @@ std::vector<std::string> items_of(Evaluator& evaluator, const Formula& formula) 
   return mapped(as_list(value), [&](Slot item) { return show(evaluator, item, type); });
 }
 
+std::string as_member(Evaluator& evaluator, const DrawStep& draw, Slot value) {
+  return fmt::format(
+      "\"{}\":{}", draw.name,
+      dump_json_without_secrets(value_to_json(evaluator, value, *draw.generator->type)));
+}
+
 }  // namespace
 
 void ExampleState::remove_folders() {
@@ -32,13 +42,23 @@ void ExampleState::remove_folders() {
 }
 
 AttemptExamples::AttemptExamples(Attempt& attempt, const SearchStep& search)
-    : attempt_(attempt), search_(search), older_commands_(attempt.processes->commands().size()) {
+    : attempt_(attempt),
+      search_(search),
+      actions_(find_step<ActStep>(search.example->steps)),
+      older_commands_(attempt.processes->commands().size()) {
   const Needs needs = needs_of_steps(all_steps(*attempt.test.procedure));
-  can_call_in_place_ = std::ranges::none_of(search.example->steps, starts_command) &&
-                       (needs & kNeedsNative) && !(needs & kNeedsProcess);
-  only_evaluates_ = !(needs & kNeedsProcess) &&
-                    std::ranges::all_of(search.example->steps,
-                                        is<DrawStep, AssumeStep, LabelStep, ExpectTrueStep>);
+  const auto is_plain_library = [&](const Step* subject) {
+    Execution outside(attempt, kServicesUp);
+    const auto* native = as<NativeSubjectStep>(*subject);
+    return native && !feedback::is_sanitized(library_of(outside, *native));
+  };
+  can_call_in_place_ = std::ranges::none_of(search.example->steps, starts_command) && !actions_ &&
+                       (needs & kNeedsNative) &&
+                       std::ranges::all_of(search.subjects, is_plain_library);
+  only_evaluates_ =
+      !(needs & kNeedsProcess) &&
+      std::ranges::all_of(search.example->steps,
+                          is<DrawStep, AssumeStep, LabelStep, CallStep, ExpectTrueStep>);
   attempt.evaluator.choices = &choices;
   attempt.evaluator.start_examples();
 }
@@ -58,6 +78,8 @@ ExampleOutcome AttemptExamples::run(std::optional<std::size_t> pinned) {
     last_->state.labels.clear();
     last_->execution.stage = kServicesUp;
   } else {
+    // The state starts anew, so what it stands for must too.
+    if (actions_) restart_subjects();
     end_example();
     last_.emplace(attempt_);
   }
@@ -92,11 +114,12 @@ bool AttemptExamples::run_many(Progress& progress, const std::function<void(Prog
   };
   const SharedMemory<Shared> memory(1);
   Shared* const shared = new (&memory[0]) Shared{progress, false};
-  ShellInvocation invocation = Execution(attempt_, kServicesUp).native_invocation([&] {
+  ShellInvocation invocation = Execution(attempt_, kServicesUp).native_invocation();
+  invocation.launch.body = [&] {
     attempt_.calls_in_place = true;
     loop(shared->progress);
     shared->has_ended = true;
-  });
+  };
   Supervisor& processes = *attempt_.processes;
   Command& searcher = processes.start(std::move(invocation), {});
   const auto& current = shared->progress.next;
@@ -130,9 +153,13 @@ void AttemptExamples::count_labels(Progress& progress) {
   }
 }
 
-std::string AttemptExamples::failure_signature() {
-  const Finding& first = last_->execution.result.findings.at(0);
-  return first.kind + " " + first.location.text();
+FailureSignature AttemptExamples::failure_signature() {
+  static const Regex signal(R"(killed by (SIG[A-Z]+))");
+  const std::vector<Finding>& findings = last_->execution.result.findings;
+  FailureSignature signature{findings.at(0).kind + " " + findings[0].location.text()};
+  if (const auto match = signal.search(findings[0].message))
+    signature.crash = match->groups[1]->in(findings[0].message);
+  return signature;
 }
 
 std::optional<std::vector<std::string>> AttemptExamples::distinct_items() {
@@ -153,17 +180,47 @@ Examples::Failure AttemptExamples::failure() {
   std::ranges::move(last_->execution.helper_logs(), std::back_inserter(failure.result.logs));
   std::vector<std::string> members;
   evaluator.restart_limits();
+  std::vector<Note> state;
   for (const DrawStep* draw : find_steps<DrawStep>(search_.example->steps)) {
-    if (failure.values.size() == evaluator.drawn.size()) break;
-    const std::string& name = draw->name;
+    if (draw->variable == evaluator.drawn.size()) break;
     const Slot value = evaluator.drawn[draw->variable];
     const Type& type = *draw->generator->type;
-    failure.values.push_back({name, show_quoted(evaluator, value, type, kLongestValue)});
-    members.push_back(fmt::format(
-        "\"{}\":{}", name, dump_json_without_secrets(value_to_json(evaluator, value, type))));
+    (draw->is_state ? state : failure.values)
+        .push_back({draw->name, show_quoted(evaluator, value, type, kLongestValue)});
+    if (draw->is_state) continue;
+    members.push_back(as_member(evaluator, *draw, value));
+    // Of a record, such as a shell line, the first field says the most.
+    const bool is_record = !type.fields.empty();
+    failure.in_short += (failure.in_short.empty() ? "" : ", ") +
+                        show_quoted(evaluator, is_record ? as_list(value)[0] : value,
+                                    is_record ? *type.fields[0].type : type, kLongestValue);
   }
+  if (actions_) describe_actions(failure, members);
+  std::ranges::move(state, std::back_inserter(failure.values));
   failure.json = "{" + join(members, ",") + "}";
   return failure;
+}
+
+void AttemptExamples::describe_actions(Failure& failure, std::vector<std::string>& members) {
+  Evaluator& evaluator = attempt_.evaluator;
+  const std::string test =
+      steps::transcript_of_actions(last_->execution, *actions_, failure.values);
+  if (!test.empty()) failure.result.logs.push_back({std::string(kLogOfTest), test});
+  std::vector<std::string> objects;
+  for (const PerformedAction& performed : last_->state.actions) {
+    std::vector<std::string> words = {performed.action->name};
+    std::vector<std::string> fields = {fmt::format(R"("ACTION":"{}")", words[0])};
+    const auto draws = find_steps<DrawStep>(performed.action->procedure->steps);
+    for (std::size_t i = 0; i < performed.values.size(); ++i) {
+      const Slot value = performed.values[i];
+      words.push_back(draws[i]->name + "=" +
+                      show_quoted(evaluator, value, *draws[i]->generator->type, kLongestValue));
+      fields.push_back(as_member(evaluator, *draws[i], value));
+    }
+    objects.push_back("{" + join(fields, ",") + "}");
+    failure.values.push_back({fmt::format("step {}", objects.size()), join(words, " ")});
+  }
+  members.push_back(R"("ACTIONS":[)" + join(objects, ",") + "]");
 }
 
 std::string AttemptExamples::keep_folder_of(const std::vector<Choice>& example) {

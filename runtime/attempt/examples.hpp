@@ -14,10 +14,14 @@ class AttemptExamples : public Examples {
 
   ExampleOutcome run(std::optional<std::size_t> pinned) override;
   bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) override;
+  bool may_run_side_by_side() const override;
+  std::size_t usable_jobs() const override;
+  void run_side_by_side(std::vector<Progress>& parts,
+                        const std::function<void(Progress&)>& loop) override;
   bool is_cancelled() override;
   void restart_subjects() override;
   void count_labels(Progress& progress) override;
-  std::string failure_signature() override;
+  FailureSignature failure_signature() override;
   std::optional<std::vector<std::string>> distinct_items() override;
   Finding rejection() override;
   Failure failure() override;
@@ -39,10 +43,14 @@ class AttemptExamples : public Examples {
     Execution execution;
   };
 
+  bool run_part(Progress& part, const std::function<void(Progress&)>& loop);
+  void describe_actions(Failure& failure, std::vector<std::string>& members);
+
   Attempt& attempt_;
   const SearchStep& search_;
+  const ActStep* actions_;  // null unless it is stateful
   std::optional<Example> last_;
-  bool can_call_in_place_;  // its only subjects are NATIVE
+  bool can_call_in_place_;  // its only subjects are NATIVE, and need no sanitizer
   bool only_evaluates_;
   std::size_t older_commands_;
   unsigned runs_ = 0;

@@ -19,8 +19,10 @@ Execution::Execution(Attempt& whole, Stage start)
   result.status = Status::Pass;
 }
 
-void Execution::run(const Procedure& procedure) {
-  worker().code.procedures[procedure.id](this, procedure.steps.data());
+void Execution::run(const Procedure& called) {
+  const Procedure* outer = std::exchange(procedure, &called);
+  worker().code.procedures[called.id](this, called.steps.data());
+  procedure = outer;
 }
 
 bool Execution::fail(Status status, Finding finding) {
@@ -172,7 +174,16 @@ std::vector<std::string> Execution::environment_for(const CommandSettings& chose
       throw EvaluationError("this mock is not in place, so the real program would run", mock->span);
     prepend_to_path(variables, bin);
   }
+  add_feedback_variables(variables);
   return variables;
+}
+
+void Execution::add_feedback_variables(std::vector<std::string>& variables) const {
+  if (!attempt.coverage) return;
+  for (const std::string& entry : attempt.coverage->variables()) {
+    const std::string_view name = variable_name(entry);
+    set_variable(variables, name, entry.substr(name.size() + 1));
+  }
 }
 
 ShellInvocation Execution::invocation_for(const Template& script) {
@@ -188,16 +199,16 @@ ShellInvocation Execution::invocation_for(const Template& script) {
   return made;
 }
 
-ShellInvocation Execution::native_invocation(std::function<void()> body) {
+ShellInvocation Execution::native_invocation() {
   for (const std::string& kept : settings().commands.kept_variables)
     record_dependency(Input::Kind::Variable, kept);
   std::vector<std::string> variables = settings().commands.test_variables(worker());
   set_variable(variables, "TMPDIR", attempt.folder());
   if (!find_variable(variables, "HOME")) set_variable(variables, "HOME", attempt.home());
+  add_feedback_variables(variables);
   return {.launch = {.arguments = {"NATIVE"},
                      .environment = std::move(variables),
                      .folder = worker().world.root,
-                     .body = std::move(body),
                      .umask = kTestUmask}};
 }
 

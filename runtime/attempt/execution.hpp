@@ -45,11 +45,18 @@ struct Commands {
   std::unique_ptr<Log> environment_log;  // working directory and environment, for -v
 };
 
+struct PerformedAction {
+  const op::Action* action;
+  std::vector<Slot> values;  // that it has drawn
+  std::vector<std::shared_ptr<FinishedCommand>> commands;
+};
+
 // Extra state for an execution that runs one example of a property.
 struct ExampleState {
   const PinStep* pinned = nullptr;
   const std::vector<std::vector<std::string>>* known_failures = nullptr;
   std::vector<std::string> labels;
+  std::vector<PerformedAction> actions;
   std::optional<std::vector<std::string>> distinct_items;
   const Step* rejected_by = nullptr;
   std::string rejection;  // empty for an ASSUME
@@ -80,6 +87,7 @@ class Execution : public EvaluationContext {
   Commands commands;
   std::set<std::string> fixture_paths;
   ExampleState* example = nullptr;
+  const Procedure* procedure = nullptr;  // the one that is running
 
   const WorkerContext& worker() const { return attempt.worker; }
   const Test& test() const { return attempt.test; }
@@ -88,7 +96,7 @@ class Execution : public EvaluationContext {
   Supervisor& processes() const { return *attempt.processes; }
 
   // Calls the procedure's generated code.
-  void run(const Procedure& procedure);
+  void run(const Procedure& called);
 
   // Each records why the execution does not pass, and returns false. The first status wins.
   bool fail(Status status, Finding finding);
@@ -107,8 +115,8 @@ class Execution : public EvaluationContext {
   std::vector<std::string> environment() { return environment_for(settings().commands); }
   std::vector<std::string> environment_for(const CommandSettings& chosen);
   ShellInvocation invocation_for(const Template& script);
-  // For a fork of this process that calls NATIVE subjects. It outlives any example.
-  ShellInvocation native_invocation(std::function<void()> body);
+  // For a process that calls NATIVE subjects. It outlives any example.
+  ShellInvocation native_invocation();
   // Starts a command that is not under test, such as a SETUP. The directive labels its log.
   Command& start_helper(const Step& step, ShellInvocation invocation, bool in_background = false);
   // What the commands other than those under test printed.
@@ -134,6 +142,7 @@ class Execution : public EvaluationContext {
 
  private:
   const terminal::Emulator& screen() const;
+  void add_feedback_variables(std::vector<std::string>& variables) const;
   std::string own_home();
   std::string subfolder(const std::string& name);
   std::string working_folder();

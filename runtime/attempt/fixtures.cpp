@@ -96,13 +96,45 @@ class Copier {
   std::vector<fs::path> open_;  // the folders that are being copied, outermost first
 };
 
+// The value, if the template is nothing but one from tree().
+const Formula* as_tree(const Template& source) {
+  const Formula* value = source.pieces.at(0).value;
+  const bool is_alone = value && std::ranges::all_of(source.pieces, [&](const Piece& piece) {
+                          return piece.text.empty() && (!piece.value || piece.value == value);
+                        });
+  return is_alone && value->type->name == "list[{path: string, kind: string, content: string}]"
+             ? value
+             : nullptr;
+}
+
+void lay_out(Execution& execution, Slot tree, const fs::path& top) {
+  fs::create_directories(top);
+  for (const Slot entry : as_list(tree)) {
+    const std::string_view kind = as_string(as_list(entry)[1]);
+    const std::string_view content = as_string(as_list(entry)[2]);
+    const fs::path path = destination(execution, top / as_string(as_list(entry)[0]));
+    if (kind == "folder") {
+      fs::create_directories(path);
+    } else if (kind == "link") {
+      fs::create_symlink(content, path);
+    } else {
+      create_file(path, content, 0644);
+    }
+  }
+}
+
 }  // namespace
 
 bool copy(Execution& execution, const CopyStep& step) {
-  const std::string source = execution.text(step.from);
-  if (source.empty()) throw EvaluationError("the path to copy is empty");
   const std::string target = step.to ? execution.text(*step.to) : "";
   if (auto problem = copy_target_problem(target)) throw EvaluationError(*problem);
+  const ScopedUmask mask(kTestUmask);
+  if (const Formula* tree = as_tree(step.from)) {
+    lay_out(execution, execution.evaluator().evaluate(*tree), destination(execution, target));
+    return true;
+  }
+  const std::string source = execution.text(step.from);
+  if (source.empty()) throw EvaluationError("the path to copy is empty");
   const fs::path from = path_from(execution.worker().world.root, execution.expand_home(source));
   fs::path to = destination(execution, target);
   if (!fs::is_directory(from) && (!to.has_filename() || fs::is_directory(to)))
@@ -110,7 +142,6 @@ bool copy(Execution& execution, const CopyStep& step) {
   if (fs::is_directory(from) && lies_in(fs::weakly_canonical(to), fs::canonical(from)) &&
       lies_in(fs::canonical(from), execution.worker().scratch))
     throw EvaluationError("a folder cannot be copied into itself");
-  const ScopedUmask mask(kTestUmask);
   Copier(execution).copy(from, to);
   return true;
 }

@@ -16,7 +16,7 @@ bool reads_all_output(const Step* check) {
 std::vector<const Step*> checks_at_risk(const Execution& execution) {
   std::vector<const Step*> checks;
   Stage stage = kBackgroundsUp;
-  for (const Step* step : all_steps(*execution.test().procedure)) {
+  for (const Step* step : execution.procedure->steps) {
     stage += static_cast<int>(starts_command(step));
     if (stage == execution.stage && reads_all_output(step)) checks.push_back(step);
   }
@@ -25,7 +25,9 @@ std::vector<const Step*> checks_at_risk(const Execution& execution) {
 
 void judge_again(Execution& execution, UnfinishedOutput& unfinished) {
   auto& streams = unfinished.command->streams;
-  const bool is_whole = streams[0].is_whole() && streams[1].is_whole();
+  // The values of an earlier action are gone.
+  const bool is_whole = streams[0].is_whole() && streams[1].is_whole() &&
+                        (!execution.example || execution.example->actions.empty());
   const std::array late = {streams[0].take_all(), streams[1].take_all()};
   CommandResult& outcome = unfinished.judged->outcome;
   outcome.output += late[0] + late[1];

@@ -48,6 +48,7 @@ void LiveCommand::start(ShellInvocation invocation) {
   if (is_first_) processes_.take_orphans_max_rss();
   execution_.result.command = invocation.script;
   finished_ = {.span = span_, .folder = invocation.launch.folder, .is_split = splits};
+  if (execution_.example && !execution_.example->actions.empty()) finished_.input = io.input;
   finished_.command = command_ = &processes_.start(std::move(invocation), io);
   commands.recording =
       converses ? std::make_shared<DialogueRecording>(DialogueRecording{size}) : nullptr;
@@ -312,6 +313,8 @@ void conclude_command(Execution& execution, FinishedCommand finished) {
   measured.max_rss = std::max(measured.max_rss, finished.outcome.max_rss);
   execution.evaluator().forget();
   execution.commands.finished = std::make_shared<FinishedCommand>(std::move(finished));
+  if (execution.example && !execution.example->actions.empty())
+    execution.example->actions.back().commands.push_back(execution.commands.finished);
   if (execution.stage != kEnding) ++execution.stage;
 }
 

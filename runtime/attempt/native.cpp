@@ -1,16 +1,16 @@
 #include "runtime/attempt/native.hpp"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <array>
 #include <boost/algorithm/hex.hpp>
-#include <cstdio>
 
 #include "base/files.hpp"
 #include "base/strings.hpp"
+#include "runtime/feedback/native_host.hpp"
+#include "runtime/feedback/sancov.hpp"
 
 namespace tspec {
 namespace {
@@ -18,89 +18,79 @@ namespace {
 void* find_function(Execution& execution, const NativeSubjectStep& subject) {
   static std::map<const Step*, void*> found;
   void*& function = found[&subject];
-  if (function) return function;
-  const std::string path = execution.text(subject.library);
-  const std::string beside_root = path_from(execution.worker().world.root, path);
-  // A bare name that is not in the root is one of the system's, such as libm.so.6.
-  const bool is_of_system = !contains(path, "/") && access(beside_root.c_str(), F_OK) != 0;
-  void* library = dlopen((is_of_system ? path : beside_root).c_str(), RTLD_NOW);
-  if (library) function = dlsym(library, subject.function.c_str());
-  if (!function) throw EvaluationError(fmt::format("cannot load the subject: {}", dlerror()));
+  if (!function)
+    function =
+        feedback::load_function(library_of(execution, subject).c_str(), subject.function.c_str());
+  if (!function) throw EvaluationError(dlerror());
   return function;
 }
 
-Slot to_c_string(Arena& arena, std::string_view text) {
-  if (contains(text, {"\0", 1})) throw EvaluationError("a C string cannot hold a NUL byte");
-  char* bytes = arena.bytes(text.size() + 1);
-  *std::ranges::copy(text, bytes).out = '\0';
-  return to_slot(bytes);
+// Calls `visit` with each argument and its type in C.
+void for_each_argument(const NativeSubjectStep& subject, Slot arguments, const auto& visit) {
+  const char* types = subject.signature.c_str() + 1;
+  for (const Slot value : as_list(arguments)) {
+    const auto type = static_cast<CType>(*types);
+    types += type == CType::Buffer ? 2 : 1;
+    if (type == CType::String && contains(as_string(value), {"\0", 1}))
+      throw EvaluationError("a C string cannot hold a NUL byte; declare a `buffer`");
+    if (type == CType::Int && value != static_cast<int>(value)) {
+      throw EvaluationError(
+          fmt::format("{} does not fit a C int; narrow the generator, or declare a `long`", value));
+    }
+    visit(type, value);
+  }
+}
+
+bool is_bytes(CType type) { return type == CType::String || type == CType::Buffer; }
+bool gives_string(const NativeSubjectStep& subject) {
+  return static_cast<CType>(subject.signature[0]) == CType::String;
 }
 
 }  // namespace
 
-Slot call_native(Execution& execution, const NativeSubjectStep& subject, Slot arguments,
-                 const Type& types, const Type& result) {
-  std::array<Slot, 1 + kMostNativeParameters> slots{to_slot(find_function(execution, subject))};
-  const auto values = as_list(arguments);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    slots[i + 1] = types.fields[i].type->is(Type::Kind::String)
-                       ? to_c_string(execution.attempt.arena, as_string(values[i]))
-                       : values[i];
-    if (subject.signature[i + 1] == static_cast<char>(CType::Int) &&
-        values[i] != static_cast<int>(values[i])) {
-      throw EvaluationError(fmt::format(
-          "{} does not fit a C int; narrow the generator, or declare a `long`", values[i]));
-    }
-  }
+std::string library_of(Execution& execution, const NativeSubjectStep& subject) {
+  const std::string path = execution.text(subject.library);
+  const std::string beside_root = path_from(execution.worker().world.root, path);
+  // A bare name that is not in the root is one of the system's, such as libm.so.6.
+  const bool is_of_system = !contains(path, "/") && access(beside_root.c_str(), F_OK) != 0;
+  return is_of_system ? path : beside_root;
+}
+
+Slot call_native(Execution& execution, const NativeSubjectStep& subject, Slot arguments) {
+  std::array<Slot, 1 + 2 * kMostNativeParameters> slots;
+  Slot* next = slots.data();
+  *next++ = to_slot(find_function(execution, subject));
+  for_each_argument(subject, arguments, [&](CType type, Slot value) {
+    if (!is_bytes(type)) return void(*next++ = value);
+    const std::string_view text = as_string(value);
+    char* copy = execution.attempt.arena.bytes(text.size() + 1);
+    *std::ranges::copy(text, copy).out = '\0';
+    *next++ = to_slot(copy);
+    if (type == CType::Buffer) *next++ = std::ssize(text);
+  });
   const Slot value = execution.worker().code.formulas[subject.call->id](nullptr, slots.data());
-  if (!result.is(Type::Kind::String)) return value;
+  feedback::report_edges();
+  if (!gives_string(subject)) return value;
   if (value == 0) throw EvaluationError("the subject returned NULL for a string");
   return execution.attempt.arena.string(&pointee<char>(value));
 }
 
-std::string encode_line(std::span<const Slot> values, const Type& types) {
+std::string request_for(const NativeSubjectStep& subject, Slot arguments) {
   std::string line;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const bool is_string = types.fields[i].type->is(Type::Kind::String);
-    line += is_string ? boost::algorithm::hex(std::string(as_string(values[i])))
-                      : std::to_string(values[i]);
+  for_each_argument(subject, arguments, [&](CType type, Slot value) {
+    line += is_bytes(type) ? boost::algorithm::hex(std::string(as_string(value)))
+                           : std::to_string(value);
     line += ' ';
-  }
+  });
   return line;
 }
 
-Slot decode_line(Arena& arena, std::string_view line, const Type& types) {
-  const auto words = split(line, " ");
-  ListValue* values = arena.unfilled_list(types.fields.size());
-  for (std::size_t i = 0; i < types.fields.size(); ++i) {
-    const bool is_string = types.fields[i].type->is(Type::Kind::String);
-    values->items[i] = is_string ? arena.string(boost::algorithm::unhex(std::string(words.at(i))))
-                                 : parse_int(words.at(i)).value();
-  }
-  return to_slot(values);
-}
-
-void serve_native(Execution& execution, const NativeSubjectStep& subject, const Type& types,
-                  const Type& result) {
-  // The library may read and print as it likes without disturbing the conversation.
-  FILE* requests = fdopen(dup(STDIN_FILENO), "r");
-  const Descriptor replies(dup(STDOUT_FILENO));
-  dup2(Descriptor(open("/dev/null", O_RDONLY)).get(), STDIN_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  const Type results{.kind = Type::Kind::Record, .fields = {{"", &result}}};
-  char* line = nullptr;
-  for (std::size_t size = 0; getline(&line, &size, requests) > 0;
-       execution.evaluator().next_example()) {
-    std::string reply;
-    try {
-      const Slot value = call_native(
-          execution, subject, decode_line(execution.attempt.arena, line, types), types, result);
-      reply = encode_line({&value, 1}, results);
-    } catch (const EvaluationError& error) {
-      reply = "!" + replace_all(error.what(), "\n", " ");
-    }
-    write_all(replies.get(), reply + "\n", "cannot reply");
-  }
+Slot value_of_reply(Arena& arena, const NativeSubjectStep& subject, std::string_view reply) {
+  if (reply.starts_with(feedback::kCannotReply))
+    throw EvaluationError(std::string(reply.substr(1)));
+  const std::string word(trim(reply));
+  return gives_string(subject) ? arena.string(boost::algorithm::unhex(word))
+                               : parse_int(word).value();
 }
 
 }  // namespace tspec

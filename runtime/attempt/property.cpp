@@ -2,8 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
 
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/examples.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/properties/store.hpp"
@@ -26,8 +30,74 @@ SearchOptions options_for(const Execution& execution, std::vector<std::vector<Ch
     options.seed = mix(options.seed, share.stream);
     options.examples = std::numeric_limits<std::uint64_t>::max();
     options.deadline = share.deadline;
+    options.is_called_off = &share.status->is_over;
   }
   return options;
+}
+
+FuzzSeeds seeds_of(Execution& execution) {
+  namespace fs = std::filesystem;
+  constexpr std::size_t kLargestInput = 60'000;
+  FuzzSeeds seeds;
+  for (const DictionaryStep* step : find_steps<DictionaryStep>(execution.settings().steps))
+    std::ranges::move(execution.texts(step->words), std::back_inserter(seeds.tokens));
+  for (const CorpusStep* step : find_steps<CorpusStep>(execution.settings().steps)) {
+    for (const std::string& written : execution.texts(step->words)) {
+      const std::string folder = path_from(execution.worker().world.root, written);
+      if (!fs::is_directory(folder))
+        throw EvaluationError("there is no folder " + folder, step->span);
+      for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
+        if (file.is_regular_file()) seeds.inputs.push_back(read_file(file.path(), kLargestInput));
+      }
+    }
+  }
+  return seeds;
+}
+
+bool starts_programs(const Execution& execution) {
+  const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
+  return (needs_of_steps(steps) & kNeedsProcess) || std::ranges::any_of(steps, starts_command);
+}
+
+SearchResult fuzz(Execution& execution, Examples& examples, SearchOptions options) {
+  const FuzzShare share = execution.worker().options.search.share_of(execution.test());
+  feedback::Coverage coverage(share.status[share.stream], starts_programs(execution));
+  Fuzzer fuzzer(coverage, {execution.worker().world.root, execution.test().identity.id},
+                seeds_of(execution), options.seed, share.stream == 0);
+  options.fuzzer = &fuzzer;
+  const auto forget = [](Attempt* attempt) { attempt->coverage = nullptr; };
+  const std::unique_ptr<Attempt, decltype(forget)> lent(&execution.attempt, forget);
+  lent->coverage = &coverage;
+  SearchResult found = tspec::search(examples, options);
+  const auto ends_search = [](const Counterexample& each) { return each.distinct_items.empty(); };
+  if (std::ranges::any_of(found.counterexamples, ends_search)) share.status->is_over = true;
+  return found;
+}
+
+// A library that does not load, or a program that is not there, is no fault of any example.
+bool lacks_subject(const SearchResult& found) {
+  if (found.counterexamples.empty()) return false;
+  const AttemptResult& result = found.counterexamples[0].failure.result;
+  return result.has_finding(kUnloadable) ||
+         (result.status == Status::Error && !found.has_seen_pass &&
+          (result.has_finding("subject-crash") || result.has_finding("shell-error")));
+}
+
+// A few examples may miss one by chance.
+void require_all_actions(Execution& execution, const SearchStep& step) {
+  constexpr std::uint64_t kEnoughToMeetAll = 20;
+  const auto* actions = find_step<ActStep>(step.example->steps);
+  const PropertyResult& property = *execution.result.property;
+  if (!actions || !execution.is_passing() || property.examples < kEnoughToMeetAll ||
+      property.labels.contains("(others)"))
+    return;
+  for (const op::Action& action : actions->actions) {
+    if (property.labels.contains(label_of_action(action))) continue;
+    execution.fail(Status::Fail, {"assumption",
+                                  action.span,
+                                  fmt::format("this never ran in {} examples", property.examples),
+                                  {{"fix", "loosen its condition, or raise STEPS or EXAMPLES"}}});
+  }
 }
 
 PropertyResult summarise(const SearchResult& found, std::uint64_t seed) {
@@ -58,9 +128,13 @@ Finding introduce(const Execution& execution, const Counterexample& found) {
     finding.notes.push_back({"note", "shrinking was cut short, so a smaller example may exist"});
   }
   const SearchProfile& profile = execution.worker().options.search;
-  const std::string option =
-      found.reproduces ? "--replay " + encode_choices(*found.choices)
-                       : fmt::format("--profile {} --seed {}", profile.name, profile.seed);
+  // A stored example is tried first in any case, so a word that is too long to copy is left out.
+  constexpr std::size_t kLongestWord = 2000;
+  const std::string word = encode_choices(*found.choices);
+  const std::string option = !found.reproduces
+                                 ? fmt::format("--profile {} --seed {}", profile.name, profile.seed)
+                             : word.size() <= kLongestWord ? "--replay " + word
+                                                           : "";
   if (const auto& again = execution.worker().options.rerun_command)
     finding.notes.push_back({"replay", again(execution.test().identity, option)});
   return finding;
@@ -68,9 +142,8 @@ Finding introduce(const Execution& execution, const Counterexample& found) {
 
 // A program that is broken for every input refutes nothing.
 bool needs_a_pass(const Execution& execution) {
-  const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
-  return (needs_of_steps(steps) & (kNeedsProcess | kNeedsNative)) ||
-         std::ranges::any_of(steps, starts_command);
+  return starts_programs(execution) ||
+         (needs_of_steps(all_steps(*execution.test().procedure)) & kNeedsNative);
 }
 
 bool refutes(const Execution& execution, const SearchResult& found, const Counterexample& example) {
@@ -92,16 +165,24 @@ Finding too_few_examples(const Execution& execution, const SearchResult& found) 
             "fuzz --for`"}}};
 }
 
-bool judge(Execution& execution, SearchResult& found, const std::vector<Finding>& introductions) {
+void judge(Execution& execution, SearchResult& found, const std::vector<Finding>& introductions) {
   const Step* falsified = execution.settings().falsified;
   const auto is_refutation = [&](const Counterexample& example) {
     return refutes(execution, found, example);
   };
   if (falsified && !found.counterexamples.empty() &&
       std::ranges::all_of(found.counterexamples, is_refutation))
-    return true;
+    return;
   for (std::size_t i = 0; i < introductions.size(); ++i) {
-    AttemptResult& result = found.counterexamples[i].failure.result;
+    Counterexample& example = found.counterexamples[i];
+    AttemptResult& result = example.failure.result;
+    std::ranges::sort(example.distinct_items);
+    const std::string items = join(example.distinct_items, " + ");
+    const auto& [place, crash] = example.signature;
+    execution.result.property->causes.push_back(
+        {fmt::format("{} {} {}", place, crash, items),
+         items.empty() ? result.findings.empty() ? "" : result.findings[0].message : items,
+         example.failure.in_short, 1 + result.findings.size(), result.logs.size()});
     execution.fail(Status::Fail, introductions[i]);
     execution.adopt(std::move(result));
   }
@@ -117,7 +198,6 @@ bool judge(Execution& execution, SearchResult& found, const std::vector<Finding>
     execution.fail(Status::Fail, {"check", falsified->span,
                                   fmt::format("all {} examples passed", found.examples)});
   }
-  return execution.is_passing();
 }
 
 }  // namespace
@@ -129,7 +209,12 @@ bool search(Execution& execution, const SearchStep& step) {
   ExampleStore::Contents stored = uses_store ? store.load() : ExampleStore::Contents{};
   AttemptExamples examples(execution.attempt, step);
   const SearchOptions wanted = options_for(execution, std::move(stored.examples));
-  SearchResult found = tspec::search(examples, wanted);
+  SearchResult found =
+      options.search.share_of ? fuzz(execution, examples, wanted) : tspec::search(examples, wanted);
+  if (lacks_subject(found)) {
+    examples.end_example();
+    return execution.adopt(std::move(found.counterexamples[0].failure.result));
+  }
 
   std::vector<Finding> introductions;
   for (const Counterexample& each : found.counterexamples) {
@@ -155,7 +240,9 @@ bool search(Execution& execution, const SearchStep& step) {
   if (found.counterexamples.empty())
     std::ranges::move(examples.context, std::back_inserter(execution.result.context));
   execution.result.has_run = true;
-  return judge(execution, found, introductions);
+  judge(execution, found, introductions);
+  if (!execution.settings().falsified) require_all_actions(execution, step);
+  return execution.is_passing();
 }
 
 }  // namespace tspec::steps

@@ -46,6 +46,11 @@ bool write_block_file(Execution& execution, const op::Exchange& block);
 void watch_for_late_output(Execution& execution, Command& command);
 void judge_late_output(Execution& execution);
 
+inline std::string label_of_action(const op::Action& action) { return "ACTION " + action.name; }
+// A test with the commands of the example's actions. Empty if there were none.
+std::string transcript_of_actions(Execution& execution, const ActStep& step,
+                                  const std::vector<Note>& variables);
+
 // Stops the running SUBJECT processes without checking how they end.
 void discard_subjects(Attempt& attempt);
 

@@ -4,10 +4,12 @@
 #include <array>
 
 #include "base/files.hpp"
+#include "base/linux/system.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/attempt/native.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/feedback/native_host.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/show.hpp"
 
@@ -48,9 +50,9 @@ class SubjectCall {
                                           command.exit->code});
   }
 
-  // One line to the long-lived process, and one line back. `body` runs instead of a command.
-  std::string exchange(const std::string& request, const std::function<void()>& body = {}) {
-    Command& server = this->server(body);
+  // One line to the long-lived process, and one line back.
+  std::string exchange(const std::string& request) {
+    Command& server = this->server();
     Capture& replies = server.streams[0];
     if (replies.size() > 0)
       give_up(server, "subject-reply", "printed more than one line for a call");
@@ -80,6 +82,12 @@ class SubjectCall {
             {{"reply", in_quotes(reply)}, {"cause", why}});
   }
 
+  [[noreturn]] void refuse_to_load(std::string_view why) {
+    execution_.fail(Status::Error, {std::string(kUnloadable), subject_.span,
+                                    "cannot load the subject: " + std::string(why)});
+    throw AlreadyReported();
+  }
+
  private:
   // It has the settings of its own block alone, because tests of any suite share that block.
   ShellInvocation invocation() {
@@ -96,7 +104,20 @@ class SubjectCall {
     return made;
   }
 
-  Command& server(const std::function<void()>& body) {
+  ShellInvocation host_invocation(const NativeSubjectStep& subject) {
+    ShellInvocation made = execution_.native_invocation();
+    const std::string library = library_of(execution_, subject);
+    made.launch.program = kOwnProgram;
+    made.launch.arguments = feedback::host_arguments(library, subject.function, subject.signature);
+    try {
+      feedback::prepare_for_sanitizers(library, made.launch.environment);
+    } catch (const std::runtime_error& error) {
+      refuse_to_load(error.what());
+    }
+    return made;
+  }
+
+  Command& server() {
     if (const auto known = execution_.attempt.subjects.find(&subject_);
         known != execution_.attempt.subjects.end()) {
       if (!known->second->exit) return *known->second;
@@ -110,7 +131,8 @@ class SubjectCall {
     execution_.evaluator().forget(kStarted);
     ShellInvocation made;
     try {
-      made = body ? execution_.native_invocation(body) : invocation();
+      const auto* native = as<NativeSubjectStep>(subject_);
+      made = native ? host_invocation(*native) : invocation();
     } catch (...) {
       execution_.example = example;
       throw;
@@ -192,26 +214,28 @@ Slot call_server(Execution& execution, const Step& subject, Slot arguments, cons
   }
 }
 
-Slot call_library(Execution& execution, const NativeSubjectStep& subject, Slot arguments,
-                  const Type& types, const Type& result) {
-  const std::string reply =
-      SubjectCall(execution, subject).exchange(encode_line(as_list(arguments), types), [&] {
-        serve_native(execution, subject, types, result);
-      });
-  if (reply.starts_with('!')) throw EvaluationError(reply.substr(1));
-  return as_list(decode_line(execution.attempt.arena, reply,
-                             {.kind = Type::Kind::Record, .fields = {{"", &result}}}))[0];
+Slot call_library(Execution& execution, const NativeSubjectStep& subject, Slot arguments) {
+  SubjectCall call(execution, subject);
+  const std::string reply = call.exchange(request_for(subject, arguments));
+  if (reply.starts_with(feedback::kCannotLoad)) call.refuse_to_load(reply.substr(1));
+  return value_of_reply(execution.attempt.arena, subject, reply);
 }
 
-Slot call_command(Execution& execution, const Step& subject, Slot arguments, const Type& types) {
-  if (types.fields.empty()) return SubjectCall(execution, subject).run("");
+Slot call_command(Execution& execution, const RunSubjectStep& subject, Slot arguments,
+                  const Type& types) {
   Evaluator& evaluator = execution.evaluator();
-  const Slot value = as_list(arguments)[0];
-  const Type& type = *types.fields[0].type;
-  const bool is_compound = type.item || type.is(Type::Kind::Record) || type.is(Type::Kind::Json);
-  return SubjectCall(execution, subject)
-      .run(is_compound ? dump_json(value_to_json(evaluator, value, type))
-                       : show(evaluator, value, type));
+  std::string input;
+  if (types.fields.size() > subject.parameters) {
+    const Slot value = as_list(arguments).back();
+    const Type& type = *types.fields.back().type;
+    const bool is_compound =
+        type.item || type.entry || type.is(Type::Kind::Record) || type.is(Type::Kind::Json);
+    input = is_compound ? dump_json(value_to_json(evaluator, value, type))
+                        : show(evaluator, value, type);
+  }
+  evaluator.subject_arguments = as_list(arguments);
+  if (subject.parameters > 0) evaluator.forget(kServicesUp);
+  return SubjectCall(execution, subject).run(std::move(input));
 }
 
 // At the end of its input a server may still crash, or report a leak.
@@ -230,13 +254,15 @@ void judge_end(Execution& execution, const Step& declared, Command& subject) {
 
 }  // namespace
 
-Slot Execution::call(const Step& subject, Slot arguments, const Type& types, const Type& returned) {
+Slot Execution::call(const Step& subject, Slot arguments, const Type& types,
+                     const Type& /*returned*/) {
   const auto* native = as<NativeSubjectStep>(subject);
-  if (attempt.calls_in_place) return call_native(*this, *native, arguments, types, returned);
+  if (attempt.calls_in_place) return call_native(*this, *native, arguments);
+  const auto* command = as<RunSubjectStep>(subject);
   const auto start = Clock::now();
-  const Slot value = native ? call_library(*this, *native, arguments, types, returned)
-                     : is<RunSubjectStep>(&subject) ? call_command(*this, subject, arguments, types)
-                                                    : call_server(*this, subject, arguments, types);
+  const Slot value = native    ? call_library(*this, *native, arguments)
+                     : command ? call_command(*this, *command, arguments, types)
+                               : call_server(*this, subject, arguments, types);
   evaluator().allow_more_time(Clock::now() - start);
   return value;
 }

@@ -8,6 +8,7 @@
 #include "runtime/attempt/folders.hpp"
 #include "runtime/attempt/messages.hpp"
 #include "runtime/attempt/pass_cache.hpp"
+#include "runtime/feedback/coverage.hpp"
 #include "runtime/plan/plan.hpp"
 #include "runtime/plan/policy.hpp"
 #include "runtime/process/supervisor.hpp"
@@ -18,6 +19,7 @@ namespace tspec {
 struct FuzzShare {
   std::uint64_t stream;
   Clock::time_point deadline;
+  feedback::FuzzStatus* status;  // the first of those of all the property's shares
 };
 
 struct SearchProfile {
@@ -47,6 +49,8 @@ struct AttemptOptions {
   // A shared directory through which several machines run each BUILD only once; may be empty.
   std::string shared_builds;
   Builds builds = Builds::Included;
+  // How many idle jobs each running test may use. It is in shared memory, or null.
+  std::atomic<std::size_t>* spare_jobs = nullptr;
   bool checks_requirements = true;
   bool keeps_passing_logs = false;
   bool shows_environment = false;  // log each test's directory and environment

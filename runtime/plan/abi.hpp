@@ -55,7 +55,15 @@ inline bool is_generator(Builtin builtin) {
 }
 
 // The types of a NATIVE function, written as a string: the result's, then each parameter's.
-enum class CType : char { Int = 'i', Long = 'l', Double = 'd', Bool = 'b', String = 's' };
+// A Buffer is followed by a Long for its size.
+enum class CType : char {
+  Int = 'i',
+  Long = 'l',
+  Double = 'd',
+  Bool = 'b',
+  String = 's',
+  Buffer = 'u'
+};
 inline constexpr std::size_t kMostNativeParameters = 16;
 
 std::string_view name_of(Op op);

@@ -2,6 +2,8 @@
 
 #include <boost/pfr/core.hpp>
 
+#include "base/ranges.hpp"
+
 namespace tspec {
 namespace {
 
@@ -13,7 +15,8 @@ void visit_fields(const Value& value, const std::function<void(Field)>& visit) {
   } else if constexpr (std::is_integral_v<Value> ||
                        (std::is_enum_v<Value> && !std::is_same_v<Value, Stream>)) {
     visit(static_cast<std::int64_t>(value));
-  } else if constexpr (std::is_same_v<Value, Span> || std::is_same_v<Value, op::Written>) {
+  } else if constexpr (std::is_same_v<Value, Span> || std::is_same_v<Value, op::Written> ||
+                       std::is_same_v<Value, op::Source>) {
     return;
   } else if constexpr (std::is_convertible_v<Value, Field>) {
     visit(value);
@@ -80,12 +83,18 @@ Needs needs_of_steps(Steps steps) {
   return needs;
 }
 
+std::vector<const Procedure*> inner_procedures(const Step& step) {
+  if (const auto* search = as<SearchStep>(step)) return {search->example};
+  const auto* act = as<ActStep>(step);
+  return act ? mapped(act->actions, &op::Action::procedure) : std::vector<const Procedure*>();
+}
+
 std::vector<const Step*> all_steps(const Procedure& procedure) {
   std::vector<const Step*> steps;
   for (const Step* step : procedure.steps) {
     steps.push_back(step);
-    if (const auto* search = as<SearchStep>(*step))
-      std::ranges::copy(search->example->steps, std::back_inserter(steps));
+    for (const Procedure* inner : inner_procedures(*step))
+      std::ranges::copy(all_steps(*inner), std::back_inserter(steps));
   }
   return steps;
 }

@@ -48,9 +48,15 @@ struct TimeoutOk { bool has_output_check = false; };
 struct Samples { std::optional<Template> count; };
 struct DisabledChecks { std::string reason; std::vector<std::string> checks; };
 
-struct Draw { std::string name; const Formula* generator = nullptr; std::size_t variable = 0; };
-struct Search { const Procedure* example = nullptr; };
-struct CommandSubject { Template command; std::vector<const Step*> settings; };
+struct Draw { std::string name; const Formula* generator = nullptr; std::size_t variable = 0; bool is_state = false; };
+struct Search { const Procedure* example = nullptr; std::vector<const Step*> subjects; };
+struct Action { std::string name; const Formula* guard = nullptr; const Procedure* procedure = nullptr; Span span; };
+// Lines of the suite as they are written, which change no verdict.
+struct Source { std::string text; };
+struct Actions { std::vector<Action> actions; std::optional<Template> most; Source preamble; };
+struct Change { std::size_t variable = 0; const Formula* value = nullptr; };
+struct NextState { std::vector<Change> changes; };
+struct CommandSubject { Template command; std::vector<const Step*> settings; std::size_t parameters = 0; };
 struct NativeSubject {
   Template library;
   std::string function;
@@ -178,7 +184,9 @@ void for_each_formula(const Step& step, const std::function<void(const Formula&)
 Needs needs_of(const Step& step);
 Needs needs_of_steps(Steps steps);
 
-// The steps in running order, including those of a property's example procedure.
+// The procedures that its steps call.
+std::vector<const Procedure*> inner_procedures(const Step& step);
+// The steps in running order, including those of a property's example and of its actions.
 std::vector<const Step*> all_steps(const Procedure& procedure);
 
 // Includes transitive dependencies, each once.

@@ -39,6 +39,7 @@ inline constexpr Needs kNeedsCapture = 32;
 inline constexpr Needs kNeedsTest = 64;
 inline constexpr Needs kNeedsProcess = 128;  // a RUN or SERVE subject
 inline constexpr Needs kNeedsNative = 256;
+inline constexpr Needs kNeedsSubject = kNeedsProcess | kNeedsNative;
 inline constexpr Needs kReadsSubjectCode = 512;
 inline constexpr Needs kNeedsOutput = 1024;
 inline constexpr Needs kNeedsScreen = 2048;

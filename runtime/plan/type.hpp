@@ -56,7 +56,8 @@ struct Type {
     Json,
     List,
     Record,
-    Variable,  // the T of a generic function
+    Dictionary,  // held as a list of its entries, in the order of their keys
+    Variable,    // the T of a generic function
   };
   struct Field {
     std::string name;
@@ -67,7 +68,10 @@ struct Type {
   std::string name;
   const Type* item = nullptr;
   std::vector<Field> fields;
+  const Type* entry = nullptr;  // of a Dictionary: the record of `key` and `value`
 
+  const Type* key() const { return entry->fields[0].type; }
+  const Type* value() const { return entry->fields[1].type; }
   bool is(Kind wanted) const { return kind == wanted; }
   // Held in the slot itself as a whole number.
   bool is_integral() const { return kind >= Kind::Bool && kind <= Kind::Date && !is(Kind::Float); }

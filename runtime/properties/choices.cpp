@@ -11,10 +11,22 @@ constexpr int kMostRefusedItems = 8;
 
 }  // namespace
 
+std::string bytes_of_number(std::int64_t number) {
+  return {reinterpret_cast<const char*>(&number), sizeof number};
+}
+
+std::int64_t number_of_bytes(std::string_view bytes) {
+  std::int64_t number = 0;
+  bytes.copy(reinterpret_cast<char*>(&number), sizeof number);
+  return number;
+}
+
 void Choices::reset() {
   made_.choices.clear();
   made_.bounds.clear();
   made_.spans.clear();
+  made_.values.clear();
+  records_values_ = is_huge_ = false;
   open_.clear();
   generator_depth_ = list_depth_ = generator_calls_ = refused_items_ = 0;
   position_ = 0;
@@ -22,15 +34,17 @@ void Choices::reset() {
   recent = {};
 }
 
-void Choices::start_random(std::uint64_t seed) {
+void Choices::start_random(std::uint64_t seed, bool is_deep) {
   reset();
   tape_ = nullptr;
   random_ = Random(seed);
   size_ = kSizes.at(random_.up_to(kSizes.size() - 1));
+  is_huge_ = is_deep && size_ == kSizes.back() && mix(seed, 1) % 64 == 0;
 }
 
-void Choices::start_replay(const Tape& tape) {
+void Choices::start_replay(const Tape& tape, bool records_values) {
   reset();
+  records_values_ = records_values;
   tape_ = &tape;
 }
 
@@ -70,8 +84,8 @@ void Choices::close() {
   }
 }
 
-void Choices::close_all() {
-  while (!open_.empty()) close();
+void Choices::close_to(std::size_t depth) {
+  while (open_.size() > depth) close();
 }
 
 bool Choices::start_over() {
@@ -86,22 +100,47 @@ bool Choices::is_large_enough() const { return generator_depth_ > 0 && generator
 
 // Beyond the least that the list must have.
 double Choices::usual_length(std::int64_t room) const {
-  constexpr std::int64_t kLongestAimedAt = 10'000;
+  constexpr std::int64_t kLongestAimedAt = 100'000;
+  constexpr double kHuge = 3000;
   if (is_large_enough() && generator_depth_ > 1) return 0.5;
   const double half = static_cast<double>(room) / 2;
-  const bool aims_at_most = size_ == kSizes.back() && list_depth_ == 1 && room <= kLongestAimedAt;
-  if (aims_at_most) return 2 * half;
+  const bool is_bounded = room < std::numeric_limits<std::int64_t>::max() / 2;
+  if (size_ == kSizes.back() && list_depth_ == 1 && made_.choices.size() < kMostChoices / 2) {
+    if (is_bounded) return static_cast<double>(std::min(room, kLongestAimedAt));
+    if (is_huge_ && generator_depth_ <= 1) return kHuge;
+  }
   return std::min(std::max(half, 1.0), (1 + 0.6 * size_) / (list_depth_ + generator_depth_ / 2.0));
 }
 
 bool Choices::wants_item(std::int64_t count, std::int64_t least, std::int64_t most) {
   if (least > most || least < 0) throw EvaluationError("`min` must be from 0 up to `max`");
   open(kItemLabel);
-  bool is_wanted = is_random() && refused_items_ < kMostRefusedItems &&
-                   random_.fraction() * (1 + usual_length(most - least)) >= 1;
+  return goes_on(count < least, count < most,
+                 is_random() && refused_items_ < kMostRefusedItems &&
+                     random_.fraction() * (1 + usual_length(most - least)) >= 1);
+}
+
+bool Choices::wants_action(bool may_go_on) {
+  open(kItemLabel);
+  return goes_on(false, may_go_on, refused_items_ < 4 * kMostRefusedItems);
+}
+
+std::size_t Choices::pick_action(std::span<const std::int64_t> weights,
+                                 const std::vector<bool>& is_possible) {
+  std::size_t chosen = 0;
+  std::uint64_t total = 0;
+  // One that this example leaves out is taken only when next to nothing else can be.
+  for (std::size_t i = 0; i < weights.size() && is_random(); ++i) {
+    const std::uint64_t weight = is_possible[i] ? 1 + 1000 * weights[i] : 0;
+    if (weight > 0 && random_.up_to((total += weight) - 1) < weight) chosen = i;
+  }
+  return take(weights.size() - 1, chosen);
+}
+
+bool Choices::goes_on(bool is_forced, bool is_possible, bool is_wanted) {
   // A choice is spent even where there is none, so that items keep their shape as others go.
-  is_wanted = take(count < least || count >= most ? 0 : 1, is_wanted) != 0;
-  is_wanted = settle(count < least || (is_wanted && count < most)) != 0;
+  is_wanted = take(is_forced || !is_possible ? 0 : 1, is_wanted) != 0;
+  is_wanted = settle(is_forced || (is_wanted && is_possible)) != 0;
   if (is_wanted) return true;
   if (tape_) made_.spans.back().label = kListEndLabel;
   refused_items_ = 0;

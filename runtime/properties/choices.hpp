@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "runtime/plan/arena.hpp"
@@ -31,11 +33,25 @@ struct ChoiceSpan {
   std::size_t depth;
 };
 
+// A number or a text of an example, as a fuzzer may change it.
+struct DrawnValue {
+  std::size_t begin;  // its choices
+  std::size_t end;
+  bool is_number;
+  std::string bytes;
+  // Those that give the nearest value that the generator has.
+  std::function<std::vector<Choice>(std::string_view bytes)> choices_for;
+};
+
+std::string bytes_of_number(std::int64_t number);
+std::int64_t number_of_bytes(std::string_view bytes);
+
 // The choices made in one replay. Spans are sorted by their start.
 struct Recording {
   std::vector<Choice> choices;
   std::vector<Choice> bounds;
   std::vector<ChoiceSpan> spans;
+  std::vector<DrawnValue> values;  // only on request
 };
 
 // A sequence of choices to replay. Reading past its end gives zeros.
@@ -59,14 +75,20 @@ class Rejection : public EvaluationError {
 
 class Choices {
  public:
-  void start_random(std::uint64_t seed);
+  // Lists with no `max` get very long only now and then in a long search.
+  void start_random(std::uint64_t seed, bool is_deep = false);
   // The tape must outlive the example.
-  void start_replay(const Tape& tape);
+  void start_replay(const Tape& tape, bool records_values = false);
 
   // Only a replay has bounds and spans.
   const Recording& recording() const { return made_; }
   // Closes the spans that an evaluation error left open.
-  void close_all();
+  void close_all() { close_to(0); }
+  void close_to(std::size_t depth);
+  std::size_t depth() const { return open_.size(); }
+
+  bool records_values() const { return records_values_; }
+  void record(DrawnValue value) { made_.values.push_back(std::move(value)); }
 
   bool is_random() const { return tape_ == nullptr; }
   Random& random() { return random_; }
@@ -96,6 +118,12 @@ class Choices {
   // Closes that span. An item that was not kept leaves no choices in a random example.
   void end_item(bool was_kept);
 
+  // The same as wants_item for the next action, which a random example takes whenever it may.
+  bool wants_action(bool may_go_on);
+  // A replay may give one that is not possible.
+  std::size_t pick_action(std::span<const std::int64_t> weights,
+                          const std::vector<bool>& is_possible);
+
   // One of a GEN's alternatives. Those from `first_recursive` on lead back to a GEN, and are left
   // out once the value is large enough.
   std::size_t pick(std::span<const std::int64_t> weights, std::size_t first_recursive);
@@ -116,6 +144,7 @@ class Choices {
   void reset();
   Choice read();
   bool is_large_enough() const;
+  bool goes_on(bool is_forced, bool is_possible, bool is_wanted);
   double usual_length(std::int64_t room) const;
   [[noreturn]] static void reject_as_too_large();
 
@@ -128,6 +157,8 @@ class Choices {
 
   Random random_;
   int size_ = 0;  // size parameter of this random example
+  bool is_huge_ = false;
+  bool records_values_ = false;
 
   const Tape* tape_ = nullptr;
   std::size_t position_ = 0;

@@ -1,9 +1,13 @@
 #include "runtime/properties/primitives.hpp"
 
+#include <utf8.h>
+
 #include <bit>
 #include <cmath>
 #include <limits>
 #include <string_view>
+
+#include "base/ranges.hpp"
 
 namespace tspec {
 namespace {
@@ -19,7 +23,7 @@ std::int64_t moved(std::int64_t from, std::uint64_t amount) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(from) + amount);
 }
 
-// Bugs gather at the ends of a range, near zero, near powers of two, and where values are equal.
+// Bugs gather at the ends of a range, near zero, near powers of two, and where values are near.
 std::int64_t fresh_int(Choices& choices, std::int64_t low, std::int64_t high, std::int64_t origin) {
   constexpr std::uint64_t kFew = 16;
   Random& random = choices.random();
@@ -36,7 +40,11 @@ std::int64_t fresh_int(Choices& choices, std::int64_t low, std::int64_t high, st
       value = random.one_in(2) ? moved(low, random.up_to(1)) : moved(high, -random.up_to(1));
       break;
     case 1: value = around_origin(random.up_to(2)); break;
-    case 2: value = choices.recent.at(random.up_to(choices.recent.size() - 1)); break;
+    case 2:
+      value = choices.recent.at(random.up_to(choices.recent.size() - 1));
+      if (random.one_in(2))
+        value = moved(value, random.up_to(random.one_in(2) ? 2 : 8) - (random.one_in(2) ? 1 : 4));
+      break;
     case 3: {
       const std::uint64_t power = std::uint64_t{1} << some_width();
       value = around_origin(power + random.up_to(2) - 1);
@@ -106,6 +114,33 @@ Choice fresh_character(Random& random) {
   }
 }
 
+// The choices of a list whose items are one choice each.
+std::vector<Choice> as_items(std::vector<Choice> items, std::int64_t least, std::int64_t most) {
+  items.resize(std::clamp<std::int64_t>(std::ssize(items), least, most));
+  std::vector<Choice> made(2 * items.size() + 1, 1);
+  for (std::size_t i = 0; i < items.size(); ++i) made[2 * i + 1] = items[i];
+  made.back() = 0;
+  return made;
+}
+
+// A byte that is no UTF-8 counts as Latin-1, and a stranger to the alphabet as one of its letters.
+std::vector<Choice> choices_of_text(std::string_view text,
+                                    const std::vector<std::string>& alphabet) {
+  std::vector<Choice> made;
+  for (const char* valid_end = text.begin(); !text.empty();) {
+    if (valid_end <= text.begin()) valid_end = utf8::find_invalid(text.begin(), text.end());
+    const char* next = text.begin();
+    const char32_t code =
+        next < valid_end ? utf8::unchecked::next(next) : static_cast<unsigned char>(*next++);
+    const auto letter = std::ranges::find(alphabet, std::string_view(text.begin(), next));
+    made.push_back(alphabet.empty()           ? choice_of_character(code)
+                   : letter != alphabet.end() ? letter - alphabet.begin()
+                                              : code % alphabet.size());
+    text = {next, text.end()};
+  }
+  return made;
+}
+
 }  // namespace
 
 // The distance from the number nearest to zero; then, if there are numbers on both sides, the side.
@@ -116,6 +151,7 @@ std::int64_t draw_int(Choices& choices, std::int64_t low, std::int64_t high) {
   const std::uint64_t below = distance(low, origin);
   const std::int64_t fresh = choices.is_random() ? fresh_int(choices, low, high, origin) : origin;
 
+  const std::size_t begin = choices.recording().choices.size();
   choices.open(kValueLabel);
   const Choice amount = choices.take(
       std::max(above, below), fresh < origin ? distance(fresh, origin) : distance(origin, fresh));
@@ -127,6 +163,16 @@ std::int64_t draw_int(Choices& choices, std::int64_t low, std::int64_t high) {
   choices.close();
   const std::int64_t value = moved(origin, is_below ? -amount : amount);
   choices.recent.at(choices.random().up_to(choices.recent.size() - 1)) = value;
+  if (!choices.records_values()) return value;
+  const auto choices_for = [=](std::string_view bytes) {
+    const std::int64_t wanted = std::clamp(number_of_bytes(bytes), low, high);
+    std::vector<Choice> made = {wanted < origin ? distance(wanted, origin)
+                                                : distance(origin, wanted)};
+    if (above != 0 && below != 0) made.push_back(wanted < origin);
+    return made;
+  };
+  choices.record(
+      {begin, choices.recording().choices.size(), true, bytes_of_number(value), choices_for});
   return value;
 }
 
@@ -163,11 +209,58 @@ double draw_float(Choices& choices, const FloatRange& range) {
              : std::clamp(value, finite.low, finite.high);
 }
 
-char32_t draw_character(Choices& choices) {
-  const Choice index = choices.take(index_of(kLastCharacter), fresh_character(choices.random()));
-  if (index < kPlainCharacters.size()) return static_cast<unsigned char>(kPlainCharacters[index]);
-  const auto code = static_cast<char32_t>(index - kPlainCharacters.size() + 1);
+char32_t character_of(Choice choice) {
+  if (choice < kPlainCharacters.size()) return static_cast<unsigned char>(kPlainCharacters[choice]);
+  const auto code = static_cast<char32_t>(choice - kPlainCharacters.size() + 1);
   return code >= kFirstSurrogate ? code + kSurrogates : code;
+}
+
+Choice choice_of_character(char32_t character) {
+  const std::size_t plain = character < 0x80 ? kPlainCharacters.find(static_cast<char>(character))
+                                             : std::string_view::npos;
+  return plain != std::string_view::npos ? plain : index_of(std::max<char32_t>(character, 1));
+}
+
+std::string draw_text(Choices& choices, const std::vector<std::string_view>& alphabet,
+                      std::int64_t least, std::int64_t most) {
+  const std::size_t begin = choices.recording().choices.size();
+  std::string text;
+  for (std::int64_t count = 0; choices.wants_item(count, least, most); ++count) {
+    if (alphabet.empty()) {
+      utf8::append(
+          character_of(choices.take(index_of(kLastCharacter), fresh_character(choices.random()))),
+          std::back_inserter(text));
+    } else {
+      text += alphabet[choices.uniform(alphabet.size() - 1)];
+    }
+    choices.end_item(true);
+  }
+  if (!choices.records_values()) return text;
+  const auto choices_for = [letters = std::vector<std::string>(alphabet.begin(), alphabet.end()),
+                            least, most](std::string_view bytes) {
+    return as_items(choices_of_text(bytes, letters), least, most);
+  };
+  choices.record({begin, choices.recording().choices.size(), false, text, choices_for});
+  return text;
+}
+
+std::string draw_bytes(Choices& choices, std::int64_t least, std::int64_t most) {
+  constexpr std::array<Choice, 6> kAwkward = {0, 0xff, '\n', 0x80, 0x7f, 1};
+  Random& random = choices.random();
+  const std::size_t begin = choices.recording().choices.size();
+  std::string bytes;
+  while (choices.wants_item(std::ssize(bytes), least, most)) {
+    const Choice fresh =
+        random.one_in(5) ? kAwkward.at(random.up_to(kAwkward.size() - 1)) : random.up_to(0xff);
+    bytes += static_cast<char>(choices.take(0xff, fresh));
+    choices.end_item(true);
+  }
+  if (!choices.records_values()) return bytes;
+  const auto choices_for = [=](std::string_view wanted) {
+    return as_items(mapped(wanted, [](unsigned char byte) { return Choice{byte}; }), least, most);
+  };
+  choices.record({begin, choices.recording().choices.size(), false, bytes, choices_for});
+  return bytes;
 }
 
 }  // namespace tspec

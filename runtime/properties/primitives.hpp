@@ -21,7 +21,13 @@ struct FloatRange {
 // Shrinks towards zero and towards few decimals.
 double draw_float(Choices& choices, const FloatRange& range);
 
-// Any character except NUL, which cannot be passed to a command. Shrinks towards `a`.
-char32_t draw_character(Choices& choices);
+// Characters of the alphabet, or else any except NUL, which cannot be passed to a command. They
+// shrink towards the first, or towards `a`.
+std::string draw_text(Choices& choices, const std::vector<std::string_view>& alphabet,
+                      std::int64_t least, std::int64_t most);
+char32_t character_of(Choice choice);
+Choice choice_of_character(char32_t character);
+
+std::string draw_bytes(Choices& choices, std::int64_t least, std::int64_t most);
 
 }  // namespace tspec

@@ -24,15 +24,29 @@ struct Progress {
     std::uint64_t examples;
   };
 
-  std::uint64_t next = 0;  // index of the current or next example
+  std::uint64_t next = 0;          // index of the current or next example
+  std::uint64_t end = UINT64_MAX;  // of the indices, in one part of a search
+  bool has_stopped = false;        // at that example, which has not passed
   std::uint64_t passed = 0;
   std::uint64_t rejected = 0;
   std::uint64_t excluded = 0;  // by DISTINCT_BY
   std::size_t label_count = 0;
   std::array<Count, kMostLabels> labels{};
 
-  void count(std::string_view label);
+  void count(std::string_view label, std::uint64_t examples = 1);
+  // Goes on to where `part`, which began at `next`, has got.
+  void add(const Progress& part);
 };
+
+// Equal for failures that are likely to have one cause.
+struct FailureSignature {
+  std::string place;  // with the kind of failure
+  std::string crash;  // the signal, if any
+
+  bool operator==(const FailureSignature&) const = default;
+};
+
+class Fuzzer;
 
 // Interface through which the search runs a property's examples.
 class Examples {
@@ -48,19 +62,25 @@ class Examples {
   // Calls `loop`, which stops at a failure. May do so in another process, where a crash or a hang
   // just ends it. Returns false if that happened.
   virtual bool run_many(Progress& progress, const std::function<void(Progress&)>& loop) = 0;
+  virtual bool may_run_side_by_side() const = 0;
+  virtual std::size_t usable_jobs() const = 0;
+  // Calls run_many for all parts at once.
+  virtual void run_side_by_side(std::vector<Progress>& parts,
+                                const std::function<void(Progress&)>& loop) = 0;
   // Poll this during long work between examples. It also sends a heartbeat.
   virtual bool is_cancelled() = 0;
   virtual void restart_subjects() = 0;
 
   // About the example that ran last:
   virtual void count_labels(Progress& progress) = 0;
-  virtual std::string failure_signature() = 0;  // equal for failures of the same kind and place
+  virtual FailureSignature failure_signature() = 0;
   virtual std::optional<std::vector<std::string>> distinct_items() = 0;
   virtual Finding rejection() = 0;
   struct Failure {
     AttemptResult result;
     std::vector<Note> values;  // by variable
     std::string json;          // the same, as an object
+    std::string in_short;
   };
   virtual Failure failure() = 0;
 };
@@ -72,6 +92,8 @@ struct SearchOptions {
   std::vector<std::vector<Choice>> stored;
   bool looks_for_a_pass = false;  // even after a failure
   std::optional<std::chrono::steady_clock::time_point> deadline;
+  const bool* is_called_off = nullptr;  // by another process
+  Fuzzer* fuzzer = nullptr;
 };
 
 struct Counterexample {
@@ -79,6 +101,8 @@ struct Counterexample {
   std::optional<std::vector<Choice>> choices;  // none for an explicit EXAMPLE
   bool is_minimal = true;
   bool reproduces = true;
+  FailureSignature signature;
+  std::vector<std::string> distinct_items;
 };
 
 struct SearchResult {

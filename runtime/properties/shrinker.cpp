@@ -29,12 +29,17 @@ class Shrinker {
 
   Shrunk run() {
     try {
-      // The later passes try far more, so they wait until the first are stuck.
-      while (improves({&Shrinker::hoist_descendants, &Shrinker::delete_items,
-                       &Shrinker::simplify_spans, &Shrinker::lower_choices}) ||
-             improves({&Shrinker::delete_runs, &Shrinker::lower_and_delete,
-                       &Shrinker::swap_siblings, &Shrinker::lower_equal_choices,
-                       &Shrinker::lower_pairs, &Shrinker::hoist_strangers})) {
+      // The later passes try far more, so they wait until the first are stuck or only creep.
+      for (int round = 1;; ++round) {
+        const bool has_improved = improves({&Shrinker::hoist_descendants, &Shrinker::delete_items,
+                                            &Shrinker::simplify_spans, &Shrinker::lower_choices});
+        if (has_improved && round % 4 != 0) continue;
+        if (!improves({&Shrinker::delete_runs, &Shrinker::lower_and_delete,
+                       &Shrinker::delete_and_renumber, &Shrinker::swap_siblings,
+                       &Shrinker::lower_equal_choices, &Shrinker::lower_pairs,
+                       &Shrinker::hoist_strangers}) &&
+            !has_improved && !improves({&Shrinker::delete_pairs}))
+          break;
       }
     } catch (const OutOfTime&) {
       return {std::move(best_.choices), false};
@@ -228,6 +233,43 @@ class Shrinker {
           ++tries;
         }
         ++span;
+      }
+    }
+  }
+
+  // For items that refer to each other by position: one gone, and the numbers around it one less.
+  void delete_and_renumber() {
+    for (std::size_t span = 0; span < best_.spans.size(); ++span) {
+      const ChoiceSpan item = best_.spans[span];
+      if (item.label != kItemLabel) continue;
+      Sequence all = best_.choices;
+      std::vector<Sequence> tries;
+      for (const ChoiceSpan& value : best_.spans) {
+        const bool is_number = value.label == kValueLabel || value.label == kVariableLabel;
+        if (!is_number || !can_lower(value.begin) || all[value.begin] != best_.choices[value.begin])
+          continue;
+        --all[value.begin];
+        if (value.begin >= item.end && tries.size() < kReach)
+          --tries.emplace_back(best_.choices)[value.begin];
+      }
+      tries.push_back(std::move(all));
+      if (std::ranges::any_of(tries, [&](const Sequence& each) {
+            return accepts(without(each, item.begin, item.end));
+          }))
+        --span;
+    }
+  }
+
+  // For two items that undo each other, such as a push and a pop.
+  void delete_pairs() {
+    for (std::size_t first = 0; first < best_.spans.size(); ++first) {
+      check_time();
+      auto second = best_.spans[first].label == kItemLabel ? next_sibling(first) : std::nullopt;
+      for (std::size_t i = 0; second && i < kReach && best_.spans.size() < 40 * kReach;
+           ++i, second = next_sibling(*second)) {
+        const ChoiceSpan a = best_.spans[first];
+        const ChoiceSpan b = best_.spans[*second];
+        if (accepts(without(without(best_.choices, b.begin, b.end), a.begin, a.end))) return;
       }
     }
   }

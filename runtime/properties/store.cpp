@@ -57,6 +57,35 @@ void ExampleStore::save(const std::vector<Choice>& choices, std::string_view val
                stored.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
+Corpus::Corpus(const std::string& root, std::string_view id)
+    : state_folder_(state_folder(root)), folder_(state_folder_ + "/corpus/" + name_for(id)) {}
+
+std::vector<std::vector<Choice>> Corpus::read_new() {
+  std::vector<std::vector<Choice>> found;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, absent)) {
+    if (!known_.insert(entry.path().filename()).second) continue;
+    if (auto choices = decode_choices(trim(read_or_empty(entry.path(), kMaxFileBytes))))
+      found.push_back(std::move(*choices));
+  }
+  std::ranges::sort(found, is_simpler);
+  return found;
+}
+
+void Corpus::add(const std::vector<Choice>& choices) try {
+  const std::string word = encode_choices(choices);
+  if (!known_.insert(name_for(word)).second) return;
+  make_state_folder(state_folder_);
+  create_file(folder_ + "/" + name_for(word), word + "\n", 0644);
+} catch (const std::system_error&) {
+  return;
+}
+
+void Corpus::remove(const std::vector<Choice>& choices) const {
+  std::error_code stays;
+  fs::remove(folder_ + "/" + name_for(encode_choices(choices)), stays);
+}
+
 // The format, then each choice in hexadecimal. Zeros at the end need not be written.
 std::string encode_choices(const std::vector<Choice>& choices) {
   std::string text = fmt::format("v{}", kFormat);

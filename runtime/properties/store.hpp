@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,23 @@ class ExampleStore {
   std::string state_folder_;
   std::string folder_;
   std::string id_;
+};
+
+// The examples that reached new code under `tspec fuzz`, as a replay word in a file each. To lose
+// one only costs time, so errors are ignored.
+class Corpus {
+ public:
+  Corpus(const std::string& root, std::string_view id);
+
+  // Those that this object has not seen yet, simplest first.
+  std::vector<std::vector<Choice>> read_new();
+  void add(const std::vector<Choice>& choices);
+  void remove(const std::vector<Choice>& choices) const;
+
+ private:
+  std::string state_folder_;
+  std::string folder_;
+  std::set<std::string> known_;
 };
 
 std::string encode_choices(const std::vector<Choice>& choices);

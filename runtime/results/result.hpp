@@ -32,6 +32,11 @@ inline bool is_failure(Status status) {
 inline constexpr std::string_view kKnownBug = "known-bug";
 inline constexpr std::string_view kUnexpectedPass = "unexpected-pass";
 
+// The kind of Finding for a NATIVE library that cannot be loaded.
+inline constexpr std::string_view kUnloadable = "unloadable";
+// The label of a Log that is a test, for the user to copy.
+inline constexpr std::string_view kLogOfTest = "as a test";
+
 // One reason why an attempt did not pass.
 struct Finding {
   std::string kind;     // machine-readable: "check", "exit-code", "timeout", "process-leak", ...
@@ -77,6 +82,15 @@ struct Update {
   std::vector<TreeEntry> entries;         // of a Tree: those that differ, parents first
 };
 
+// What sets a counterexample apart from the others of its property.
+struct FailureCause {
+  std::string key;  // equal for two that are the same failure
+  std::string name;
+  std::string example;
+  std::size_t findings = 0;  // how many of the attempt's are about it
+  std::size_t logs = 0;
+};
+
 struct PropertyResult {
   std::uint64_t examples = 0;  // that passed
   std::uint64_t rejected = 0;
@@ -84,6 +98,7 @@ struct PropertyResult {
   bool ran_out_of_time = false;  // its BUDGET ended the search
   std::map<std::string, std::uint64_t> labels;
   std::vector<std::string> counterexamples;  // each a JSON object of the variables
+  std::vector<FailureCause> causes;          // one for each of those, if the property has failed
   std::vector<std::string> unreadable;       // stored examples that could not be tried
 };
 

@@ -33,6 +33,8 @@ class Dispatcher {
     observer_.run_started(plan_.tests.size(), jobs_);
     for (start_tests(); !running_.empty() || !services_.hosts().empty(); start_tests()) {
       if (running_.empty()) services_.wind_down();
+      if (options_.attempt.spare_jobs && !running_.empty())
+        *options_.attempt.spare_jobs = options_.jobs / running_.size() - 1;
       for (Workers::Event& event : workers_.wait(kTick)) handle(std::move(event));
       if (interrupt_count() > 0) workers_.cancel();
       if (interrupt_count() > 1) abandon_everything();

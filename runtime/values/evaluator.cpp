@@ -106,6 +106,10 @@ Slot Evaluator::evaluate(const Formula& formula) {
 }
 
 Slot Evaluator::remembered(const Formula& formula) {
+  if ((formula.needs & kNeedsSubject) && formula.stage < kFirstResult) {
+    const auto known = answers_.find(formula.id);
+    return known != answers_.end() ? known->second : answers_[formula.id] = evaluate(formula);
+  }
   const std::pair key(formula.stage, formula.id);
   if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
   if (!runs_examples_ || is_lasting_ || formula.stage >= kStarted)
@@ -130,9 +134,14 @@ void Evaluator::start_examples() {
 }
 
 void Evaluator::next_example() {
-  forget(kStarted);
+  next_action(0);
   arena.clear();
-  drawn.clear();
+}
+
+void Evaluator::next_action(std::size_t variables) {
+  forget(kStarted);
+  answers_.clear();
+  drawn.resize(variables);
   observations.clear();
 }
 

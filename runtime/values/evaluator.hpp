@@ -41,6 +41,7 @@ class Evaluator {
   CharacterIndex characters;   // of the strings of the current evaluation
   Choices* choices = nullptr;  // what generators draw from
   std::vector<Slot> drawn;     // a property's variables so far
+  std::span<const Slot> subject_arguments;
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);
@@ -50,13 +51,16 @@ class Evaluator {
   std::string render_plain(const Template& text);
   std::string render(const Piece& piece);
 
-  // Memoises a LET: it is evaluated on first use, and kept until its inputs may have changed.
+  // Memoises a LET: it is evaluated on first use, and kept until its inputs may have changed. One
+  // that calls a subject is kept for the whole example or action.
   Slot remembered(const Formula& formula);
   void forget(Stage from = kConstant);
 
   // From now on, values are freed after each example, except those that are the same in all.
   void start_examples();
   void next_example();
+  // Keeps the first so many variables.
+  void next_action(std::size_t variables);
 
   // Resets the limits, for traversing a value outside any evaluation.
   void restart_limits();
@@ -82,6 +86,7 @@ class Evaluator {
 
   const MachineCode& code_;
   std::map<std::pair<Stage, std::size_t>, Slot> memory_;
+  std::map<std::size_t, Slot> answers_;
   std::jmp_buf* landing_ = nullptr;
   std::exception_ptr fault_;
   Arena lasting_;

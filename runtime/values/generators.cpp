@@ -1,7 +1,8 @@
 // The built-in generators, and what generated code calls for GENs and for lists of drawn items.
-#include <utf8.h>
 
+#include "base/ranges.hpp"
 #include "runtime/properties/primitives.hpp"
+#include "runtime/properties/trees.hpp"
 #include "runtime/values/library.hpp"
 
 namespace tspec::library {
@@ -20,18 +21,18 @@ Slot any_float(Call call) {
 }
 
 Slot any_text(Call call) {
-  Choices& choices = choices_of(call);
   const auto alphabet = as_list(chars(call));
-  std::string text;
-  for (std::int64_t count = 0; choices.wants_item(count, call[1], call[2]); ++count) {
-    if (alphabet.empty()) {
-      utf8::append(draw_character(choices), std::back_inserter(text));
-    } else {
-      text += as_string(alphabet[choices.uniform(alphabet.size() - 1)]);
-    }
-    choices.end_item(true);
-  }
-  return call.string(text);
+  return call.string(draw_text(choices_of(call), mapped(alphabet, as_string), call[1], call[2]));
+}
+
+Slot any_binary(Call call) { return call.string(draw_bytes(choices_of(call), call[0], call[1])); }
+
+Slot any_tree(Call call) {
+  const auto entries =
+      draw_tree(choices_of(call), mapped(call.list(0), as_string), call[1], call[2] != 0);
+  return call.arena().list(mapped(entries, [&](const DrawnEntry& entry) {
+    return call.strings(std::array<std::string_view, 3>{entry.path, entry.kind, entry.content});
+  }));
 }
 
 Slot choice(Call call) {
@@ -51,6 +52,8 @@ Slot permutation(Call call) {
 }
 
 Slot drawn(Call call) { return call.evaluator.drawn.at(call[0]); }
+
+Slot argument(Call call) { return call.evaluator.subject_arguments[call[0]]; }
 
 Slot open_generator(Call call) {
   choices_of(call).open(kFirstGenerator + call[0]);

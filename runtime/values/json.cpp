@@ -1,6 +1,8 @@
 #include "runtime/values/json.hpp"
 
 #include <fmt/core.h>
+#include <utf8.h>
+#include <boost/algorithm/hex.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -96,6 +98,8 @@ std::partial_ordering order(const Json& a, const Json& b) {
   return a.size() <=> b.size();
 }
 
+constexpr const char* kBytesKey = "hex";
+
 Json build(Evaluator& evaluator, Slot value, const Type& type, int depth, std::size_t& weight) {
   evaluator.check_limits();
   evaluator.arena.require_room(weight += 2 * sizeof(Json));
@@ -112,9 +116,23 @@ Json build(Evaluator& evaluator, Slot value, const Type& type, int depth, std::s
       return as_json(value);
     case Kind::List:
     case Kind::Record: break;
+    case Kind::Dictionary: {
+      if (!type.key()->is(Kind::String))
+        return build(evaluator, value, {.kind = Kind::List, .item = type.entry}, depth, weight);
+      check_json_depth(depth + 1);
+      Json object = Json::object();
+      for (const Slot entry : as_list(value)) {
+        object[as_string(as_list(entry)[0])] =
+            build(evaluator, as_list(entry)[1], *type.value(), depth + 1, weight);
+      }
+      return object;
+    }
     default: {
       std::string text = show(evaluator, value, type);
       weight += text.size();
+      // A JSON string can hold only Unicode.
+      if (!utf8::is_valid(text))
+        return Json::object({{kBytesKey, boost::algorithm::hex_lower(text)}});
       return text;
     }
   }
@@ -233,6 +251,14 @@ Slot value_from_json(Evaluator& evaluator, Slot value, const Type& type) {
       for (const Type::Field& field : type.fields) {
         items.push_back(
             value_from_json(evaluator, to_slot(&member(json, field.name)), *field.type));
+      }
+      return evaluator.arena.list(items);
+    case Kind::Dictionary:
+      require(json.is_object() && type.key()->is(Kind::String));
+      for (auto entry = json.begin(); entry != json.end(); ++entry) {
+        items.push_back(evaluator.arena.list(
+            std::array{evaluator.arena.borrowed_string(entry.key()),
+                       value_from_json(evaluator, to_slot(&*entry), *type.value())}));
       }
       return evaluator.arena.list(items);
     default: return parse_string_as(json, type);

@@ -24,6 +24,7 @@ long double number_of(Slot value, const Type& type) {
 }
 
 const Type& part_of(const Type& type, std::size_t index) {
+  if (type.entry) return *type.entry;
   return type.item ? *type.item : *type.fields[index].type;
 }
 
@@ -70,8 +71,8 @@ Slot converted(Evaluator& evaluator, Slot value, const Type& from, const Type& t
   const auto items = as_list(value);
   ListValue* made = evaluator.arena.unfilled_list(items.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
-    if (to.item) {
-      made->items[i] = converted(evaluator, items[i], *from.item, *to.item);
+    if (to.item || to.entry) {
+      made->items[i] = converted(evaluator, items[i], part_of(from, i), part_of(to, i));
     } else {
       const auto source = std::ranges::find(from.fields, to.fields[i].name, &Type::Field::name);
       made->items[i] = converted(evaluator, items[source - from.fields.begin()], *source->type,

@@ -25,6 +25,18 @@ void append_quoted(Evaluator& evaluator, Slot value, const Type& type, std::size
                                   : in_quotes(as_string(value), limit);
   } else if (type.is(Kind::Json)) {
     out += clipped(dump_json(value), limit);
+  } else if (type.entry) {
+    out += '{';
+    for (const Slot& entry : as_list(value)) {
+      if (&entry != as_list(value).data()) out += ", ";
+      if (out.size() > limit) {
+        out += "...";
+        break;
+      }
+      append_quoted(evaluator, as_list(entry)[0], *type.key(), limit, out);
+      append_quoted(evaluator, as_list(entry)[1], *type.value(), limit, out += ": ");
+    }
+    out += '}';
   } else if (!type.item && !type.is(Kind::Record)) {
     out += show(evaluator, value, type);
   } else {

@@ -266,4 +266,10 @@ Slot sub(Call call) {
   return call.string(result.append(text.substr(done)));
 }
 
+Slot byte_values(Call call) {
+  ListValue* made = call.arena().unfilled_list(call.text(0).size());
+  std::ranges::transform(call.text(0), made->items, [](unsigned char byte) { return byte; });
+  return to_slot(made);
+}
+
 }  // namespace tspec::library

@@ -101,7 +101,7 @@ def bench_properties(build: Path) -> None:
     peer = subprocess.check_output(["/usr/bin/python3", str(HERE / "hypothesis_shell.py")])
     rate, peer_rate = 10**7 / many.seconds, float(peer.split()[0].replace(b",", b""))
     figure = f"{rate:,.0f}/s, {rate / peer_rate:.0f} x Hypothesis ({peer_rate:.0f}/s)"
-    report("shell lines, one core", figure, "200 x", rate >= 200 * peer_rate)
+    report("shell lines, one core", figure, "500 x", rate >= 500 * peer_rate)
     figure = f"{few.megabytes:.1f} MB and {many.megabytes:.1f} MB"
     report("memory at 10^5 and 10^7 lines", figure, "flat", many.megabytes < 1.05 * few.megabytes)
     Path("search.tspec").write_text(shell)
@@ -135,6 +135,7 @@ def main() -> None:
         "caching": script("caching.py", "tspec"),
         "regex": bench_regex,
         "properties": bench_properties,
+        "feedback": script("feedback.py", "tspec"),
         "allocation": script("allocation.py", "tspec"),
         "mutation": script("mutation.py", ""),
         "lsp": script("lsp_bench.py", ""),

@@ -5,6 +5,9 @@ set(oracle ${TSPEC_PYTHON} -B ${here}/oracle.py $<TARGET_FILE:tspec> --lines 300
 add_test(NAME Shell.BashAgrees COMMAND ${oracle})
 add_test(NAME Shell.BashAgreesOnIndirectLines COMMAND ${oracle} --indirect)
 add_test(NAME Shell.OddHeadsStayData COMMAND ${oracle} --indirect --odd)
+add_test(NAME Shell.DecoysHoldOddArguments COMMAND ${oracle} --indirect --odd --arguments)
+add_test(NAME Shell.BashAgreesOnScripts COMMAND ${oracle} --indirect --script)
+add_test(NAME Shell.OddWordsOfScriptsStayData COMMAND ${oracle} --indirect --script --odd)
 add_test(NAME Shell.StrictRuleAgreesWithItsModel
   COMMAND ${TSPEC_PYTHON} -B ${here}/strict_model.py $<TARGET_FILE:tspec>)
 add_test(NAME Shell.Module COMMAND tspec run --no-skips --seed 1 ${here}/module.tspec)

@@ -80,6 +80,29 @@ std::string render_finding(const Finding& finding, TextStyle style, Colour accen
                         style.palette);
 }
 
+// Of many counterexamples only the first is shown in full.
+bool has_table_of_causes(const AttemptResult& attempt, TextStyle style) {
+  constexpr std::size_t kMostInFull = 3;
+  return !style.uncut && attempt.property && attempt.property->causes.size() > kMostInFull;
+}
+
+std::string render_causes(const AttemptResult& attempt, TextStyle style) {
+  const std::vector<FailureCause>& causes = attempt.property->causes;
+  const auto name_of = [](const FailureCause& cause) {
+    return visible_line(clipped(cause.name, kLabelBytes));
+  };
+  const std::size_t width =
+      std::ranges::max(mapped(causes, [&](const auto& cause) { return name_of(cause).size(); }));
+  return render_section(closing_margin(attempt),
+                        fmt::format("{} causes, which -v shows in full:", causes.size()),
+                        mapped(causes,
+                               [&](const FailureCause& cause) {
+                                 return fmt::format("| {:<{}}  {}", name_of(cause), width,
+                                                    visible_line(clipped(cause.example, 200)));
+                               }),
+                        style.palette);
+}
+
 }  // namespace
 
 std::string render_heading(const TestResult& result, Palette palette) {
@@ -112,7 +135,10 @@ std::string render_remarks(const TestResult& result, TextStyle style) {
 
 std::string render_findings(const AttemptResult& attempt, TextStyle style) {
   std::string text;
-  for (const Finding& finding : attempt.findings)
+  const bool is_table = has_table_of_causes(attempt, style);
+  const std::size_t shown =
+      is_table ? attempt.property->causes[0].findings : attempt.findings.size();
+  for (const Finding& finding : std::span(attempt.findings).first(shown))
     text += render_finding(finding, style, Colour::Red);
   return text;
 }
@@ -141,7 +167,9 @@ std::string render_property(const TestResult& result, TextStyle style) {
   const auto& property = representative_attempt(result).property;
   if (!property) return "";
   std::multimap<std::uint64_t, std::string_view, std::greater<>> by_count;
-  for (const auto& [label, count] : property->labels) by_count.emplace(count, label);
+  for (const auto& [label, count] : property->labels) {
+    if (style.uncut || !label.starts_with("ACTION ")) by_count.emplace(count, label);
+  }
   std::vector<Note> notes;
   for (const auto& [count, label] : by_count) {
     const double share =
@@ -174,12 +202,21 @@ std::string render_commands(const TestResult& result, bool with_rerun, TextStyle
 
 std::string render_logs(const AttemptResult& attempt, TextStyle style) {
   std::string text;
-  for (const Log& log : attempt.logs) {
+  const bool is_table = has_table_of_causes(attempt, style);
+  const std::size_t shown = is_table ? attempt.property->causes[0].logs : attempt.logs.size();
+  for (const Log& log : std::span(attempt.logs).first(std::min(shown, attempt.logs.size()))) {
+    if (log.label == kLogOfTest) {
+      text += render_section(closing_margin(attempt), log.label + ":", {""}, style.palette);
+      text.erase(text.find_last_not_of(" \n") + 1) += "\n\n";
+      for (const std::string_view line : split(trim_end(log.head), "\n"))
+        text += visible_line(line) + "\n";
+      continue;
+    }
     text +=
         render_section(closing_margin(attempt), visible_line(clipped(log.label, kLabelBytes)) + ":",
                        quote_log(log, limits(kLogLimits, style), style.palette), style.palette);
   }
-  return text;
+  return is_table ? text + render_causes(attempt, style) : text;
 }
 
 std::string render_explanation(const TestResult& result, TextStyle style) {
