@@ -136,6 +136,14 @@ const Type* TypeTable::unrounded(const Type* from, const Type* to) {
   return unrounded_[{from, to}];
 }
 
+namespace {
+
+// What stands for a dictionary without being one: a JSON object, or `{}`.
+const Type* key_of_other(const Type* given) { return given == kJson ? kString : kNever; }
+const Type* value_of_other(const Type* given) { return given == kJson ? kJson : kNever; }
+
+}  // namespace
+
 void TypeTable::infer(const Type* parameter, const Type* argument, TypeBindings& bindings) {
   // Types share their parts, so each pair is looked at once.
   std::set<Pair> seen;
@@ -151,8 +159,8 @@ void TypeTable::infer(const Type* parameter, const Type* argument, TypeBindings&
     } else if (wanted->entry && given->entry) {
       match(wanted->entry, given->entry);
     } else if (wanted->entry) {
-      match(wanted->key(), given == kJson ? kString : kNever);
-      match(wanted->value(), given == kJson ? kJson : kNever);
+      match(wanted->key(), key_of_other(given));
+      match(wanted->value(), value_of_other(given));
     } else if (is_anonymous_record(wanted)) {
       for (const Type::Field& field : wanted->fields) {
         if (const auto* other = find_field(given, field.name)) match(field.type, other->type);

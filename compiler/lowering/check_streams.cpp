@@ -133,7 +133,7 @@ Stream stream_of_test(TestScope& scope, const Layers& test) {
 std::vector<PlacedCheck> checks_of(TestScope& scope, const Layers& test, const Layers& step) {
   CheckCollector collector(scope, test);
   // What a suite forbids, it forbids in every step.
-  if (&step != &test) {
+  if (step.defaults().empty()) {
     for (const Layer* layer : test.defaults()) collector.add(*layer, true);
   }
   for (const Layer* layer : step.all()) collector.add(*layer, false);

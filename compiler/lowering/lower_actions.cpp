@@ -43,9 +43,18 @@ void Lowering::refuse_state_without_actions() {
 void Lowering::refuse_beside_actions() {
   const Layer& own = layers_.own();
   const Directive& first = *own.actions.front().head;
+  // It could mean one call for the example, or one for each action.
+  const auto calls_subject = [&](const Directive& line) {
+    const Definition* let = line.is(LET) ? scope_.find(defined_name(line)) : nullptr;
+    return let && let->directive &&
+           (scope_.value_of(*let, let->span).formula.needs & kNeedsSubject);
+  };
   if (!own.steps.empty()) conflict(*own.steps.front().head, first, "move it into an ACTION");
   for (const Directive* directive : own.directives) {
-    if (directive->is(ASSERT)) {
+    if (calls_subject(*directive)) {
+      conflict(*directive, first,
+               "write STATE to keep what the subject says at first, or call it where it is needed");
+    } else if (directive->is(ASSERT)) {
       conflict(*directive, first, "write ALWAYS, or move it into an ACTION");
     } else if (directive->is(RUN) || directive->is(PROG) || directive->is(TRANSCRIPT)) {
       conflict(*directive, first, "write SETUP, or move it into an ACTION");
@@ -106,7 +115,7 @@ void Lowering::lower_steps_of_action(const Layer& action) {
   lower_draws(action);
   const Layers own({}, action);
   if (const Directive* run = action.find(RUN)) {
-    lower_step(*run, own);
+    lower_step(*run, Layers(layers_.defaults(), action));
   } else if (!action.steps.empty() && !layers_.is_broken()) {
     context_.report(Code::MissingDirective, action.steps[0].head->keyword,
                     "this action has no first command", "write RUN");

@@ -63,7 +63,8 @@ int rank(const Step& check) {
 
 Directives Lowering::scrubs_of(const Layers& step) const {
   Directives scrubs = layers_.each(SCRUB);
-  if (&step != &layers_) std::ranges::copy(step.each(SCRUB), std::back_inserter(scrubs));
+  if (&step != &layers_)
+    std::ranges::copy(Layers({}, step.own()).each(SCRUB), std::back_inserter(scrubs));
   return scrubs;
 }
 

@@ -122,7 +122,7 @@ void Lowering::split_off_example() {
   const bool starts_processes =
       command_ || is_stateful() || (needs_of_steps(example.steps) & kNeedsProcess);
   std::erase_if(example.steps, [&](const Step* step) {
-    return is<StopSubjectsStep, ConfirmServicesStep>(step) ||
+    return is<ConfirmServicesStep>(step) || (is<StopSubjectsStep>(step) && !is_stateful()) ||
            (!starts_processes && phase_of(step->op) >= Phase::Stop);
   });
   emit<SearchStep>(layers_.own().head,

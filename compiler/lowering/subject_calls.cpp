@@ -17,25 +17,31 @@ void Lowering::order_subject_calls(const Layer& block) {
   if (waiting.empty()) return;
   std::size_t drawn = test_scope_.first_draw;
   Stage results = kBackgroundsUp;
-  for (const Step* step : std::exchange(procedure_.steps, {})) {
-    const Stage latest = latest_stage_of(step->op);
-    const Stage stage = latest < kBackgroundsUp ? latest : results;
-    const bool has_effect =
-        starts_command(step) || is<ActStep>(step) ||
-        (phase_of(step->op) != Phase::Setting && (needs_of(*step) & kNeedsSubject));
+  // Those that stand above `step`, or without one all that are left.
+  const auto call_before = [&](const Step* step, Stage stage) {
     std::erase_if(waiting, [&](const auto& let) {
       const Span& place = let.first->span;
       const Formula* value = let.second;
-      if (!has_effect || place.file != step->span.file || place.begin > step->span.begin ||
+      if ((step && (place.file != step->span.file || place.begin > step->span.begin)) ||
           value->stage > stage || value->draws > drawn)
         return false;
       emit<CallStep>(let.first, [&](op::Value& call) { call = {value}; });
       return true;
     });
+  };
+  for (const Step* step : std::exchange(procedure_.steps, {})) {
+    const Stage latest = latest_stage_of(step->op);
+    if (is<NextStep>(step)) {
+      call_before(nullptr, results);
+    } else if (starts_command(step) ||
+               (phase_of(step->op) != Phase::Setting && (needs_of(*step) & kNeedsSubject))) {
+      call_before(step, latest < kBackgroundsUp ? latest : results);
+    }
     procedure_.steps.push_back(step);
     drawn += static_cast<std::size_t>(is<DrawStep>(step));
     results += static_cast<int>(starts_command(step));
   }
+  call_before(nullptr, results);
 }
 
 std::vector<const Step*> Lowering::called_subjects() const {

@@ -4,15 +4,27 @@
 #include "base/strings.hpp"
 #include "runtime/attempt/snapshots.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/shell/plain_command.hpp"
 #include "runtime/values/show.hpp"
 
 namespace tspec::steps {
 namespace {
 
+bool may_change_shell(std::string_view script) {
+  const std::string_view head = script.substr(0, script.find_first_of(" \t"));
+  return script.find_first_of(";&|$(\n") != std::string::npos ||
+         head.find_first_of("=\"\\<>") != std::string::npos ||
+         (bash::is_built_in(head) && head != "echo" && head != "printf");
+}
+
 std::string command_line(const FinishedCommand& command, PlaceholderFinder& placeholders) {
   std::string script(trim_end(command.command->script));
   if (command.input)
     script = fmt::format("{{ {}\n}} < <(printf %s {})", script, quote_for_shell(*command.input));
+  // Each action had a shell of its own, but the commands of a transcript share one.
+  if (may_change_shell(script))
+    script = script.find_first_of("#\n") == std::string::npos ? "( " + script + " )"
+                                                              : "( " + script + "\n)";
   const matching::TextWithNames text = placeholders.find(script);
   std::string written;
   for (std::size_t i = 0; i < text.parts.size(); ++i) {

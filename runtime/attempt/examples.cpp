@@ -78,7 +78,7 @@ ExampleOutcome AttemptExamples::run(std::optional<std::size_t> pinned) {
     last_->state.labels.clear();
     last_->execution.stage = kServicesUp;
   } else {
-    // The state starts anew, so what it stands for must too.
+    // The state starts anew, so what it stands for must too, even after a rejected example.
     if (actions_) restart_subjects();
     end_example();
     last_.emplace(attempt_);
@@ -91,6 +91,10 @@ ExampleOutcome AttemptExamples::run(std::optional<std::size_t> pinned) {
   if (should_look && attempt_.worker.signals.is_cancelled()) return ExampleOutcome::Cancelled;
   state.pinned = pinned ? attempt_.settings.pinned.at(*pinned) : nullptr;
   execution.run(*search_.example);
+  for (const PerformedAction& each : state.actions) {
+    if (execution.is_passing() || &each != &state.actions.back())
+      passed_actions_.insert(each.action);
+  }
   if (context.empty() && !execution.result.context.empty()) context = execution.result.context;
   switch (execution.result.status) {
     case Status::Pass: return ExampleOutcome::Passed;
@@ -206,8 +210,11 @@ void AttemptExamples::describe_actions(Failure& failure, std::vector<std::string
   const std::string test =
       steps::transcript_of_actions(last_->execution, *actions_, failure.values);
   if (!test.empty()) failure.result.logs.push_back({std::string(kLogOfTest), test});
+  const std::vector<PerformedAction>& actions = last_->state.actions;
+  failure.is_of_unproven_action =
+      !actions.empty() && !passed_actions_.contains(actions.back().action);
   std::vector<std::string> objects;
-  for (const PerformedAction& performed : last_->state.actions) {
+  for (const PerformedAction& performed : actions) {
     std::vector<std::string> words = {performed.action->name};
     std::vector<std::string> fields = {fmt::format(R"("ACTION":"{}")", words[0])};
     const auto draws = find_steps<DrawStep>(performed.action->procedure->steps);

@@ -1,6 +1,8 @@
 // Runs a property's examples, one after the other, each in an execution of its own.
 #pragma once
 
+#include <set>
+
 #include "runtime/attempt/execution.hpp"
 #include "runtime/properties/search.hpp"
 
@@ -29,6 +31,8 @@ class AttemptExamples : public Examples {
   // Non-fatal findings, from the first example that had any.
   std::vector<Finding> context;
 
+  bool has_part_ended_badly = false;
+
   // Runs the example again, and gives its folder, which then stays. Empty if it has none.
   std::string keep_folder_of(const std::vector<Choice>& example);
 
@@ -49,6 +53,7 @@ class AttemptExamples : public Examples {
   Attempt& attempt_;
   const SearchStep& search_;
   const ActStep* actions_;  // null unless it is stateful
+  std::set<const op::Action*> passed_actions_;
   std::optional<Example> last_;
   bool can_call_in_place_;  // its only subjects are NATIVE, and need no sanitizer
   bool only_evaluates_;

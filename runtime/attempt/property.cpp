@@ -211,6 +211,9 @@ bool search(Execution& execution, const SearchStep& step) {
   const SearchOptions wanted = options_for(execution, std::move(stored.examples));
   SearchResult found =
       options.search.share_of ? fuzz(execution, examples, wanted) : tspec::search(examples, wanted);
+  // That other actions pass says nothing of the program that this one runs.
+  for (const Counterexample& each : found.counterexamples)
+    found.has_seen_pass &= !each.failure.is_of_unproven_action;
   if (lacks_subject(found)) {
     examples.end_example();
     return execution.adopt(std::move(found.counterexamples[0].failure.result));
@@ -241,6 +244,11 @@ bool search(Execution& execution, const SearchStep& step) {
     std::ranges::move(examples.context, std::back_inserter(execution.result.context));
   execution.result.has_run = true;
   judge(execution, found, introductions);
+  if (examples.has_part_ended_badly && execution.is_passing()) {
+    execution.fail(Status::Fail, {"subject-crash", step.span,
+                                  "after some examples on another core, a subject crashed or a "
+                                  "process was left behind"});
+  }
   if (!execution.settings().falsified) require_all_actions(execution, step);
   return execution.is_passing();
 }

@@ -55,6 +55,7 @@ void AttemptExamples::run_side_by_side(std::vector<Progress>& parts,
     memory[i].progress = parts[i];
     const pid_t pid = fork();
     if (pid > 0) forks.push_back(pid);
+    if (pid < 0) memory[i].has_ended_well = true;
     if (pid != 0) continue;
     try {
       memory[i].has_ended_well = run_part(memory[i].progress, loop);
@@ -66,9 +67,13 @@ void AttemptExamples::run_side_by_side(std::vector<Progress>& parts,
   const auto is_gone = [](pid_t pid) { return waitpid(pid, nullptr, WNOHANG) != 0; };
   attempt_.processes->wait_until([&] { return std::ranges::all_of(forks, is_gone); },
                                  {.yields_to_cancel = false, .sends_heartbeats = false});
-  // A part that has no such news counts for nothing, and is run again.
+  // A part that has ended badly is run again here, where what went wrong can be told of.
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (memory[i].has_ended_well || memory[i].progress.has_stopped) parts[i] = memory[i].progress;
+    if (memory[i].has_ended_well || memory[i].progress.has_stopped) {
+      parts[i] = memory[i].progress;
+    } else {
+      has_part_ended_badly = true;
+    }
   }
 }
 

@@ -37,8 +37,7 @@ class SubjectCall {
     command.apply_strict_rule();
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     // Otherwise the empty output of a failure would satisfy `"x" not in ...`.
-    if (command.exit->code != 0 &&
-        !(needs_of_steps(all_steps(*execution_.test().procedure)) & kReadsSubjectCode)) {
+    if (command.exit->code != 0 && !is_exit_code_read()) {
       give_up(command, "subject-crash", command.exit->describe(),
               {{"note", "to allow that, let an expression read its exit_code"}});
     }
@@ -89,6 +88,17 @@ class SubjectCall {
   }
 
  private:
+  // One action that expects an error does not excuse the others.
+  bool is_exit_code_read() const {
+    const std::vector<const Step*> steps = all_steps(*execution_.test().procedure);
+    const ExampleState* example = execution_.example;
+    if (!example || example->actions.empty()) return needs_of_steps(steps) & kReadsSubjectCode;
+    Needs needs = needs_of_steps(example->actions.back().action->procedure->steps);
+    for (const op::Action& action : find_step<ActStep>(steps)->actions)
+      needs |= action.guard ? action.guard->needs : Needs{};
+    return needs & kReadsSubjectCode;
+  }
+
   // It has the settings of its own block alone, because tests of any suite share that block.
   ShellInvocation invocation() {
     const op::CommandSubject& subject = *as<op::CommandSubject>(subject_);

@@ -37,7 +37,7 @@ std::string entry_state(const std::string& root, const std::string& path, struct
 }
 
 std::string followed_state(const std::string& root, const std::string& path, struct stat& status) {
-  const std::string entry = entry_state(root, path, status);
+  std::string entry = entry_state(root, path, status);
   if (!S_ISLNK(status.st_mode)) return entry;
   status = {};
   return entry + (stat(path.c_str(), &status) == 0 ? rights_of(status) : " dangling");

@@ -127,7 +127,7 @@ std::string Recorder::step_into(Place& place, bool follows_link) {
   const bool is_link = S_ISLNK(place.status.st_mode) && follows_link;
   if (!is_link && !S_ISDIR(place.status.st_mode)) return "";
   std::error_code gone;
-  const std::string target = is_link ? std::filesystem::read_symlink(path, gone).native() : "";
+  std::string target = is_link ? std::filesystem::read_symlink(path, gone).native() : "";
   if (is_link && gone) place.status = {};
   if (is_within(path, scratch_) || class_of_path(path) == PathClass::Transient) return target;
   note(Input::Kind::Entry, path);

@@ -114,6 +114,8 @@ double Choices::usual_length(std::int64_t room) const {
 
 bool Choices::wants_item(std::int64_t count, std::int64_t least, std::int64_t most) {
   if (least > most || least < 0) throw EvaluationError("`min` must be from 0 up to `max`");
+  if (std::cmp_greater(least, kMostChoices))
+    throw EvaluationError("`min` is more than the million items that an example can hold");
   open(kItemLabel);
   return goes_on(count < least, count < most,
                  is_random() && refused_items_ < kMostRefusedItems &&

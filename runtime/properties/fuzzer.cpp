@@ -1,5 +1,7 @@
 #include "runtime/properties/fuzzer.hpp"
 
+#include <algorithm>
+
 namespace tspec {
 namespace {
 
@@ -41,13 +43,14 @@ std::optional<Fuzzer::Job> Fuzzer::next_job() {
     return kept_[std::max(random_.up_to(kept_.size() - 1), random_.up_to(kept_.size() - 1))];
   };
   const Recording& example = pick();
-  return Job{Purpose::Trial, mutated(example, pick(), seeds_.tokens, random_)};
+  return Job{Purpose::Trial, mutated(example, pick(), seeds_.tokens, random_), &example};
 }
 
 void Fuzzer::start_example(Choices& choices, const std::function<void()>& start_random) {
   std::optional<Job> job = next_job();
   if (job && job->choices.size() > kLongestTape) job.reset();
   purpose_ = job ? job->purpose : Purpose::Trial;
+  parent_ = job ? job->parent : nullptr;
   SharedTape& shared = shared_[0];
   shared.is_in_use = job.has_value();
   if (job) {
@@ -71,10 +74,30 @@ void Fuzzer::end_example(Choices& choices) {
   // Without feedback there is still something to put seeds into.
   const bool wants_host = !seeds_.inputs.empty() || (!seeds_.tokens.empty() && kept_.size() < 32);
   if (is_new || purpose_ == Purpose::Seed || (wants_host && choices.is_random()))
-    jobs_.push_front({Purpose::Study, example.choices});
+    jobs_.push_front({Purpose::Study, example.choices, parent_});
+}
+
+// Where one byte has led further, the next is often tested too, and AFL++ logs no such comparison.
+void Fuzzer::sweep_next_byte(const Recording& example) {
+  for (std::size_t i = 0; i < example.values.size(); ++i) {
+    const DrawnValue& value = example.values[i];
+    const std::string before =
+        parent_ && i < parent_->values.size() ? parent_->values[i].bytes : "";
+    const auto changed = std::ranges::mismatch(value.bytes, before).in1;
+    if (value.is_number || changed == value.bytes.end()) continue;
+    const auto next = static_cast<std::size_t>(changed - value.bytes.begin()) + 1;
+    swept_ = example;
+    for (int byte = 255; byte >= 0; --byte) {
+      const std::string bytes =
+          std::string(value.bytes).replace(next, 1, 1, static_cast<char>(byte));
+      jobs_.push_front({Purpose::Trial, with_value(example, value, bytes), &swept_});
+    }
+    return;
+  }
 }
 
 void Fuzzer::learn_from(const Recording& example) {
+  sweep_next_byte(example);
   (kept_.size() < kMostKept ? kept_.emplace_back() : kept_[random_.up_to(kMostKept - 1)]) = example;
   plant_seeds(example);
   // Those that no example has made before are the likeliest to guard new code.

@@ -47,6 +47,7 @@ class Fuzzer {
   struct Job {
     Purpose purpose;
     std::vector<Choice> choices;
+    const Recording* parent = nullptr;  // of which it is a variation
   };
   struct SharedTape {
     bool is_in_use;
@@ -56,6 +57,7 @@ class Fuzzer {
 
   std::optional<Job> next_job();
   void read_corpus();
+  void sweep_next_byte(const Recording& example);
   void learn_from(const Recording& example);
   void plant_seeds(const Recording& example);
 
@@ -66,6 +68,8 @@ class Fuzzer {
   bool prunes_;
   std::deque<Job> jobs_;
   std::vector<Recording> kept_;
+  Recording swept_;
+  const Recording* parent_ = nullptr;
   std::set<ComparedPair> known_comparisons_;
   Purpose purpose_ = Purpose::Trial;
   Tape tape_;

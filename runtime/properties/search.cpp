@@ -38,10 +38,13 @@ class Search {
 
   SearchResult run() {
     for (std::size_t i = 0; i < options_.pinned && goes_on(); ++i) try_pinned(i);
+    std::uint64_t fixed_passes = passes_;
     for (const std::vector<Choice>& stored : options_.stored) {
-      if (goes_on() && replay(stored) == ExampleOutcome::Failed) take_failure();
+      if (!goes_on()) break;
+      const ExampleOutcome ending = replay(stored);
+      if (ending == ExampleOutcome::Passed) ++fixed_passes;
+      if (ending == ExampleOutcome::Failed) take_failure();
     }
-    const std::uint64_t fixed_passes = passes_;
     while (goes_on() && !is_enough(result_.progress)) try_random();
 
     if (options_.looks_for_a_pass) look_for_a_pass();

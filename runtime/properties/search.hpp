@@ -81,6 +81,7 @@ class Examples {
     std::vector<Note> values;  // by variable
     std::string json;          // the same, as an object
     std::string in_short;
+    bool is_of_unproven_action = false;  // one that has never passed
   };
   virtual Failure failure() = 0;
 };

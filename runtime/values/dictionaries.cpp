@@ -50,7 +50,11 @@ Slot dict_of_entries(Call call) {
     return compare({call.evaluator, operands.data()}) < 0;
   };
   std::map<Slot, Slot, decltype(is_less)> by_key(is_less);
-  for (const Slot entry : call.list(0)) by_key[as_list(entry)[0]] = entry;
+  for (const Slot entry : call.list(0)) {
+    const Slot key = as_list(entry)[0];
+    if (!by_key.emplace(key, entry).second)
+      throw EvaluationError("a key is repeated: " + show_quoted(call.evaluator, key, key_type, 60));
+  }
   return call.arena().list(mapped(by_key, [](const auto& each) { return each.second; }));
 }
 

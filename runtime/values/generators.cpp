@@ -28,6 +28,7 @@ Slot any_text(Call call) {
 Slot any_binary(Call call) { return call.string(draw_bytes(choices_of(call), call[0], call[1])); }
 
 Slot any_tree(Call call) {
+  if (call[1] < 0) throw EvaluationError("`max` must not be negative");
   const auto entries =
       draw_tree(choices_of(call), mapped(call.list(0), as_string), call[1], call[2] != 0);
   return call.arena().list(mapped(entries, [&](const DrawnEntry& entry) {

@@ -117,7 +117,10 @@ Json build(Evaluator& evaluator, Slot value, const Type& type, int depth, std::s
     case Kind::List:
     case Kind::Record: break;
     case Kind::Dictionary: {
-      if (!type.key()->is(Kind::String))
+      const auto has_text_key = [](Slot entry) {
+        return utf8::is_valid(as_string(as_list(entry)[0]));
+      };
+      if (!type.key()->is(Kind::String) || !std::ranges::all_of(as_list(value), has_text_key))
         return build(evaluator, value, {.kind = Kind::List, .item = type.entry}, depth, weight);
       check_json_depth(depth + 1);
       Json object = Json::object();

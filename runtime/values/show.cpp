@@ -18,6 +18,24 @@ std::string show_float(double value) {
 }
 
 void append_quoted(Evaluator& evaluator, Slot value, const Type& type, std::size_t limit,
+                   std::string& out);
+
+void append_dictionary(Evaluator& evaluator, Slot value, const Type& type, std::size_t limit,
+                       std::string& out) {
+  out += '{';
+  for (const Slot& entry : as_list(value)) {
+    if (&entry != as_list(value).data()) out += ", ";
+    if (out.size() > limit) {
+      out += "...";
+      break;
+    }
+    append_quoted(evaluator, as_list(entry)[0], *type.key(), limit, out);
+    append_quoted(evaluator, as_list(entry)[1], *type.value(), limit, out += ": ");
+  }
+  out += '}';
+}
+
+void append_quoted(Evaluator& evaluator, Slot value, const Type& type, std::size_t limit,
                    std::string& out) {
   if (type.is(Kind::String)) {
     // Without a limit this makes a value, as for repr(), which must stay exact.
@@ -26,17 +44,7 @@ void append_quoted(Evaluator& evaluator, Slot value, const Type& type, std::size
   } else if (type.is(Kind::Json)) {
     out += clipped(dump_json(value), limit);
   } else if (type.entry) {
-    out += '{';
-    for (const Slot& entry : as_list(value)) {
-      if (&entry != as_list(value).data()) out += ", ";
-      if (out.size() > limit) {
-        out += "...";
-        break;
-      }
-      append_quoted(evaluator, as_list(entry)[0], *type.key(), limit, out);
-      append_quoted(evaluator, as_list(entry)[1], *type.value(), limit, out += ": ");
-    }
-    out += '}';
+    append_dictionary(evaluator, value, type, limit, out);
   } else if (!type.item && !type.is(Kind::Record)) {
     out += show(evaluator, value, type);
   } else {

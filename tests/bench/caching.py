@@ -13,7 +13,8 @@ REUSABLE = ["-k", "not unchanged and not added"]
 
 
 def main(tspec: str) -> None:
-    for name, selection in (("git-workflows", []), ("its reusable tests", REUSABLE)):
+    selections: dict[str, list[str]] = {"git-workflows": [], "its reusable tests": REUSABLE}
+    for name, selection in selections.items():
         cold, warm = (shutil.copytree(EXAMPLE, f"{name} {state}") for state in ("cold", "warm"))
         for copy in (cold, warm):
             Path(copy, "project.tspec").touch()

@@ -3,6 +3,7 @@
 import os
 import shutil
 import statistics
+import string
 import subprocess
 import sys
 import time
@@ -47,9 +48,8 @@ def build(bug: str) -> None:
     subprocess.check_call(["clang-19", "-fsanitize=fuzzer", *source, "libfuzzer"])
     subprocess.check_call(
         ["clang-19", "-shared", "-fPIC", "-fsanitize=fuzzer-no-link", *source, "lib.so"])
-    for name, more in [("plain", {}), ("compared", {"AFL_LLVM_CMPLOG": "1"})]:
-        subprocess.check_call(["afl-clang-fast", "-DPROGRAM", *source, name],
-                              env=os.environ | AFL | more, stdout=subprocess.DEVNULL)
+    subprocess.check_call(["afl-clang-fast", "-DPROGRAM", *source, "compared"],
+                          env=os.environ | AFL | {"AFL_LLVM_CMPLOG": "1"})
 
 
 def time_to_bug(command: list[str], sign: str) -> float:
@@ -66,14 +66,14 @@ def time_to_bug(command: list[str], sign: str) -> float:
 
 
 def main(tspec: str) -> None:
-    write(Path("seeds/one"), "x")
+    write(Path("seeds/one"), string.ascii_letters)
     fuzz = [tspec, "fuzz", "-j", "1", "--for", f"{MOST_SECONDS}s"]
     rivals = {
         "libFuzzer": (write(Path("library.tspec"), LIBRARY), "deadly signal",
                       ["./libfuzzer", "-max_len=256", f"-max_total_time={MOST_SECONDS}"]),
         "AFL++": (write(Path("program.tspec"), PROGRAM), "Testing aborted",
                   ["afl-fuzz", "-i", "seeds", "-o", "found", "-G", "256", "-V", str(MOST_SECONDS),
-                   "-l", "2", "-c", "./compared", "--", "./plain"]),
+                   "-l", "2", "-c", "0", "--", "./compared"]),
     }
     for name, bug in BUGS.items():
         build(bug)

@@ -133,7 +133,7 @@ def remove_file(name: str) -> Undo:
 
 def reorder_path(folders: list[str]) -> Undo:
     old = os.environ["PATH"]
-    os.environ["PATH"] = ":".join([*map(os.path.abspath, folders), "/usr/bin", "/bin"])
+    os.environ["PATH"] = ":".join([os.path.abspath(f) for f in folders] + ["/usr/bin", "/bin"])
     return lambda: os.environ.update(PATH=old)
 
 
@@ -213,4 +213,4 @@ if __name__ == "__main__":
         os.environ["HOME"] = scratch
         os.mkdir(scratch + "/project")
         os.chdir(scratch + "/project")
-        sys.exit(main(program, int((sys.argv[2:] or [2000])[0]), int((sys.argv[3:] or [1])[0])))
+        sys.exit(main(program, int((sys.argv[2:] or ["2000"])[0]), int((sys.argv[3:] or ["1"])[0])))

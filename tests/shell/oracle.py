@@ -16,7 +16,7 @@ from typing import TypedDict
 
 HEADS = ["zorp", "quux7", "blib"]
 ODD_HEADS = ["zo rp", "q'u\"x", "$(blib);`#\\", "v=zorp", "é*", "42", "EOF"]
-ARGUMENTS = [["push", "--force"], ["status"], [], ["-n", "-e", "7"]]
+ARGUMENTS: list[list[str]] = [["push", "--force"], ["status"], [], ["-n", "-e", "7"]]
 ODD_ARGUMENTS = [["a b", ""], ["it's", '"$(blib)"', "`blib`\\"], ["{}", ";", "*"], ["v=1", "EOF"]]
 LAUNCHERS = ["env", "xargs", "sh"]
 WRAPPERS = ["nohup", "timeout", "nice", "setsid", "stdbuf", "flock", "find"]

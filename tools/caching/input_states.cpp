@@ -69,7 +69,7 @@ std::string digest_of_contents(const std::string& root, const std::string& path)
 
 std::string digest_of_file(const std::string& root, const Input& input, const std::string& state,
                            KnownDigests& known) {
-  const std::string state_here = shortened(Digest().add(root).add(state));
+  std::string state_here = shortened(Digest().add(root).add(state));
   const auto earlier = known.find(input.subject);
   if (earlier != known.end() && earlier->second.state == state_here) return earlier->second.digest;
   const std::string path = path_from(root, input.subject);
