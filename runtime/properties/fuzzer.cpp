@@ -69,6 +69,7 @@ void Fuzzer::end_example(Choices& choices) {
   choices.close_all();
   const Recording& example = choices.recording();
   if (purpose_ == Purpose::Study) return learn_from(example);
+  has_led_further_ = is_new;
   if (is_new) corpus_.add(example.choices);
   if (purpose_ == Purpose::Stored && !is_new && !kept_.empty()) corpus_.remove(tape_.choices);
   // Without feedback there is still something to put seeds into.
@@ -77,27 +78,32 @@ void Fuzzer::end_example(Choices& choices) {
     jobs_.push_front({Purpose::Study, example.choices, parent_});
 }
 
-// Where one byte has led further, the next is often tested too, and AFL++ logs no such comparison.
-void Fuzzer::sweep_next_byte(const Recording& example) {
+// AFL++ logs no comparison of single bytes. Those likeliest to be tested are the first of all, and
+// the one after a byte that has just led further.
+void Fuzzer::sweep_likely_bytes(const Recording& example) {
+  constexpr std::size_t kEarlyExamples = 4;
   for (std::size_t i = 0; i < example.values.size(); ++i) {
     const DrawnValue& value = example.values[i];
     const std::string before =
         parent_ && i < parent_->values.size() ? parent_->values[i].bytes : "";
     const auto changed = std::ranges::mismatch(value.bytes, before).in1;
     if (value.is_number || changed == value.bytes.end()) continue;
-    const auto next = static_cast<std::size_t>(changed - value.bytes.begin()) + 1;
     swept_ = example;
-    for (int byte = 255; byte >= 0; --byte) {
-      const std::string bytes =
-          std::string(value.bytes).replace(next, 1, 1, static_cast<char>(byte));
-      jobs_.push_front({Purpose::Trial, with_value(example, value, bytes), &swept_});
-    }
-    return;
+    if (kept_.size() < kEarlyExamples) sweep(value, 0);
+    return sweep(value, static_cast<std::size_t>(changed - value.bytes.begin()) + 1);
+  }
+}
+
+void Fuzzer::sweep(const DrawnValue& value, std::size_t position) {
+  for (int byte = 255; byte >= 0; --byte) {
+    const std::string bytes =
+        std::string(value.bytes).replace(position, 1, 1, static_cast<char>(byte));
+    jobs_.push_front({Purpose::Trial, with_value(swept_, value, bytes), &swept_});
   }
 }
 
 void Fuzzer::learn_from(const Recording& example) {
-  sweep_next_byte(example);
+  if (has_led_further_) sweep_likely_bytes(example);
   (kept_.size() < kMostKept ? kept_.emplace_back() : kept_[random_.up_to(kMostKept - 1)]) = example;
   plant_seeds(example);
   // Those that no example has made before are the likeliest to guard new code.

@@ -57,7 +57,8 @@ class Fuzzer {
 
   std::optional<Job> next_job();
   void read_corpus();
-  void sweep_next_byte(const Recording& example);
+  void sweep_likely_bytes(const Recording& example);
+  void sweep(const DrawnValue& value, std::size_t position);
   void learn_from(const Recording& example);
   void plant_seeds(const Recording& example);
 
@@ -68,6 +69,7 @@ class Fuzzer {
   bool prunes_;
   std::deque<Job> jobs_;
   std::vector<Recording> kept_;
+  bool has_led_further_ = false;  // the last example, which is studied next
   Recording swept_;
   const Recording* parent_ = nullptr;
   std::set<ComparedPair> known_comparisons_;

@@ -13,7 +13,7 @@ from measuring import report_ratio
 from peers import write
 
 ROUNDS = 7
-MOST_SECONDS = 30
+MOST_SECONDS = 15
 BUGS = {
     "a magic number": "n >= 4 && u32(d) == 0xfeedc0de",
     "a magic word": 'n >= 8 && !memcmp(d, "GIF89a!;", 8)',
@@ -24,13 +24,23 @@ BUGS = {
                        " && u32(d + 2 + d[1]) == 0x52444849",
 }
 SOURCE = """
+#include <fcntl.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 #define is(at, byte) (((volatile const uint8_t *)d)[at] == (byte))
 static uint32_t u32(const uint8_t *at) { uint32_t n; memcpy(&n, at, 4); return n; }
-int LLVMFuzzerTestOneInput(const uint8_t *d, size_t n) { if (BUG) abort(); return 0; }
+static void crash(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  int log = open(REACHED, O_WRONLY | O_CREAT | O_APPEND, 0600);
+  dprintf(log, "%ld.%09ld ", now.tv_sec, now.tv_nsec);
+  abort();
+}
+int LLVMFuzzerTestOneInput(const uint8_t *d, size_t n) { if (BUG) crash(); return 0; }
 #ifdef PROGRAM
 int main(void) { uint8_t d[256]; return LLVMFuzzerTestOneInput(d, read(0, d, sizeof d)); }
 #endif
@@ -44,7 +54,8 @@ AFL = dict.fromkeys(["AFL_BENCH_UNTIL_CRASH", "AFL_SKIP_CPUFREQ", "AFL_NO_AFFINI
 
 
 def build(bug: str) -> None:
-    source = ["-O1", f"-DBUG={bug}", write(Path("planted.c"), SOURCE), "-o"]
+    source = ["-O1", f"-DBUG={bug}", f'-DREACHED="{Path.cwd()}/reached"',
+              write(Path("planted.c"), SOURCE), "-o"]
     subprocess.check_call(["clang-19", "-fsanitize=fuzzer", *source, "libfuzzer"])
     subprocess.check_call(
         ["clang-19", "-shared", "-fPIC", "-fsanitize=fuzzer-no-link", *source, "lib.so"])
@@ -52,36 +63,38 @@ def build(bug: str) -> None:
                           env=os.environ | AFL | {"AFL_LLVM_CMPLOG": "1"})
 
 
-def time_to_bug(command: list[str], sign: str) -> float:
-    """From an empty corpus. A search that finds nothing counts as its whole time."""
+def time_to_bug(command: list[str]) -> float:
+    """From the start, with an empty corpus, until the bug is first reached or the search ends."""
     for folder in (".tspec", "found"):
         shutil.rmtree(folder, ignore_errors=True)
-    start = time.perf_counter()
+    reached = Path("reached")
+    reached.unlink(missing_ok=True)
+    start = time.time()
     said = subprocess.run(command, env=os.environ | AFL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT, check=False).stdout
-    seconds = time.perf_counter() - start
-    if seconds < MOST_SECONDS and sign.encode() not in said:
+    if reached.exists():
+        return float(reached.read_text().split()[0]) - start
+    if time.time() - start < MOST_SECONDS:
         raise SystemExit(f"{command} ended without the bug:\n{said.decode(errors='replace')}")
-    return seconds
+    return MOST_SECONDS
 
 
 def main(tspec: str) -> None:
     write(Path("seeds/one"), string.ascii_letters)
     fuzz = [tspec, "fuzz", "-j", "1", "--for", f"{MOST_SECONDS}s"]
     rivals = {
-        "libFuzzer": (write(Path("library.tspec"), LIBRARY), "deadly signal",
+        "libFuzzer": (write(Path("library.tspec"), LIBRARY),
                       ["./libfuzzer", "-max_len=256", f"-max_total_time={MOST_SECONDS}"]),
-        "AFL++": (write(Path("program.tspec"), PROGRAM), "Testing aborted",
+        "AFL++": (write(Path("program.tspec"), PROGRAM),
                   ["afl-fuzz", "-i", "seeds", "-o", "found", "-G", "256", "-V", str(MOST_SECONDS),
                    "-l", "2", "-c", "0", "--", "./compared"]),
     }
     for name, bug in BUGS.items():
         build(bug)
-        for rival, (suite, sign, command) in rivals.items():
-            rounds = [(time_to_bug([*fuzz, suite], "SIGABRT"), time_to_bug(command, sign))
-                      for _ in range(ROUNDS)]
+        for rival, (suite, command) in rivals.items():
+            rounds = [(time_to_bug([*fuzz, suite]), time_to_bug(command)) for _ in range(ROUNDS)]
             own, other = (statistics.median(times) for times in zip(*rounds))
-            report_ratio(f"{name}: {own:.2f} s", own, f"{rival} ({other:.2f} s)", other, 3)
+            report_ratio(f"{name}: {own:.3f} s", own, f"{rival} ({other:.3f} s)", other, 3)
 
 
 if __name__ == "__main__":
