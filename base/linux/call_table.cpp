@@ -168,70 +168,70 @@ void HeldCall::listening_socket() const {
 
 namespace {
 
-using Call = const HeldCall&;
+using Held = const HeldCall&;
 
 constexpr long kFchmodat2 = 452;
 
 bool follows(std::uint64_t flags) { return !(flags & AT_SYMLINK_NOFOLLOW); }
 
 template <Access::Kind kWhat, bool kFollows = true>
-void first_path(Call call) {
+void first_path(Held call) {
   call.path(0, {kWhat, "", kFollows, kWhat == Create});
 }
 
 template <Access::Kind kWhat, bool kFollows = true>
-void first_path_at(Call call) {
+void first_path_at(Held call) {
   call.path_at(0, {kWhat, "", kFollows, kWhat == Create});
 }
 
 template <Access::Kind kWhat, std::size_t kFlags>
-void first_path_at_with_flags(Call call) {
+void first_path_at_with_flags(Held call) {
   call.path_at(0, {kWhat, "", follows(call[kFlags])});
 }
 
-void rename_at(Call call) {
+void rename_at(Held call) {
   call.path_at(0, {Move, "", false});
   call.path_at(2, {Move, "", false, true});
 }
 
-void send_message(Call call, std::uint64_t address) {
+void send_message(Held call, std::uint64_t address) {
   const auto message = call.value_at<msghdr>(address);
   call.address(Connect, std::bit_cast<std::uint64_t>(message.msg_name), message.msg_namelen);
 }
 
-void send_messages(Call call) {
+void send_messages(Held call) {
   for (std::size_t i = 0; i < std::min<std::size_t>(call[2], UIO_MAXIOV); ++i)
     send_message(call, call[1] + i * sizeof(mmsghdr));
 }
 
-void open_with_rules(Call call) {
+void open_with_rules(Held call) {
   const auto how = call.value_at<open_how>(call[2]);
   if (how.resolve & RESOLVE_IN_ROOT) call.report(Escape, "a program changed what paths mean");
   call.open_at(static_cast<int>(call[0]), call[1], how.flags);
 }
 
 // A descriptor that was opened with O_PATH can be run without ever being read.
-void run_at(Call call) {
+void run_at(Held call) {
   if (!call.text_at(call[1]).empty()) return call.path_at(0, {Run});
   call.report(Escape, "a program was run from a descriptor");
 }
 
-void moves_paths(Call call) { call.report(Escape, "a program changed what paths mean"); }
+void moves_paths(Held call) { call.report(Escape, "a program changed what paths mean"); }
 
 // A pid namespace needs these two kinds.
-void mount_something(Call call) {
+void mount_something(Held call) {
   const bool only_propagates = (call[3] & (MS_SLAVE | MS_PRIVATE)) && !(call[3] & MS_BIND);
   const bool is_new_proc = call.text_at(call[2]) == "proc" && call.text_at(call[1]) == "/proc";
   if (!only_propagates && !is_new_proc) moves_paths(call);
 }
 
-void shares_by_key(Call call) {
+void shares_by_key(Held call) {
   if (static_cast<int>(call[0]) != 0) call.report(Talk, "System V IPC");
 }
 
-void talks_to_kernel(Call call) { call.report(Talk, "the kernel's tracing or modules"); }
+void talks_to_kernel(Held call) { call.report(Talk, "the kernel's tracing or modules"); }
 
-void filter_calls(Call call) {
+void filter_calls(Held call) {
   if (call[0] != SECCOMP_SET_MODE_FILTER) return;
   call.report(Sandbox, "");
   if (call[1] & SECCOMP_FILTER_FLAG_NEW_LISTENER)
@@ -240,7 +240,7 @@ void filter_calls(Call call) {
 
 // clang-format off
 constexpr auto kCalls = std::to_array<ObservedCall>({
-    {SYS_openat, [](Call call) { call.open_at(static_cast<int>(call[0]), call[1], call[2]); }},
+    {SYS_openat, [](Held call) { call.open_at(static_cast<int>(call[0]), call[1], call[2]); }},
     {SYS_newfstatat, first_path_at_with_flags<Examine, 3>},
     {SYS_statx, first_path_at_with_flags<Examine, 2>},
     {SYS_execve, first_path<Run>},
@@ -248,9 +248,9 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
     {SYS_faccessat2, first_path_at_with_flags<Look, 3>},
     {SYS_readlinkat, first_path_at<Look, false>},
     {SYS_chdir, first_path<Enter>},
-    {SYS_fchdir, [](Call call) { call.path_from(static_cast<int>(call[0]), ".", {Enter}); }},
+    {SYS_fchdir, [](Held call) { call.path_from(static_cast<int>(call[0]), ".", {Enter}); }},
     {SYS_statfs, first_path<Look>},
-    {SYS_inotify_add_watch, [](Call call) { call.path(1, {Look}); }},
+    {SYS_inotify_add_watch, [](Held call) { call.path(1, {Look}); }},
     {SYS_getxattr, first_path<Look>},
     {SYS_lgetxattr, first_path<Look, false>},
     {SYS_listxattr, first_path<Look>},
@@ -262,8 +262,8 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
     {SYS_unlinkat, first_path_at<Change, false>},
     {SYS_renameat, rename_at},
     {SYS_renameat2, rename_at},
-    {SYS_linkat, [](Call call) { call.path_at(0, {Read}); call.path_at(2, {Create, "", false, true}); }},
-    {SYS_symlinkat, [](Call call) { call.report(Link, call.text_at(call[0])); call.path_at(1, {Create, "", false, true}); }},
+    {SYS_linkat, [](Held call) { call.path_at(0, {Read}); call.path_at(2, {Create, "", false, true}); }},
+    {SYS_symlinkat, [](Held call) { call.report(Link, call.text_at(call[0])); call.path_at(1, {Create, "", false, true}); }},
     {SYS_truncate, first_path<Write>},
     {SYS_fchmodat, first_path_at<Change>},
     {kFchmodat2, first_path_at_with_flags<Change, 3>},
@@ -274,8 +274,8 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
     {SYS_removexattr, first_path<Change>},
     {SYS_lremovexattr, first_path<Change, false>},
 #ifdef SYS_open
-    {SYS_open, [](Call call) { call.open_at(AT_FDCWD, call[0], call[1]); }},
-    {SYS_creat, [](Call call) { call.open_at(AT_FDCWD, call[0], O_WRONLY | O_CREAT); }},
+    {SYS_open, [](Held call) { call.open_at(AT_FDCWD, call[0], call[1]); }},
+    {SYS_creat, [](Held call) { call.open_at(AT_FDCWD, call[0], O_WRONLY | O_CREAT); }},
     {SYS_stat, first_path<Examine>},
     {SYS_lstat, first_path<Examine, false>},
     {SYS_access, first_path<Look>},
@@ -284,9 +284,9 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
     {SYS_mknod, first_path<Create, false>},
     {SYS_unlink, first_path<Change, false>},
     {SYS_rmdir, first_path<Change, false>},
-    {SYS_rename, [](Call call) { call.path(0, {Move, "", false}); call.path(1, {Move, "", false, true}); }},
-    {SYS_link, [](Call call) { call.path(0, {Read}); call.path(1, {Create, "", false, true}); }},
-    {SYS_symlink, [](Call call) { call.report(Link, call.text_at(call[0])); call.path(1, {Create, "", false, true}); }},
+    {SYS_rename, [](Held call) { call.path(0, {Move, "", false}); call.path(1, {Move, "", false, true}); }},
+    {SYS_link, [](Held call) { call.path(0, {Read}); call.path(1, {Create, "", false, true}); }},
+    {SYS_symlink, [](Held call) { call.report(Link, call.text_at(call[0])); call.path(1, {Create, "", false, true}); }},
     {SYS_chmod, first_path<Change>},
     {SYS_chown, first_path<Change>},
     {SYS_lchown, first_path<Change, false>},
@@ -294,22 +294,22 @@ constexpr auto kCalls = std::to_array<ObservedCall>({
     {SYS_utimes, first_path<Change>},
     {SYS_futimesat, first_path_at<Change>},
 #endif
-    {SYS_connect, [](Call call) { call.address(Connect, call[1], call[2]); }},
-    {SYS_bind, [](Call call) { call.address(Bind, call[1], call[2]); }},
-    {SYS_listen, [](Call call) { call.listening_socket(); }},
-    {SYS_sendto, [](Call call) { call.address(Connect, call[4], call[5]); }},
-    {SYS_sendmsg, [](Call call) { send_message(call, call[1]); }},
+    {SYS_connect, [](Held call) { call.address(Connect, call[1], call[2]); }},
+    {SYS_bind, [](Held call) { call.address(Bind, call[1], call[2]); }},
+    {SYS_listen, [](Held call) { call.listening_socket(); }},
+    {SYS_sendto, [](Held call) { call.address(Connect, call[4], call[5]); }},
+    {SYS_sendmsg, [](Held call) { send_message(call, call[1]); }},
     {SYS_sendmmsg, send_messages},
     {SYS_shmget, shares_by_key},
     {SYS_semget, shares_by_key},
     {SYS_msgget, shares_by_key},
-    {SYS_mq_open, [](Call call) { call.report(Talk, "a message queue"); }},
+    {SYS_mq_open, [](Held call) { call.report(Talk, "a message queue"); }},
     {SYS_bpf, talks_to_kernel},
     {SYS_init_module, talks_to_kernel},
     {SYS_finit_module, talks_to_kernel},
     {SYS_delete_module, talks_to_kernel},
     {SYS_seccomp, filter_calls},
-    {SYS_io_uring_setup, [](Call call) { call.report(Escape, "a program used io_uring"); }},
+    {SYS_io_uring_setup, [](Held call) { call.report(Escape, "a program used io_uring"); }},
     {SYS_mount, mount_something},
     {SYS_umount2, moves_paths},
     {SYS_move_mount, moves_paths},

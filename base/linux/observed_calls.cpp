@@ -105,14 +105,14 @@ struct Handover {
                  .msg_controllen = control.size()};
 };
 
-constexpr std::string_view kWhat = "cannot observe the test";
+constexpr std::string_view kWhatFailed = "cannot observe the test";
 
 }  // namespace
 
 std::optional<std::string> obstacle_to_observing() {
   if (kOwnAbi == 0) return "tspec cannot observe programs on this kind of processor";
   // A filter cannot be taken off, so a child tries it.
-  const pid_t child = checked(fork(), kWhat);
+  const pid_t child = checked(fork(), kWhatFailed);
   if (child == 0) _exit(install_filter() >= 0 ? 0 : errno);
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
@@ -123,7 +123,7 @@ std::optional<std::string> obstacle_to_observing() {
 }
 
 void submit_to_observer(int socket) {
-  const Descriptor listener(checked(install_filter(), kWhat));
+  const Descriptor listener(checked(install_filter(), kWhatFailed));
   has_filter = true;
   Handover handover;
   handover.withholds_privileges = prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) == 1;
@@ -133,7 +133,7 @@ void submit_to_observer(int socket) {
   std::memcpy(CMSG_DATA(header), &number, sizeof number);
   checked(static_cast<int>(
               syscall(SYS_sendmsg, socket, &handover.message, MSG_NOSIGNAL, 0, 0, kHandover)),
-          kWhat);
+          kWhatFailed);
 }
 
 void leave_observer() { syscall(SYS_chdir, nullptr, kLeaving); }
@@ -151,7 +151,8 @@ CallObserver::CallObserver(int socket) {
   TEMP_FAILURE_RETRY(recvmsg(socket, &handover.message, MSG_CMSG_CLOEXEC));
   const cmsghdr* header = CMSG_FIRSTHDR(&handover.message);
   if (!header || header->cmsg_type != SCM_RIGHTS)
-    throw std::system_error(std::make_error_code(std::errc::not_supported), std::string(kWhat));
+    throw std::system_error(std::make_error_code(std::errc::not_supported),
+                            std::string(kWhatFailed));
   int number = -1;
   std::memcpy(&number, CMSG_DATA(header), sizeof number);
   listener_ = Descriptor(number);

@@ -12,9 +12,9 @@
 namespace tspec {
 namespace {
 
-using Kind = LineForm::Kind;
-
-bool has_regex(LineForm form) { return form.kind == Kind::Regex || form.kind == Kind::GapWithout; }
+bool has_regex(LineForm form) {
+  return form.kind == LineForm::Kind::Regex || form.kind == LineForm::Kind::GapWithout;
+}
 
 Text part_of(const Text& line, std::string_view part) {
   const std::size_t begin = part.empty() ? 0 : part.data() - line.value().data();
@@ -55,7 +55,7 @@ op::ExpectedLine lower_line(const Text& line, Dialect dialect, const Directive& 
   made.text = has_regex(form)
                   ? scope.templates.regex(parts, narrowed_to(directive, part_of(line, text)))
                   : scope.templates.plain(parts);
-  if (form.kind == Kind::GapWithout)
+  if (form.kind == LineForm::Kind::GapWithout)
     check_forbidden_text(made.text, true, narrowed_to(directive, part_of(line, text)), scope);
   made.written = written_form(fragments, made.text, scope.scope);
   for (op::WrittenPart& part : made.written) {
@@ -71,11 +71,13 @@ void refuse_idle_prohibition(const std::vector<op::ExpectedLine>& lines, bool is
   const op::ExpectedLine* gap = nullptr;
   for (const op::ExpectedLine& line : lines) {
     if (!line.form.is_optional) gap = nullptr;
-    if (line.form.kind != Kind::Gap && line.form.kind != Kind::GapWithout) continue;
-    const op::ExpectedLine* earlier = std::exchange(gap, &line);
-    if (!is_ordered || !earlier || (earlier->form.kind == Kind::Gap && line.form.kind == Kind::Gap))
+    if (line.form.kind != LineForm::Kind::Gap && line.form.kind != LineForm::Kind::GapWithout)
       continue;
-    context.report(Code::CannotFail, (line.form.kind == Kind::Gap ? *earlier : line).span,
+    const op::ExpectedLine* earlier = std::exchange(gap, &line);
+    if (!is_ordered || !earlier ||
+        (earlier->form.kind == LineForm::Kind::Gap && line.form.kind == LineForm::Kind::Gap))
+      continue;
+    context.report(Code::CannotFail, (line.form.kind == LineForm::Kind::Gap ? *earlier : line).span,
                    "beside another `...`, this forbids nothing", "write one `... (none: a|b)`");
   }
 }
@@ -125,10 +127,12 @@ std::vector<op::ExpectedLine> lower_line_check(const Directive& directive, TestS
                    "end a line with ` (esc)` to use escapes in it");
   }
   auto lines = lower_lines(text_lines(directive), Dialect::Suite, directive, scope);
-  const auto is_gap = [](const op::ExpectedLine& line) { return line.form.kind == Kind::Gap; };
+  const auto is_gap = [](const op::ExpectedLine& line) {
+    return line.form.kind == LineForm::Kind::Gap;
+  };
   const auto is_optional = [](const op::ExpectedLine& line) { return line.form.is_optional; };
   const auto forbids = [](const op::ExpectedLine& line) {
-    return line.form.kind == Kind::GapWithout;
+    return line.form.kind == LineForm::Kind::GapWithout;
   };
   if (std::ranges::any_of(lines, is_gap) && std::ranges::all_of(lines, is_optional) &&
       std::ranges::none_of(lines, forbids)) {
@@ -144,7 +148,7 @@ std::vector<std::string> line_group_names(const Directive& directive, TemplateMa
   if (!contains(text, " (re)") || (!contains(text, "(?P<") && !contains(text, "{{"))) return names;
   for (const Text& line : text_lines(directive)) {
     const matching::MarkedLine marked = matching::read_markers(line.value(), Dialect::Suite);
-    if (marked.form.kind != Kind::Regex) continue;
+    if (marked.form.kind != LineForm::Kind::Regex) continue;
     std::ranges::move(templates.group_names(narrowed_to(directive, part_of(line, marked.text))),
                       std::back_inserter(names));
   }
