@@ -9,9 +9,13 @@ __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
 declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
   __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding}=0 \
-  __tspec_{raised,status,unstarted,eval_was_empty} __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
+  __tspec_{raised,status,unstarted,eval_was_empty,hidden} \
+  __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_stages=(0)
+# Takes the stderr that the test must not see. bash may report a crashed job at any moment, so once
+# code is loaded this is a file that tspec reads.
+__tspec_hidden=/dev/null
 # Arithmetic. A run of a site has a number of its own, with room for its stages. A command that was
 # forked leaves a file of that name as its marker; the shell itself needs only a variable.
 __tspec_enter='__tspec_run=BASHPID<<38|++__tspec_count<<6'
@@ -50,7 +54,7 @@ __tspec_judge() {
 
 # The ERR trap. Arguments: status, line, the status of each stage.
 __tspec_failed() {
-  { local -; builtin set +x; } 2>/dev/null
+  { local -; builtin set +x; } 2>>"$__tspec_hidden"
   ((__tspec_negating == 0 && __tspec_unwinding != BASHPID)) || return 0
   ((__tspec_substitutes_in == 0 || __tspec_substitutes_in == BASHPID)) || return 0
   ((!__tspec_is_lenient || !__tspec_was_loaded)) || return 0
@@ -84,18 +88,18 @@ __tspec_return() { return "$1"; }
 
 # These four follow a site. Arguments: its number, and `$_`, which the call thereby keeps.
 __tspec_check() {
-  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>/dev/null
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_conclude "$1"
 }
 
 __tspec_restore() {
-  { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>/dev/null
+  { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_conclude "$1"
 }
 
 # In `if prog | grep x`, a match says yes and a failed stage says no. Neither can be trusted.
 __tspec_search() {
-  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>/dev/null
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_judge "$__tspec_status"
   if ((__tspec_status && __tspec_stages[-1] == 0)); then
     __tspec_site=$1
@@ -107,7 +111,7 @@ __tspec_search() {
 
 # A first argument says whether the site has counted itself in __tspec_negating.
 __tspec_negate() {
-  { __tspec_stages=($?); local -; builtin set +x; } 2>/dev/null
+  { __tspec_stages=($?); local -; builtin set +x; } 2>>"$__tspec_hidden"
   local __tspec_result=${__tspec_stages[0]}
   __tspec_negating=$((__tspec_negating - $1))
   shift
@@ -131,13 +135,13 @@ __tspec_conclude() {
 }
 
 __tspec_exec() {
-  { local -; builtin set +x; } 2>/dev/null
+  { local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_leave_jobs
   __tspec_report exec
 }
 
 __tspec_evaluated() {
-  { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>/dev/null
+  { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_evaluating=$((__tspec_evaluating - 1))
   __tspec_conclude "$1"
 }
@@ -148,9 +152,9 @@ __tspec_end_of_eval() { return $((__tspec_eval_was_empty ? 0 : $?)); }
 # Code that is loaded or computed is not rewritten, so the ERR trap misses a crash in its conditions
 # and jobs. These traps see it. The argument lists the rewritten functions between blanks.
 __tspec_watch_loaded_code() {
-  __tspec_rewritten=$1 __tspec_previous=(0 '' '' '')
+  __tspec_rewritten=$1 __tspec_previous=(0 '' '' '') __tspec_hidden=${__tspec}hidden
   builtin set -T
-  builtin trap '{ __tspec_after_command $LINENO "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG RETURN
+  builtin trap '{ __tspec_after_command $LINENO "${PIPESTATUS[@]}" "$_"; } 2>>"$__tspec_hidden"' DEBUG RETURN
 }
 
 __tspec_after_command() {
@@ -196,21 +200,23 @@ __tspec_judge_loaded_jobs() {
     if [[ $1 == ended || $(builtin jobs -l) != *" $__tspec_pid "* ]]; then
       if builtin kill -0 "$__tspec_pid" 2>/dev/null; then continue; fi
     fi
-    builtin wait "$__tspec_pid" 2>/dev/null || __tspec_stages=($?)
+    builtin wait "$__tspec_pid" 2>>"$__tspec_hidden" || __tspec_stages=($?)
     [[ ${__tspec_stages-} != 13[2-69] ]] || __tspec_report crashed
   done
+  # A pipeline that still runs may have lost a stage already.
+  ((${#__tspec_loaded_jobs[@]} == 0)) || builtin echo "$(builtin jobs -l)" >>"$__tspec_hidden"
 }
 
 # The ERR trap does not run inside an EXIT trap that it has set off.
 __tspec_trapped() {
-  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>/dev/null
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>>"$__tspec_hidden"
   ((__tspec_status == 0)) || __tspec_report ended
 }
 
 # A job is its shell, its site, and whether it is a pipeline. `!` is appended once it is signalled.
 # A third argument counts the markers that its redirections leave.
 __tspec_started() {
-  { local -; builtin set +x; } 2>/dev/null
+  { local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_in_job=$((__tspec_in_job - 1)) __tspec_jobs[$!]="$BASHPID $1 $2"
   __tspec_job_runs[$!]=$((BASHPID << 38 | __tspec_count << 6)) __tspec_markers[$!]="$3 $1"
   (($2 == 0)) || __tspec_stage_files[$!]=$__tspec${__tspec_job_runs[$!]}
@@ -219,7 +225,7 @@ __tspec_started() {
 # Once a pipeline in the background has ended, bash keeps only its last stage's status. So each
 # other stage is the job of a subshell, which passes signals on and notes a failure in a file.
 __tspec_begin_stage() {
-  { local __tspec_signal -; builtin set +x; } 2>/dev/null
+  { local __tspec_signal -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_earlier_job=${!:-0} __tspec_signals=()
   for __tspec_signal in HUP TERM USR1 USR2; do
     # shellcheck disable=SC2064  # The name is meant to be expanded now.
@@ -235,7 +241,7 @@ __tspec_pass_on() {
 }
 
 __tspec_await_stage() {
-  { local __tspec_status=0 __tspec_seen=-1 -; builtin set +x; } 2>/dev/null
+  { local __tspec_status=0 __tspec_seen=-1 -; builtin set +x; } 2>>"$__tspec_hidden"
   builtin exec <&- >&-
   until ((__tspec_seen == ${#__tspec_signals[@]})); do
     __tspec_seen=${#__tspec_signals[@]} __tspec_status=0
@@ -327,7 +333,7 @@ __tspec_report_ended_jobs() {
 # tspec adopts the jobs that are still running, and judges them. The status of one that ends just as
 # the shell does reaches neither, so a job that fails at once is given time to.
 __tspec_leave_jobs() {
-  { local __tspec_pid -; builtin set +x; } 2>/dev/null
+  { local __tspec_pid -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_judge_loaded_jobs ended
   ((${#__tspec_jobs[@]})) || return 0
   __tspec_judge_jobs ended
@@ -346,7 +352,7 @@ __tspec_leave_jobs() {
 }
 
 __tspec_leave_subshell() {
-  { local __tspec_last=$? -; builtin set +x; } 2>/dev/null
+  { local __tspec_last=$? -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_leave_jobs
   builtin enable exit
   builtin exit "$__tspec_last"
@@ -390,7 +396,7 @@ __tspec_wait_for_next() {
 }
 
 wait() {
-  { local __tspec_has_pipeline=0 __tspec_id __tspec_first=0 -; builtin set +x; } 2>/dev/null
+  { local __tspec_has_pipeline=0 __tspec_id __tspec_first=0 -; builtin set +x; } 2>>"$__tspec_hidden"
   if (($# == 0)); then
     __tspec_judge_loaded_jobs all
     __tspec_judge_jobs all
@@ -419,7 +425,7 @@ wait() {
 }
 
 kill() {
-  { local __tspec_has_pipeline -; builtin set +x; } 2>/dev/null
+  { local __tspec_has_pipeline -; builtin set +x; } 2>>"$__tspec_hidden"
   # These signals do not ask a job to stop.
   case ${1-}${2-} in
     -0* | -*HUP* | -*USR[12]* | -*CONT* | -*STOP* | -*WINCH*) ;;
@@ -430,7 +436,7 @@ kill() {
 }
 
 disown() {
-  { local __tspec_has_pipeline __tspec_known=${#__tspec_jobs[@]} -; builtin set +x; } 2>/dev/null
+  { local __tspec_has_pipeline __tspec_known=${#__tspec_jobs[@]} -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_note_jobs forget "${@:-${!:-}}"
   # bash may have dropped a short job from its table by now.
   if ((${#__tspec_jobs[@]} < __tspec_known)); then
@@ -459,7 +465,7 @@ if [[ -o posix ]]; then
   enable -n exit
 fi
 exit() {
-  { local __tspec_last=$?; builtin set +x; } 2>/dev/null
+  { local __tspec_last=$?; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_exit "$@"
 }
 eval "${__tspec_posix-}"

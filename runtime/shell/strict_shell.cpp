@@ -93,6 +93,7 @@ std::string StrictShell::watch_loaded_code() {
   const std::span functions = std::span(rewriter_.functions).subspan(known_functions_);
   if (!rewriter_.loads_code || (loads_code_ && functions.empty())) return "";
   known_functions_ = rewriter_.functions.size();
+  has_files_ = true;
   const std::string names =
       shell_quoted(" " + join({functions.begin(), functions.end()}, " ") + " ");
   return std::exchange(loads_code_, true) ? fmt::format("__tspec_rewritten+={}; ", names)
@@ -105,9 +106,9 @@ std::string StrictShell::text_for(std::string_view command, std::string_view bef
   take_sites();
   // To hide the last line from a trace would take a quarter of a short command's time.
   may_trace_ |= rewriter_.loads_code || contains(command, "set") || contains(command, "shopt");
-  return fmt::format("{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "",
-                     text, after,
-                     may_trace_ ? "{ __tspec_end_command; } 2>/dev/null" : "__tspec_result=$?");
+  return fmt::format(
+      "{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "", text, after,
+      may_trace_ ? R"({ __tspec_end_command; } 2>>"$__tspec_hidden")" : "__tspec_result=$?");
 }
 
 void StrictShell::next_exchange() {
@@ -150,9 +151,18 @@ std::optional<Failure> StrictShell::judge(std::optional<int> exit_status) {
 
 // Of such a job bash keeps only the last stage's status, so its notice is all that is left.
 void StrictShell::look_for_crashed_pipeline(std::string_view output) {
+  if (!loads_code_) return;
+  look_for_crash_notice(output);
+  const std::string hidden = fmt::format("{}/{}.hidden", folder_.path(), number_);
+  if (access(hidden.c_str(), F_OK) != 0) return;
+  look_for_crash_notice(read_or_empty(hidden, SIZE_MAX));
+  unlink(hidden.c_str());
+}
+
+void StrictShell::look_for_crash_notice(std::string_view output) {
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
     const std::size_t at = output.find(fmt::format(" {} ", strsignal(signal)));
-    if (!loads_code_ || at == std::string_view::npos) continue;
+    if (at == std::string_view::npos) continue;
     const std::string_view notice = output.substr(at, 500);
     const auto is_own = [&](const Site& site) {
       return site.stages.size() > 1 && contains(output, "| " + site.stages.back().text);

@@ -52,6 +52,7 @@ class StrictShell {
  private:
   std::string write_file(std::string_view text, const std::string& original_path);
   void take_sites();
+  void look_for_crash_notice(std::string_view output);
 
   std::string watch_loaded_code();
 
