@@ -20,4 +20,7 @@ bool is_link_to_self(std::string_view path);
 // Whether a program gains privileges when it is run.
 bool is_privileged_program(const std::string& path);
 
+// Their names and values, as one text. Access control lists are among them.
+std::string extended_attributes(const std::string& path);
+
 }  // namespace tspec

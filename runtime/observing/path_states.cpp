@@ -10,6 +10,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "base/linux/special_paths.hpp"
 #include "base/linux/system.hpp"
 #include "base/strings.hpp"
 
@@ -19,9 +20,16 @@ namespace {
 namespace fs = std::filesystem;
 using enum Input::Kind;
 
-std::string rights_of(const struct stat& status) {
+std::string rights_of(const std::string& path, const struct stat& status) {
   static const uid_t user = geteuid();
-  return fmt::format("{:o} {}", status.st_mode, status.st_uid == user ? "own" : "");
+  return fmt::format("{:o} {}{}", status.st_mode, status.st_uid == user ? "own" : "",
+                     extended_attributes(path));
+}
+
+std::string time_of(const std::string& path) {
+  struct stat status{};
+  lstat(path.c_str(), &status);
+  return fmt::format("{} {}.{}", status.st_nlink, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
 // A link into this root would not lead into another checkout.
@@ -30,7 +38,7 @@ std::string entry_state(const std::string& root, const std::string& path, struct
     status = {};
     return fmt::format("error {}", errno);
   }
-  if (!S_ISLNK(status.st_mode)) return rights_of(status);
+  if (!S_ISLNK(status.st_mode)) return rights_of(path, status);
   std::error_code gone;
   const std::string target = fs::read_symlink(path, gone);
   return fmt::format("-> {} {}", target, contains(target, root));
@@ -40,7 +48,7 @@ std::string followed_state(const std::string& root, const std::string& path, str
   std::string entry = entry_state(root, path, status);
   if (!S_ISLNK(status.st_mode)) return entry;
   status = {};
-  return entry + (stat(path.c_str(), &status) == 0 ? rights_of(status) : " dangling");
+  return entry + (stat(path.c_str(), &status) == 0 ? rights_of(path, status) : " dangling");
 }
 
 std::string listing_of(const std::string& path) {
@@ -90,6 +98,7 @@ std::string state_of_path(const std::string& root, const Input& input) {
   struct stat status{};
   switch (input.kind) {
     case Entry: return entry_state(root, path, status);
+    case Time: return time_of(path);
     case Folder: return listing_of(path);
     case Setting: return setting_at(path);
     case AboveRoot: return holders_above(root, input.subject);

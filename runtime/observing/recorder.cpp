@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "base/files.hpp"
 #include "base/linux/special_paths.hpp"
 #include "base/strings.hpp"
 #include "runtime/observing/interpreter.hpp"
@@ -60,13 +61,13 @@ void Recorder::finish() {
     if (seen != inputs.end() && state_of_path(root_, seen->first) != seen->second)
       footprint.writes.insert(path);
   }
-  // A search for a program examines it, and a system's files get new times with each install.
+  // Whoever has opened a file can ask for its time, unseen. But a search for a program examines it,
+  // and one that is built again to the same bytes is the same.
   for (const auto& [input, state] : std::map(inputs)) {
-    if (input.kind != Input::Kind::Status || !inputs.contains({Input::Kind::File, input.subject}))
-      continue;
-    inputs.erase(input);
-    if (!input.subject.starts_with('/') && !programs_.contains(root_ + "/" + input.subject))
-      inputs[{Input::Kind::Time, input.subject}] = state;
+    if (input.kind != Input::Kind::File) continue;
+    inputs.erase({Input::Kind::Status, input.subject});
+    if (!programs_.contains(path_from(root_, input.subject)))
+      note({Input::Kind::Time, input.subject});
   }
 }
 
@@ -196,9 +197,13 @@ void Recorder::note_use(Access::Kind kind, const Place& place) {
   const mode_t mode = place.status.st_mode;
   const bool is_opened = kind == Kind::Read || kind == Kind::Update || kind == Kind::Run ||
                          kind == Kind::Write || kind == Kind::Connect;
+  const bool is_setting = class_of_path(place.path) == PathClass::Setting;
+  const bool shows_time = kind == Kind::Examine || kind == Kind::Read;
+  if (shows_time && !is_setting && (S_ISDIR(mode) || S_ISLNK(mode)))
+    note(Input::Kind::Time, place.path);
   if (S_ISDIR(mode)) {
     if (kind == Kind::Read) note(Input::Kind::Folder, place.path);
-  } else if (class_of_path(place.path) == PathClass::Setting) {
+  } else if (is_setting) {
     note(is_opened ? Input::Kind::Setting : Input::Kind::Entry, place.path);
   } else if (S_ISREG(mode) && is_opened) {
     if (kind == Kind::Update && opened_for_update_.insert(place.path).second && originals)

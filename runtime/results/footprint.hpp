@@ -12,9 +12,9 @@ namespace tspec {
 // Something that a verdict may depend on. The cache stores these numbers.
 struct Input {
   enum class Kind : std::uint8_t {
-    File,          // its mode and contents
+    File,          // its mode, extended attributes and contents
     Status,        // of a file that was not read: its mode, size and time
-    Time,          // the same of one under the root that was also read; no other checkout has it
+    Time,          // of a file that was read, a folder or a link; no other checkout has it
     Entry,         // whether it is there, its mode, and where it leads
     Folder,        // the names in it
     Setting,       // of the kernel

@@ -1,8 +1,24 @@
 #include "tools/caching/passes.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 
+#include "base/files.hpp"
+
 namespace tspec {
+
+// The time of what this run's BUILD has written is that of the clock, which is no input.
+bool FileCache::is_just_built(const Input& input) const {
+  using namespace std::chrono;
+  struct stat status{};
+  if (input.kind != Input::Kind::Time ||
+      lstat(path_from(root_, input.subject).c_str(), &status) != 0)
+    return false;
+  const system_clock::time_point written(seconds(status.st_mtim.tv_sec) +
+                                         nanoseconds(status.st_mtim.tv_nsec));
+  return written > started_ && written <= system_clock::now();
+}
 
 bool FileCache::still_holds(std::uint32_t index, const Footprint& so_far) {
   const Input& input = stored_.inputs[index].input;
@@ -16,7 +32,7 @@ bool FileCache::still_holds(std::uint32_t index, const Footprint& so_far) {
   if (input.kind == Input::Kind::Time && !stored_.inputs[index].digest.starts_with(checkout_))
     return true;
   try {
-    if (!holds_[index]) holds_[index] = has_digest(state_of(input));
+    if (!holds_[index]) holds_[index] = has_digest(state_of(input)) || is_just_built(input);
   } catch (const std::runtime_error&) {
     holds_[index] = false;
   }

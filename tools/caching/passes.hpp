@@ -23,11 +23,13 @@ class FileCache : public PassCache {
   void forget_states() override { ++generation_[0]; }
 
  private:
+  bool is_just_built(const Input& input) const;
   bool still_holds(std::uint32_t index, const Footprint& so_far);
 
   std::string root_;
   std::function<std::string(const Test&)> definition_of_;
   std::string checkout_ = name_of_checkout(root_);
+  std::chrono::system_clock::time_point started_ = std::chrono::system_clock::now();
   StoredPasses stored_ = read_passes(root_);
   SharedMemory<std::atomic<unsigned>> generation_{1};
   // What this worker has found out about each input, which it trusts while nothing runs.
