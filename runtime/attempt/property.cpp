@@ -83,16 +83,16 @@ bool lacks_subject(const SearchResult& found) {
           (result.has_finding("subject-crash") || result.has_finding("shell-error")));
 }
 
-// A few examples may miss one by chance.
-void require_all_actions(Execution& execution, const SearchStep& step) {
-  constexpr std::uint64_t kEnoughToMeetAll = 20;
-  const auto* actions = find_step<ActStep>(step.example->steps);
+void require_all_actions(Execution& execution, const ActStep& step, const Progress& progress) {
   const PropertyResult& property = *execution.result.property;
-  if (!actions || !execution.is_passing() || property.examples < kEnoughToMeetAll ||
-      property.labels.contains("(others)"))
+  const SearchProfile& profile = execution.worker().options.search;
+  // A replay is of one example, and one process of `tspec fuzz` may have had time for few.
+  if (!execution.is_passing() || profile.replay ||
+      (profile.share_of && property.examples < kEnoughToMeetAll))
     return;
-  for (const op::Action& action : actions->actions) {
-    if (property.labels.contains(label_of_action(action))) continue;
+  for (std::size_t i = 0; i < std::min(step.actions.size(), Progress::kMostLabels - 1); ++i) {
+    if (progress.labels.at(i).examples > 0) continue;
+    const op::Action& action = step.actions[i];
     execution.fail(Status::Fail, {"assumption",
                                   action.span,
                                   fmt::format("this never ran in {} examples", property.examples),
@@ -105,7 +105,7 @@ PropertyResult summarise(const SearchResult& found, std::uint64_t seed) {
       .examples = found.examples, .rejected = found.progress.rejected, .seed = seed};
   for (const Progress::Count& count :
        std::span(found.progress.labels).first(found.progress.label_count)) {
-    summary.labels[count.label.data()] = count.examples;
+    if (count.examples > 0) summary.labels[count.label.data()] = count.examples;
   }
   for (const Counterexample& each : found.counterexamples)
     summary.counterexamples.push_back(each.failure.json);
@@ -208,7 +208,10 @@ bool search(Execution& execution, const SearchStep& step) {
   const bool uses_store = !execution.settings().falsified;
   ExampleStore::Contents stored = uses_store ? store.load() : ExampleStore::Contents{};
   AttemptExamples examples(execution.attempt, step);
-  const SearchOptions wanted = options_for(execution, std::move(stored.examples));
+  SearchOptions wanted = options_for(execution, std::move(stored.examples));
+  const auto* actions = find_step<ActStep>(step.example->steps);
+  if (actions && !options.search.replay)
+    wanted.required_labels = mapped(actions->actions, label_of_action);
   SearchResult found =
       options.search.share_of ? fuzz(execution, examples, wanted) : tspec::search(examples, wanted);
   // That other actions pass says nothing of the program that this one runs.
@@ -249,7 +252,8 @@ bool search(Execution& execution, const SearchStep& step) {
                                   "after some examples on another core, a subject crashed or a "
                                   "process was left behind"});
   }
-  if (!execution.settings().falsified) require_all_actions(execution, step);
+  if (actions && !execution.settings().falsified)
+    require_all_actions(execution, *actions, found.progress);
   return execution.is_passing();
 }
 

@@ -37,6 +37,7 @@ class Search {
       : examples_(examples), options_(options) {}
 
   SearchResult run() {
+    reserve_labels(result_.progress);
     for (std::size_t i = 0; i < options_.pinned && goes_on(); ++i) try_pinned(i);
     std::uint64_t fixed_passes = passes_;
     for (const std::vector<Choice>& stored : options_.stored) {
@@ -66,12 +67,23 @@ class Search {
            (options_.is_called_off && __atomic_load_n(options_.is_called_off, __ATOMIC_RELAXED));
   }
 
+  // So that a flood of other labels cannot crowd them out.
+  void reserve_labels(Progress& progress) const {
+    for (const std::string& label : options_.required_labels) progress.count(label, 0);
+  }
+
+  bool has_all_examples(const Progress& progress) const {
+    return progress.passed - passed_before_ >= options_.examples &&
+           (progress.passed >= kEnoughToMeetAll ||
+            std::ranges::all_of(std::span(progress.labels).first(progress.label_count),
+                                &Progress::Count::examples));
+  }
+
   bool is_enough(const Progress& progress) const {
     const bool has_nothing_new =
         progress.excluded - excluded_before_ >= 1000 + 100 * (progress.passed - passed_before_);
-    return progress.passed - passed_before_ >= options_.examples || is_starved(progress) ||
-           has_nothing_new || (progress.passed > 0 && is_late()) ||
-           (progress.next >= 100 && is_late());
+    return has_all_examples(progress) || is_starved(progress) || has_nothing_new ||
+           (progress.passed > 0 && is_late()) || (progress.next >= 100 && is_late());
   }
 
   ExampleOutcome note(ExampleOutcome ending) {
@@ -137,12 +149,13 @@ class Search {
   bool advance_side_by_side() {
     Progress& progress = result_.progress;
     if (!may_share_ || progress.passed == 0 || !result_.counterexamples.empty()) return false;
-    const std::uint64_t left = options_.examples - progress.passed;
+    const std::uint64_t left = options_.examples - std::min(options_.examples, progress.passed);
     const std::uint64_t jobs = std::min<std::uint64_t>(examples_.usable_jobs(), left);
     const double share_left = static_cast<double>(left) / static_cast<double>(progress.next);
     if (jobs < 2 || (Clock::now() - started_) * share_left < kWorthSharing) return false;
     std::vector<Progress> parts(jobs);
     for (std::uint64_t i = 0; i < jobs; ++i) {
+      reserve_labels(parts[i]);
       parts[i].next = progress.next + left * i / jobs;
       parts[i].end = progress.next + left * (i + 1) / jobs;
     }

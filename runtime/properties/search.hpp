@@ -86,11 +86,16 @@ class Examples {
   virtual Failure failure() = 0;
 };
 
+inline constexpr std::uint64_t kEnoughToMeetAll = 20;
+
 struct SearchOptions {
   std::uint64_t seed = 0;
   std::uint64_t examples = 0;
   std::size_t pinned = 0;
   std::vector<std::vector<Choice>> stored;
+  // A search of fewer than kEnoughToMeetAll examples goes on until it has seen each of these.
+  // They are the first of Progress::labels, in this order.
+  std::vector<std::string> required_labels;
   bool looks_for_a_pass = false;  // even after a failure
   std::optional<std::chrono::steady_clock::time_point> deadline;
   const bool* is_called_off = nullptr;  // by another process
