@@ -83,9 +83,13 @@ Node ExpressionChecker::field(Node record_value, const std::string& spelling, Sp
     return call_builtin(Builtin::json_field, kJson, std::move(record_value), text(spelling));
   }
   if (const Type::Field* found = find_field(type, spelling)) {
-    if (spelling == "exit_code") depend(kConstant, kReadsSubjectCode, span);
-    return make_node(Node::Kind::Field, found->type, found - type->fields.data(),
-                     std::move(record_value));
+    const std::int64_t index = found - type->fields.data();
+    if (spelling == "exit_code") {
+      depend(kConstant, kReadsSubjectCode, span);
+      return call_builtin(Builtin::read_exit_code, found->type, std::move(record_value),
+                          constant(kInt, index));
+    }
+    return make_node(Node::Kind::Field, found->type, index, std::move(record_value));
   }
   std::vector<std::string_view> names(type->fields.size());
   std::ranges::transform(type->fields, names.begin(), &Type::Field::name);

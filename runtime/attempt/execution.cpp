@@ -23,6 +23,7 @@ void Execution::run(const Procedure& called) {
   const Procedure* outer = std::exchange(procedure, &called);
   worker().code.procedures[called.id](this, called.steps.data());
   procedure = outer;
+  if (!commands.failed_calls.empty()) steps::judge_failed_calls(*this);
 }
 
 bool Execution::fail(Status status, Finding finding) {

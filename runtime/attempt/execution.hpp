@@ -29,6 +29,16 @@ struct UnfinishedOutput {
   std::vector<const Step*> checks;
 };
 
+// A call of a RUN subject that did not exit with 0. That is allowed once its exit_code is read.
+struct FailedCall {
+  const Step* subject;
+  std::string request;  // its command and input, which equal calls share
+  Slot result;
+  Exit exit;
+  std::vector<Log> logs;
+  bool is_code_read = false;
+};
+
 // The commands of an execution, and what it has gathered about them.
 struct Commands {
   std::vector<Background> backgrounds;
@@ -41,6 +51,7 @@ struct Commands {
   std::shared_ptr<FinishedCommand> finished;
   std::shared_ptr<steps::SnapshotVerdict> transcript;  // from `transcript` to `expect_transcript`
   std::vector<UnfinishedOutput> unfinished_outputs;
+  std::vector<FailedCall> failed_calls;
   std::size_t output_bytes = 0;
   std::unique_ptr<Log> environment_log;  // working directory and environment, for -v
 };
@@ -125,6 +136,8 @@ class Execution : public EvaluationContext {
   std::string folder() override;
   std::string home() override;
   Slot call(const Step& subject, Slot arguments, const Type& types, const Type& returned) override;
+  void note_exit_code_read(Slot record) override;
+  void await_lingering_processes() override;
   int port() override { return attempt.port(); }
   int before_pid() override;
   std::string program() override { return text(settings().program->text); }

@@ -1,4 +1,4 @@
-// Output that a step's background child prints after that step has been judged.
+// What a step's background child prints or writes after that step has ended.
 
 #include "runtime/attempt/steps.hpp"
 
@@ -74,3 +74,17 @@ void judge_late_output(Execution& execution) {
 }
 
 }  // namespace tspec::steps
+
+namespace tspec {
+
+void Execution::await_lingering_processes() {
+  FinishedCommand* latest = commands.finished.get();
+  const bool is_in_dialogue = commands.running && !commands.running->is_finished();
+  if (!latest || !latest->command || is_in_dialogue || std::exchange(latest->is_awaited, true))
+    return;
+  const auto start = Clock::now();
+  processes().await_lingering(*latest->command);
+  evaluator().allow_more_time(Clock::now() - start);
+}
+
+}  // namespace tspec

@@ -20,11 +20,13 @@ struct FinishedCommand {
   std::optional<std::string> input;  // only in an action
   bool is_split = false;
   bool was_stopped = false;  // at its deadline, under TIMEOUT_OK
+  bool is_awaited = false;   // what it left behind has had its time to end
   // Where the output after the READY line starts, by Stream.
   std::array<std::size_t, 3> after_ready{};
   Scrubs scrubs;
   std::shared_ptr<Interaction> interaction;  // these two only after a dialogue
   std::shared_ptr<DialogueRecording> recording;
+  std::shared_ptr<FinishedCommand> without_echo;  // made when an ASSERT needs it
 };
 
 // A method that returns false has recorded the reason in the execution.

@@ -32,6 +32,42 @@ Output beyond_echo(const Execution& execution, Stream stream, std::string& stora
   return {"the output, apart from the echo of what was typed,", storage = std::move(parts.rest)};
 }
 
+// Has what expressions can read. Its output is already scrubbed.
+std::shared_ptr<FinishedCommand> copy_without_echo(const FinishedCommand& whole) {
+  auto copy = std::make_shared<FinishedCommand>();
+  copy->span = whole.span;
+  copy->command = whole.command;
+  copy->outcome = whole.outcome;
+  copy->exit = whole.exit;
+  copy->folder = whole.folder;
+  copy->is_split = whole.is_split;
+  copy->is_awaited = whole.is_awaited;
+  copy->interaction = whole.interaction;
+  for (std::string* text : {&copy->outcome.output, &copy->outcome.out})
+    *text = whole.interaction->echoes().split(*text).rest;
+  return copy;
+}
+
+// Otherwise `"hello" in output` would hold for any program at which hello was typed.
+bool holds_without_echo(Execution& execution, const Formula& condition) {
+  const std::shared_ptr<FinishedCommand> whole = execution.commands.finished;
+  if (!(condition.needs & kNeedsOutput) || !whole || !whole->interaction ||
+      !whole->interaction->emulator())
+    return true;
+  // Values may point into these texts for as long as the execution lasts.
+  if (!whole->without_echo) whole->without_echo = copy_without_echo(*whole);
+  Evaluator& evaluator = execution.evaluator();
+  const auto look_at = [&](std::shared_ptr<FinishedCommand> command) {
+    execution.commands.finished = std::move(command);
+    evaluator.forget(kFirstResult);
+  };
+  look_at(whole->without_echo);
+  evaluator.observations.clear();
+  const bool holds = evaluator.holds(condition);
+  look_at(whole);
+  return holds;
+}
+
 std::string lines_of(Execution& execution, const op::TextCheck& step) {
   std::string lines = execution.text(step.text);
   if (!trim(lines).empty()) return lines;
@@ -122,9 +158,15 @@ bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
 bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   evaluator.observations.clear();
-  if (evaluator.holds(*step.condition)) return true;
-  return execution.fail(Status::Fail,
-                        {"check", step.span, "this is false", operands_of(evaluator)});
+  if (!evaluator.holds(*step.condition)) {
+    return execution.fail(Status::Fail,
+                          {"check", step.span, "this is false", operands_of(evaluator)});
+  }
+  if (holds_without_echo(execution, *step.condition)) return true;
+  Finding finding{"check", step.span, "this is false without the echo of what was typed",
+                  operands_of(evaluator)};
+  finding.notes.push_back({"note", "to check the echo too, use EXPECT_OUTPUT or EXPECT_SCREEN"});
+  return execution.fail(Status::Fail, std::move(finding));
 }
 
 }  // namespace tspec::steps

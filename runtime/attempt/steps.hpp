@@ -46,6 +46,8 @@ bool write_block_file(Execution& execution, const op::Exchange& block);
 void watch_for_late_output(Execution& execution, Command& command);
 void judge_late_output(Execution& execution);
 
+// Fails for a call of a subject whose exit code is not 0, and was never read.
+void judge_failed_calls(Execution& execution);
 inline std::string label_of_action(const op::Action& action) { return "ACTION " + action.name; }
 // A test with the commands of the example's actions. Empty if there were none.
 std::string transcript_of_actions(Execution& execution, const ActStep& step,

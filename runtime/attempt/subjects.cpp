@@ -16,14 +16,28 @@
 namespace tspec {
 namespace {
 
+const Note kHowToAllowFailure{"note",
+                              "to allow that, let an expression read this call's exit_code"};
+
+std::vector<Log> logs_of(Command& command) {
+  std::vector<Log> logs;
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (command.streams[i].size() > 0)
+      logs.push_back(command.streams[i].log(i == 0 ? "subject's stdout" : "subject's stderr"));
+  }
+  return logs;
+}
+
 class SubjectCall {
  public:
   SubjectCall(Execution& execution, const Step& subject)
       : execution_(execution), subject_(subject), processes_(execution.processes()) {}
 
   Slot run(std::string input) {
+    ShellInvocation call = invocation();
+    std::string request = join({call.script, join(call.launch.environment, "\n"), input}, "\n");
     Command& command = processes_.start(
-        invocation(),
+        std::move(call),
         {.output = IoOptions::Output::Split, .input = std::move(input), .keeps_all = true});
     await(command, [&] { return command.exit.has_value(); });
     processes_.wait_until(
@@ -37,16 +51,21 @@ class SubjectCall {
     command.apply_strict_rule();
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     // Otherwise the empty output of a failure would satisfy `"x" not in ...`.
-    if (command.exit->code != 0 && !is_exit_code_read()) {
-      give_up(command, "subject-crash", command.exit->describe(),
-              {{"note", "to allow that, let an expression read its exit_code"}});
-    }
+    const bool has_failed = command.exit->code != 0;
+    if (has_failed && !may_read_exit_code())
+      give_up(command, "subject-crash", command.exit->describe(), {kHowToAllowFailure});
+    std::vector<Log> logs = has_failed ? logs_of(command) : std::vector<Log>{};
     const std::array<std::string, 2> streams = {command.streams[0].take_all(),
                                                 command.streams[1].take_all()};
     Arena& arena = execution_.attempt.arena;
-    return arena.list(std::array<Slot, 4>{arena.string(command.interleave(streams[0], streams[1])),
-                                          arena.string(streams[0]), arena.string(streams[1]),
-                                          command.exit->code});
+    const Slot result = arena.list(std::array<Slot, 4>{
+        arena.string(command.interleave(streams[0], streams[1])), arena.string(streams[0]),
+        arena.string(streams[1]), command.exit->code});
+    if (has_failed) {
+      execution_.commands.failed_calls.push_back(
+          {&subject_, std::move(request), result, *command.exit, std::move(logs)});
+    }
+    return result;
   }
 
   // One line to the long-lived process, and one line back.
@@ -88,15 +107,8 @@ class SubjectCall {
   }
 
  private:
-  // One action that expects an error does not excuse the others.
-  bool is_exit_code_read() const {
-    const std::vector<const Step*> steps = all_steps(*execution_.test().procedure);
-    const ExampleState* example = execution_.example;
-    if (!example || example->actions.empty()) return needs_of_steps(steps) & kReadsSubjectCode;
-    Needs needs = needs_of_steps(example->actions.back().action->procedure->steps);
-    for (const op::Action& action : find_step<ActStep>(steps)->actions)
-      needs |= action.guard ? action.guard->needs : Needs{};
-    return needs & kReadsSubjectCode;
+  bool may_read_exit_code() const {
+    return needs_of_steps(all_steps(*execution_.test().procedure)) & kReadsSubjectCode;
   }
 
   // It has the settings of its own block alone, because tests of any suite share that block.
@@ -189,11 +201,7 @@ class SubjectCall {
                             std::vector<Note> notes = {}) {
     retire(command);
     processes_.drain(command);
-    for (std::size_t i = 0; i < 2; ++i) {
-      if (command.streams[i].size() == 0) continue;
-      execution_.result.logs.push_back(
-          command.streams[i].log(i == 0 ? "subject's stdout" : "subject's stderr"));
-    }
+    std::ranges::move(logs_of(command), std::back_inserter(execution_.result.logs));
     const bool never_ran =
         command.exit && !command.exit->is_orderly() && command.exit->fatal_signal() == 0;
     const Status status = kind == "timeout" ? Status::Timeout
@@ -277,7 +285,29 @@ Slot Execution::call(const Step& subject, Slot arguments, const Type& types,
   return value;
 }
 
+void Execution::note_exit_code_read(Slot record) {
+  for (FailedCall& call : commands.failed_calls) call.is_code_read |= call.result == record;
+}
+
 namespace steps {
+
+// So that `f(x).exit_code == 1 and f(x).stdout == ""` holds, equal calls count as one.
+void judge_failed_calls(Execution& execution) {
+  std::vector<FailedCall> calls = std::exchange(execution.commands.failed_calls, {});
+  std::set<std::tuple<const Step*, std::string_view, int>> allowed;
+  for (const FailedCall& call : calls) {
+    if (call.is_code_read) allowed.emplace(call.subject, call.request, call.exit.code);
+  }
+  for (FailedCall& call : calls) {
+    if (!execution.is_passing() || allowed.contains({call.subject, call.request, call.exit.code}))
+      continue;
+    std::ranges::move(call.logs, std::back_inserter(execution.result.logs));
+    execution.fail(Status::Fail, {"subject-crash",
+                                  call.subject->span,
+                                  "the subject " + call.exit.describe(),
+                                  {kHowToAllowFailure}});
+  }
+}
 
 void discard_subjects(Attempt& attempt) {
   std::vector<const Command*> running;

@@ -189,6 +189,7 @@ std::vector<std::string> golden_paths(const std::string& golden) {
 }
 
 bool expect_tree(Execution& execution, const ExpectTreeStep& step) {
+  execution.await_lingering_processes();
   const std::string written = execution.text(step.folder);
   if (written.empty() || execution.text(step.golden).empty())
     throw EvaluationError("a path is empty");

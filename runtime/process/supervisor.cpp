@@ -159,6 +159,11 @@ std::vector<ProcessInfo> Supervisor::processes_of(const Command& command) const 
   });
 }
 
+void Supervisor::await_lingering(const Command& command) {
+  wait_until([&] { return !has_children() || processes_of(command).empty(); },
+             {.deadline = last_end_ + kLinger, .polls = true, .yields_to_cancel = false});
+}
+
 // They go first: a dying shell may still reap a child, whose crash would then be known to nobody.
 void Supervisor::stop_shells(const std::vector<const Command*>& commands) {
   std::vector<const Command*> dying;

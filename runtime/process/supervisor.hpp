@@ -65,6 +65,9 @@ class Supervisor {
 
   std::vector<ProcessInfo> processes_of(const Command& command) const;
 
+  // Gives what a command has left behind as long to end as find_leaks() would.
+  void await_lingering(const Command& command);
+
   // Sends SIGTERM, then SIGKILL after a grace period, to all processes of these commands.
   void stop(const std::vector<const Command*>& commands);
   // Whether any process is running. This and the next two ignore long-lived SUBJECT processes.

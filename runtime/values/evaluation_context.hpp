@@ -61,6 +61,10 @@ class EvaluationContext {
                     const Type& /*returned*/) {
     unknown("a subject");
   }
+  // `record` may be what a call of a RUN subject gave.
+  virtual void note_exit_code_read(Slot /*record*/) {}
+  // Call before a look at files: a child of the latest command may be about to write one.
+  virtual void await_lingering_processes() {}
   virtual std::string image(std::string_view reference) { return std::string(reference); }
   // Records that the result depends on external state.
   virtual void record_dependency(Input::Kind /*kind*/, std::string_view /*subject*/ = {}) {}

@@ -119,6 +119,11 @@ Slot image(Call call) { return call.string(call.context().image(call.text(0))); 
 Slot parameter(Call call) { return call.evaluator.test.parameters.at(call[0]); }
 Slot value(Call call) { return call.evaluator.remembered(pointee<Formula>(call[0])); }
 
+Slot read_exit_code(Call call) {
+  call.context().note_exit_code_read(call[0]);
+  return as_list(call[0])[call[1]];
+}
+
 Slot observe(Call call) {
   call.evaluator.observations.push_back({call.text(1), call[0], &call.type(2)});
   return call[0];
