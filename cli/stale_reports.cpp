@@ -64,7 +64,7 @@ void empty_stale_reports(const std::vector<std::string>& words) {
   const Words own(words.begin(), std::ranges::find(words, "--"));
   // Slurm's tasks start with reports that their submission has prepared.
   if (!values_of("--task", own).empty()) return;
-  for (const ReportFormat* format : {&kJsonFormat, &kJunitFormat, &kHtmlFormat}) {
+  for (const ReportFormat* format : {&kJsonFormat, &kJunitFormat, &kHtmlFormat, &kLcovFormat}) {
     for (const std::string& path : values_of(format->option, own)) {
       try {
         empty_report(own, *format, path);

@@ -6,8 +6,10 @@
 #include "base/files.hpp"
 #include "driver/input.hpp"
 #include "driver/options.hpp"
+#include "tools/coverage/sum.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/reports/json_reader.hpp"
+#include "tools/selection/discovery.hpp"
 
 namespace tspec {
 namespace {
@@ -24,6 +26,20 @@ bool is_report_of_shard(const std::string& path) {
   } catch (const std::invalid_argument&) {
     return false;
   }
+}
+
+// Null unless every report has it: that of some shards would pass for the whole.
+std::shared_ptr<const LineCoverage> joined_coverage(const std::vector<Report>& reports,
+                                                    bool is_required) {
+  std::vector<const LineCoverage*> parts;
+  for (const Report& report : reports) {
+    if (!report.run.coverage && is_required)
+      throw UserError(report.name + " is of a run without --coverage");
+    if (!report.run.coverage) return nullptr;
+    parts.push_back(report.run.coverage.get());
+  }
+  const fs::path here = fs::current_path();
+  return std::make_shared<LineCoverage>(coverage::sum_of(parts, find_project(here).value_or(here)));
 }
 
 }  // namespace
@@ -43,7 +59,10 @@ RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& 
   });
   if (!reports[0].run.shard)
     notices.warn("these runs had no --shard, so a missing report would go unnoticed");
-  return merge_reports(reports);
+  auto coverage = joined_coverage(reports, outputs.coverage.has_value());
+  RunResult whole = merge_reports(reports);
+  whole.coverage = std::move(coverage);
+  return whole;
 }
 
 void refuse_to_replace_an_input(const std::vector<std::string>& paths, const ReportPaths& outputs) {

@@ -64,6 +64,7 @@ struct ReportPaths {
   std::optional<std::string> junit;
   std::optional<std::string> html;
   bool tap = false;
+  std::optional<std::string> coverage;
 };
 
 // Errors in the user's input or environment that end a command before any test runs.

@@ -1,5 +1,6 @@
 add_subdirectory(allocation)
 add_subdirectory(caching)
+add_subdirectory(coverage)
 add_subdirectory(diagnosis)
 add_subdirectory(history)
 add_subdirectory(merging)

@@ -39,6 +39,9 @@ void add_merge(Subcommand top) {
   command.flag("-v,--verbose", options.shown.verbose, "Show every test");
   command.flag("--no-skips", options.shown.no_skips, "Fail if a test was skipped");
   add_reports(command, options.shown.reports);
+  command.heading("Reports");
+  command.option("--coverage", options.shown.reports.coverage, "FILE",
+                 "Write the lines that the shards reached, as LCOV");
   command.action([&] { return merge(options); });
 }
 

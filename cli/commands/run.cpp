@@ -162,6 +162,11 @@ void add_run(Subcommand top) {
   run.option("--replay", request.profile.replay, "WORD", "Try just this counterexample");
   add_shard(run, request.shard, request.selection);
   add_cluster(run, request.cluster, request.shard);
+  run.heading("Reports");
+  Option coverage = run.option("--coverage", request.reports.coverage, "FILE",
+                               "Write the lines that the tests reach, as LCOV");
+  // A rerun would replace the whole report with a part, and measuring distorts times.
+  for (const char* other : {"--watch", "--on", "--update-slo"}) coverage.excludes(other);
 }
 
 void add_fuzz(Subcommand top) {

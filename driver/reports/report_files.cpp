@@ -65,6 +65,8 @@ ReportFiles::ReportFiles(const ReportPaths& paths) {
   if (paths.json) reports_.push_back({checked_path(*paths.json, kJsonFormat), &kJsonFormat});
   if (paths.junit) reports_.push_back({checked_path(*paths.junit, kJunitFormat), &kJunitFormat});
   if (paths.html) reports_.push_back({checked_path(*paths.html, kHtmlFormat), &kHtmlFormat});
+  if (paths.coverage)
+    reports_.push_back({checked_path(*paths.coverage, kLcovFormat), &kLcovFormat});
   if (paths.tap) reports_.push_back({"-", &kTapFormat});
   // Files come before pipes, whose readers may stall.
   std::ranges::partition(reports_, [](const Report& report) {

@@ -1,4 +1,4 @@
-// Where --json, --junit, --html and --tap go.
+// Where --json, --junit, --html, --tap and --coverage go.
 #pragma once
 
 #include <string>

@@ -42,12 +42,17 @@ bool starts_html(std::string_view start) {
 
 bool starts_tap(std::string_view start) { return start.starts_with("TAPversion13"); }
 
+bool starts_lcov(std::string_view start) {
+  return start == "TN:tspec" || start.starts_with("TN:tspecSF:");
+}
+
 }  // namespace
 
 const ReportFormat kJsonFormat{"--json", "JSON", json_report, starts_json};
 const ReportFormat kJunitFormat{"--junit", "JUnit", junit_report, starts_junit};
 const ReportFormat kHtmlFormat{"--html", "HTML", html_report, starts_html};
 const ReportFormat kTapFormat{"--tap", "TAP", tap_report, starts_tap};
+const ReportFormat kLcovFormat{"--coverage", "LCOV", lcov_report, starts_lcov};
 
 bool ReportFormat::wrote(const std::string& path) const {
   return is_replaceable(path) && recognises(start_of(path));

@@ -26,6 +26,7 @@ extern const ReportFormat kJsonFormat;
 extern const ReportFormat kJunitFormat;
 extern const ReportFormat kHtmlFormat;
 extern const ReportFormat kTapFormat;
+extern const ReportFormat kLcovFormat;
 
 bool is_shard_report(const std::string& path);
 

@@ -15,6 +15,7 @@
 #include "driver/run/updates.hpp"
 #include "driver/shard.hpp"
 #include "runtime/scheduling/interrupts.hpp"
+#include "tools/coverage/collector.hpp"
 #include "tools/selection/shuffle.hpp"
 
 namespace tspec {
@@ -31,7 +32,7 @@ RunRequest completed(RunRequest request) {
 // Without its BUILD, a test would pass on an old program in the name of new sources.
 bool may_reuse_passes(const RunRequest& request) {
   return !request.no_cache && !request.no_build && !request.no_capture && !request.update &&
-         !request.update_slo && request.repeat == 0;
+         !request.update_slo && request.repeat == 0 && !request.reports.coverage;
 }
 
 void shuffle(std::string seed, Plan& plan, Notices& notices) {
@@ -111,8 +112,12 @@ RunResult Run::execute(Observer& observer) {
   options_.footprints = &keeper;
   const SharedMemory<std::atomic<std::size_t>> spare_jobs(1);
   if (options_.jobs > 1) options_.attempt.spare_jobs = &spare_jobs[0];
+  std::optional<coverage::Collector> collector;
+  if (request_.reports.coverage)
+    options_.attempt.instrumentation = &collector.emplace(workspace_.world().root);
   const CpuLoad load(request_.busy_loops);
   RunResult run = choose_executor()->run(plan_, options_, updating);
+  if (collector) run.coverage = std::make_shared<LineCoverage>(collector->collect(plan_, run));
   run.shard = shard_;
   run.metadata = {{"version", TSPEC_VERSION}, {"profile", options_.attempt.search.name}};
   if (request_.fuzz_time) return run;

@@ -105,6 +105,9 @@ void Attempt::remove_folders(Execution& execution) {
   AttemptResult& result = execution.result;
   const bool keeps_failed = worker.options.keeps_failed_folders;
   try {
+    if (const Instrumentation* tool = worker.options.instrumentation) {
+      for (const std::string* made : {&folder_, &home_}) tool->note_folder(*made);
+    }
     if (keeps_failed) worker.folders.shells.remove();
     if (keeps_failed && is_failure(result.status) && !result.awaits_update && !result.property) {
       result.findings.back().notes.push_back({"kept", folder_});

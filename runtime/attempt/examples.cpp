@@ -52,8 +52,9 @@ AttemptExamples::AttemptExamples(Attempt& attempt, const SearchStep& search)
     const auto* native = as<NativeSubjectStep>(*subject);
     return native && !feedback::is_sanitized(library_of(outside, *native));
   };
+  // A fork ends without the exit handlers that write a library's counts.
   can_call_in_place_ = std::ranges::none_of(search.example->steps, starts_command) && !actions_ &&
-                       (needs & kNeedsNative) &&
+                       (needs & kNeedsNative) && !attempt.worker.options.instrumentation &&
                        std::ranges::all_of(search.subjects, is_plain_library);
   only_evaluates_ =
       !(needs & kNeedsProcess) &&
@@ -64,6 +65,10 @@ AttemptExamples::AttemptExamples(Attempt& attempt, const SearchStep& search)
 }
 
 void AttemptExamples::end_example() {
+  if (const Instrumentation* tool = attempt_.worker.options.instrumentation; tool && last_) {
+    for (const std::string* made : {&last_->state.folder, &last_->state.home})
+      tool->note_folder(*made);
+  }
   if (last_) last_->state.remove_folders();
   last_.reset();
   if (attempt_.processes->commands().size() > older_commands_)

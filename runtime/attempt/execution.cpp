@@ -163,6 +163,9 @@ std::vector<std::string> Execution::environment_for(const CommandSettings& chose
     for (const char* name : {"TMPDIR", "TEMP", "TMP"})
       set_variable(variables, name, subfolder("tmp"));
   }
+  const Instrumentation* instrumentation = worker().options.instrumentation;
+  const auto purpose = is_probe ? Instrumentation::Purpose::Probe : Instrumentation::Purpose::Test;
+  if (instrumentation) instrumentation->redirect_output(variables, purpose);
   const std::optional<std::string> first_home = find_variable(variables, "HOME");
   chosen.apply_env(variables, evaluator(), is_own ? stage : kStarted);
   // In `ENV HOME={{HOME}}/x`, the placeholder is the earlier value.
@@ -176,6 +179,7 @@ std::vector<std::string> Execution::environment_for(const CommandSettings& chose
     prepend_to_path(variables, bin);
   }
   add_feedback_variables(variables);
+  if (instrumentation && !is_probe) instrumentation->add_hooks(variables);
   return variables;
 }
 
@@ -207,6 +211,8 @@ ShellInvocation Execution::native_invocation() {
   set_variable(variables, "TMPDIR", attempt.folder());
   if (!find_variable(variables, "HOME")) set_variable(variables, "HOME", attempt.home());
   add_feedback_variables(variables);
+  if (const Instrumentation* instrumentation = worker().options.instrumentation)
+    instrumentation->redirect_output(variables, Instrumentation::Purpose::Test);
   return {.launch = {.arguments = {"NATIVE"},
                      .environment = std::move(variables),
                      .folder = worker().world.root,

@@ -19,6 +19,8 @@ namespace {
 AttemptResult probe(Execution& execution, const Step& step, const Template& script) {
   ShellInvocation invocation = CommandSettings().invocation(script, execution);
   invocation.launch = {.environment = users_variables(), .folder = execution.worker().world.root};
+  if (const Instrumentation* tool = execution.worker().options.instrumentation)
+    tool->redirect_output(invocation.launch.environment, Instrumentation::Purpose::Probe);
   return once_per_run(execution, {"FEATURE " + invocation.script}, [&](Execution& work) {
     const Command* command = run_to_end(work, step, std::move(invocation), Settings::kTimeout);
     if (command && command->exit->code != 0 && !refuse_crashed_probe(work, step, *command))

@@ -270,6 +270,17 @@ void judge_end(Execution& execution, const Step& declared, Command& subject) {
                   "the subject " + subject.exit->describe() + " after its last reply"});
 }
 
+// A compiled program writes its coverage only if it exits by itself.
+void let_exit(Supervisor& processes, const Step& declared, Command& subject) {
+  static std::set<const Step*> ignoring_end_of_input;
+  if (ignoring_end_of_input.contains(&declared)) return;
+  subject.input_pipe.close();
+  subject.pending_input.clear();
+  processes.wait_until([&] { return subject.exit.has_value(); },
+                       {.deadline = Clock::now() + std::chrono::seconds(3)});
+  if (!subject.exit) ignoring_end_of_input.insert(&declared);
+}
+
 }  // namespace
 
 Slot Execution::call(const Step& subject, Slot arguments, const Type& types,
@@ -312,6 +323,7 @@ void judge_failed_calls(Execution& execution) {
 void discard_subjects(Attempt& attempt) {
   std::vector<const Command*> running;
   for (const auto& [declared, subject] : std::exchange(attempt.subjects, {})) {
+    if (attempt.worker.options.instrumentation) let_exit(*attempt.processes, *declared, *subject);
     subject->is_resident = false;
     running.push_back(subject);
   }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "runtime/attempt/folders.hpp"
+#include "runtime/attempt/instrumentation.hpp"
 #include "runtime/attempt/messages.hpp"
 #include "runtime/attempt/pass_cache.hpp"
 #include "runtime/feedback/coverage.hpp"
@@ -48,6 +49,7 @@ struct AttemptOptions {
   std::string originals;  // if set, the folder for copies of what they are about to change
   // A shared directory through which several machines run each BUILD only once; may be empty.
   std::string shared_builds;
+  const Instrumentation* instrumentation = nullptr;  // under --coverage
   Builds builds = Builds::Included;
   // How many idle jobs each running test may use. It is in shared memory, or null.
   std::atomic<std::size_t>* spare_jobs = nullptr;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -170,6 +171,8 @@ struct ShardPlace {
   std::string definitions;  // digest of their definitions; absent in older reports
 };
 
+struct LineCoverage;
+
 struct RunResult {
   std::vector<TestResult> tests;  // every selected test, in the order of selection
   double seconds = 0;
@@ -177,6 +180,7 @@ struct RunResult {
   std::int64_t started_at = 0;  // Unix time
   int signal = 0;               // the signal that ended the run early, if any
   std::optional<ShardPlace> shard;
+  std::shared_ptr<const LineCoverage> coverage;  // null if it was not measured
   // Run-wide settings that could change a result, such as the profile.
   std::map<std::string, std::string> metadata;
 };

@@ -24,6 +24,7 @@ constexpr std::string_view kKeywordsAndBuiltins =
 
 // These make bash run something else first, or look for programs differently.
 bool instructs_bash(std::string_view entry) {
+  if (entry.starts_with("BASH_ENV=") && entry.ends_with(kTracerName)) return false;
   return entry.starts_with("BASH") || entry.starts_with("SHELLOPTS=") ||
          entry.starts_with("EXECIGNORE=") || entry.starts_with("POSIXLY_CORRECT=");
 }

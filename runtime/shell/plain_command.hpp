@@ -8,6 +8,9 @@
 
 namespace tspec::bash {
 
+// A BASH_ENV with this ending only traces scripts, so a plain command still needs no shell.
+inline constexpr const char* kTracerName = "/tspec-coverage.bash";
+
 // What bash would give to execve.
 struct PlainCommand {
   std::string program;

@@ -166,6 +166,7 @@ __tspec_after_command() {
     *) __tspec_was_crash=0 ;;
   esac
   [[ ${BASH_SOURCE[1]-} != "${__tspec%/*}/"*.bash ]] || return 0
+  [[ ! -v __tspec_coverage_log ]] || __tspec_cover "$1" "${BASH_SOURCE[1]-}" "${FUNCNAME[1]-}"
   ((__tspec_was_loaded && ${!:-0} != __tspec_last_job)) && __tspec_loaded_jobs[$!]=$BASHPID
   [[ $__tspec_was_loaded${__tspec_previous[3]} != 1trap*ERR* ]] || __tspec_set_trap
   [[ $BASH_COMMAND != __tspec_end_of_eval ]] || __tspec_eval_was_empty=0

@@ -28,7 +28,12 @@ WAIT <b>never</b>
 NAME passes
 RUN echo a
 EXPECT a
+
+NAME runs a script
+RUN bash {{{{ROOT}}}}/*.sh
+RETURN_CODE 0
 """
+SCRIPT = f"if false; then\n\techo never\nfi\n# </table>{MARKUP}\n"
 
 
 def start_browser(folder):
@@ -53,7 +58,9 @@ class Report(unittest.TestCase):
     def setUpClass(cls):
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         (folder / "t.tspec").write_text(SUITE)
-        for command in ["run --html run.html --json run.json", "merge --html merged.html run.json"]:
+        (folder / "<img src=x>.sh").write_text(SCRIPT)
+        for command in ["run --html run.html --json run.json --coverage run.lcov",
+                        "merge --html merged.html run.json"]:
             ended = subprocess.run([TSPEC, *command.split()], cwd=folder, capture_output=True)
             assert ended.returncode == 1, ended
         cls.browser = cls.enterClassContext(start_browser(folder))
@@ -95,6 +102,21 @@ class Report(unittest.TestCase):
         self.assertIn(MARKUP, self.texts_of(-1))
         self.assertEqual(self.find("img, figcaption b"), [])
         self.assertNotEqual(self.browser.title, "run")
+
+    def test_a_source_opens_to_show_its_lines(self):
+        [summary] = self.find("#coverage summary")
+        self.assertEqual(summary.text.split("\n"), ["50.0%", "<img src=x>.sh", "1 of 2 lines"])
+        rows = self.find("#coverage tr")
+        is_visible = "return arguments[0].checkVisibility()"
+        self.assertFalse(self.browser.execute_script(is_visible, rows[0]))
+        summary.click()
+        self.assertTrue(self.browser.execute_script(is_visible, rows[0]))
+        cells = [[cell.get_property("textContent") for cell in row.find_elements(By.XPATH, "*")]
+                 for row in rows]
+        self.assertEqual([row[:2] for row in cells], [["1", "1"], ["2", "0"], ["3", ""], ["4", ""]])
+        self.assertEqual([row[2] for row in cells], SCRIPT.splitlines())
+        colours = {row.value_of_css_property("background-color") for row in rows[:3]}
+        self.assertEqual(len(colours), 3)
 
     def test_the_security_policy_blocks_nothing_of_the_page(self):
         self.assertEqual(self.browser.get_log("browser"), [])

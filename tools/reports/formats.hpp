@@ -25,6 +25,9 @@ std::string tap_report(const RunResult& run, const ReportOptions& options);
 // A finished run as one web page that needs no other file.
 std::string html_report(const RunResult& run, const ReportOptions& options);
 
+// The line coverage of a finished run as an LCOV tracefile.
+std::string lcov_report(const RunResult& run, const ReportOptions& options);
+
 // `path_of` gives a file's path from the repository's root, or "" if it is not in the repository.
 std::string github_annotations(const RunResult& run,
                                const std::function<std::string(const std::string&)>& path_of);

@@ -196,7 +196,7 @@ std::string html_report(const RunResult& run, const ReportOptions& options) {
 <p class="dim">tspec run {id} &middot; started {started} &middot; took {took}</p>
 {timeline}
 {filters}
-{tests}<script>{script}</script></body></html>
+{tests}{coverage}<script>{script}</script></body></html>
 )",
       fmt::arg("style_hash", reports::kStyleHash), fmt::arg("script_hash", reports::kScriptHash),
       fmt::arg("verdict", verdict(run, counts)), fmt::arg("style", reports::kStyle),
@@ -204,6 +204,7 @@ std::string html_report(const RunResult& run, const ReportOptions& options) {
       fmt::arg("started", format_time(run.started_at)),
       fmt::arg("took", reports::duration_text(run.seconds)),
       fmt::arg("timeline", reports::render_timeline(run)),
+      fmt::arg("coverage", reports::render_coverage(run)),
       fmt::arg("filters", render_filters(groups)),
       fmt::arg("tests", render_tests(run, groups, options)), fmt::arg("script", reports::kScript));
 }

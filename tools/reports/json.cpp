@@ -7,6 +7,7 @@
 #include "base/ranges.hpp"
 #include "base/time.hpp"
 #include "base/visible.hpp"
+#include "runtime/results/line_coverage.hpp"
 #include "tools/reports/wording.hpp"
 
 namespace tspec {
@@ -151,6 +152,19 @@ Json shard_json(const ShardPlace& shard) {
           {"ids", shard.ids},           {"definitions", shard.definitions}};
 }
 
+Json coverage_json(const LineCoverage& coverage) {
+  const auto file_json = [](const auto& entry) {
+    const auto& [path, file] = entry;
+    return Json{{"path", visible_line(path)}, {"digest", file.digest}, {"lines", file.lines}};
+  };
+  const auto unmeasured_json = [](const auto& entry) {
+    return Json{{"path", visible_line(entry.first)}, {"reason", visible(entry.second)}};
+  };
+  return {{"files", mapped(coverage.files, file_json)},
+          {"unmeasured", mapped(coverage.unmeasured, unmeasured_json)},
+          {"warnings", mapped(coverage.warnings, visible)}};
+}
+
 }  // namespace
 
 std::string json_report(const RunResult& run, const ReportOptions& options) {
@@ -165,6 +179,7 @@ std::string json_report(const RunResult& run, const ReportOptions& options) {
     tests.push_back(test_json(result, options));
     if (run.shard && !result.hash.empty()) tests.back()["position"] = result.position;
   }
+  if (run.coverage) report["coverage"] = coverage_json(*run.coverage);
   return without_ci_markers(report.dump(2), "\\u0023") + "\n";
 }
 

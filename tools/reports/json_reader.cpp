@@ -10,6 +10,7 @@
 #include "base/ranges.hpp"
 #include "base/time.hpp"
 #include "base/visible.hpp"
+#include "runtime/results/line_coverage.hpp"
 #include "tools/reports/wording.hpp"
 
 namespace tspec {
@@ -182,6 +183,19 @@ ShardPlace shard_of(const Json& object) {
   return shard;
 }
 
+LineCoverage coverage_of(const Json& object) {
+  LineCoverage coverage;
+  for (const Json& entry : list_at(object, "files")) {
+    FileCoverage& file = coverage.files[visible_line(text_at(entry, "path"))];
+    file.digest = text_at(entry, "digest");
+    file.lines = list_at(entry, "lines").get<LineCounts>();
+  }
+  for (const Json& entry : list_at(object, "unmeasured"))
+    coverage.unmeasured[text_at(entry, "path")] = text_at(entry, "reason");
+  coverage.warnings = list_at(object, "warnings").get<std::set<std::string>>();
+  return coverage;
+}
+
 RunResult run_of(std::string_view text) {
   if (is_json_too_deep(text)) throw std::invalid_argument("it is nested too deeply");
   const Json whole = Json::parse(text);
@@ -199,6 +213,8 @@ RunResult run_of(std::string_view text) {
   if (summary.contains("signal") && !summary.at("signal").is_null())
     run.signal = static_cast<int>(std::min<std::size_t>(count_at(summary, "signal"), 127));
   if (whole.contains("shard")) run.shard = shard_of(whole.at("shard"));
+  if (whole.contains("coverage"))
+    run.coverage = std::make_shared<LineCoverage>(coverage_of(whole.at("coverage")));
   run.metadata = whole.value("metadata", run.metadata);
   run.tests = mapped(list_at(whole, "tests"), result_of);
   return run;

@@ -1,4 +1,5 @@
-// The parts of the HTML report that have their own files: escaping, screens and the timeline.
+// The parts of the HTML report that have their own files: escaping, screens, the timeline and
+// coverage.
 #pragma once
 
 #include <string>
@@ -19,5 +20,8 @@ std::string render_screens(const std::vector<Screenshot>& screens);
 
 // A bar links to "#tN", where N is the test's index in the run. Empty if nothing ran.
 std::string render_timeline(const RunResult& run);
+
+// Empty if coverage was not measured.
+std::string render_coverage(const RunResult& run);
 
 }  // namespace tspec::reports

@@ -10,6 +10,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "tools/reports/coverage_summary.hpp"
 #include "tools/reports/wording.hpp"
 
 namespace tspec::reports {
@@ -83,7 +84,8 @@ Colour verdict_colour(const RunResult& run, const Tally& counts, bool skips_fail
 
 std::string render_summary(const RunResult& run, bool skips_fail, Palette palette) {
   const Tally counts = tally(run);
-  std::string text = skips_by_reason(run, palette) + troubled_tests(run, palette);
+  std::string text = run.coverage ? render_coverage_summary(*run.coverage, palette) : "";
+  text += skips_by_reason(run, palette) + troubled_tests(run, palette);
   const auto add_line = [&](Colour colour, std::string_view line) {
     text += palette.paint(colour, line) + "\n";
   };
