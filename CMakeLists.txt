@@ -7,6 +7,7 @@ set(TSPEC_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=
 
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/tree_sitter.cmake)
 include(cmake/precompiled.cmake)
 
 add_subdirectory(base)

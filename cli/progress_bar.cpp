@@ -48,6 +48,11 @@ void ProgressBar::trying_mutants(std::size_t left) {
   is_live ? draw(line) : standard_error().write(line + "\n");
 }
 
+void ProgressBar::note(const std::string& message) {
+  draw("");
+  notices().note(message);
+}
+
 void ProgressBar::warn(const std::string& message) {
   draw("");
   notices().warn(message);

@@ -14,6 +14,7 @@ class ProgressBar : public mutation::CampaignObserver {
 
   void busy_with(std::string_view step) override { draw(step); }
   void trying_mutants(std::size_t left) override;
+  void note(const std::string& message) override;
   void warn(const std::string& message) override;
 
  private:

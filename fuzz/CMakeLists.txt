@@ -9,7 +9,6 @@ set_target_properties(tspec_allocation tspec_checker tspec_compiler tspec_gramma
 foreach(file compiler/expressions/scope.cpp compiler/expressions/types.cpp
              compiler/lowering/shell_places.cpp compiler/lowering/allocation.cpp grammar/expression.cpp grammar/fragments.cpp
              grammar/parser.cpp grammar/words.cpp grammar/directive_reader.cpp
-             tools/mutation/languages/javascript.cpp tools/mutation/languages/python.cpp
              runtime/values/json.cpp)
   string(REGEX MATCH "^(runtime/|tools/)?[a-z]+" folder ${file})
   set_source_files_properties(../${file} DIRECTORY ../${folder}

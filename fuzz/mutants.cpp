@@ -3,6 +3,7 @@
 
 #include "fuzz/harness.hpp"
 #include "fuzz/targets.hpp"
+#include "tools/mutation/probes.hpp"
 #include "tools/mutation/results.hpp"
 
 namespace tspec::fuzz {
@@ -25,15 +26,17 @@ void read_as_source(std::string_view input) {
   using enum Language;
   const SourceFile file("a", std::string(input));
   language_of(file.name(), input);
-  for (const Language language : {Shell, Python, C, Cpp, JavaScript}) {
+  for (const Language language : {Shell, Python, C, Cpp, JavaScript, TypeScript, Tsx, Go, Rust}) {
     try {
-      std::set<std::tuple<std::uint32_t, std::string>> seen;
-      for (const Mutant& mutant : find_mutants(file, language)) {
+      std::set<std::string> seen;
+      for (const Mutant& mutant : analyse(file, language).mutants) {
         const Span span = mutant.span;
         require(span.begin <= span.end && span.end <= input.size(), "a mutant lies in its file");
         require(span.text() != mutant.replacement, "a mutant changes something", span.text());
-        require(seen.emplace(span.begin, mutant.replacement).second, "ids differ", span.text());
+        require(seen.insert(mutant.id).second, "ids differ", span.text());
       }
+      require(Probes(file, language, "probes", 0).instrumented_text().size() >= input.size(),
+              "probes only add text");
       require(sabotaged(input, language).size() > input.size(), "sabotage adds something");
     } catch (const Unreadable& error) {
       require(error.offset <= input.size(), "an error lies in its file", error.what());

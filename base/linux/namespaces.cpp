@@ -52,6 +52,20 @@ bool can_mount_over(const std::string& root, const std::string& copy) {
   return status == 0;
 }
 
+void make_read_only_except(const std::vector<std::string>& writable) {
+  for (const std::string& path : writable) {
+    if (mount(path.c_str(), path.c_str(), nullptr, MS_BIND | MS_REC, nullptr) != 0) return;
+  }
+  mount_attr change{.attr_set = MOUNT_ATTR_RDONLY};
+  if (mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &change, sizeof change) != 0) return;
+  change = {.attr_clr = MOUNT_ATTR_RDONLY};
+  for (const std::string& path : writable) {
+    // A mount under it may have been read-only from the start, and locked.
+    if (mount_setattr(AT_FDCWD, path.c_str(), AT_RECURSIVE, &change, sizeof change) != 0)
+      mount_setattr(AT_FDCWD, path.c_str(), 0, &change, sizeof change);
+  }
+}
+
 pid_t fork_into_pid_namespace(const std::function<void(const std::string&)>& failed) {
   // Unsharing cannot be undone, so a process in between does it.
   if (const pid_t outer = checked(fork(), kWhat)) return outer;

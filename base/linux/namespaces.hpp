@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace tspec {
 
@@ -12,6 +13,8 @@ namespace tspec {
 void mount_over(const std::string& root, const std::string& copy);
 // Whether mount_over() is permitted. Many containers forbid it.
 bool can_mount_over(const std::string& root, const std::string& copy);
+// Call after mount_over(). Makes all else read-only for this process, if the kernel can do that.
+void make_read_only_except(const std::vector<std::string>& writable);
 
 // Like fork(): returns 0 in the first process of the namespace. The caller gets a child that ends
 // when the namespace has. Without root it adds a user namespace in which the user keeps their ids.

@@ -23,26 +23,36 @@ struct ScoreOptions {
 };
 
 // main() has emptied an earlier report, so none stays if this is never reached.
-int show_score(const ScoreOptions& options, const Mutation& mutation) {
+int show_score(const ScoreOptions& options, const MutantSelection& selection,
+               const Mutation& mutation) {
   const Setup& setup = mutation.setup;
   OutputStream& screen = options.json_takes_stdout() ? standard_error() : standard_output();
-  screen.write(render_results(setup, mutation.results, options.verbose, screen.palette()));
+  const Score score = score_of(setup, mutation.results);
+  const bool is_enough = score.percent() >= options.min_score.value_or(100);
+  const bool has_no_changes = selection.changed && setup.sources.empty();
+  screen.write(has_no_changes ? "the changed lines have no mutants\n"
+                              : mutation.ci_annotations(!is_enough) +
+                                    render_results(setup, mutation.results, options.verbose,
+                                                   screen.palette()));
   if (options.json) {
     const std::string text = without_ci_markers(json_report(setup, mutation.results), "\\u0023");
     options.json_takes_stdout() ? standard_output().write(text)
                                 : write_output_file(*options.json, text);
   }
-  const Score score = score_of(setup, mutation.results);
+  if (has_no_changes) return kAllWell;
   if (score.untried > 0) notices().note("`tspec mutate run` goes on with the untried mutants");
   if (interrupting_signal() != 0) return kSignalled + interrupting_signal();
   if (score.untried > 0) return kTestFailed;
   if (!score.percent()) throw NothingSelected("no mutant was built, so there is no score");
-  return *score.percent() >= options.min_score.value_or(100) ? kAllWell : kTestFailed;
+  return is_enough ? kAllWell : kTestFailed;
 }
 
-ScoreOptions& add_scoring(Subcommand& command, std::vector<std::string>& files) {
+ScoreOptions& add_scoring(Subcommand& command, MutantSelection& selection) {
   auto& options = command.make<ScoreOptions>();
-  command.option("files", files, "", "Source files (default: the SOURCES of the project)");
+  command.option("files", selection.files, "",
+                 "Source files (default: the SOURCES of the project)");
+  command.option("--changed", selection.changed, "[=REF]",
+                 "Only the lines changed since REF (default: the main branch)");
   command.option("--min-score", options.min_score, "PERCENT", "Exit with 0 from this percentage on")
       .percentage();
   command.option("--json", options.json, "FILE", "Write a mutation-testing-elements report")
@@ -56,11 +66,13 @@ ScoreOptions& add_scoring(Subcommand& command, std::vector<std::string>& files) 
 
 void add_mutate_run(Subcommand run) {
   auto& request = run.make<MutateRequest>();
-  const ScoreOptions& scoring = add_scoring(run, request.files);
+  const ScoreOptions& scoring = add_scoring(run, request.mutants);
   run.option("-j,--jobs", request.jobs, "N", "Mutants at once (default: the usable cores)")
       .between(1, 1024);
   run.flag("--fresh", request.fresh, "Forget all earlier results");
   run.flag("--no-mount", request.no_mount, "Do not mount the copies over the root");
+  run.flag("--all-tests", request.all_tests, "Also run the tests that do not reach a mutant");
+  run.flag("--unconfined", request.unconfined, "Let mutants write, signal and connect anywhere");
   add_definitions(run, request.inputs);
   run.option("--profile", request.profile.name, "NAME",
              "How hard to try properties: dev, ci, deep");
@@ -73,7 +85,7 @@ void add_mutate_run(Subcommand run) {
       ProgressBar bar(mutation.setup, mutation.results);
       mutation.run(bar);
     }
-    return show_score(scoring, mutation);
+    return show_score(scoring, request.mutants, mutation);
   });
 }
 
@@ -85,15 +97,15 @@ void add_mutate(Subcommand top) {
   add_mutate_run(mutate.subcommand("run", "Try the mutants that have no result yet"));
 
   Subcommand results = mutate.subcommand("results", "Show the score and the survivors");
-  auto& files = results.make<std::vector<std::string>>();
-  const ScoreOptions& scoring = add_scoring(results, files);
-  results.action([&] { return show_score(scoring, Mutation(files, notices())); });
+  auto& selection = results.make<MutantSelection>();
+  const ScoreOptions& scoring = add_scoring(results, selection);
+  results.action([&] { return show_score(scoring, selection, Mutation(selection, notices())); });
 
   Subcommand show = mutate.subcommand("show", "Show a mutant as a diff");
   auto& id = show.make<std::string>();
   show.option("id", id, "", "The mutant's id, or its first digits").required();
   show.action([&] {
-    const Mutation mutation(std::vector<std::string>(), notices());
+    const Mutation mutation(MutantSelection(), notices());
     const Mutant& mutant = mutation.find(id);
     OutputStream& out = standard_output();
     out.write(render_mutant(mutant, mutation.results.verdict_of(mutant), out.palette()));

@@ -13,6 +13,8 @@ struct MutationSettings {
 
   std::vector<Pattern> sources;
   std::vector<Pattern> suites;
+  std::vector<Pattern> writable;  // these are plain paths
+  std::vector<int> ports;
   std::int64_t memory_limit = std::int64_t{2} << 30;
 };
 

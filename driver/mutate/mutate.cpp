@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/variables.hpp"
+#include "driver/mutate/changed_lines.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "runtime/scheduling/pool.hpp"
 #include "tools/mutation/report.hpp"
@@ -15,37 +17,74 @@ namespace tspec {
 namespace fs = std::filesystem;
 using namespace mutation;
 
+namespace {
+
+void require_landlock(Notices& notices) {
+  const LandlockSupport support = landlock_support();
+  if (support == LandlockSupport::None) {
+    throw UserError(
+        "this system does not offer Landlock, so a mutant could change or delete any of your "
+        "files; pass --unconfined to accept that, as in a container that you can lose");
+  }
+  if (support == LandlockSupport::WithoutTruncate)
+    notices.warn(
+        "before Linux 6.2, a mutant can still empty a file outside its copy with truncate(2)");
+}
+
+}  // namespace
+
 Mutation::Mutation(const MutateRequest& request, Notices& notices)
-    : root_(mutation_root(request.files)),
+    : root_(mutation_root(request.mutants.files)),
       subject_(std::in_place, request.inputs, request.profile, root_, notices,
                Workspace::Warnings::Show),
       options_{std::min(request.jobs != 0 ? request.jobs : usable_cores(), affordable_workers()),
-               !request.no_mount} {
-  const auto paths = subject_->sources(request.files);
+               !request.no_mount, !request.all_tests} {
+  const auto paths = subject_->sources(request.mutants.files);
   if (paths.empty()) {
     throw UserError(
         "name the source files to mutate, here or with SOURCES in a MUTATE block in project.tspec");
   }
-  setup = subject_->setup(paths, TSPEC_VERSION);
-  const std::size_t all = score_of(setup, {}).untried;
-  if (all == 0) throw NothingSelected("found nothing to mutate in these files");
+  results = {.version = TSPEC_VERSION};
+  setup = subject_->setup(paths, results);
+  if (score_of(setup, {}).untried == 0)
+    throw NothingSelected("found nothing to mutate in these files");
+  if (request.mutants.changed) keep_changed_mutants(setup, *request.mutants.changed, notices);
+  if (setup.sources.empty()) return;
+  if (!request.unconfined) {
+    require_landlock(notices);
+    setup.allowances = subject_->allowances();
+  }
 
   file_.lock();
-  if (!request.fresh) results = file_.load();
+  if (!request.fresh) load_for_run(notices);
   results.invocation = subject_->invocation();
-  if (std::exchange(results.version, TSPEC_VERSION) != TSPEC_VERSION && !results.files.empty()) {
-    notices.note("the stored results are another version's, whose rules for tests may differ");
-    results.files.clear();
+  for (const Source& source : setup.sources) {
+    const auto record = results.files.find(source.path());
+    if (!request.all_tests || record == results.files.end()) continue;
+    std::erase_if(record->second.verdicts, [](const auto& entry) {
+      return entry.second.outcome == MutantStatus::NoCoverage;
+    });
   }
-  drop_stale(notices);
+  const std::size_t all = score_of(setup, {}).untried;
   // Should the clean run fail, what was to be forgotten must not come back.
   if (request.fresh) file_.save(results);
   if (const std::size_t known = all - score_of(setup, results).untried; known > 0)
     notices.note(fmt::format("an earlier run has tried {} of {}", known, counted(all, "mutant")));
 }
 
-Mutation::Mutation(const std::vector<std::string>& files, Notices& notices)
-    : root_(mutation_root(files)) {
+void Mutation::load_for_run(Notices& notices) {
+  Results stored = file_.load();
+  if (stored.version == results.version && stored.format == results.format) {
+    results = std::move(stored);
+    drop_stale(notices);
+  } else if (!stored.files.empty()) {
+    notices.note("the stored results are another version's, whose rules for tests may differ");
+  }
+}
+
+Mutation::Mutation(const MutantSelection& selection, Notices& notices)
+    : root_(mutation_root(selection.files)) {
+  const std::vector<std::string>& files = selection.files;
   results = file_.load();
   if (results.files.empty())
     throw NothingSelected("there are no results for " + root_ + "; `tspec mutate run` makes them");
@@ -57,18 +96,37 @@ Mutation::Mutation(const std::vector<std::string>& files, Notices& notices)
     if (files.empty() && fs::is_regular_file(path_from(root_, entry.first)))
       paths.insert(entry.first);
   }
-  setup = subject_->setup(paths, results.version);
+  setup = subject_->setup(paths, results);
+  if (results.format == kFirstResultsFormat) {
+    notices.note("these results are from before tspec changed statements, calls and strings");
+    for (Source& source : setup.sources)
+      std::erase_if(source.mutants, std::mem_fn(&Mutant::is_structural));
+  }
   drop_stale(notices);
+  if (selection.changed) keep_changed_mutants(setup, *selection.changed, notices);
 }
 
 void Mutation::drop_stale(Notices& notices) {
-  for (const std::string& path : results.drop_stale(setup)) {
+  const Dropped dropped = results.drop_stale(setup);
+  for (const std::string& path : dropped.wholly) {
     notices.note("the results for " + path +
                  " are dropped: it, its tests, or their options or variables changed");
   }
+  for (const std::string& path : dropped.partly)
+    notices.note(
+        "the tests of " + path +
+        " or files that they read changed, so only the kills that this cannot affect are kept");
+}
+
+std::string Mutation::ci_annotations(bool are_errors) const {
+  if (own_variable("GITHUB_ACTIONS") != "true") return "";
+  const std::string checkout = own_variable("GITHUB_WORKSPACE");
+  return github_annotations(setup, results, are_errors,
+                            fs::proximate(root_, checkout.empty() ? "." : checkout));
 }
 
 void Mutation::run(CampaignObserver& observer) {
+  if (setup.sources.empty()) return;
   catch_interrupts(false);
   run_campaign(setup, options_, results, file_, observer);
 }

@@ -7,6 +7,8 @@
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/strings.hpp"
+#include "base/variables.hpp"
+#include "base/visible.hpp"
 #include "compiler/lowering/mutation.hpp"
 #include "driver/project.hpp"
 #include "driver/run/caching.hpp"
@@ -47,6 +49,15 @@ bool affects(const Ownership& ownership, const std::string& path,
              const std::set<const SourceFile*>& suites) {
   return std::ranges::any_of(find_affected(ownership, {path}),
                              [&](const auto& entry) { return suites.contains(entry.first); });
+}
+
+void warn_of_unparsed(const std::vector<Span>& parts, Notices& notices) {
+  if (parts.empty()) return;
+  const std::size_t others = parts.size() - 1;
+  notices.warn(fmt::format(
+      "{}: cannot parse the code from here to line {}{}, so it lacks mutants", parts[0].location(),
+      parts[0].file->position(parts[0].end - (parts[0].text().ends_with('\n') ? 1 : 0)).line,
+      others == 0 ? "" : " and in " + counted(others, "other place")));
 }
 
 }  // namespace
@@ -143,41 +154,74 @@ std::vector<Treatment> MutationSubject::treatments(const Plan& plan) const {
   });
 }
 
-Source MutationSubject::read_source(const std::string& path, const Setup& setup,
-                                    std::string_view version) const {
-  const Plan& plan = setup.plan;
+Confinement MutationSubject::allowances() const {
+  Confinement allowed{.ports = {settings_.ports.begin(), settings_.ports.end()}};
+  for (const auto& [text, span] : settings_.writable) {
+    const std::string path =
+        text.starts_with("~/") ? own_variable("HOME") + text.substr(1) : path_from(root_, text);
+    std::error_code error;
+    const std::string real = fs::canonical(path, error);
+    if (error) {
+      throw UserError(
+          fmt::format("{}: cannot allow writes to {}: {}", span.location(), path, error.message()));
+    }
+    // The copy stands in for those.
+    if (!is_under(real, root_)) allowed.writable.push_back(real);
+  }
+  return allowed;
+}
+
+Source MutationSubject::read_source(const std::string& path, Setup& setup) const {
   if (fs::file_size(path_from(root_, path)) > kLargestSource)
     throw UserError(fmt::format("{} is larger than {}", path, format_size(kLargestSource)));
   Source source{
       std::make_unique<SourceFile>(path, read_file(path_from(root_, path), kLargestSource))};
   const auto language = language_of(path, source.file->text());
   if (!language || contains(source.file->text(), {"\0", 1})) {
-    throw UserError(
-        path +
-        " is no shell, Python, C, C++ or JavaScript source, going by its name and its #! line");
+    throw UserError(path +
+                    " is no shell, Python, C, C++, Go, Rust, JavaScript or TypeScript source, "
+                    "going by its name and its #! line");
   }
   source.language = *language;
   try {
-    source.mutants = find_mutants(*source.file, *language);
+    Analysis analysis = analyse(*source.file, *language);
+    source.mutants = std::move(analysis.mutants);
+    setup.code[path] = analysis.code;
+    warn_of_unparsed(analysis.unparsed, workspace_.notices());
   } catch (const Unreadable& error) {
     const auto at = static_cast<std::uint32_t>(std::min(error.offset, source.file->text().size()));
     throw UserError(
         fmt::format("{}: {}", Span{source.file.get(), at, at}.location(), error.what()));
   }
+  return source;
+}
 
+void MutationSubject::choose_tests_of(Source& source, const Setup& setup, const Results& stored,
+                                      const TestDigests& digests) const {
+  const Plan& plan = setup.plan;
   Digest key;
-  key.add(version).add(invocation_.profile).add(std::to_string(invocation_.seed));
+  key.add(stored.version).add(invocation_.profile).add(std::to_string(invocation_.seed));
   for (const auto* words : {&invocation_.settings, &invocation_.modules, &invocation_.arguments})
     key.add(join(*words, {"\0", 1}));
   for (const auto& image : setup.attempt.images) key.add(image.second);
-  const auto affected = find_affected(workspace_.ownership(), {path});
+  const auto affected = find_affected(workspace_.ownership(), {source.path()});
   std::set<const Procedure*> procedures;
+  std::set<std::string> builds;
   for (std::size_t i = 0; i < plan.tests.size(); ++i) {
     if (!affected.contains(plan.tests[i]->identity.suite_file)) continue;
     source.tests.push_back(i);
-    key.add(plan.tests[i]->identity.id);
-    procedures.insert(plan.tests[i]->procedure);
+    const Test& test = *plan.tests[i];
+    procedures.insert(test.procedure);
+    if (stored.format == kFirstResultsFormat) {
+      key.add(test.identity.id);
+    } else {
+      source.test_digests[visible(test.identity.id)] = digests.of(test);
+      builds.insert(digests.of_builds(test));
+    }
   }
+  // Any test may use what another's BUILD makes.
+  builds.erase("");
+  for (const std::string& build : builds) key.add(build);
   std::map<std::string, std::string> facts;
   for (const Declaration& declaration : workspace_.program().declarations) {
     if (procedures.contains(declaration.procedure))
@@ -185,10 +229,9 @@ Source MutationSubject::read_source(const std::string& path, const Setup& setup,
   }
   for (const auto& [question, answer] : facts) key.add(question).add(answer);
   source.key = key.hex();
-  return source;
 }
 
-Setup MutationSubject::setup(const std::set<std::string>& sources, std::string_view version) {
+Setup MutationSubject::setup(const std::set<std::string>& sources, const Results& stored) {
   const std::vector<const Test*> tests = choose_tests();
   Setup setup{.root = root_,
               .attempt = {.search = search_profile(profile_, workspace_, tests),
@@ -201,13 +244,18 @@ Setup MutationSubject::setup(const std::set<std::string>& sources, std::string_v
     return compile_in_copy(relocation, plan);
   };
   std::map<std::string, std::set<const SourceFile*>> suites_by_source;
+  const TestDigests digests(workspace_.program(), root_);
   for (const std::string& path : sources) {
-    const Source& source = setup.sources.emplace_back(read_source(path, setup, version));
+    Source& source = setup.sources.emplace_back(read_source(path, setup));
+    choose_tests_of(source, setup, stored, digests);
     auto& suites = suites_by_source[path];
     for (const std::size_t test : source.tests) suites.insert(tests[test]->identity.suite_file);
-    for (const SourceFile* suite : suites)
-      std::ranges::copy(workspace_.ownership().suites.at(suite).own_files,
-                        std::back_inserter(setup.suite_files));
+    for (const SourceFile* suite : suites) {
+      std::set<std::string>& named = setup.named_files[suite];
+      std::ranges::copy_if(workspace_.ownership().suites.at(suite).own_files,
+                           std::inserter(named, named.end()),
+                           [&](const std::string& file) { return !digests.covers(file); });
+    }
   }
   setup.depends_on = [this, suites_by_source](const Source& source, const std::string& path) {
     return affects(workspace_.ownership(), path, suites_by_source.at(source.path()));

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/program.hpp"
+#include "driver/mutate/test_digests.hpp"
 #include "driver/workspace.hpp"
 #include "tools/mutation/results.hpp"
 
@@ -27,15 +28,18 @@ class MutationSubject {
   std::set<std::string> sources(const std::vector<std::string>& files) const;
 
   const mutation::Invocation& invocation() const { return invocation_; }
-  // The result is valid while this object lives. Its keys are computed as tspec `version` does.
-  mutation::Setup setup(const std::set<std::string>& sources, std::string_view version);
+  // The result is valid while this object lives. Its keys are computed as for `stored`.
+  mutation::Setup setup(const std::set<std::string>& sources, const mutation::Results& stored);
+  // What the project's ALLOW_WRITE and ALLOW_CONNECT name.
+  Confinement allowances() const;
 
  private:
   std::string source_path(const std::filesystem::path& file) const;
   std::vector<const Test*> choose_tests() const;
   std::vector<Treatment> treatments(const Plan& plan) const;
-  mutation::Source read_source(const std::string& path, const mutation::Setup& setup,
-                               std::string_view version) const;
+  mutation::Source read_source(const std::string& path, mutation::Setup& setup) const;
+  void choose_tests_of(mutation::Source& source, const mutation::Setup& setup,
+                       const mutation::Results& stored, const TestDigests& digests) const;
   Plan compile_in_copy(const mutation::Relocation& relocation, const Plan& plan);
 
   InputOptions options_;

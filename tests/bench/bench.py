@@ -138,6 +138,7 @@ def main() -> None:
         "feedback": script("feedback.py", "tspec"),
         "allocation": script("allocation.py", "tspec"),
         "mutation": script("mutation.py", ""),
+        "mutation-selection": script("mutation_selection.py", ""),
         "lsp": script("lsp_bench.py", ""),
     }
     if not set(sys.argv[2:]) <= set(parts):

@@ -83,11 +83,11 @@ def mutants_of(tspec: str, source: Path) -> list[str]:
     texts = []
     for mutant in json.loads(listed)["files"][source.name]["mutants"]:
         lines = source.read_text().splitlines(keepends=True)
-        start, end = mutant["location"]["start"], mutant["location"]["end"]
-        line = lines[start["line"] - 1]
-        lines[start["line"] - 1] = (
-            line[:start["column"] - 1] + mutant["replacement"] + line[end["column"] - 1:])
-        texts.append("".join(lines))
+        start, end = (
+            len("".join(lines[:place["line"] - 1])) + place["column"] - 1
+            for place in (mutant["location"]["start"], mutant["location"]["end"]))
+        text = "".join(lines)
+        texts.append(text[:start] + mutant["replacement"] + text[end:])
     return texts
 
 

@@ -1,5 +1,5 @@
-file(GLOB mutants CONFIGURE_DEPENDS mutant.cpp languages/*.cpp)
-tspec_library(tspec_mutants SOURCES ${mutants} USES tspec_base)
+file(GLOB mutants CONFIGURE_DEPENDS mutant.cpp probes.cpp languages/*.cpp)
+tspec_library(tspec_mutants SOURCES ${mutants} USES tspec_base HIDES tree_sitter)
 
 file(GLOB others CONFIGURE_DEPENDS *.cpp copies/*.cpp)
 list(REMOVE_ITEM others ${mutants})

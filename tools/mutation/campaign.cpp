@@ -37,10 +37,11 @@ std::deque<JobRequest> untried(const Setup& setup, const Results& results) {
 
 class Campaign {
  public:
-  Campaign(const Setup& setup, const JobLocation& site, Results& results, ResultsFile& file,
-           CampaignObserver& observer)
+  Campaign(const Setup& setup, const JobLocation& site, bool selects_tests, Results& results,
+           ResultsFile& file, CampaignObserver& observer)
       : setup_(setup),
         site_(site),
+        selects_tests_(selects_tests),
         results_(results),
         file_(file),
         observer_(observer),
@@ -52,6 +53,7 @@ class Campaign {
     for (auto orders = untried(setup_, results_); !orders.empty();
          orders = untried(setup_, results_)) {
       probe(orders);
+      if (selects_tests_) trace(orders);
       carry_out(std::move(orders), "");
       carry_out({recheck()}, "running the clean copy again");
     }
@@ -65,8 +67,15 @@ class Campaign {
   void carry_out(std::deque<JobRequest> orders, std::string_view step) {
     std::size_t left = orders.size();
     while (left > 0) {
-      for (; !orders.empty() && jobs_.has_idle(); orders.pop_front())
-        jobs_.send(completed(orders.front()));
+      for (; !orders.empty() && jobs_.has_idle(); orders.pop_front()) {
+        JobRequest order = completed(orders.front());
+        if (order.kind == Judge && order.candidates.empty()) {
+          take(order, {.verdict = {MutantStatus::NoCoverage}});
+          if (--left == 0) return;
+        } else {
+          jobs_.send(std::move(order));
+        }
+      }
       step.empty() ? observer_.trying_mutants(left) : observer_.busy_with(step);
       const std::vector<Jobs::Answer> answers = jobs_.wait(kTick);
       // Whatever sent the signal may have sent it to the tests too.
@@ -82,11 +91,19 @@ class Campaign {
     order.candidates = test_order_->of(order.source, order.mutant);
     for (CandidateTest& candidate : order.candidates)
       candidate.needs_control |= order.kind == Probe;
-    if (!order.candidates.empty()) return order;
-    throw std::runtime_error(fmt::format(
-        "no test can judge {}: each is skipped, flaky or suppressed, or its PATHS leave "
-        "the file out",
-        setup_.sources[order.source].path()));
+    if (order.candidates.empty()) {
+      throw std::runtime_error(fmt::format(
+          "no test can judge {}: each is skipped, flaky or suppressed, or its PATHS leave "
+          "the file out",
+          setup_.sources[order.source].path()));
+    }
+    order.skips_type_checks = without_type_checks_.contains(order.source);
+    if (const auto reach = reach_.find(order.source); reach != reach_.end()) {
+      std::erase_if(order.candidates, [&](const CandidateTest& candidate) {
+        return !reach->second.may_reach(candidate.test, order.mutant);
+      });
+    }
+    return order;
   }
 
   void take(const JobRequest& order, const Reply& reply) {
@@ -97,12 +114,14 @@ class Campaign {
       take_doubts(reply);
     }
     if (!reply.error.empty()) throw std::runtime_error(explain(order, reply.error));
+    reach_.insert(reply.reach.begin(), reply.reach.end());
     if (order.kind != Probe && order.kind != Judge) return;
     const Verdict& verdict = reply.verdict;
     test_order_->note_kill(order.source, verdict.test);
     if (order.kind == Probe) {
       probed_[order.source] = verdict.outcome;
       if (reply.builds_afresh) built_afresh_.insert(order.source);
+      if (reply.skips_type_checks) without_type_checks_.insert(order.source);
       return;
     }
     // Another job may have shown its killer up meanwhile. The mutant then gets another turn.
@@ -110,7 +129,8 @@ class Campaign {
         (!verdict.was_repeated && test_order_->is_flaky(verdict.test)))
       return;
     const Mutant& mutant = setup_.sources[order.source].mutants[order.mutant];
-    record_of(order.source).verdicts[mutant.id] = verdict;
+    note_inputs_of_verdict(order, reply);
+    record_of(order.source).verdicts[mutant.key] = verdict;
     file_.append(mutant, verdict);
   }
 
@@ -147,23 +167,66 @@ class Campaign {
     file_.save(results_);
   }
 
+  void add_input(const std::string& path, FileResults& record) {
+    record.inputs[path] = (path.starts_with("../") ? outside_ : copied_).of(path);
+    if (const auto code = setup_.code.find(path); code != setup_.code.end())
+      record.code[path] = code->second;
+  }
+
+  // Adds those of `paths` that concern the source to its inputs, and to `group`.
+  void add_inputs(const Source& source, const std::set<std::string>& paths,
+                  std::set<std::string>& group) {
+    for (const std::string& path : paths) {
+      if (!setup_.depends_on(source, path)) continue;
+      group.insert(path);
+      add_input(path, results_.files[source.path()]);
+    }
+  }
+
+  // A mutant may read files that the clean program does not.
+  void note_inputs_of_verdict(const JobRequest& order, const Reply& reply) {
+    std::set<std::string> paths = reply.read_files;
+    for (const CandidateTest& candidate : order.candidates) {
+      if (test_order_->id_of(candidate.test) != reply.verdict.test) continue;
+      const auto& named =
+          setup_.named_files.at(setup_.plan.tests[candidate.test]->identity.suite_file);
+      paths.insert(named.begin(), named.end());
+    }
+    FileResults& record = record_of(order.source);
+    std::set<std::string>& known = record.killer_inputs[reply.verdict.test];
+    std::erase_if(paths, [&](const std::string& path) {
+      return known.contains(path) || record.build_inputs.contains(path);
+    });
+    const std::size_t count = known.size();
+    add_inputs(setup_.sources[order.source], paths, known);
+    if (known.size() > count) file_.save(results_);
+  }
+
+  // A REQUIRES may skip other tests today than it did in an earlier run.
+  void note_passing_tests(const Source& source, FileResults& record) const {
+    std::set<std::string> passing;
+    for (const std::size_t test : source.tests) {
+      if (clean_.seconds.contains(test)) passing.insert(test_order_->id_of(test));
+    }
+    Digest digest;
+    for (const std::string& id : passing) digest.add(id);
+    if (std::exchange(record.passing, digest.hex()) != digest.hex())
+      record.keep_only_kills_by([&](const std::string& id) { return passing.contains(id); });
+  }
+
   void open_records() {
     test_order_.emplace(setup_, results_, clean_);
-    std::set<std::string> paths = clean_.read_files;
-    paths.insert(setup_.suite_files.begin(), setup_.suite_files.end());
-    Fingerprints copied(site_.original());
-    Fingerprints outside(setup_.root);
     for (const Source& source : setup_.sources) {
-      Digest passing;
-      for (const std::size_t test : source.tests)
-        passing.add(clean_.seconds.contains(test) ? "+" : "");
       FileResults& record = results_.files[source.path()];
-      if (record.passing != passing.hex()) record = {.key = source.key, .passing = passing.hex()};
-      record.inputs[source.path()] = copied.of(source.path());
-      for (const std::string& path : paths) {
-        if (setup_.depends_on(source, path))
-          record.inputs[path] = (path.starts_with("../") ? outside : copied).of(path);
-      }
+      note_passing_tests(source, record);
+      record.key = source.key;
+      record.tests = source.test_digests;
+      record.build_inputs.insert(source.path());
+      add_input(source.path(), record);
+      add_inputs(source, clean_.build_inputs, record.build_inputs);
+      std::set<std::string> of_tests;
+      add_inputs(source, clean_.read_files, of_tests);
+      for (const auto& suite : setup_.named_files) add_inputs(source, suite.second, of_tests);
     }
     take_doubts(clean_);
     file_.save(results_);
@@ -202,6 +265,30 @@ class Campaign {
     file_.save(results_);
   }
 
+  void trace(const std::deque<JobRequest>& mutants) {
+    JobRequest order{Trace};
+    std::set<std::size_t> tests;
+    for (const JobRequest& mutant : mutants) {
+      if (reach_.contains(mutant.source) || !order.traced.insert(mutant.source).second) continue;
+      order.builds_afresh |= built_afresh_.contains(mutant.source);
+      for (const CandidateTest& candidate : test_order_->of(mutant.source, mutant.mutant))
+        tests.insert(candidate.test);
+    }
+    if (order.traced.empty()) return;
+    for (const std::size_t test : tests) order.candidates.push_back({test});
+    carry_out({order}, "finding which tests run which code");
+    for (const std::size_t source : order.traced) {
+      Reach& reach = reach_.at(source);
+      const bool has_guards =
+          std::ranges::any_of(reach.guards, &std::optional<std::size_t>::has_value);
+      if (has_guards && reach.tests.empty() && !record_of(source).is_unused)
+        reach.doubt = "they use it, but none of its probes ran";
+      if (!reach.doubt.empty())
+        observer_.note("all tests run for each mutant of " + setup_.sources[source].path() +
+                       ", since " + reach.doubt);
+    }
+  }
+
   // Every kill rests on its test still passing without the mutant.
   JobRequest recheck() {
     std::set<std::string> killers;
@@ -218,14 +305,19 @@ class Campaign {
 
   const Setup& setup_;
   const JobLocation& site_;
+  bool selects_tests_;
   Results& results_;
   ResultsFile& file_;
   CampaignObserver& observer_;
   Jobs jobs_;
+  Fingerprints copied_{site_.original()};
+  Fingerprints outside_{setup_.root};
   Reply clean_;
   std::optional<TestOrder> test_order_;
   std::map<std::size_t, MutantStatus> probed_;
   std::set<std::size_t> built_afresh_;
+  std::set<std::size_t> without_type_checks_;
+  std::map<std::size_t, Reach> reach_;  // by source
 };
 
 }  // namespace
@@ -244,7 +336,7 @@ void run_campaign(const Setup& setup, const CampaignOptions& options, Results& r
       throw std::runtime_error(source.path() + " changed while it was being copied");
   }
   site.mounts = options.mounts && can_mount_over(setup.root, site.original());
-  Campaign(setup, site, results, file, observer).run();
+  Campaign(setup, site, options.selects_tests, results, file, observer).run();
 } catch (const Interrupted&) {
   return;
 }

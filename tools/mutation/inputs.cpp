@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "base/digest.hpp"
-#include "tools/mutation/includes.hpp"
+#include "base/strings.hpp"
 #include "tools/mutation/mutant.hpp"
 
 namespace tspec::mutation {
@@ -19,19 +19,34 @@ std::set<std::string> files_that_matter(const std::optional<std::set<std::string
                                         const std::set<std::string>& products) {
   std::set<std::string> paths;
   if (!opened || opened->contains("")) paths.insert("./");
-  for (const auto& [path, entry] : files) {
+  const auto add = [&](const std::string& path) {
+    const auto entry = files.find(path);
+    if (entry == files.end() || is_under(path, ".git") || products.contains(path)) return;
     const fs::path folder = fs::path(path).parent_path();
-    // A build only looks at the time of a file that it has compiled before.
-    const bool is_read = !opened || opened->contains(path) || S_ISLNK(entry.mode) ||
-                         (!products.empty() && is_c_family(path));
-    if (!is_read || is_under(path, ".git") || products.contains(path)) continue;
     if (folder.filename() == "__pycache__") {
       paths.insert(folder.parent_path() / fs::path(path).stem().stem() += ".py");
     } else if (!path.ends_with("__pycache__")) {
-      paths.insert(S_ISDIR(entry.mode) ? path + "/" : path);
+      paths.insert(S_ISDIR(entry->second.mode) ? path + "/" : path);
     }
+  };
+  if (opened) {
+    std::ranges::for_each(*opened, add);
+  } else {
+    for (const auto& entry : files) add(entry.first);
   }
   return paths;
+}
+
+std::set<std::string> files_used_unseen(const Listing& files,
+                                        const std::set<std::string>& products) {
+  std::set<std::string> paths;
+  for (const auto& [path, entry] : files) {
+    const bool is_installed = contains(path, "node_modules/") || contains(path, "site-packages/");
+    const bool may_be_compiled =
+        !products.empty() && S_ISREG(entry.mode) && !is_installed && language_of(path, "");
+    if (S_ISLNK(entry.mode) || may_be_compiled) paths.insert(path);
+  }
+  return files_that_matter(paths, files, products);
 }
 
 const std::string& Fingerprints::of(const std::string& path) {

@@ -10,10 +10,13 @@
 
 namespace tspec::mutation {
 
-// Derived from the paths that the unmutated build and tests opened, or all files if those are
-// unknown. A directory ends in a slash.
+// The user's files behind the paths that were opened, or all files if those are unknown. A
+// directory ends in a slash.
 std::set<std::string> files_that_matter(const std::optional<std::set<std::string>>& opened,
                                         const Listing& files,
+                                        const std::set<std::string>& products);
+// Links, and the sources that an incremental build may have used without opening them.
+std::set<std::string> files_used_unseen(const Listing& files,
                                         const std::set<std::string>& products);
 
 // Cached checksums: each file is read once.

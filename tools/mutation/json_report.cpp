@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::array kStatuses = {"Killed", "Survived", "Timeout", "CompileError"};
+constexpr std::array kStatuses = {"Killed", "Survived", "Timeout", "CompileError", "NoCoverage"};
 
 // Viewers count columns as JavaScript does, in UTF-16 units.
 Json position_of(const SourceFile& file, std::size_t offset) {

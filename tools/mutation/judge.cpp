@@ -5,6 +5,7 @@
 
 #include "base/ranges.hpp"
 #include "base/visible.hpp"
+#include "tools/mutation/reach.hpp"
 
 namespace tspec::mutation {
 namespace {
@@ -21,6 +22,10 @@ class Judge {
 
   void probe() {
     const Source& source = setup_.sources[order_.source];
+    // Most changes to a condition upset TypeScript's narrowing, and still make a program that runs.
+    reply_.skips_type_checks = name_of(source.language) == name_of(Language::TypeScript) &&
+                               !install(without_type_checks(source.file->text())) &&
+                               !runner_.test(order_.candidates);
     const std::string text = sabotaged(source.file->text(), source.language);
     reply_.verdict = judge(text);
     if (reply_.verdict.outcome != MutantStatus::Survived) return;
@@ -62,7 +67,7 @@ class Judge {
     if (!install(text_)) return std::nullopt;
     if (const auto failure = install(setup_.sources[order_.source].file->text()))
       throw std::runtime_error("the clean copy no longer builds\n\n" + failure->report);
-    return install(text_);
+    return install(without_warnings(text_, setup_.sources[order_.source].language));
   }
 
   std::optional<Verdict> confirm(const CandidateTest& candidate, Failure failure) {
@@ -156,10 +161,13 @@ Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner)
       case JobRequest::Kind::Prepare: return runner.prepare();
       case JobRequest::Kind::Probe: judge.probe(); break;
       case JobRequest::Kind::Recheck: judge.recheck(); break;
-      case JobRequest::Kind::Judge:
-        reply.verdict =
-            judge.judge(setup.sources[order.source].mutants[order.mutant].mutated_text());
+      case JobRequest::Kind::Trace: reply.reach = trace_reach(order, setup, runner); break;
+      case JobRequest::Kind::Judge: {
+        const std::string text = setup.sources[order.source].mutants[order.mutant].mutated_text();
+        reply.verdict = judge.judge(order.skips_type_checks ? without_type_checks(text) : text);
+      }
     }
+    reply.read_files = runner.take_read_files();
   } catch (const std::exception& error) {
     reply.error = error.what();
   }

@@ -13,15 +13,15 @@
 namespace tspec::mutation {
 
 inline constexpr std::size_t kLargestSource = std::size_t{1} << 20;
+inline constexpr std::string_view kNoTypeChecks = "// @ts-nocheck\n";
 
-enum class Language { Shell, Python, C, Cpp, JavaScript };
+enum class Language { Shell, Python, C, Cpp, JavaScript, TypeScript, Tsx, Go, Rust };
 
 // As report viewers spell it.
 std::string_view name_of(Language language);
 // By the extension, or else by the #! line.
 std::optional<Language> language_of(std::string_view path, std::string_view text);
 
-// The source cannot be tokenised, so a mutation could land inside a string or a comment.
 class Unreadable : public std::runtime_error {
  public:
   Unreadable(std::size_t where, const std::string& why) : std::runtime_error(why), offset(where) {}
@@ -30,18 +30,32 @@ class Unreadable : public std::runtime_error {
 };
 
 struct Mutant {
-  std::string id;  // changes with the file
+  std::string id;   // changes with any byte of the file
+  std::string key;  // changes only with its code; names the mutant in stored results
   Span span;
   std::string replacement;
   std::string_view kind;  // "boundary", "equality", ...
 
   std::string mutated_text() const;
+  // Whether it changes more than an operator, a condition, a number or a boolean.
+  bool is_structural() const;
 };
 
-// In the order of the file. Throws Unreadable.
-std::vector<Mutant> find_mutants(const SourceFile& file, Language language);
+struct Analysis {
+  std::vector<Mutant> mutants;  // in the order of the file
+  std::vector<Span> unparsed;   // the grammar does not fit these parts, so they lack mutants
+  std::string code;             // a digest that leaves out comments and blank lines
+};
 
+// These throw Unreadable.
+Analysis analyse(const SourceFile& file, Language language);
+std::string code_digest(std::string_view text, Language language);
 // The file, changed to still build but fail at once when run. Shows whether any test uses it.
 std::string sabotaged(std::string_view text, Language language);
+
+// Makes the TypeScript compiler accept the file whatever its types.
+std::string without_type_checks(std::string_view text);
+// For C and C++, switches off the warnings that mutants often cause, which -Werror would refuse.
+std::string without_warnings(std::string_view text, Language language);
 
 }  // namespace tspec::mutation

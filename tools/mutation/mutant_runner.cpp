@@ -13,6 +13,7 @@
 #include "base/ranges.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/properties/search.hpp"
+#include "tools/mutation/confinement.hpp"
 #include "tools/mutation/includes.hpp"
 #include "tools/mutation/inputs.hpp"
 
@@ -39,12 +40,16 @@ Relocation enter_copy(const Setup& setup, const JobLocation& site) {
   Relocation relocation(setup.root, top);
   relocation.apply_to_environment();
   if (site.mounts) mount_over(setup.root, top);
+  confine_by_mounts(setup, site);
   fs::current_path(top);
   setenv("TMPDIR", site.own("tmp").c_str(), 1);
   // These caches lie outside the copy, and can be set to trust a file's size and time.
   unsetenv("PYTHONPYCACHEPREFIX");
   setenv("CCACHE_NODIRECT", "1", 1);
   setenv("CCACHE_READONLY", "1", 1);
+  // These tools fail without a place to write to.
+  setenv("CCACHE_TEMPDIR", site.own("tmp").c_str(), 1);
+  setenv("GOCACHE", site.own("go-cache").c_str(), 1);
   const rlimit no_cores{};
   setrlimit(RLIMIT_CORE, &no_cores);
   end_searches_at_first_failure();
@@ -76,6 +81,7 @@ MutantRunner::MutantRunner(const Setup& setup, const JobLocation& site,
                           std::ranges::any_of(setup.sources, is_c) ? copy_.listing() : Listing{});
   for (const Source& source : setup.sources)
     includers_.push_back(includes.includers_of(source.path()));
+  confine_job(setup, site, {copy_.top(), site.own("products")});
 }
 
 Reply MutantRunner::prepare() {
@@ -86,13 +92,16 @@ Reply MutantRunner::prepare() {
     put(i, source.file->text());
   }
   std::vector<std::size_t> tests(affected.begin(), affected.end());
-  const Listing users_files = copy_.listing();
-  reading_.emplace(copy_.top(), folders_in(users_files), FolderWatch::For::Opening);
+  reading_.emplace(copy_.top(), folders_in(users_files_), FolderWatch::For::Opening);
   build_first(tests);
-  auto read = reading_->take();
+  const auto opened_by_builds = reading_->take();
   require_sources_unchanged();
   copy_.checkpoint();
+  // From here on, not even a mutant that deletes all it can keeps the copy from being restored.
+  confine_job(setup_, site_, {copy_.top()});
   reading_->take();
+  built_files_ = copy_.products();
+  for (const Source& source : setup_.sources) built_files_.erase(source.path());
 
   std::erase_if(tests, [&](std::size_t test) {
     const auto& instead = setup_.treatments[test].instead;
@@ -103,19 +112,35 @@ Reply MutantRunner::prepare() {
     throw std::runtime_error(
         "a test fails without any mutant, so none was tried\n\n" + trial.failure->report +
         "\nIf `tspec run` passes, the test may need a file outside the root, or a LOCK on what "
-        "its copies in other jobs use too.");
+        "its copies in other jobs use too." +
+        confinement_hint(setup_));
   }
-  auto more = reading_->take();
-  reading_.reset();
-  if (!more) read.reset();
-  if (read) read->merge(*more);
-  Reply reply{.seconds = seconds_,
+  Reply reply{.read_files = take_read_files(),
+              .seconds = seconds_,
               .build_seconds = build_seconds_,
-              .read_files = files_that_matter(read, users_files, copy_.products())};
+              .build_inputs = files_that_matter(opened_by_builds, users_files_, built_files_)};
+  reply.build_inputs.merge(files_used_unseen(users_files_, built_files_));
   for (std::size_t i = 0; i < tests.size(); ++i) {
     if (trial.run.tests[i].status == Status::Flaky) reply.unreliable.insert(tests[i]);
   }
   return reply;
+}
+
+void MutantRunner::note_opened_files() {
+  read_files_.merge(files_that_matter(reading_->take(), users_files_, built_files_));
+}
+
+std::set<std::string> MutantRunner::take_read_files() {
+  note_opened_files();
+  return std::exchange(read_files_, {});
+}
+
+// The files that this opens itself are not noted.
+void MutantRunner::restore() {
+  note_opened_files();
+  if (copy_.restore())
+    reading_.emplace(copy_.top(), folders_in(users_files_), FolderWatch::For::Opening);
+  reading_->take();
 }
 
 void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
@@ -125,7 +150,7 @@ void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
   const Trial trial = run(plan, options, {});
   if (trial.failure) {
     throw std::runtime_error("the clean copy does not build, so no mutant was tried\n\n" +
-                             trial.failure->report);
+                             trial.failure->report + confinement_hint(setup_));
   }
   build_memory_ = trial.most_memory;
   std::map<const Test*, std::string> commands;
@@ -192,13 +217,42 @@ std::optional<Failure> MutantRunner::build(std::size_t source, const Limits& lim
 
 std::optional<Failure> MutantRunner::install(std::size_t source, std::string_view text,
                                              bool builds_afresh) {
-  copy_.restore();
+  restore();
   if (builds_afresh) copy_.remove_compiled();
   put(source, text);
   if (text == setup_.sources[source].file->text()) return build(source, {});
-  return build(source, {std::vector(builds_[source].tests.size(),
-                                    kSlowdown * build_seconds_ + kSpareForBuild),
-                        setup_.memory_limit + 2 * build_memory_});
+  return build(source, limits_of_build(source));
+}
+
+std::optional<Failure> MutantRunner::install_all(
+    const std::map<std::size_t, std::string_view>& texts, bool builds_afresh) {
+  restore();
+  if (builds_afresh) copy_.remove_compiled();
+  for (const auto& [source, text] : texts) put(source, text);
+  std::set<std::vector<const Test*>> built;
+  for (const auto& [source, text] : texts) {
+    if (!built.insert(builds_[source].tests).second) continue;
+    if (auto failure = build(source, limits_of_build(source))) return failure;
+  }
+  return std::nullopt;
+}
+
+Limits MutantRunner::limits_of_build(std::size_t source) const {
+  return {std::vector(builds_[source].tests.size(), kSlowdown * build_seconds_ + kSpareForBuild),
+          setup_.memory_limit + 2 * build_memory_};
+}
+
+Limits MutantRunner::limits_of(const std::vector<std::size_t>& tests) {
+  return {
+      mapped(tests, [&](std::size_t test) { return kSlowdown * seconds_[test] + kSpareForTest; }),
+      setup_.memory_limit};
+}
+
+RunOptions MutantRunner::options_with_retries(const std::vector<std::size_t>& tests) const {
+  RunOptions options = options_;
+  options.retry_budget = std::numeric_limits<std::size_t>::max();
+  for (const std::size_t test : tests) options.treatments.push_back(setup_.treatments[test]);
+  return options;
 }
 
 Trial MutantRunner::run(const Plan& plan, const RunOptions& options, Limits limits) {
@@ -221,21 +275,17 @@ Plan MutantRunner::plan_of(const std::vector<std::size_t>& tests) const {
 }
 
 std::optional<Failure> MutantRunner::test(std::span<const CandidateTest> candidates) {
-  std::vector<std::size_t> tests;
-  Limits limits{.memory = setup_.memory_limit};
-  for (const CandidateTest& candidate : candidates) {
-    tests.push_back(candidate.test);
-    limits.seconds.push_back(kSlowdown * seconds_[candidate.test] + kSpareForTest);
-  }
-  return run(plan_of(tests), options_, limits).failure;
+  const std::vector<std::size_t> tests = mapped(candidates, &CandidateTest::test);
+  return run(plan_of(tests), options_, limits_of(tests)).failure;
+}
+
+Trial MutantRunner::test_with_retries(const std::vector<std::size_t>& tests) {
+  return run(plan_of(tests), options_with_retries(tests), limits_of(tests));
 }
 
 Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {
-  copy_.restore();
-  RunOptions options = options_;
-  options.retry_budget = std::numeric_limits<std::size_t>::max();
-  for (const std::size_t test : tests) options.treatments.push_back(setup_.treatments[test]);
-  Trial trial = run(plan_of(tests), options, {.memory = setup_.memory_limit});
+  restore();
+  Trial trial = run(plan_of(tests), options_with_retries(tests), {.memory = setup_.memory_limit});
   for (std::size_t i = 0; i < tests.size() && !trial.failure; ++i) {
     const TestResult& result = trial.run.tests[i];
     if (result.status != Status::Pass && result.status != Status::Flaky) continue;

@@ -24,7 +24,7 @@ struct JobLocation {
 // Its functions throw std::runtime_error if the run cannot go on.
 class MutantRunner {
  public:
-  // Permanently switches this process over to the copy.
+  // Permanently switches this process over to the copy, and confines it there.
   MutantRunner(const Setup& setup, const JobLocation& site, std::function<bool()> is_cancelled);
 
   // Builds the unmutated copy and runs all tests in it. Call this first.
@@ -32,8 +32,12 @@ class MutantRunner {
 
   // Restores the copy, writes `text` and builds. Time and memory limits apply only to a mutant.
   std::optional<Failure> install(std::size_t source, std::string_view text, bool builds_afresh);
+  // The same for several sources at once, with the limits of a mutant.
+  std::optional<Failure> install_all(const std::map<std::size_t, std::string_view>& texts,
+                                     bool builds_afresh);
   // Runs tests on what is installed, without retries.
   std::optional<Failure> test(std::span<const CandidateTest> candidates);
+  Trial test_with_retries(const std::vector<std::size_t>& tests);
   // Whether the tests have changed the copy since it was built.
   bool is_dirty() { return copy_.count_changes() > changes_of_build_; }
 
@@ -42,10 +46,21 @@ class MutantRunner {
   // The tests that passed in prepare().
   std::vector<std::size_t> passing_tests() const;
 
+  // The user's files that builds and tests have opened since the last call.
+  std::set<std::string> take_read_files();
+
+  // Outside the copy, but writable.
+  std::string probe_folder() const { return site_.own("probes"); }
+
  private:
   Trial run(const Plan& plan, const RunOptions& options, Limits limits);
   // A plan of those `tests` that have a BUILD.
   Plan plan_of_builds(std::vector<std::size_t> tests) const;
+  Limits limits_of_build(std::size_t source) const;
+  Limits limits_of(const std::vector<std::size_t>& tests);
+  RunOptions options_with_retries(const std::vector<std::size_t>& tests) const;
+  void restore();
+  void note_opened_files();
   void put(std::size_t source, std::string_view text);
   std::optional<Failure> build(std::size_t source, const Limits& limits);
   void build_first(const std::vector<std::size_t>& tests);
@@ -57,7 +72,10 @@ class MutantRunner {
   Relocation relocation_;
   WorkCopy copy_;
   Plan plan_;
-  std::optional<FolderWatch> reading_;  // records the files opened during prepare()
+  const Listing users_files_ = copy_.listing();
+  std::optional<FolderWatch> reading_;
+  std::set<std::string> built_files_;  // the copy's products, without the sources
+  std::set<std::string> read_files_;
   JobContext job_;
   RunOptions options_;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,6 +22,7 @@ struct JobRequest {
   enum class Kind {
     Prepare,  // copy, build, and run the tests
     Probe,    // find out whether the tests notice the source at all
+    Trace,    // find out which tests run which code
     Judge,
     Recheck,  // run the candidates on the clean copy
   };
@@ -29,21 +31,35 @@ struct JobRequest {
   std::size_t source = 0;
   std::size_t mutant = 0;
   bool builds_afresh = false;  // after removing all that is compiled
+  bool skips_type_checks = false;
   std::vector<CandidateTest> candidates;
+  std::set<std::size_t> traced;  // sources
+};
+
+// Which tests run the code of one source's mutants.
+struct Reach {
+  std::string doubt;                                   // why that is unknown
+  std::vector<std::optional<std::size_t>> guards;      // Probes::guard_of each mutant
+  std::map<std::size_t, std::set<std::size_t>> tests;  // by probe
+
+  bool may_reach(std::size_t test, std::size_t mutant) const;
 };
 
 struct Reply {
   std::string error;  // why the run cannot go on
   Verdict verdict;
   bool builds_afresh = false;
+  bool skips_type_checks = false;
+  std::map<std::size_t, Reach> reach;       // by source
   std::set<std::size_t> flaky_with_mutant;  // failed and passed with one mutant
   std::set<std::size_t> unreliable;         // failed and passed without one
   std::set<std::size_t> broken;             // no longer passes without one
+  std::set<std::string> read_files;         // while it was handled, from the root
 
   // Set only in the reply to Prepare:
   std::map<std::size_t, double> seconds;  // of the tests that passed
   double build_seconds = 0;
-  std::set<std::string> read_files;
+  std::set<std::string> build_inputs;
 };
 
 }  // namespace tspec::mutation

@@ -36,6 +36,28 @@ std::string heading(const Mutant& mutant, const Verdict* verdict, Palette palett
   return text + "\n";
 }
 
+// One line for each run of mutants that no test reaches.
+std::string uncovered_lines(const Source& source, const Results& results, Palette palette) {
+  const auto is_uncovered = [&](const Mutant& mutant) {
+    const Verdict* verdict = results.verdict_of(mutant);
+    return verdict && verdict->outcome == MutantStatus::NoCoverage;
+  };
+  std::string text;
+  const auto end = source.mutants.end();
+  for (auto first = source.mutants.begin();
+       (first = std::find_if(first, end, is_uncovered)) != end;) {
+    const auto after = std::find_if_not(first, end, is_uncovered);
+    const std::size_t from = first->span.position().line;
+    const std::size_t to = std::prev(after)->span.position().line;
+    text += fmt::format("{} {}:{}{} ({})\n",
+                        palette.paint(Colour::Red, name_of(MutantStatus::NoCoverage)),
+                        visible_line(source.path()), from, to == from ? "" : fmt::format("-{}", to),
+                        counted(after - first, "mutant"));
+    first = after;
+  }
+  return text;
+}
+
 std::string diff_lines(char sign, std::string_view text, Palette palette) {
   std::string lines;
   while (!text.empty()) {
@@ -53,18 +75,28 @@ std::string diff_lines(char sign, std::string_view text, Palette palette) {
 
 }  // namespace
 
+std::string render_change(const Mutant& mutant) {
+  return fmt::format("  - {}\n  + {}", excerpt(mutant, mutant.span.text()),
+                     excerpt(mutant, mutant.replacement));
+}
+
 void Score::add(const Source& source, const Results& results) {
-  const std::array counts = {&killed, &survived, &timed_out, &not_built};
+  const std::array counts = {&killed, &survived, &timed_out, &not_built, &not_covered};
   for (const Mutant& mutant : source.mutants) {
     const Verdict* verdict = results.verdict_of(mutant);
     ++*(verdict ? counts.at(static_cast<std::size_t>(verdict->outcome)) : &untried);
   }
+  const auto record = results.files.find(source.path());
+  if (record == results.files.end()) return;
+  for (const Verdict& verdict : record->second.retired)
+    ++*counts.at(static_cast<std::size_t>(verdict.outcome));
 }
 
 std::optional<double> Score::percent() const {
   const std::size_t noticed = killed + timed_out;
-  if (noticed + survived == 0) return std::nullopt;
-  return 100 * static_cast<double>(noticed) / static_cast<double>(noticed + survived);
+  const std::size_t all = noticed + survived + not_covered;
+  if (all == 0) return std::nullopt;
+  return 100 * static_cast<double>(noticed) / static_cast<double>(all);
 }
 
 std::string Score::text() const {
@@ -72,6 +104,7 @@ std::string Score::text() const {
   std::string line = percent() ? fmt::format("{:.1f}%", std::floor(*percent() * 10) / 10) : "none";
   line += fmt::format(": {} killed, {} survived, {} timed out, {} did not build", killed, survived,
                       timed_out, not_built);
+  if (not_covered > 0) line += fmt::format(", {} not covered", not_covered);
   return untried == 0 ? line : line + fmt::format(", {} untried", untried);
 }
 
@@ -88,10 +121,10 @@ std::string render_results(const Setup& setup, const Results& results, bool list
   for (const Source& source : setup.sources) {
     for (const Mutant& mutant : source.mutants) {
       const Verdict* verdict = results.verdict_of(mutant);
-      if (!lists_all && (!verdict || verdict->outcome != MutantStatus::Survived)) continue;
-      text += fmt::format("{}  - {}\n  + {}\n", heading(mutant, verdict, palette),
-                          excerpt(mutant, mutant.span.text()), excerpt(mutant, mutant.replacement));
+      if (lists_all || (verdict && verdict->outcome == MutantStatus::Survived))
+        text += heading(mutant, verdict, palette) + render_change(mutant) + "\n";
     }
+    if (!lists_all) text += uncovered_lines(source, results, palette);
     Score score;
     score.add(source, results);
     const auto record = results.files.find(source.path());

@@ -13,7 +13,6 @@
 #include "base/secrets.hpp"
 #include "base/state_folder.hpp"
 #include "base/strings.hpp"
-#include "tools/mutation/inputs.hpp"
 
 namespace tspec::mutation {
 
@@ -30,14 +29,12 @@ void from_json(const Json& json, MutantStatus& outcome) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, outcome, test, reason, was_repeated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, settings, modules, arguments, profile, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileResults, key, inputs, passing, is_unused, unreliable,
-                                   verdicts)
+                                   verdicts, code, tests, build_inputs, killer_inputs)
 
 namespace {
 
 namespace fs = std::filesystem;
 
-// The first line holds all that was known when it was written, and each later one a verdict.
-constexpr int kFormat = 1;
 // It stored no version.
 constexpr const char* kFirstVersion = "0.2.0";
 
@@ -63,23 +60,8 @@ Invocation with_words_mapped(Invocation invocation, const auto& map) {
 const Verdict* Results::verdict_of(const Mutant& mutant) const {
   const auto file = files.find(mutant.span.file->name());
   if (file == files.end()) return nullptr;
-  const auto verdict = file->second.verdicts.find(mutant.id);
+  const auto verdict = file->second.verdicts.find(mutant.key);
   return verdict == file->second.verdicts.end() ? nullptr : &verdict->second;
-}
-
-std::vector<std::string> Results::drop_stale(const Setup& setup) {
-  Fingerprints now(setup.root);
-  std::vector<std::string> dropped;
-  for (const Source& source : setup.sources) {
-    const auto file = files.find(source.path());
-    if (file == files.end()) continue;
-    const auto is_same = [&](const auto& input) { return now.of(input.first) == input.second; };
-    if (file->second.key == source.key && std::ranges::all_of(file->second.inputs, is_same))
-      continue;
-    if (!file->second.verdicts.empty()) dropped.push_back(source.path());
-    files.erase(file);
-  }
-  return dropped;
 }
 
 ResultsFile::ResultsFile(const std::string& root)
@@ -105,19 +87,27 @@ Results ResultsFile::load() const {
   return read_results(path_, read_file(path_, 16 * kMaxFileBytes));
 }
 
+// The first line holds all that was known when it was written, and each later one a verdict.
 Results read_results(const std::string& path, std::string_view text) {
   const std::vector<std::string_view> lines = split(text, "\n");
   Results results;
   try {
-    const Json first = Json::parse(lines[0]);
-    if (const int format = first.at("format"); format != kFormat) {
+    Json first = Json::parse(lines[0]);
+    const int format = first.at("format");
+    if (format < kFirstResultsFormat || format > kResultsFormat) {
       throw std::runtime_error(
-          fmt::format("{} has format {}, and this tspec reads format {}; `tspec mutate run "
+          fmt::format("{} has format {}, and this tspec reads formats up to {}; `tspec mutate run "
                       "--fresh` replaces it",
-                      path, format, kFormat));
+                      path, format, kResultsFormat));
+    }
+    if (format == kFirstResultsFormat) {
+      for (Json& file : first.at("files")) {
+        file["code"] = file["tests"] = file["killer_inputs"] = Json::object();
+        file["build_inputs"] = Json::array();
+      }
     }
     results = {with_words_mapped(first.at("invocation"), with_secrets), first.at("files"),
-               first.value("version", kFirstVersion)};
+               first.value("version", kFirstVersion), format};
     for (const std::string_view line : std::span(lines).subspan(1)) {
       const Json next = Json::parse(line, nullptr, false);
       if (next.is_discarded()) continue;
@@ -133,7 +123,7 @@ Results read_results(const std::string& path, std::string_view text) {
 
 void ResultsFile::save(const Results& results) {
   const Invocation invocation = with_words_mapped(results.invocation, without_secrets);
-  replace_file(path_, as_line({{"format", kFormat},
+  replace_file(path_, as_line({{"format", kResultsFormat},
                                {"invocation", invocation},
                                {"version", results.version},
                                {"files", results.files}}));
@@ -143,7 +133,7 @@ void ResultsFile::save(const Results& results) {
 
 void ResultsFile::append(const Mutant& mutant, const Verdict& verdict) {
   write_all(end_.get(),
-            as_line({{"file", mutant.span.file->name()}, {"id", mutant.id}, {"verdict", verdict}}),
+            as_line({{"file", mutant.span.file->name()}, {"id", mutant.key}, {"verdict", verdict}}),
             "cannot write " + path_);
 }
 

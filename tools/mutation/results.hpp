@@ -13,6 +13,9 @@
 
 namespace tspec::mutation {
 
+inline constexpr int kFirstResultsFormat = 1;
+inline constexpr int kResultsFormat = 2;
+
 // The options that decide what the tests are.
 struct Invocation {
   std::vector<std::string> settings;
@@ -28,18 +31,34 @@ struct FileResults {
   std::string passing;                        // a digest of the tests that were not skipped
   bool is_unused = false;                     // no test failed on its sabotaged() text
   std::set<std::string> unreliable;           // ids of tests
-  std::map<std::string, Verdict> verdicts;    // by the mutant's id
+  std::map<std::string, Verdict> verdicts;    // by Mutant::key
+  std::map<std::string, std::string> code;    // Analysis::code of the inputs that are sources
+  std::map<std::string, std::string> tests;   // Source::test_digests
+  std::vector<Verdict> retired;               // of format 1, for mutants that are no longer made
+  std::set<std::string> build_inputs;         // the inputs that every verdict rests on
+  // By test, the other inputs that were read while it killed mutants.
+  std::map<std::string, std::set<std::string>> killer_inputs;
+
+  // After a change to a test or an input, any other verdict could be different.
+  void keep_only_kills_by(const std::function<bool(const std::string&)>& is_unchanged);
+};
+
+// Paths of sources.
+struct Dropped {
+  std::vector<std::string> wholly;
+  std::vector<std::string> partly;
 };
 
 struct Results {
   Invocation invocation;
   std::map<std::string, FileResults> files;
   std::string version;  // of the tspec that judged them
+  int format = kResultsFormat;
 
   // Null if it has none.
   const Verdict* verdict_of(const Mutant& mutant) const;
-  // Drops the results of sources that changed, or whose tests did, and returns their paths.
-  std::vector<std::string> drop_stale(const Setup& setup);
+  // Drops the results that a change to a source or its tests may have affected. Call it once.
+  Dropped drop_stale(const Setup& setup);
 };
 
 // Parses the text of a ResultsFile. Throws std::runtime_error.

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "base/linux/landlock.hpp"
 #include "runtime/scheduling/executor.hpp"
 #include "tools/mutation/copies/redirection.hpp"
 #include "tools/mutation/mutant.hpp"
@@ -17,7 +20,8 @@ struct Source {
   Language language = Language::Shell;
   std::vector<Mutant> mutants;
   std::vector<std::size_t> tests;  // the tests that it affects, as indices into the plan
-  std::string key;                 // a digest of their ids, settings and variables
+  std::string key;                 // a digest of their options, variables and builds
+  std::map<std::string, std::string> test_digests;  // of their definitions, by visible() id
 
   const std::string& path() const { return file->name(); }
 };
@@ -25,6 +29,7 @@ struct Source {
 struct Setup {
   std::string root;
   std::vector<Source> sources;
+  std::map<std::string, std::string> code;  // Analysis::code of each source that was read, by path
   Plan plan;
   // The same tests, compiled from a copy.
   std::function<Plan(const Relocation&)> compile_in_copy;
@@ -34,7 +39,10 @@ struct Setup {
   std::int64_t memory_limit = 0;
   // Whether a change to this path from the root affects any test of the source.
   std::function<bool(const Source&, const std::string&)> depends_on;
-  std::vector<std::string> suite_files;  // with their modules and expected files
+  // By suite, the files that it names, such as expected files.
+  std::map<const SourceFile*, std::set<std::string>> named_files;
+  // What mutants may use besides their own folders and ports. Nothing if they are unconfined.
+  std::optional<Confinement> allowances;
 };
 
 }  // namespace tspec::mutation

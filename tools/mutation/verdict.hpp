@@ -7,10 +7,10 @@
 
 namespace tspec::mutation {
 
-enum class MutantStatus { Killed, Survived, TimedOut, NotBuilt };
+enum class MutantStatus { Killed, Survived, TimedOut, NotBuilt, NoCoverage };
 
-inline constexpr std::array<std::string_view, 4> kOutcomeNames = {"killed", "survived", "timed out",
-                                                                  "did not build"};
+inline constexpr std::array<std::string_view, 5> kOutcomeNames = {"killed", "survived", "timed out",
+                                                                  "did not build", "no coverage"};
 
 inline std::string_view name_of(MutantStatus outcome) {
   return kOutcomeNames.at(static_cast<std::size_t>(outcome));

@@ -6,6 +6,7 @@
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "tools/reports/failure.hpp"
+#include "tools/reports/github.hpp"
 #include "tools/reports/quote.hpp"
 #include "tools/reports/wording.hpp"
 
@@ -14,8 +15,8 @@ namespace {
 
 using PathOf = std::function<std::string(const std::string&)>;
 
-// GitHub keeps ten errors and ten warnings of a step.
-constexpr std::size_t kAnnotationsOfALevel = 10;
+using reports::kAnnotationsOfALevel;
+
 constexpr std::size_t kMessageBytes = 3000;
 constexpr std::size_t kTitleBytes = 200;
 
@@ -28,28 +29,35 @@ std::string as_property(std::string_view bytes) {
   return replace_all(replace_all(as_data(bytes), ":", "%3A"), ",", "%2C");
 }
 
-// The directive at fault, or else the test's NAME.
-std::string place_of(const TestResult& result, const PathOf& path_of) {
+std::string annotation(const TestResult& result, const PathOf& path_of) {
+  const std::string message =
+      reports::render_heading(result, {}) + reports::render_explanation(result, {});
+  reports::Annotation entry{
+      .level = result.fails_run() ? "error" : "warning",
+      .title = fmt::format("{}: {}", status_name(result.status),
+                           clipped(visible_line(result.test.id), kTitleBytes)),
+      .message = reports::without_middle(trim_end(message), kMessageBytes)};
+  // At the directive at fault, or else at the test's NAME.
   auto locations = mapped(reports::representative_attempt(result).findings, &Finding::location);
   locations.push_back(result.test.location);
   for (const Location& location : locations) {
-    const std::string path = location ? path_of(location.file) : "";
-    if (!path.empty()) return fmt::format("file={},line={},", as_property(path), location.line);
+    if (!location || !entry.file.empty()) continue;
+    entry.file = path_of(location.file);
+    entry.line = location.line;
   }
-  return "";
-}
-
-std::string annotation(const TestResult& result, const PathOf& path_of) {
-  const std::string title = fmt::format("{}: {}", status_name(result.status),
-                                        clipped(visible_line(result.test.id), kTitleBytes));
-  const std::string message =
-      reports::render_heading(result, {}) + reports::render_explanation(result, {});
-  return fmt::format("::{} {}title={}::{}\n", result.fails_run() ? "error" : "warning",
-                     place_of(result, path_of), as_property(title),
-                     as_data(reports::without_middle(trim_end(message), kMessageBytes)));
+  return reports::workflow_command(entry);
 }
 
 }  // namespace
+
+std::string reports::workflow_command(const Annotation& annotation) {
+  const std::string place =
+      annotation.file.empty()
+          ? ""
+          : fmt::format("file={},line={},", as_property(annotation.file), annotation.line);
+  return fmt::format("::{} {}title={}::{}\n", annotation.level, place,
+                     as_property(annotation.title), as_data(annotation.message));
+}
 
 std::string github_annotations(const RunResult& run, const PathOf& path_of) {
   std::string text;

@@ -41,4 +41,15 @@ class GitCannotAnswer : public std::runtime_error {
 std::vector<std::filesystem::path> changed_files(const std::string& folder,
                                                  const std::optional<std::string>& ref);
 
+// Where lines were only deleted, `last` is the line before them and `first` the line after.
+struct LineRange {
+  std::size_t first = 0;
+  std::size_t last = 0;
+};
+
+// For each of these paths from `folder`. All lines of a file that git does not track are changed.
+std::map<std::string, std::vector<LineRange>> changed_lines(const std::string& folder,
+                                                            const std::optional<std::string>& ref,
+                                                            const std::vector<std::string>& paths);
+
 }  // namespace tspec

@@ -1,6 +1,9 @@
 // Asks git which files have changed since the merge base with another commit.
 #include "tools/selection/affected.hpp"
 
+#include <limits>
+#include <sstream>
+
 #include "base/strings.hpp"
 #include "runtime/process/helper.hpp"
 
@@ -35,13 +38,32 @@ std::string merge_base(const std::string& top, const std::optional<std::string>&
   throw GitCannotAnswer("git knows no commit " + join(candidates, " or "));
 }
 
+std::string top_of_repository(const std::string& folder) {
+  const auto found = git(folder, {"rev-parse", "--show-toplevel"});
+  if (!found) throw GitCannotAnswer("git is missing, or finds no repository at " + folder);
+  return without_line_end(*found);
+}
+
+// A hunk starts with `@@ -OLD +FIRST[,COUNT] @@`.
+std::vector<LineRange> new_lines_of(std::string_view diff) {
+  std::vector<LineRange> ranges;
+  for (const std::string_view line : split(diff, "\n")) {
+    if (!line.starts_with("@@ -")) continue;
+    std::istringstream numbers{std::string(line.substr(line.find('+') + 1))};
+    std::size_t first = 0;
+    std::size_t count = 1;
+    if ((numbers >> first).get() == ',') numbers >> count;
+    ranges.push_back(count == 0 ? LineRange{first + 1, first}
+                                : LineRange{first, first + count - 1});
+  }
+  return ranges;
+}
+
 }  // namespace
 
 std::vector<std::filesystem::path> changed_files(const std::string& folder,
                                                  const std::optional<std::string>& ref) {
-  const auto found = git(folder, {"rev-parse", "--show-toplevel"});
-  if (!found) throw GitCannotAnswer("git is missing, or finds no repository at " + folder);
-  const std::string top = without_line_end(*found);
+  const std::string top = top_of_repository(folder);
   const auto differing = git(top, {"diff", "--name-only", "--no-renames",
                                    "--ignore-submodules=none", "-z", merge_base(top, ref), "--"});
   const auto untracked = git(top, {"ls-files", "--others", "--exclude-standard", "-z"});
@@ -52,6 +74,24 @@ std::vector<std::filesystem::path> changed_files(const std::string& folder,
     if (!path.empty()) paths.push_back(std::filesystem::path(top) / path);
   }
   return paths;
+}
+
+std::map<std::string, std::vector<LineRange>> changed_lines(const std::string& folder,
+                                                            const std::optional<std::string>& ref,
+                                                            const std::vector<std::string>& paths) {
+  const std::string base = merge_base(top_of_repository(folder), ref);
+  std::map<std::string, std::vector<LineRange>> lines;
+  for (const std::string& path : paths) {
+    const auto tracked = git(folder, {"--literal-pathspecs", "ls-files", "--", path});
+    const auto diff = git(
+        folder, {"--literal-pathspecs", "diff", "--unified=0", "--text", "--inter-hunk-context=0",
+                 "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", base, "--", path});
+    if (!tracked || !diff) throw GitCannotAnswer("git could not list the changes to " + path);
+    lines[path] = tracked->empty()
+                      ? std::vector<LineRange>{{1, std::numeric_limits<std::size_t>::max()}}
+                      : new_lines_of(*diff);
+  }
+  return lines;
 }
 
 }  // namespace tspec

@@ -103,7 +103,7 @@ std::set<std::string> WorkCopy::find_differences() const {
   return paths;
 }
 
-void WorkCopy::restore() {
+bool WorkCopy::restore() {
   std::optional<std::set<std::string>> paths = watch_->take();
   // A folder that was moved or made anew may hold anything, and has lost its watch.
   const bool has_lost_folder =
@@ -121,6 +121,7 @@ void WorkCopy::restore() {
   watch_->take();
   if (is_whole && watch_->is_complete())
     watch_.emplace(top_, folders_in(listing_), FolderWatch::For::Changes);
+  return is_whole;
 }
 
 std::size_t WorkCopy::count_changes() {

@@ -23,7 +23,8 @@ class WorkCopy {
 
   // Saves the current state for restore(), and makes its timestamps older than any later write.
   void checkpoint();
-  void restore();
+  // Returns whether it may have made a folder anew, which ends any watch on that.
+  bool restore();
   // How many paths changed since restore(). If events were lost, it grows with every call.
   std::size_t count_changes();
 

@@ -1,15 +1,16 @@
 // A number's neighbours, written as it is.
 #include <fmt/core.h>
 
+#include <cctype>
 #include <charconv>
 #include <cstdint>
 #include <limits>
 
-#include "tools/mutation/languages/cursor.hpp"
+#include "tools/mutation/languages/changes.hpp"
 
 namespace tspec::mutation {
 
-void mutate_number(std::string_view number, bool brackets_negative, Findings& found) {
+void mutate_number(std::string_view number, NegativeNumber negative, Findings& found) {
   std::string plain(number);
   std::erase_if(plain, [](char c) { return c == '_' || c == '\''; });
   const std::string prefix = plain.substr(0, 2);
@@ -18,7 +19,9 @@ void mutate_number(std::string_view number, bool brackets_negative, Findings& fo
                    : is_one_of(prefix, "0b 0B") ? 2
                                                 : 10;
   // A leading zero means octal, or a fixed width, depending on who reads it.
-  if (prefix.starts_with('0') && is_digit(prefix.back()) && prefix.size() == 2) return;
+  if (prefix.starts_with('0') && std::isdigit(static_cast<unsigned char>(prefix.back())) &&
+      prefix.size() == 2)
+    return;
   const std::string_view digits = std::string_view(plain).substr(base == 10 ? 0 : 2);
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base);
@@ -35,9 +38,11 @@ void mutate_number(std::string_view number, bool brackets_negative, Findings& fo
     found.changes.push_back({number, written(value + 1), kNumber});
   if (value > 0) {
     found.changes.push_back({number, written(value - 1), kNumber});
-  } else if (rest.find_first_of("123456789") == std::string_view::npos) {
+  } else if (negative != NegativeNumber::Refused &&
+             rest.find_first_of("123456789") == std::string_view::npos) {
     found.changes.push_back(
-        {number, brackets_negative ? "(-" + written(1) + ")" : "-" + written(1), kNumber});
+        {number, negative == NegativeNumber::Bracketed ? "(-" + written(1) + ")" : "-" + written(1),
+         kNumber});
   }
 }
 

@@ -1,50 +1,22 @@
-#include "tools/mutation/languages/shell_commands.hpp"
+// The changes to shell commands, whose operators and values are plain words to the grammar.
+#include "tools/mutation/languages/changes.hpp"
 
-#include <algorithm>
 #include <map>
-
-#include "tools/mutation/languages/cursor.hpp"
 
 namespace tspec::mutation {
 namespace {
 
 bool is_number(std::string_view word) {
-  return !word.empty() && std::ranges::all_of(word, is_digit);
+  return !word.empty() && word.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 // The numbers among a command's arguments are left alone: they may be signals, modes or pids.
 void mutate_value(std::string_view word, Findings& found) {
   if (word.size() > 2 && (word[0] == '"' || word[0] == '\'') && word.back() == word[0])
     word = word.substr(1, word.size() - 2);
-  if (is_number(word)) mutate_number(word, false, found);
+  if (is_number(word)) mutate_number(word, NegativeNumber::Plain, found);
   if (is_one_of(word, "true false"))
     found.changes.push_back({word, word == "true" ? "false" : "true", kBoolean});
-}
-
-}  // namespace
-
-bool is_assignment(std::string_view word) {
-  const std::string_view::const_iterator end = std::ranges::find_if_not(word, is_word_character);
-  const std::string_view rest(end, word.end());
-  return end != word.begin() && (rest.starts_with('=') || rest.starts_with("+=") ||
-                                 (rest.starts_with('[') && rest.find("]=") != std::string::npos));
-}
-
-void mutate_command(std::span<const std::string_view> words, Findings& found) {
-  const auto head = std::ranges::find_if_not(words, is_assignment);
-  const bool declares =
-      head != words.end() && is_one_of(*head, "declare export local readonly typeset");
-  for (const std::string_view word : std::span(words.begin(), declares ? words.end() : head)) {
-    if (is_assignment(word)) mutate_value(word.substr(word.find('=') + 1), found);
-  }
-  if (head == words.end()) return;
-  const std::span arguments(head + 1, words.end());
-  if (is_one_of(*head, "true false")) mutate_value(*head, found);
-  if (*head == "test") mutate_test(arguments, found);
-  if (arguments.empty()) return;
-  if (*head == "[") mutate_test(arguments.first(arguments.size() - 1), found);
-  if (is_one_of(*head, "exit return") && is_number(arguments[0]))
-    found.changes.push_back({arguments[0], arguments[0] == "0" ? "1" : "0", kExitCode});
 }
 
 void mutate_test(std::span<const std::string_view> words, Findings& found) {
@@ -80,6 +52,58 @@ void mutate_test(std::span<const std::string_view> words, Findings& found) {
       i += is_unary ? 1 : 0;
       expects_term = false;
     }
+  }
+}
+
+// The grammar does not give the operators of a test their precedence, so its tree is flattened.
+void collect_words(const Node& node, std::vector<std::string_view>& words) {
+  if (!node.type.ends_with("_expression")) return words.push_back(node.text);
+  for (const Node* child : node.children) collect_words(*child, words);
+}
+
+void mutate_command(const Node& command, Findings& found) {
+  const std::string_view name = command.child("name").text;
+  std::vector<std::string_view> arguments;
+  for (const Node* child : command.children) {
+    if (child->field == "argument") arguments.push_back(child->text);
+  }
+  if (is_one_of(name, "true false")) mutate_value(name, found);
+  if (name == "test") mutate_test(arguments, found);
+  if (arguments.empty()) return;
+  if (name == "[") mutate_test(std::span(arguments).first(arguments.size() - 1), found);
+  if (is_one_of(name, "exit return") && is_number(arguments[0]))
+    found.add(arguments[0], arguments[0] == "0" ? "1" : "0", kExitCode);
+}
+
+void negate_command(const Node& condition, Findings& found) {
+  const std::string_view head =
+      condition.text.substr(0, condition.text.find_first_of(" \t\r\n;&|<>()", 1));
+  if (!head.empty() && head != "!") found.add(head, "! " + std::string(head), kNegation);
+}
+
+void mutate_sign(const Node& sign, Findings& found) {
+  if (sign.is("&& ||")) found.add(sign.text, sign.type == "&&" ? "||" : "&&", kLogical);
+  if (sign.is("!")) found.add(sign.text, "", kNegation);
+  if (sign.is("if elif while until")) negate_command(*sign.next, found);
+  if (sign.is("|") && sign.next->is("command") && sign.next->text != "cat")
+    found.add(sign.next->text, "cat", kCall);
+}
+
+}  // namespace
+
+void mutate_shell_node(const Node& node, Findings& found) {
+  if (node.is("command")) mutate_command(node, found);
+  if (node.is("variable_assignment") && !node.parent->is("c_style_for_statement"))
+    mutate_value(node.child("value").text, found);
+  if (node.is("test_command") && node.children.size() > 2) {
+    std::vector<std::string_view> words;
+    for (const Node* child : std::span(node.children).subspan(1, node.children.size() - 2))
+      collect_words(*child, words);
+    mutate_test(words, found);
+  }
+  if (!node.is("list pipeline negated_command if_statement elif_clause while_statement")) return;
+  for (const Node* child : node.children) {
+    if (!child->is_named && !child->text.empty()) mutate_sign(*child, found);
   }
 }
 

@@ -1,0 +1,90 @@
+#include "tools/mutation/languages/code_digest.hpp"
+
+#include <algorithm>
+
+#include "base/digest.hpp"
+#include "base/strings.hpp"
+
+namespace tspec::mutation {
+namespace {
+
+// Between the parts of these, white space is content.
+bool is_verbatim(const Node& node) {
+  return node.is("ERROR") || contains(node.type, "string") || contains(node.type, "heredoc") ||
+         contains(node.type, "jsx");
+}
+
+class CodeDigest {
+ public:
+  CodeDigest(const ParseTree& tree, const Rules& rules) : tree_(tree), rules_(rules) {}
+
+  std::string hex() {
+    add_node(tree_.root());
+    add_gap(tree_.text().size());
+    return digest_.hex();
+  }
+
+ private:
+  bool is_significant(std::string_view comment) const {
+    if (comment.starts_with("#!") && tree_.offset_of(comment) <= kByteOrderMark.size()) return true;
+    return std::ranges::any_of(split(rules_.significant_comments, " "),
+                               [&](std::string_view word) { return contains(comment, word); });
+  }
+
+  // Adds the text between two tokens.
+  void add_gap(std::size_t end) {
+    std::string gap = done_ == 0 ? "\n" : "";
+    for (; comment_ < tree_.comments().size(); ++comment_) {
+      const std::string_view comment = tree_.comments()[comment_];
+      const std::size_t begin = tree_.offset_of(comment);
+      if (begin >= end) break;
+      if (begin < done_ || is_significant(comment)) continue;
+      gap += tree_.text().substr(done_, begin - done_);
+      done_ = begin + comment.size();
+    }
+    if (done_ < end) gap += tree_.text().substr(done_, end - done_);
+    done_ = std::max(done_, end);
+    const std::size_t line_end = gap.rfind('\n');
+    if (trim(gap).empty() && end == tree_.text().size()) {
+      gap.clear();
+    } else if (trim(gap).empty()) {
+      gap = line_end != std::string::npos ? gap.substr(line_end) : gap.substr(0, 1);
+    } else {
+      // It holds a comment that counts, such as the #! line.
+      std::vector<std::string_view> lines = split(gap, "\n");
+      std::erase_if(lines, [](std::string_view line) { return line.empty(); });
+      gap = join(lines, "\n", std::identity());
+    }
+    digest_.add(gap);
+  }
+
+  void add_node(const Node& node) {
+    digest_.add(node.type);
+    if (node.children.empty() && node.parent->type.empty()) return;
+    if (node.children.empty() || is_verbatim(node)) {
+      add_gap(tree_.offset_of(node.text));
+      digest_.add(node.text);
+      done_ = std::max(done_, tree_.offset_of(node.text) + node.text.size());
+    } else {
+      for (const Node* child : node.children) add_node(*child);
+    }
+    digest_.add("");
+  }
+
+  const ParseTree& tree_;
+  const Rules& rules_;
+  Digest digest_;
+  std::size_t done_ = 0;
+  std::size_t comment_ = 0;
+};
+
+}  // namespace
+
+std::string code_digest(const ParseTree& tree, const Rules& rules) {
+  // With cgo, a comment holds C code.
+  if (rules.language == Language::Go && contains(tree.text(), "\"C\""))
+    return Digest().add(tree.text()).hex();
+  return CodeDigest(tree, rules).hex();
+}
+
+}  // namespace tspec::mutation

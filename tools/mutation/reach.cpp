@@ -1,0 +1,125 @@
+#include "tools/mutation/reach.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "base/files.hpp"
+#include "base/ranges.hpp"
+#include "base/visible.hpp"
+#include "runtime/plan/operations.hpp"
+#include "tools/mutation/probes.hpp"
+
+namespace tspec::mutation {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Hits = std::map<std::size_t, std::set<std::size_t>>;  // the probes that ran, by source
+
+class Tracer {
+ public:
+  Tracer(const std::set<std::size_t>& sources, const Setup& setup, MutantRunner& runner)
+      : setup_(setup), runner_(runner) {
+    for (const std::size_t index : sources) {
+      const Source& source = setup.sources[index];
+      const Probes& probes =
+          probes_.try_emplace(index, *source.file, source.language, folder_of(index), index)
+              .first->second;
+      reach[index].guards =
+          mapped(source.mutants, [&](const Mutant& mutant) { return probes.guard_of(mutant); });
+    }
+  }
+
+  // Returns why the trace cannot be trusted, or "".
+  std::string trace(const JobRequest& request) {
+    if (!Probes::can_name(folder_of(0))) return "TMPDIR has a special character in its name";
+    std::map<std::size_t, std::string_view> texts;
+    for (const auto& [source, probes] : probes_) texts[source] = probes.instrumented_text();
+    take_hits();
+    if (const auto failure = runner_.install_all(texts, request.builds_afresh))
+      return "it does not build with probes in it: " + failure->reason;
+    lasting_ = take_hits();
+
+    // A service or a shared set-up runs once for all the tests that need it.
+    std::vector<std::size_t> with_services;
+    for (const CandidateTest& candidate : request.candidates) {
+      if (find_step<NeedStep>(setup_.plan.tests[candidate.test]->procedure->steps)) {
+        with_services.push_back(candidate.test);
+      } else if (std::string doubt = trace_together({candidate.test}); !doubt.empty()) {
+        return doubt;
+      }
+    }
+    return trace_together(with_services);
+  }
+
+  std::map<std::size_t, Reach> reach;
+
+ private:
+  std::string folder_of(std::size_t source) const {
+    return fmt::format("{}/{}", runner_.probe_folder(), source);
+  }
+
+  Hits take_hits() const {
+    Hits hits;
+    for (const auto& [source, probes] : probes_) {
+      const std::string folder = folder_of(source);
+      fs::create_directories(folder);
+      std::set<std::size_t> numbers;
+      for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (const auto number = parse_int(entry.path().filename().native()))
+          numbers.insert(*number);
+      }
+      remove_tree(folder);
+      fs::create_directory(folder);
+      hits[source] = probes.with_enclosing(numbers);
+    }
+    return hits;
+  }
+
+  // Each call is a run of its own, so it repeats what a run does only once, such as a FEATURE.
+  std::string trace_together(const std::vector<std::size_t>& tests) {
+    const Trial trial = runner_.test_with_retries(tests);
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+      const bool has_failed = trial.failure && trial.failure->position == i;
+      if (!has_failed && trial.run.tests[i].status != Status::Skip) continue;
+      return fmt::format("with probes in it, {} {}",
+                         visible_line(setup_.plan.tests[tests[i]]->identity.id),
+                         has_failed ? "fails: " + trial.failure->reason : "is skipped");
+    }
+    // Later tests may use what this one has left in the root, in place of running the code.
+    const bool is_lasting = runner_.is_dirty();
+    for (auto& [source, hit] : take_hits()) {
+      if (is_lasting) lasting_[source].insert(hit.begin(), hit.end());
+      hit.insert(lasting_[source].begin(), lasting_[source].end());
+      for (const std::size_t probe : hit)
+        reach[source].tests[probe].insert(tests.begin(), tests.end());
+    }
+    return "";
+  }
+
+  const Setup& setup_;
+  MutantRunner& runner_;
+  std::map<std::size_t, Probes> probes_;  // by source
+  Hits lasting_;                          // these count for every later test
+};
+
+}  // namespace
+
+std::map<std::size_t, Reach> trace_reach(const JobRequest& request, const Setup& setup,
+                                         MutantRunner& runner) {
+  Tracer tracer(request.traced, setup, runner);
+  const std::string doubt = tracer.trace(request);
+  if (doubt.empty()) return std::move(tracer.reach);
+  if (request.traced.size() == 1) return {{*request.traced.begin(), {.doubt = doubt}}};
+  // One source that takes no probes must not slow down the others.
+  std::map<std::size_t, Reach> reach;
+  for (const std::size_t source : request.traced) {
+    JobRequest alone = request;
+    alone.traced = {source};
+    reach.merge(trace_reach(alone, setup, runner));
+  }
+  return reach;
+}
+
+}  // namespace tspec::mutation

@@ -1,0 +1,96 @@
+// Decides which stored results an edit cannot have changed. When in doubt, they are dropped.
+#include "tools/mutation/results.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "tools/mutation/inputs.hpp"
+
+namespace tspec::mutation {
+namespace {
+
+bool has_same_code(const std::string& root, const std::string& path,
+                   const FileResults& record) try {
+  const auto known = record.code.find(path);
+  if (known == record.code.end()) return false;
+  const std::string text = read_file(path_from(root, path), kLargestSource);
+  const auto language = language_of(path, text);
+  return language && code_digest(text, *language) == known->second;
+} catch (const std::runtime_error&) {
+  return false;
+}
+
+// Format 1 stored a verdict under its mutant's id.
+void rename_by_keys(const Source& source, FileResults& record) {
+  std::map<std::string, Verdict> by_id = std::exchange(record.verdicts, {});
+  for (const Mutant& mutant : source.mutants) {
+    if (auto entry = by_id.extract(mutant.id)) record.verdicts[mutant.key] = entry.mapped();
+  }
+  for (const auto& entry : by_id) record.retired.push_back(entry.second);
+}
+
+// Also brings the fingerprints up to date.
+std::set<std::string> take_changed_inputs(const std::string& root, FileResults& record,
+                                          Fingerprints& now) {
+  std::set<std::string> changed;
+  for (auto& [path, fingerprint] : record.inputs) {
+    if (now.of(path) == fingerprint || has_same_code(root, path, record)) continue;
+    changed.insert(path);
+    fingerprint = now.of(path);
+    record.code.erase(path);
+  }
+  return changed;
+}
+
+bool overlap(const std::set<std::string>& some, const std::set<std::string>& others) {
+  return std::ranges::any_of(some, [&](const std::string& path) { return others.contains(path); });
+}
+
+void keep_unaffected_kills(const Source& source, const std::set<std::string>& changed,
+                           FileResults& record) {
+  const auto is_unaffected = [&](const std::string& test) {
+    const auto digest = source.test_digests.find(test);
+    return digest != source.test_digests.end() && digest->second == record.tests[test] &&
+           !overlap(changed, record.killer_inputs[test]);
+  };
+  record.keep_only_kills_by(is_unaffected);
+  record.unreliable.clear();
+  record.tests = source.test_digests;
+}
+
+}  // namespace
+
+void FileResults::keep_only_kills_by(const std::function<bool(const std::string&)>& is_unchanged) {
+  std::erase_if(verdicts, [&](const auto& entry) {
+    return entry.second.test.empty() || !is_unchanged(entry.second.test);
+  });
+  is_unused = false;
+}
+
+Dropped Results::drop_stale(const Setup& setup) {
+  Fingerprints now(setup.root);
+  Dropped dropped;
+  for (const Source& source : setup.sources) {
+    const auto file = files.find(source.path());
+    if (file == files.end()) continue;
+    FileResults& record = file->second;
+    const std::size_t known = record.verdicts.size();
+    const std::set<std::string> changed = take_changed_inputs(setup.root, record, now);
+    const bool is_first_format = format == kFirstResultsFormat;
+    // A mutant may run any code in its own file, so any change to that counts.
+    if (record.key != source.key || overlap(changed, record.build_inputs) ||
+        (is_first_format && !changed.empty())) {
+      if (known > 0) dropped.wholly.push_back(source.path());
+      files.erase(file);
+    } else if (is_first_format) {
+      rename_by_keys(source, record);
+    } else if (record.tests != source.test_digests || !changed.empty()) {
+      keep_unaffected_kills(source, changed, record);
+      if (record.verdicts.size() < known)
+        (record.verdicts.empty() ? dropped.wholly : dropped.partly).push_back(source.path());
+    }
+  }
+  return dropped;
+}
+
+}  // namespace tspec::mutation
