@@ -1,1 +1,1 @@
-tspec_library(tspec_base USES fmt::fmt HIDES ${NETTLE_LIBRARY})
+tspec_library(tspec_base USES fmt::fmt HIDES ${CRYPTO_LIBRARY} libz.a libzstd.a)

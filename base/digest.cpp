@@ -1,3 +1,5 @@
+// The functions that replace these load OpenSSL's configuration, which would slow each start.
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include "base/digest.hpp"
 
 #include <fmt/format.h>
@@ -5,21 +7,32 @@
 #include <array>
 
 namespace tspec {
+namespace {
 
-Digest::Digest() { sha256_init(&state_); }
+std::string hex_of(SHA256_CTX state) {
+  std::array<std::uint8_t, SHA256_DIGEST_LENGTH> bytes{};
+  SHA256_Final(bytes.data(), &state);
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+}  // namespace
+
+Digest::Digest() { SHA256_Init(&state_); }
 
 Digest& Digest::add(std::string_view part) {
   const std::string length = std::to_string(part.size()) + ":";
   for (const std::string_view bytes : {std::string_view(length), part})
-    sha256_update(&state_, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
+    SHA256_Update(&state_, bytes.data(), bytes.size());
   return *this;
 }
 
-std::string Digest::hex() const {
-  sha256_ctx copy = state_;
-  std::array<std::uint8_t, SHA256_DIGEST_SIZE> bytes{};
-  sha256_digest(&copy, bytes.size(), bytes.data());
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+std::string Digest::hex() const { return hex_of(state_); }
+
+std::string sha256_of(std::string_view bytes) {
+  SHA256_CTX state;
+  SHA256_Init(&state);
+  SHA256_Update(&state, bytes.data(), bytes.size());
+  return hex_of(state);
 }
 
 }  // namespace tspec

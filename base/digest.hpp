@@ -1,7 +1,7 @@
 // SHA-256 of a list of byte strings.
 #pragma once
 
-#include <nettle/sha2.h>
+#include <openssl/sha.h>
 
 #include <string>
 #include <string_view>
@@ -18,7 +18,10 @@ class Digest {
   std::string hex() const;
 
  private:
-  sha256_ctx state_{};
+  SHA256_CTX state_{};
 };
+
+// As sha256sum prints it.
+std::string sha256_of(std::string_view bytes);
 
 }  // namespace tspec

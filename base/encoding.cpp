@@ -1,6 +1,7 @@
 #include "base/encoding.hpp"
 
 #include <utf8.h>
+#include <charconv>
 
 #include "base/source.hpp"
 #include "base/strings.hpp"
@@ -32,6 +33,20 @@ bool is_json_too_deep(std::string_view text) {
     if (depth > 4 * kMaxNesting) return true;
   }
   return false;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view digits = text.substr(at + 1, 2);
+    unsigned char byte = 0;
+    const bool is_escape =
+        text[at] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
+    decoded += is_escape ? static_cast<char>(byte) : text[at];
+    if (is_escape) at += 2;
+  }
+  return decoded;
 }
 
 }  // namespace tspec

@@ -17,4 +17,7 @@ std::string why_not_json(std::string_view bytes, std::string_view parser_message
 // Checks the nesting depth. Copying or printing a deep value would overflow the stack.
 bool is_json_too_deep(std::string_view text);
 
+// Replaces each %XX, as in a URL. Any other % stays.
+std::string percent_decoded(std::string_view text);
+
 }  // namespace tspec

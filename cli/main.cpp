@@ -7,10 +7,12 @@
 #include <exception>
 
 #include "base/linux/system.hpp"
+#include "base/variables.hpp"
 #include "cli/presentation.hpp"
 #include "cli/stream.hpp"
 #include "cli/subcommand.hpp"
 #include "driver/options.hpp"
+#include "driver/queue.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 
 namespace {
@@ -25,6 +27,9 @@ void prepare_process() {
   std::signal(SIGCHLD, SIG_DFL);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Bazel's place for temporary files.
+  if (const std::string folder = own_variable("TEST_TMPDIR"); !folder.empty())
+    setenv("TMPDIR", folder.c_str(), 1);
   keep_freed_memory();
   unblock_all_signals();
 }
@@ -60,5 +65,5 @@ int with_output_failure(int code) {
 int main(int argc, char** argv) {
   prepare_process();
   // Nothing is buffered, and LLVM's static destructors are a noticeable part of a short run.
-  std::quick_exit(with_output_failure(invoke({argv + 1, argv + argc})));
+  std::quick_exit(with_output_failure(invoke(without_queue_password({argv + 1, argv + argc}))));
 }

@@ -1,7 +1,6 @@
 #include "cli/shared_options.hpp"
 
-#include <cstdlib>
-
+#include "base/variables.hpp"
 #include "driver/changes.hpp"
 
 namespace tspec {
@@ -28,10 +27,14 @@ void add_filters(Subcommand& command, InputOptions& inputs, Selection& filter) {
   command.option("--matrix", inputs.matrix, "NAME=VALUE", "Only this value of a MATRIX or EACH");
   command.heading();
   command.prepare([&filter] {
-    const char* patterns = std::getenv("TEST_FILTER");
-    if (!patterns || !*patterns || !filter.filters.empty() || !filter.ids.empty()) return;
-    filter.filters.emplace_back(patterns);
-    filter.is_from_environment = true;
+    if (!filter.filters.empty() || !filter.ids.empty()) return;
+    // The first is Bazel's --test_filter.
+    for (const char* name : {"TESTBRIDGE_TEST_ONLY", "TEST_FILTER"}) {
+      if (own_variable(name).empty()) continue;
+      filter.filters = {own_variable(name)};
+      filter.variable = name;
+      return;
+    }
   });
 }
 
@@ -67,6 +70,14 @@ void add_shard(Subcommand& command, ShardOptions& shard, SelectionOptions& selec
       throw UserError(
           "shards must agree on the selection, and --last-failed differs between machines");
   });
+}
+
+Option add_queue(Subcommand& command, QueueOptions& queue, const char* help) {
+  command.heading("Shared queue");
+  Option url = command.option("--queue", queue.url, "URL", help);
+  command.option("--build", queue.build, "ID", "Names this CI pipeline's queue; new for each one")
+      .needs("--queue");
+  return url.needs("--build");
 }
 
 void add_reports(Subcommand& command, ReportPaths& reports) {

@@ -16,6 +16,8 @@ void add_filters(Subcommand& command, InputOptions& inputs, Selection& filter);
 // --changed, --affected, --affected-by, --last-failed and --flaky.
 void add_narrowing(Subcommand& command, InputOptions& inputs, SelectionOptions& selection);
 void add_shard(Subcommand& command, ShardOptions& shard, SelectionOptions& selection);
+// Returns --queue, and leaves its heading open.
+Option add_queue(Subcommand& command, QueueOptions& queue, const char* help);
 void add_reports(Subcommand& command, ReportPaths& reports);
 
 // Creates an object that is deliberately not destroyed at exit: freeing a large workspace would

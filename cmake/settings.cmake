@@ -17,7 +17,11 @@ if(CCACHE)
       CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Another compiler's new warning should not stop a user's build.
+if(TSPEC_TESTS OR TSPEC_FUZZ)
+  add_compile_options(-Werror)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 # Relocating a position-independent LLVM would double the start-up time.

@@ -51,6 +51,12 @@ struct ShardOptions {
   bool is_shadow = false;
 };
 
+struct QueueOptions {
+  std::optional<std::string> url;
+  std::optional<std::string> build;
+  std::optional<std::string> lease;
+};
+
 // Property-testing options: --profile, --seed and --replay.
 struct ProfileOptions {
   std::optional<std::string> name;

@@ -149,11 +149,12 @@ std::vector<const Test*> Workspace::select(const Selection& wanted) const {
         fmt::format("no test has the id {}: {}", in_quotes(*unknown.begin()),
                     did_you_mean(*unknown.begin(), ids, "`tspec list` shows them all")));
   }
-  if (selection.is_from_environment) {
+  if (selection.variable) {
     const std::size_t kept = tspec::select(tests_, {.filters = selection.filters}).size();
     if (kept < tests_.size()) {
-      notices_.note(fmt::format("TEST_FILTER={} selects {} of {}", in_quotes(selection.filters[0]),
-                                kept, counted(tests_.size(), "test")));
+      notices_.note(fmt::format("{}={} selects {} of {}", *selection.variable,
+                                in_quotes(selection.filters[0]), kept,
+                                counted(tests_.size(), "test")));
     }
   }
   if (!selected.empty()) return selected;

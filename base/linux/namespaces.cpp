@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <sys/mount.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -57,12 +58,13 @@ void make_read_only_except(const std::vector<std::string>& writable) {
     if (mount(path.c_str(), path.c_str(), nullptr, MS_BIND | MS_REC, nullptr) != 0) return;
   }
   mount_attr change{.attr_set = MOUNT_ATTR_RDONLY};
-  if (mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &change, sizeof change) != 0) return;
+  if (syscall(SYS_mount_setattr, AT_FDCWD, "/", AT_RECURSIVE, &change, sizeof change) != 0) return;
   change = {.attr_clr = MOUNT_ATTR_RDONLY};
   for (const std::string& path : writable) {
     // A mount under it may have been read-only from the start, and locked.
-    if (mount_setattr(AT_FDCWD, path.c_str(), AT_RECURSIVE, &change, sizeof change) != 0)
-      mount_setattr(AT_FDCWD, path.c_str(), 0, &change, sizeof change);
+    if (syscall(SYS_mount_setattr, AT_FDCWD, path.c_str(), AT_RECURSIVE, &change, sizeof change) !=
+        0)
+      syscall(SYS_mount_setattr, AT_FDCWD, path.c_str(), 0, &change, sizeof change);
   }
 }
 

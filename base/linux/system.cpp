@@ -8,11 +8,15 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
+
+#include "base/strings.hpp"
 
 namespace tspec {
 
@@ -21,11 +25,63 @@ std::size_t usable_cores() {
   std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                           ? CPU_COUNT(&allowed)
                           : sysconf(_SC_NPROCESSORS_ONLN);
-  std::size_t quota = 0;
-  std::size_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0)
-    cores = std::min(cores, (quota + period - 1) / period);
+  std::string membership;
+  std::getline(std::ifstream("/proc/self/cgroup"), membership, '\0');
+  cores = std::min(cores, cores_by_quota(membership, "/sys/fs/cgroup").value_or(cores));
   return std::max<std::size_t>(cores, 1);
+}
+
+std::optional<std::size_t> cores_by_quota(std::string_view membership, const std::string& mount) {
+  std::optional<std::size_t> lowest;
+  for (const std::string_view line : split(membership, "\n")) {
+    const auto fields = split(line, ":");  // NUMBER:CONTROLLERS:PATH
+    if (fields.size() < 3) continue;
+    const bool is_v1 = !fields[1].empty();
+    if (is_v1 && std::ranges::count(split(fields[1], ","), "cpu") == 0) continue;
+    // A container may see only the top of the path, which is then its own group.
+    for (std::filesystem::path group = line.substr(fields[2].data() - line.data());;
+         group = group.parent_path()) {
+      const std::string folder = fmt::format("{}/{}{}/", mount, fields[1], group.native());
+      std::int64_t quota = 0;
+      std::int64_t period = 0;
+      if (is_v1) {
+        std::ifstream(folder + "cpu.cfs_quota_us") >> quota;
+        std::ifstream(folder + "cpu.cfs_period_us") >> period;
+      } else {
+        std::ifstream(folder + "cpu.max") >> quota >> period;
+      }
+      if (quota > 0 && period > 0)
+        lowest = std::min<std::size_t>(lowest.value_or(SIZE_MAX), (quota + period - 1) / period);
+      if (!group.has_relative_path()) break;
+    }
+  }
+  return lowest;
+}
+
+std::string boot_id() {
+  std::string id;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> id;
+  return id;
+}
+
+void require_process_descriptors() {
+  const Descriptor own(static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0)));
+  if (own || errno == EMFILE || errno == ENFILE) return;
+  throw std::runtime_error(
+      fmt::format("cannot watch processes, because pidfd_open is refused ({}); tspec needs Linux "
+                  "5.9 and a seccomp profile that allows it, as Docker's does from 20.10",
+                  std::strerror(errno)));
+}
+
+void require_executable_memory() {
+  void* page = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED) throw std::bad_alloc();
+  const bool is_allowed = mprotect(page, 1, PROT_READ | PROT_EXEC) == 0;
+  munmap(page, 1);
+  if (is_allowed) return;
+  throw std::runtime_error(
+      "tspec compiles tests to machine code, and this process may not make memory executable; "
+      "look for systemd's MemoryDenyWriteExecute, PR_SET_MDWE or SELinux's execmem");
 }
 
 std::size_t spare_descriptors() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,14 @@ inline constexpr std::string_view kOwnDescriptors = "/proc/self/fd/";
 
 // The cores that this process may use, given its CPU affinity and cgroup quota.
 std::size_t usable_cores();
+// The lowest CPU quota of the cgroups in `membership`, which reads like /proc/self/cgroup, and of
+// those above them. `mount` is where the hierarchies are.
+std::optional<std::size_t> cores_by_quota(std::string_view membership, const std::string& mount);
+// The same for all processes of this machine, containers included, until it restarts.
+std::string boot_id();
+// Both throw std::runtime_error, which names the cause, if a security policy forbids it.
+void require_process_descriptors();
+void require_executable_memory();
 // The limits that programs inherit, as text.
 std::string resource_limits();
 // How many more file descriptors this process may open.

@@ -91,6 +91,8 @@ void add_fmt(Subcommand top) {
 void add_lsp(Subcommand top) {
   Subcommand command = top.subcommand("lsp", "Serve an editor, by the Language Server Protocol");
   command.flag("--stdio", command.make<bool>(), "Talk on stdin and stdout, as is the default");
+  command.option("--clientProcessId", command.make<std::string>(), "PID",
+                 "Accepted, as editors pass it; the server ends with its input");
   command.action(serve_editor);
 }
 

@@ -1,6 +1,7 @@
 // tspec run and tspec fuzz
 #include <fmt/core.h>
 
+#include "base/variables.hpp"
 #include "base/visible.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/presentation.hpp"
@@ -20,7 +21,6 @@ constexpr std::size_t kMostRepeats = 100'000;
 
 struct RunArguments {
   RunRequest request;
-  bool no_skips = false;
   bool watches = false;
   bool reviews = false;
 };
@@ -31,7 +31,7 @@ int run_once(const RunArguments& arguments) {
                              .reports_passing_output = request.report_output,
                              .verbose = request.verbose,
                              .announces_starts = request.no_capture,
-                             .no_skips = arguments.no_skips,
+                             .no_skips = request.no_skips,
                              .is_shadow = request.shard.is_shadow,
                              .asks_questions = arguments.reviews});
   if (arguments.reviews) request.reviewer = reviewer_on(presentation.screen);
@@ -100,7 +100,7 @@ RunArguments& add_run_options(Subcommand& command) {
       .last_counts();
   command.flag("-v,--verbose", request.verbose, "Show every test with its command and output");
   command.flag("--fail-fast", request.fail_fast, "Stop at the first failure");
-  command.flag("--no-skips", arguments.no_skips, "Fail the run if a test is skipped");
+  command.flag("--no-skips", request.no_skips, "Fail the run if a test is skipped");
   command.flag("--no-build", request.no_build, "Do not run BUILD commands");
   command.flag("--no-capture", request.no_capture, "One test at a time, on this terminal");
   command.flag("--keep-tmp", request.keep_tmp, "Keep the folders of failed tests");
@@ -110,6 +110,11 @@ RunArguments& add_run_options(Subcommand& command) {
   command.flag("--report-output", request.report_output,
                "Put the output of passing tests into reports");
   command.heading();
+  command.prepare([&] {
+    const std::string bazel_report = own_variable("XML_OUTPUT_FILE");
+    if (!request.reports.junit && !request.cluster.task && !bazel_report.empty())
+      request.reports.junit = bazel_report;
+  });
   command.footer("What follows -- is given to the tests as {{ARGS}}.");
   command.action([&] { return arguments.watches ? watch(arguments) : run_once(arguments); });
   return arguments;
@@ -136,11 +141,22 @@ void add_cluster(Subcommand& run, ClusterOptions& cluster, const ShardOptions& s
   });
 }
 
+void add_queue_job(Subcommand& run, RunRequest& request) {
+  Option queue = add_queue(run, request.queue, "Take tests from a queue that jobs share in Redis");
+  for (const char* other : {"--shard", "--on", "--watch", "--update", "--review", "--update-slo",
+                            "--shuffle", "--last-failed", "--replay", "--no-capture"})
+    queue.excludes(other);
+  run.option("--lease", request.queue.lease, "TIME",
+             "A job that is silent for this long loses its tests (default: 15s)")
+      .needs("--queue");
+  run.prepare([&] { request.selection.is_for_shards |= request.queue.url.has_value(); });
+}
+
 }  // namespace
 
 void add_run(Subcommand top) {
   Subcommand run = top.subcommand("run", "Run tests");
-  auto& [request, no_skips, watches, reviews] = add_run_options(run);
+  auto& [request, watches, reviews] = add_run_options(run);
   add_narrowing(run, request.inputs, request.selection);
   run.option("--repeat", request.repeat, "N", "Run each test this many times")
       .between(1, kMostRepeats);
@@ -162,6 +178,7 @@ void add_run(Subcommand top) {
   run.option("--replay", request.profile.replay, "WORD", "Try just this counterexample");
   add_shard(run, request.shard, request.selection);
   add_cluster(run, request.cluster, request.shard);
+  add_queue_job(run, request);
   run.heading("Reports");
   Option coverage = run.option("--coverage", request.reports.coverage, "FILE",
                                "Write the lines that the tests reach, as LCOV");

@@ -7,6 +7,7 @@
 
 #include <stdexcept>
 
+#include "base/linux/system.hpp"
 #include "base/log.hpp"
 #include "compiler/codegen/emit.hpp"
 
@@ -40,6 +41,7 @@ std::unique_ptr<llvm::Module> emit_module(const Shapes& shapes, llvm::LLVMContex
 }
 
 std::unique_ptr<orc::LLJIT> make_engine(bool optimises) {
+  require_executable_memory();
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   orc::JITTargetMachineBuilder machine{llvm::Triple(llvm::sys::getProcessTriple())};

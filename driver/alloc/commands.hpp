@@ -40,6 +40,7 @@ struct EmitRequest {
   std::string program = "tspec";
   std::optional<std::string> include;
   std::optional<std::string> extends;
+  std::optional<std::string> queue;
 };
 
 struct ModelRequest {

@@ -6,7 +6,7 @@
 #include "base/strings.hpp"
 #include "driver/alloc/files.hpp"
 #include "runtime/plan/quantity.hpp"
-#include "runtime/process/helper.hpp"
+#include "runtime/process/git.hpp"
 
 namespace tspec {
 namespace {
@@ -22,13 +22,12 @@ std::vector<Changes> listed_commits(const std::string& text) {
 }
 
 std::vector<Changes> logged_commits(const std::string& which, const std::string& root) {
-  auto top = output_of({"git", "rev-parse", "--show-toplevel"}, root);
+  const auto top = top_of_checkout(root);
   if (!top) throw UserError("--commits: git is missing, or finds no repository at " + root);
-  top->pop_back();
   const bool is_count = parse_int(which) > 0;
   // The first commit, like the last of a shallow clone, would seem to change everything.
-  const auto log = output_of(
-      {"git", "-c", "log.showRoot=false", "log", "--first-parent", "--diff-merges=first-parent",
+  const auto log = output_of_git(
+      {"-c", "log.showRoot=false", "log", "--first-parent", "--diff-merges=first-parent",
        "--no-show-signature", "--no-renames", "--ignore-submodules=none", "--name-only", "-z",
        "--format=%x00%H", "--max-count=" + (is_count ? which : "-1"), "--end-of-options",
        is_count ? "HEAD" : which, "--"},

@@ -8,8 +8,9 @@
 #include "driver/alloc/files.hpp"
 #include "driver/alloc/settings.hpp"
 #include "driver/alloc/tests.hpp"
+#include "driver/queue.hpp"
 #include "driver/rerun_command.hpp"
-#include "runtime/process/helper.hpp"
+#include "runtime/process/git.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "tools/allocation/ingest.hpp"
 #include "tools/allocation/pipelines.hpp"
@@ -78,11 +79,21 @@ std::size_t count_shards(const Workspace& workspace, const Plan& plan, const Emi
   return std::max<std::size_t>(planner.plan(Strategy::Legacy, planner.count_for(size)).size(), 1);
 }
 
+// The URL has lost its password by now. The pipeline's id stays the same when a job is retried.
+std::optional<std::string> queue_words(const EmitRequest& request, const std::string& job) {
+  if (!request.queue) return std::nullopt;
+  require_valid({.url = request.queue, .build = job});
+  return fmt::format(" --queue {} --build {}{}", shell_word(*request.queue), shell_word(job + "-"),
+                     request.service == "gitlab"
+                         ? R"("${CI_PROJECT_ID:?}-${CI_PIPELINE_ID:?}")"
+                         : R"("${GITHUB_REPOSITORY:?}-${GITHUB_RUN_ID:?}")");
+}
+
 // Jobs start at the top of the checkout.
 std::filesystem::path folder_in_checkout() {
-  std::string prefix = output_of({"git", "rev-parse", "--show-prefix"}, ".").value_or("");
-  if (prefix.ends_with('\n')) prefix.pop_back();
-  return std::filesystem::path(prefix).parent_path();
+  const auto top = top_of_checkout(".");
+  const std::filesystem::path here = std::filesystem::current_path();
+  return top && here != *top ? here.lexically_relative(*top) : "";
 }
 
 }  // namespace
@@ -109,8 +120,10 @@ Product alloc_emit(const EmitRequest& request, const OutputPath& path, Notices& 
   const auto from_folder = [&](const std::filesystem::path& file) {
     return file.lexically_relative(folder).string();
   };
+  const std::optional<std::string> queue = queue_words(request, base);
   CiJob merge{.name = base + " merge", .report = "tspec-reports/junit.xml"};
-  merge.command = fmt::format("{} merge --junit {}", start, from_folder(merge.report));
+  merge.command =
+      fmt::format("{} merge --junit {}{}", start, from_folder(merge.report), queue.value_or(""));
   std::vector<CiJob> jobs;
   for (const bool is_shadow : {false, true}) {
     for (std::size_t index = 1; index <= count && (request.adds_shadows || !is_shadow); ++index) {
@@ -119,9 +132,10 @@ Product alloc_emit(const EmitRequest& request, const OutputPath& path, Notices& 
           .shard = fmt::format("{}/{}", index, count),
           .is_shadow = is_shadow,
           .report = fmt::format("tspec-reports/{}-{}.json", is_shadow ? "shadow" : "shard", index)};
-      job.command = fmt::format("{} run --shard {}{} --json {}{}", start, job.shard,
-                                is_shadow ? " --shadow" : "", from_folder(job.report), selection);
-      if (!is_shadow) merge.command += " " + from_folder(job.report);
+      job.command =
+          fmt::format("{} run{}{} --json {}{}", start, queue.value_or(" --shard " + job.shard),
+                      is_shadow ? " --shadow" : "", from_folder(job.report), selection);
+      if (!is_shadow && !queue) merge.command += " " + from_folder(job.report);
       jobs.push_back(std::move(job));
     }
   }

@@ -43,16 +43,26 @@ alloc::Observations load_observations(const ObservationFiles& files, Notices& no
   if (files.at && !labels.at)
     throw UserError("--at takes a time such as 2026-01-31T12:00:00Z, not `" + *files.at + "`");
   alloc::Ingester ingester(labels);
+  bool has_left_out = false;
   for (const std::string& path : with_folders_opened(files.paths)) {
     read_data(path, [&](const std::string& text) {
       struct stat status{};
       const bool is_file = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
-      if (!ingester.add(text, fs::absolute(path).lexically_normal().parent_path(),
-                        is_file ? status.st_mtime : std::time(nullptr)))
+      const auto [has_observations, left_out] =
+          ingester.add(text, fs::absolute(path).lexically_normal().parent_path(),
+                       is_file ? status.st_mtime : std::time(nullptr));
+      if (!left_out.empty()) {
+        has_left_out = true;
+        notices.warn(fmt::format("{}: left out {}: {}{}", path, counted(left_out.size(), "record"),
+                                 left_out[0], left_out.size() > 1 ? ", and more" : ""));
+      } else if (!has_observations) {
         notices.warn(path + " holds no timed test, test session or finished job");
+      }
     });
   }
-  return ingester.finish();
+  alloc::Observations observations = ingester.finish();
+  if (has_left_out && observations.empty()) throw UserError("no record could be used");
+  return observations;
 }
 
 alloc::Observations load_joinable(const ObservationFiles& files, Notices& notices) {

@@ -50,7 +50,7 @@ Subjects bare_units(const PlanRequest& request, Notices& notices) {
   const SelectionOptions& options = request.selection;
   // TEST_FILTER is for suites, and so is no mistake here.
   Selection selection = options.filter;
-  if (selection.is_from_environment) selection.filters.clear();
+  if (selection.variable) selection.filters.clear();
   if (!request.inputs.paths.empty() || !selection.is_everything() ||
       !request.inputs.matrix.empty() || options.is_by_change() || options.last_failed ||
       options.flaky != FlakyTests::Run)

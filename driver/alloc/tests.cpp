@@ -46,6 +46,13 @@ Key build_of(const BuildStep& build, Evaluator& evaluator) {
   return key;
 }
 
+bool is_always_skipped(const Test& test, const Policy& policy) {
+  if (test.traits->has_unconditional_skip) return true;
+  if (!find_entry(policy.disabled, test.identity)) return false;
+  const auto instead = treat(test.identity, *test.traits, policy, false, {}).instead;
+  return instead && instead->status == Status::Skip;
+}
+
 }  // namespace
 
 Plan compile_selection(const SelectionOptions& options, Workspace& workspace,
@@ -76,7 +83,8 @@ alloc::Workload workload_of(const Workspace& workspace, const Plan& plan) {
     EvaluationContext outside;
     Arena arena;
     Evaluator evaluator(workspace.world(), plan.code, *test, outside, arena);
-    alloc::Item item{.id = visible(test->identity.id)};
+    alloc::Item item{.id = visible(test->identity.id),
+                     .is_skipped = is_always_skipped(*test, workspace.policy())};
     if (const auto found = spreads.find(test->identity.suite_file); found != spreads.end()) {
       const auto& [suite, spread] = *found;
       if (spread.is_together)
@@ -85,7 +93,7 @@ alloc::Workload workload_of(const Workspace& workspace, const Plan& plan) {
       if (item.group == workload.caps.size()) workload.caps.push_back(*spread.most_shards);
     }
     for (const Step* step : test->procedure->steps) {
-      if (!is<BuildStep, NeedStep>(step)) continue;
+      if (item.is_skipped || !is<BuildStep, NeedStep>(step)) continue;
       // A service's start-up includes that of those which it needs in turn.
       const auto* need = as<NeedStep>(*step);
       const Key key = need ? Key{alloc::setup_name("SERVICE " + need->service->name),

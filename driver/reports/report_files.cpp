@@ -44,6 +44,11 @@ std::string checked_path(const std::string& written, const ReportFormat& format)
   return path;
 }
 
+std::string from_ci_checkout(const fs::path& path) {
+  const std::string checkout = own_variable("GITHUB_WORKSPACE");
+  return fs::proximate(path, checkout.empty() ? "." : checkout);
+}
+
 }  // namespace
 
 void replace_or_remove(const std::string& path, std::string_view text) try {
@@ -119,11 +124,16 @@ bool ReportFiles::write(const RunResult& run, const ReportOptions& options,
   return are_written;
 }
 
+std::optional<std::string> folder_in_ci_checkout() {
+  if (own_variable("GITHUB_ACTIONS") != "true") return std::nullopt;
+  return from_ci_checkout(".");
+}
+
 std::string ci_annotations(const RunResult& run) {
-  if (own_variable("GITHUB_ACTIONS") != "true") return "";
-  const std::string checkout = own_variable("GITHUB_WORKSPACE");
-  return github_annotations(run, [&](const std::string& file) {
-    return fs::proximate(file, checkout.empty() ? "." : checkout).string();
+  if (!folder_in_ci_checkout()) return "";
+  return github_annotations(run, [&](const fs::path& file) {
+    return run.folder && file.is_relative() ? (*run.folder / file).lexically_normal().string()
+                                            : from_ci_checkout(file);
   });
 }
 

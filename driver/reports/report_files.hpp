@@ -42,6 +42,9 @@ void replace_or_remove(const std::string& path, std::string_view text);
 // Does nothing unless tspec wrote the file, in this format. Throws std::system_error.
 void empty_earlier_report(const ReportFormat& format, const std::string& path);
 
+// What RunResult::folder is for a run that starts here.
+std::optional<std::string> folder_in_ci_checkout();
+
 // On GitHub Actions, the lines that mark failures in the source. Elsewhere nothing.
 std::string ci_annotations(const RunResult& run);
 

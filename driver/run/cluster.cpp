@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/linux/system.hpp"
 #include "base/strings.hpp"
+#include "base/variables.hpp"
 #include "base/visible.hpp"
 #include "driver/alloc/sharding.hpp"
 #include "driver/rerun_command.hpp"
@@ -85,7 +86,8 @@ std::string write_orders(const std::string& folder, const RunRequest& request,
 }
 
 std::vector<std::string> sbatch_options(const RunRequest& request, const Plan& plan) {
-  std::vector<std::string> words = {"--export=ALL"};
+  std::vector<std::string> words;
+  if (own_variable("SBATCH_EXPORT").empty()) words.emplace_back("--export=ALL");
   if (request.jobs != 0) words.push_back(fmt::format("--cpus-per-task={}", request.jobs));
   // Tasks know nothing of each other's locks, so they must not meet on a node.
   if (std::ranges::any_of(plan.tests,

@@ -23,6 +23,7 @@ struct RunRequest {
   InputOptions inputs;
   SelectionOptions selection;
   ShardOptions shard;
+  QueueOptions queue;
   ProfileOptions profile;
   ClusterOptions cluster;
   ReportPaths reports;
@@ -35,6 +36,7 @@ struct RunRequest {
   bool report_output = false;
   bool fail_fast = false;
   bool fail_on_flaky = false;
+  bool no_skips = false;
   bool no_build = false;
   bool no_cache = false;
   bool no_capture = false;

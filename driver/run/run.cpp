@@ -7,6 +7,8 @@
 #include "base/linux/memory.hpp"
 #include "base/linux/system.hpp"
 #include "compiler/expand/resolve.hpp"
+#include "driver/queue.hpp"
+#include "driver/reports/report_files.hpp"
 #include "driver/rerun_command.hpp"
 #include "driver/run/caching.hpp"
 #include "driver/run/cluster.hpp"
@@ -24,6 +26,7 @@ namespace {
 RunRequest completed(RunRequest request) {
   if (const auto problem = form_problem(TextForm::Duration, request.fuzz_time.value_or("1")))
     throw UserError("--for: " + *problem);
+  if (request.queue.url) require_valid(request.queue);
   request.inputs.creates_expected_files = request.update;
   if (request.fuzz_time && !request.profile.seed) request.profile.seed = random_seed();
   return request;
@@ -39,6 +42,14 @@ void shuffle(std::string seed, Plan& plan, Notices& notices) {
   if (seed == kRandomSeed) seed = std::to_string(random_seed() % 1'000'000);
   notices.note("the order is that of --shuffle=" + shell_word(seed));
   plan.tests = shuffled(std::move(plan.tests), seed);
+}
+
+void narrow_to_results(const RunResult& run, Plan& plan) {
+  std::unordered_set<std::size_t> positions;
+  for (const TestResult& result : run.tests) {
+    if (!result.test.is_service) positions.insert(result.position);
+  }
+  std::erase_if(plan.tests, [&](const Test* test) { return !positions.contains(test->position); });
 }
 
 void require_one_command(const Plan& plan) {
@@ -86,6 +97,8 @@ Run::Run(RunRequest request, Notices& notices, int screen)
   if (task) planner_.know(join_tasks(*task, options_.attempt));
   planner_.narrow_by_annotation(plan_);
   shard_ = narrow_to_shard(request_.shard, request_.reports.json, workspace_, plan_);
+  if (request_.queue.url)
+    shard_ = {.strategy = std::string(kQueueStrategy), .tests = plan_.tests.size()};
   if (request_.selection.shuffle) shuffle(*request_.selection.shuffle, plan_, notices);
   if (request_.opens_shell) {
     require_one_command(plan_);
@@ -98,9 +111,19 @@ Run::Run(RunRequest request, Notices& notices, int screen)
   if (may_reuse_passes(request_)) open_cache(workspace_, plan_, options_);
 }
 
+RunResult Run::heading() const {
+  RunResult run = unstarted_run({});
+  run.shard = shard_;
+  run.metadata = {{"version", TSPEC_VERSION}, {"profile", options_.attempt.search.name}};
+  run.folder = folder_in_ci_checkout();
+  return run;
+}
+
 std::unique_ptr<Executor> Run::choose_executor() {
   if (request_.fuzz_time)
     return std::make_unique<FuzzExecutor>(*parse_duration(*request_.fuzz_time));
+  if (request_.queue.url)
+    return queue_executor(request_, workspace_, planner_, plan_, options_, heading());
   if (!request_.cluster.on) return std::make_unique<LocalExecutor>();
   return slurm_executor(request_, workspace_, plan_, options_.attempt, planner_.known_ids());
 }
@@ -116,10 +139,13 @@ RunResult Run::execute(Observer& observer) {
   if (request_.reports.coverage)
     options_.attempt.instrumentation = &collector.emplace(workspace_.world().root);
   const CpuLoad load(request_.busy_loops);
-  RunResult run = choose_executor()->run(plan_, options_, updating);
+  const std::unique_ptr<Executor> executor = choose_executor();
+  RunResult run = executor->run(plan_, options_, updating);
+  if (request_.queue.url) narrow_to_results(run, plan_);
   if (collector) run.coverage = std::make_shared<LineCoverage>(collector->collect(plan_, run));
-  run.shard = shard_;
-  run.metadata = {{"version", TSPEC_VERSION}, {"profile", options_.attempt.search.name}};
+  const RunResult common = heading();
+  std::tie(run.shard, run.metadata, run.folder) =
+      std::tie(common.shard, common.metadata, common.folder);
   if (request_.fuzz_time) return run;
   // On a cluster, each task has done this for its own tests.
   if (!request_.cluster.on) {
@@ -131,6 +157,7 @@ RunResult Run::execute(Observer& observer) {
   }
   // Under a debugger, or for one replayed example, a time or a pass says little about the test.
   planner_.record(run, !request_.no_capture && !request_.profile.replay);
+  std::ranges::move(executor->failures_of_run(), std::back_inserter(run.tests));
   return run;
 }
 

@@ -17,6 +17,8 @@ class Run {
   RunResult execute(Observer& observer);
 
  private:
+  // What its reports say of the run as a whole.
+  RunResult heading() const;
   std::unique_ptr<Executor> choose_executor();
 
   RunRequest request_;

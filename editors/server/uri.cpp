@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include <cctype>
-#include <charconv>
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 
 namespace tspec::lsp {
@@ -16,16 +16,7 @@ std::optional<std::filesystem::path> path_of(std::string_view uri) {
     if (uri.starts_with(prefix)) uri.remove_prefix(prefix.size());
   }
   if (!uri.starts_with('/')) return std::nullopt;
-  std::string path;
-  for (std::size_t at = 0; at < uri.size(); ++at) {
-    const std::string_view digits = uri.substr(at + 1, 2);
-    unsigned char byte = 0;
-    const bool is_escape =
-        uri[at] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
-    path += is_escape ? static_cast<char>(byte) : uri[at];
-    if (is_escape) at += 2;
-  }
+  const std::string path = percent_decoded(uri);
   if (path.find('\0') != std::string::npos) return std::nullopt;
   return std::filesystem::path(path).lexically_normal();
 }

@@ -9,17 +9,6 @@
 #include "runtime/values/host.hpp"
 
 namespace tspec::steps {
-namespace {
-
-bool is_this_arch(std::string_view name) {
-  if (name == "le" || name == "be")
-    return (name == "le") == (std::endian::native == std::endian::little);
-  if (name == "amd64") name = "x86_64";
-  if (name == "arm64") name = "aarch64";
-  return name == host_arch();
-}
-
-}  // namespace
 
 bool skip(Execution& execution, const SkipStep& step) {
   if (step.condition && !execution.evaluator().holds(*step.condition)) return true;
@@ -27,15 +16,8 @@ bool skip(Execution& execution, const SkipStep& step) {
 }
 
 bool require_arch(Execution& execution, const RequireArchStep& step) {
-  const std::vector<std::string>& names = step.names;
-  const auto is_excluded = [](std::string_view name) { return name.starts_with('!'); };
-  const auto excludes_this = [&](std::string_view name) {
-    return is_excluded(name) && is_this_arch(name.substr(1));
-  };
-  const bool is_listed =
-      std::ranges::all_of(names, is_excluded) || std::ranges::any_of(names, is_this_arch);
-  return (is_listed && std::ranges::none_of(names, excludes_this)) ||
-         execution.skip(fmt::format("ARCH {}, and this is {}", join(names, "|"), host_arch()));
+  return allows_host_arch(step.names) ||
+         execution.skip(fmt::format("ARCH {}, and this is {}", join(step.names, "|"), host_arch()));
 }
 
 bool min_kernel(Execution& execution, const MinKernelStep& step) {

@@ -31,8 +31,10 @@ constexpr std::array kPathLists = {"PATH", "LD_LIBRARY_PATH"};
 constexpr std::array kPaths = {"LLVM_PROFILE_FILE",     "GCOV_PREFIX",   "GOCOVERDIR",
                                "NODE_V8_COVERAGE",      "COVERAGE_FILE", "COVERAGE_RCFILE",
                                "COVERAGE_PROCESS_START"};
-constexpr std::array kSharding = {"GTEST_SHARD_*", "GTEST_TOTAL_SHARDS", "TEST_SHARD_*",
-                                  "TEST_TOTAL_SHARDS"};
+// These are meant for tspec, and would mislead a test program or give away a secret.
+constexpr std::array kWithheld = {"GTEST_SHARD_*",       "GTEST_TOTAL_SHARDS",   "TEST_SHARD_*",
+                                  "TEST_TOTAL_SHARDS",   "TESTBRIDGE_TEST_ONLY", "XML_OUTPUT_FILE",
+                                  "TSPEC_QUEUE_PASSWORD"};
 
 template <typename Patterns>
 bool matches_any(std::string_view name, const Patterns& patterns) {
@@ -111,7 +113,7 @@ void prepend_to_path(std::vector<std::string>& variables, const std::string& fol
 std::vector<std::string> users_variables() {
   std::vector<std::string> variables = inherited_environment();
   std::erase_if(variables, [](const std::string& entry) {
-    return matches_any(variable_name(entry), kSharding);
+    return matches_any(variable_name(entry), kWithheld);
   });
   return variables;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/plan/operations.hpp"
 #include "runtime/values/evaluator.hpp"
+#include "runtime/values/host.hpp"
 
 namespace tspec {
 namespace {
@@ -27,6 +28,8 @@ class TraitReader {
     const Steps steps = evaluator_.test.procedure->steps;
     traits_.no_auto_retry = find_step<NoAutoRetryStep>(steps) != nullptr;
     traits_.prevents_suppression = find_step<PreventSuppressionStep>(steps) != nullptr;
+    each<SkipStep>(
+        [&](const SkipStep& step) { traits_.has_unconditional_skip |= !step.condition; });
     each<SerialStep>([&](const SerialStep& step) { traits_.is_serial |= holds(step.condition); });
     each<LockStep>([&](const LockStep& step) {
       for (const Template& name : step.words) traits_.locks.push_back(evaluator_.render(name));
@@ -67,6 +70,13 @@ Traits read_traits(const Test& test, const Plan& plan, std::int64_t now) {
   Traits traits;
   TraitReader reader(test, plan, traits);
   reader.read_scheduling(now);
+  const auto is_for_other_arch = [](const Step* step) {
+    const auto* required = as<RequireArchStep>(*step);
+    return required && !allows_host_arch(required->names);
+  };
+  if (traits.has_unconditional_skip ||
+      std::ranges::any_of(test.procedure->steps, is_for_other_arch))
+    return traits;
   reader.read_images();
   for (const Procedure* service : services_needed_by({test.procedure}))
     TraitReader({.procedure = service}, plan, traits).read_images();

@@ -33,9 +33,10 @@ struct Traits {
   std::optional<FlakyNote> flaky;    // a FLAKY that applies to this run
   std::optional<FlakyNote> expired;  // a FLAKY whose `until` date has passed
   std::size_t retries = 0;
+  bool has_unconditional_skip = false;
   bool no_auto_retry = false;
   bool prevents_suppression = false;
-  std::vector<ImageUse> images;  // including those of its services
+  std::vector<ImageUse> images;  // and its services', unless SKIP or ARCH rules it out
   std::optional<Finding> fault;  // set if evaluating a condition failed
 
   // Where locks cannot be shared by name, as between machines, such a test runs alone.

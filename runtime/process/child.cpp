@@ -7,6 +7,7 @@
 #include <boost/process/v2/process_handle.hpp>
 #include <csignal>
 
+#include "base/linux/system.hpp"
 #include "runtime/process/child.hpp"
 
 namespace tspec {
@@ -31,6 +32,7 @@ Child::Child(pid_t pid) {
   } catch (const boost::system::system_error& error) {
     kill(pid, SIGKILL);
     waitpid(pid, nullptr, 0);
+    require_process_descriptors();
     throw std::system_error(error.code().value(), std::generic_category(), "cannot watch a child");
   }
 }

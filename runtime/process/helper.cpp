@@ -10,7 +10,6 @@
 #include "base/descriptor.hpp"
 #include "base/log.hpp"
 #include "base/strings.hpp"
-#include "base/variables.hpp"
 #include "base/visible.hpp"
 #include "runtime/process/child.hpp"
 
@@ -30,13 +29,13 @@ void read_some(Descriptor& source, const pollfd& state, std::string& text) {
 }  // namespace
 
 std::string ask_helper(std::vector<std::string> arguments, const std::string& folder,
-                       std::chrono::seconds limit) {
+                       std::chrono::seconds limit, std::vector<std::string> environment) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   const std::string name = arguments[0];
   Pipe out = make_pipe();
   Pipe err = make_pipe();
-  Child child = Child::start({std::move(arguments), inherited_environment(), folder, -1,
-                              out.write.get(), err.write.get()});
+  Child child = Child::start(
+      {std::move(arguments), std::move(environment), folder, -1, out.write.get(), err.write.get()});
   out.write.close();
   err.write.close();
   std::string answer;

@@ -6,12 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "base/variables.hpp"
+
 namespace tspec {
+
+inline constexpr std::chrono::seconds kHelperLimit{20};
 
 // Its standard output. Throws std::runtime_error, with the end of its standard error, if it cannot
 // be started, fails or takes too long.
 std::string ask_helper(std::vector<std::string> arguments, const std::string& folder,
-                       std::chrono::seconds limit = std::chrono::seconds(20));
+                       std::chrono::seconds limit = kHelperLimit,
+                       std::vector<std::string> environment = inherited_environment());
 
 // The same, but nothing if it fails.
 std::optional<std::string> output_of(std::vector<std::string> arguments, const std::string& folder);

@@ -159,6 +159,9 @@ struct TestResult {
   bool fails_run() const { return is_failure(status) || is_unacceptably_flaky; }
 };
 
+// The strategy of a job that took its tests from a shared queue.
+inline constexpr std::string_view kQueueStrategy = "queue";
+
 // Which shard a run was, with what `tspec merge` needs to check that shards belong together.
 struct ShardPlace {
   std::size_t index = 1;  // from 1
@@ -183,6 +186,8 @@ struct RunResult {
   std::shared_ptr<const LineCoverage> coverage;  // null if it was not measured
   // Run-wide settings that could change a result, such as the profile.
   std::map<std::string, std::string> metadata;
+  // On GitHub Actions: the working folder, to which locations are relative, from the checkout.
+  std::optional<std::string> folder;
 };
 
 // Test counts. Anything that fails the run is `failed`. A flaky test is also `passed` or `failed`.

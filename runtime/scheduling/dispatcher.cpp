@@ -17,6 +17,7 @@ namespace tspec {
 namespace {
 
 constexpr std::chrono::milliseconds kTick{100};
+constexpr std::chrono::milliseconds kWaitForSource{25};
 
 AttemptResult error_at(Span span, std::string kind, std::string message) {
   return {.status = Status::Error, .findings = {{std::move(kind), span, std::move(message)}}};
@@ -31,11 +32,11 @@ class Dispatcher {
   RunResult run() {
     auto next_tick = start_ + kTick;
     observer_.run_started(plan_.tests.size(), jobs_);
-    for (start_tests(); !running_.empty() || !services_.hosts().empty(); start_tests()) {
-      if (running_.empty()) services_.wind_down();
+    for (start_tests(); has_tests() || !services_.hosts().empty(); start_tests()) {
+      if (!has_tests()) services_.wind_down();
       if (options_.attempt.spare_jobs && !running_.empty())
         *options_.attempt.spare_jobs = options_.jobs / running_.size() - 1;
-      for (Workers::Event& event : workers_.wait(kTick)) handle(std::move(event));
+      for (Workers::Event& event : workers_.wait(longest_wait())) handle(std::move(event));
       if (interrupt_count() > 0) workers_.cancel();
       if (interrupt_count() > 1) abandon_everything();
       if (workers_.now() < next_tick) continue;
@@ -93,7 +94,28 @@ class Dispatcher {
     workers_.cancel();
   }
 
+  bool awaits_source() const {
+    return options_.source && !is_stopping() && options_.source->may_have_more();
+  }
+
+  bool has_tests() const { return !running_.empty() || awaits_source(); }
+
+  std::chrono::milliseconds longest_wait() const {
+    return awaits_source() && running_.size() < jobs_ ? kWaitForSource : kTick;
+  }
+
   void start_tests() {
+    start_queued_tests();
+    while (options_.source) {
+      const std::size_t free_slots = is_stopping() ? 0 : jobs_ - std::min(jobs_, queue_.size());
+      const std::vector<std::size_t> tests = options_.source->take(free_slots);
+      if (tests.empty()) return;
+      for (const std::size_t test : tests) queue_.add(test);
+      start_queued_tests();
+    }
+  }
+
+  void start_queued_tests() {
     // A test keeps its place and its locks from one attempt to the next.
     while (!repeats_.empty() || (running_.size() < jobs_ && !is_stopping())) {
       if (!repeats_.empty()) {
@@ -200,6 +222,7 @@ class Dispatcher {
     decide(treatment_of(test), was_cut_short, result);
     if (result.status != Status::Pass)
       result.rerun_command = rerun_command(plan_.tests[test]->identity);
+    if (options_.source) options_.source->finished(test, result);
     if (options_.fails_fast && result.fails_run() && !result.awaits_update()) stop_early();
     queue_.finished(test);
     services_.test_finished(*plan_.tests[test]);
@@ -244,7 +267,7 @@ class Dispatcher {
   Observer& observer_;
   std::size_t jobs_;
   std::map<std::size_t, Treatment> refused_;  // whose traits had no value
-  Queue queue_{admit_all(), jobs_};
+  Queue queue_{admit_all(), jobs_, options_.source != nullptr};
   Workers& workers_;
   Claims claims_{workers_};
   Services services_{workers_, plan_};

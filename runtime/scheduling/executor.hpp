@@ -1,4 +1,5 @@
-// The Executor interface, which runs a plan: locally, on a cluster, for fuzzing or for mutants.
+// The Executor interface, which runs a plan: locally, from a queue, on a cluster, for fuzzing or
+// for mutants.
 #pragma once
 
 #include <chrono>
@@ -19,6 +20,18 @@ class FootprintSink {
   virtual void take(const Procedure& service, Footprint footprint) = 0;
 };
 
+// Says at run time which of a plan's tests to run.
+class TestSource {
+ public:
+  virtual ~TestSource() = default;
+
+  // Indices into the plan; it may give more than `free_slots`. Asked at least at every tick.
+  virtual std::vector<std::size_t> take(std::size_t free_slots) = 0;
+  // It may amend `result`, which the observer has not seen yet.
+  virtual void finished(std::size_t test, TestResult& result) = 0;
+  virtual bool may_have_more() const = 0;
+};
+
 struct RunOptions {
   std::size_t jobs = 1;
   bool fails_fast = false;
@@ -28,6 +41,7 @@ struct RunOptions {
   std::vector<double> expected_seconds;
   std::size_t retry_budget = 0;
   FootprintSink* footprints = nullptr;
+  TestSource* source = nullptr;  // without one, all tests run
   // Asked at every tick. Once it is true, the run ends as it does after a failure with
   // `fails_fast`.
   std::function<bool()> should_stop;
@@ -40,8 +54,11 @@ class Executor {
   virtual ~Executor() = default;
 
   // Returns a result for each test, in plan order, then one for each service that failed after its
-  // last test. Sends `observer` every event except run_finished, which the caller sends.
+  // last test. A job of a shared queue leaves out the tests of the other jobs. Sends `observer`
+  // every event except run_finished, which the caller sends.
   virtual RunResult run(const Plan& plan, const RunOptions& options, Observer& observer) = 0;
+  // After run(): what fails the run without being a test of the plan.
+  virtual std::vector<TestResult> failures_of_run() { return {}; }
 };
 
 // Runs the tests in forks of this process.

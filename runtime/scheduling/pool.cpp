@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "base/files.hpp"
+#include "base/linux/system.hpp"
 #include "base/log.hpp"
 #include "runtime/attempt/variables.hpp"
 #include "runtime/scheduling/interrupts.hpp"
@@ -28,6 +29,7 @@ std::string make_scratch() {
 
 Pool::Pool(const Plan& plan, const AttemptOptions& options, std::size_t slots)
     : plan_(plan), options_(options), slots_(slots) {
+  require_process_descriptors();
   adopt_orphans();
   // After `server & exec tspec`, the server is a child of this process, but none of its business.
   if (has_children()) {

@@ -5,10 +5,9 @@
 
 namespace tspec {
 
-Queue::Queue(std::vector<Admission> tests, std::size_t jobs) : tests_(std::move(tests)) {
-  for (std::size_t i = 0; i < tests_.size(); ++i) {
-    (tests_[i].is_serial || jobs == 1 ? serial_ : ready_).push_back(i);
-  }
+Queue::Queue(std::vector<Admission> tests, std::size_t jobs, bool starts_empty)
+    : tests_(std::move(tests)), jobs_(jobs) {
+  for (std::size_t i = 0; i < tests_.size() && !starts_empty; ++i) add(i);
   // Differences of a few milliseconds are noise, and not worth losing the order of the files for.
   const auto rank = [&](std::size_t test) {
     return std::pair(-std::floor(tests_[test].expected_seconds * 20), test);
@@ -16,8 +15,15 @@ Queue::Queue(std::vector<Admission> tests, std::size_t jobs) : tests_(std::move(
   std::ranges::sort(ready_, {}, rank);
 }
 
+void Queue::add(std::size_t test) {
+  (tests_[test].is_serial || jobs_ == 1 ? serial_ : ready_).push_back(test);
+  ++size_;
+}
+
 std::optional<std::size_t> Queue::next() {
+  if (is_running_alone_) return std::nullopt;
   if (ready_.empty() && running_ == 0 && !serial_.empty()) {
+    is_running_alone_ = true;
     ready_.push_back(serial_.front());
     serial_.pop_front();
   }
@@ -41,6 +47,8 @@ std::optional<std::size_t> Queue::next() {
 
 void Queue::finished(std::size_t test) {
   --running_;
+  --size_;
+  is_running_alone_ = false;
   for (const std::string& name : tests_[test].locks) locks_[name].is_held = false;
   wake_waiters(test);
 }

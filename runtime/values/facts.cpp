@@ -12,11 +12,32 @@
 #include "runtime/values/library.hpp"
 
 namespace tspec {
+namespace {
+
+bool is_this_arch(std::string_view name) {
+  if (name == "le" || name == "be")
+    return (name == "le") == (std::endian::native == std::endian::little);
+  if (name == "amd64") name = "x86_64";
+  if (name == "arm64") name = "aarch64";
+  return name == host_arch();
+}
+
+}  // namespace
 
 std::string host_arch() {
   utsname host{};
   uname(&host);
   return host.machine;
+}
+
+bool allows_host_arch(const std::vector<std::string>& names) {
+  const auto is_excluded = [](std::string_view name) { return name.starts_with('!'); };
+  const auto excludes_this = [&](std::string_view name) {
+    return is_excluded(name) && is_this_arch(name.substr(1));
+  };
+  const bool is_listed =
+      std::ranges::all_of(names, is_excluded) || std::ranges::any_of(names, is_this_arch);
+  return is_listed && std::ranges::none_of(names, excludes_this);
 }
 
 std::string host_kernel() {

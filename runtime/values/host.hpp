@@ -3,10 +3,13 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace tspec {
 
 std::string host_arch();
+// `names` are the words of an ARCH.
+bool allows_host_arch(const std::vector<std::string>& names);
 std::string host_kernel();
 std::int64_t days_since_1970();
 // Empty outside a repository.

@@ -137,6 +137,7 @@ def main() -> None:
         "properties": bench_properties,
         "feedback": script("feedback.py", "tspec"),
         "allocation": script("allocation.py", "tspec"),
+        "queue": script("shared_queue.py", "tspec"),
         "mutation": script("mutation.py", ""),
         "mutation-selection": script("mutation_selection.py", ""),
         "lsp": script("lsp_bench.py", ""),

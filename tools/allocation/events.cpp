@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "runtime/plan/quantity.hpp"
 #include "tools/allocation/ingest.hpp"
 #include "tools/allocation/workload.hpp"
 
@@ -27,6 +28,15 @@ Moment start_of(const Json& tags) {
   return static_cast<Moment>(seconds);
 }
 
+// In job events, Datadog adds the number of the attempt to GitHub's run id.
+std::string pipeline_of(const Json& tags) {
+  const std::string id = tags["ci.pipeline.id"].text();
+  const auto parts = split(id, "-");
+  const bool has_attempt = tags["ci.provider.name"].text_or("github").starts_with("github") &&
+                           parts.size() == 2 && parse_int(parts[0]) && parse_int(parts[1]);
+  return has_attempt ? std::string(parts[0]) : id;
+}
+
 // Its command, with the configuration that tells it from other sessions of that command.
 std::string session_name(const Json& tags) {
   std::vector<std::string> settings;
@@ -48,7 +58,7 @@ Observation read_session(const Json& tags, const Labels& labels) {
   const Json nested = tags["test.configuration"][kStrategyTag];
   return {
       .at = start_of(tags),
-      .run = labels.run ? *labels.run : tags["ci.pipeline.id"].text(),
+      .run = labels.run ? *labels.run : pipeline_of(tags),
       .job = tags["ci.job.name"].text_or(labels.job.value_or("")),
       .name = labels.unit_from ? tags[*labels.unit_from].text() : session_name(tags),
       .strategy = checked_strategy(
@@ -59,7 +69,7 @@ Observation read_session(const Json& tags, const Labels& labels) {
 
 Observation datadog_job(const Json& tags) {
   Observation job{.at = start_of(tags),
-                  .run = tags["ci.pipeline.id"].text(),
+                  .run = pipeline_of(tags),
                   .job = tags["ci.job.name"].text(),
                   .seconds = tags["duration_seconds"] ? tags["duration_seconds"].seconds()
                                                       : tags["duration"].seconds(kNanoseconds)};
@@ -98,7 +108,6 @@ bool is_event(const Json& document) {
 }
 
 std::optional<Observation> read_event(const Json& event, const Labels& labels) {
-  if (!is_event(event)) throw BadData("expected a test session or a CI job");
   const Json tags = tags_of(event);
   const auto level = [&](const std::string& key, std::string_view missing) {
     return event["attributes"][key].text_or(tags[key].text_or(missing));

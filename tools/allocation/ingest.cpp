@@ -45,22 +45,27 @@ RunResult read_report(const Json& document) try {
   throw BadData(error.what());
 }
 
-Observation duration(const std::string& name, const Json& seconds, Observation unit) {
-  unit.name = name;
-  unit.seconds = seconds.seconds();
-  return unit;
-}
-
 }  // namespace
 
-bool Ingester::add(std::string_view text, const std::string& folder, Moment modified) {
+Observations observe_tests(const RunResult& run, const Observation& blank) {
+  Observations observations;
+  std::map<std::string, double> setups;
+  for (const TestResult& test : run.tests) observations.push_back(read_test(test, blank, setups));
+  for (const auto& [name, seconds] : setups) {
+    Observation& setup = observations.emplace_back(blank);
+    std::tie(setup.of, setup.name, setup.seconds) = std::tuple(Of::Setup, name, seconds);
+  }
+  return observations;
+}
+
+Intake Ingester::add(std::string_view text, const std::string& folder, Moment modified) {
   // Named by its contents, a file is the same run wherever it is found again.
   const Observation blank{.at = labels_.at.value_or(modified),
                           .run = labels_.run.value_or(Digest().add(text).hex().substr(0, 16)),
                           .job = labels_.job.value_or("")};
   count_ = 0;
   if (trim(text).starts_with('<')) {
-    Part part{read_junit(text, labels_, blank)};
+    Part part{read_junit(text, labels_, blank, left_out_)};
     for (const Observation& unit : part.observations) part.claims.push_back(unit.name);
     count_ = part.claims.size();
     const Moment at = count_ > 0 ? part.observations[0].at : blank.at;
@@ -70,16 +75,29 @@ bool Ingester::add(std::string_view text, const std::string& folder, Moment modi
     for_each_document(text, [&](const Json& document) { add_document(document, folder, blank); });
     count_ += settled_.size() - known;
   }
-  return count_ > 0;
+  return {count_ > 0, std::exchange(left_out_, {})};
+}
+
+void Ingester::add_event(const Json& event) {
+  if (!is_event(event)) throw BadData("expected a test session or a CI job");
+  try {
+    if (auto one = read_event(event, labels_)) settled_.push_back(std::move(*one));
+  } catch (const BadData& error) {
+    left_out_.emplace_back(error.what());
+  }
+}
+
+void Ingester::add_duration(const std::string& name, const Json& seconds, Observation unit) try {
+  if (name.empty()) throw BadData("a duration has no name");
+  unit.name = name;
+  unit.seconds = seconds.seconds();
+  settled_.push_back(std::move(unit));
+} catch (const BadData& error) {
+  left_out_.emplace_back(error.what());
 }
 
 void Ingester::add_document(const Json& document, const std::string& folder,
                             const Observation& blank) {
-  const auto add_events = [&](const Json& list) {
-    for (const Json& event : list.items()) {
-      if (auto one = read_event(event, labels_)) settled_.push_back(std::move(*one));
-    }
-  };
   if (document.is_array()) {
     for (const Json& item : document.items()) {
       if (!item.is_array()) {
@@ -89,19 +107,18 @@ void Ingester::add_document(const Json& document, const std::string& folder,
       // pytest-split's older form.
       const std::vector<Json> pair = item.items();
       if (pair.size() != 2) item.refuse("a name and its seconds");
-      settled_.push_back(duration(pair[0].text(), pair[1], blank));
+      add_duration(pair[0].text(), pair[1], blank);
     }
   } else if (is_observation(document)) {
     settled_.push_back(read_observation(document));
   } else if (document["format"] && document["tests"].is_array()) {
     add_report(read_report(document), folder);
   } else if (document["data"].is_array() || document["jobs"].is_array()) {
-    add_events(document[document["data"] ? "data" : "jobs"]);
+    for (const Json& event : document[document["data"] ? "data" : "jobs"].items()) add_event(event);
   } else if (is_event(document)) {
-    if (auto one = read_event(document, labels_)) settled_.push_back(std::move(*one));
+    add_event(document);
   } else if (document.is_object() && std::ranges::all_of(document.members(), &Json::is_number)) {
-    for (const Json& member : document.members())
-      settled_.push_back(duration(member.name(), member, blank));
+    for (const Json& member : document.members()) add_duration(member.name(), member, blank);
   } else {
     throw BadData(
         "expected observations, a report of tspec, JUnit, the durations of pytest-split or "
@@ -111,7 +128,7 @@ void Ingester::add_document(const Json& document, const std::string& folder,
 
 void Ingester::add_report(const RunResult& run, const std::string& folder) {
   const std::string& id = run.id;
-  const auto& shard = run.shard;
+  const auto shard = run.shard && run.shard->strategy != kQueueStrategy ? run.shard : std::nullopt;
   Observation blank{.at = labels_.at.value_or(run.started_at),
                     .run = labels_.run.value_or(id),
                     .job = labels_.job.value_or(std::string(kDefaultJob))};
@@ -119,14 +136,7 @@ void Ingester::add_report(const RunResult& run, const std::string& folder) {
     blank.job = shard_job_name(blank.job, shard->is_shadow, shard->index, shard->count);
     blank.strategy = checked_strategy(shard->strategy);
   }
-  Part part;
-  std::map<std::string, double> setups;
-  for (const TestResult& test : run.tests)
-    part.observations.push_back(read_test(test, blank, setups));
-  for (const auto& [name, seconds] : setups) {
-    Observation& setup = part.observations.emplace_back(blank);
-    std::tie(setup.of, setup.name, setup.seconds) = std::tuple(Of::Setup, name, seconds);
-  }
+  Part part{observe_tests(run, blank)};
   Observation& whole = part.observations.emplace_back(blank);
   std::tie(whole.of, whole.name, whole.seconds) = std::tuple(Of::Report, id, run.seconds);
   if (run.signal != 0 || tally(run).cancelled > 0) whole.outcome = ObservedStatus::Cancelled;

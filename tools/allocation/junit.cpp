@@ -45,7 +45,8 @@ std::string unit_of(pugi::xml_node testcase, const Labels& labels) {
   if (name.empty() && labels.unit_from) name = testcase.parent().attribute(wanted.c_str()).value();
   if (name.empty()) throw BadData(fmt::format("a testcase has no {}", in_quotes(wanted)));
   const std::string group = testcase.attribute("classname").value();
-  if (!labels.unit_from && !group.empty()) name = group + "." + name;
+  // CTest repeats the name there.
+  if (!labels.unit_from && !group.empty() && group != name) name = group + "." + name;
   return is_utf8(name) ? name : visible(name);
 }
 
@@ -62,7 +63,6 @@ class Reader : public pugi::xml_tree_walker {
   Reader(const Labels& labels, Observation blank) : labels_(labels), blank_(std::move(blank)) {}
 
   bool for_each(pugi::xml_node& node) override {
-    offset = node.offset_debug();
     const std::string_view element = node.name();
     if (const auto at = parse_time(node.attribute("timestamp").value()); at && !started)
       started = at;
@@ -70,27 +70,35 @@ class Reader : public pugi::xml_tree_walker {
     // tspec marks a reused pass among the properties of its suite, which come first.
     if (element == "testsuite") properties_.clear();
     if (element == "property") properties_.insert(name);
-    if (element != "testcase") return true;
-    const bool is_cached = properties_.contains("cached[" + name + "]");
-    const ObservedStatus outcome = is_cached ? ObservedStatus::Cached : outcome_of(node);
-    const std::string_view time = trim(node.attribute("time").value());
-    if (time.empty() && outcome == ObservedStatus::Pass) return true;  // nothing was measured
-
-    const auto [entry, is_new] = units.try_emplace(unit_of(node, labels_), blank_);
-    Observation& unit = entry->second;
-    unit.name = entry->first;
-    if (is_new || rank(outcome) > rank(unit.outcome)) unit.outcome = outcome;
-    if (!time.empty() && outcome != ObservedStatus::Skip)
-      unit.seconds = std::min(unit.seconds + seconds_in(time), kMostSeconds);
-    unit.was_retried |= node.child("rerunFailure") || node.child("rerunError");
+    try {
+      if (element == "testcase") add_case(node);
+    } catch (const BadData& error) {
+      faults.emplace_back(node.offset_debug(), error.what());
+    }
     return true;
   }
 
   std::map<std::string, Observation> units;
   std::optional<Moment> started;
-  std::ptrdiff_t offset = 0;
+  std::vector<std::pair<std::ptrdiff_t, std::string>> faults;  // by their offsets
 
  private:
+  void add_case(pugi::xml_node node) {
+    const bool is_cached =
+        properties_.contains(fmt::format("cached[{}]", node.attribute("name").value()));
+    const ObservedStatus outcome = is_cached ? ObservedStatus::Cached : outcome_of(node);
+    const std::string_view time = trim(node.attribute("time").value());
+    if (time.empty() && outcome == ObservedStatus::Pass) return;  // nothing was measured
+    const double seconds = time.empty() || outcome == ObservedStatus::Skip ? 0 : seconds_in(time);
+
+    const auto [entry, is_new] = units.try_emplace(unit_of(node, labels_), blank_);
+    Observation& unit = entry->second;
+    unit.name = entry->first;
+    if (is_new || rank(outcome) > rank(unit.outcome)) unit.outcome = outcome;
+    unit.seconds = std::min(unit.seconds + seconds, kMostSeconds);
+    unit.was_retried |= node.child("rerunFailure") || node.child("rerunError");
+  }
+
   const Labels& labels_;
   Observation blank_;
   std::set<std::string> properties_;
@@ -98,18 +106,18 @@ class Reader : public pugi::xml_tree_walker {
 
 }  // namespace
 
-Observations read_junit(std::string_view text, const Labels& labels, const Observation& blank) {
+Observations read_junit(std::string_view text, const Labels& labels, const Observation& blank,
+                        std::vector<std::string>& left_out) {
   pugi::xml_document document;
   const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size());
   if (!parsed) throw at_line(text, parsed.offset, fmt::format("bad XML: {}", parsed.description()));
   if (!document.child("testsuites") && !document.child("testsuite"))
     throw BadData("it is XML, but no JUnit report");
   Reader reader(labels, blank);
-  try {
-    document.traverse(reader);
-  } catch (const BadData& error) {
-    throw at_line(text, reader.offset, error.what());
-  }
+  document.traverse(reader);
+  // Finding a line reads the text from its start, so only the first gets one.
+  for (const auto& [offset, message] : reader.faults)
+    left_out.push_back(left_out.empty() ? at_line(text, offset, message).what() : message);
   Observations observations;
   for (auto& [name, unit] : reader.units) {
     unit.at = labels.at.value_or(reader.started.value_or(blank.at));

@@ -103,7 +103,8 @@ Micros Estimator::unit_time(std::string_view id) {
 
 Costs Estimator::costs_of(const Workload& workload) {
   Costs costs{.overhead = model_.overhead};
-  for (const Item& item : workload.items) costs.items.push_back(unit_time(item.id));
+  for (const Item& item : workload.items)
+    costs.items.push_back(item.is_skipped ? 0 : unit_time(item.id));
   const Micros unseen = cautious_guess(model_.setups, "").value_or(unit_time(""));
   for (const std::string& name : workload.setups) {
     const auto known = model_.setups.find(name);

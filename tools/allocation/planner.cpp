@@ -15,26 +15,36 @@ void sort_by_id(const Workload& workload, std::vector<std::size_t>& items) {
 
 }  // namespace
 
-Planner::Planner(const Workload& workload, const Costs& costs)
-    : workload_(workload), costs_(costs) {
+Shards items_by_unit(const Workload& workload) {
   std::vector<std::size_t> order(workload.items.size());
   std::iota(order.begin(), order.end(), 0);
   sort_by_id(workload, order);
 
+  Shards units;
   std::map<std::size_t, std::size_t> unit_of_cell;
-  std::vector<std::size_t> units_in_group(workload.caps.size());
   for (const std::size_t position : order) {
-    const Item& item = workload.items[position];
+    const auto cell = workload.items[position].cell;
     const std::size_t index =
-        item.cell ? unit_of_cell.emplace(*item.cell, units_.size()).first->second : units_.size();
-    if (index == units_.size()) {
-      units_.push_back({.group = item.group});
-      if (!item.group || ++units_in_group[*item.group] <= workload.caps[*item.group]) ++usable_;
+        cell ? unit_of_cell.emplace(*cell, units.size()).first->second : units.size();
+    if (index == units.size()) units.emplace_back();
+    units[index].push_back(position);
+  }
+  return units;
+}
+
+Planner::Planner(const Workload& workload, const Costs& costs)
+    : workload_(workload), costs_(costs) {
+  std::vector<std::size_t> units_in_group(workload.caps.size());
+  for (const std::vector<std::size_t>& items : items_by_unit(workload)) {
+    const auto group = workload.items[items[0]].group;
+    if (!group || ++units_in_group[*group] <= workload.caps[*group]) ++usable_;
+    Unit& unit = units_.emplace_back(Unit{.group = group});
+    unit.items = items;
+    for (const std::size_t position : items) {
+      unit.time += costs.items[position];
+      unit.setups.insert(workload.items[position].setups.begin(),
+                         workload.items[position].setups.end());
     }
-    Unit& unit = units_[index];
-    unit.items.push_back(position);
-    unit.time += costs.items[position];
-    unit.setups.insert(item.setups.begin(), item.setups.end());
   }
 }
 

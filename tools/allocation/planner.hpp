@@ -12,6 +12,9 @@ struct Size {
   Micros target = 0;
 };
 
+// The items that must stay together, in the order of their first ids.
+Shards items_by_unit(const Workload& workload);
+
 class Planner {
  public:
   // Both must outlive the planner. Item ids must be unique.

@@ -27,6 +27,7 @@ struct Item {
   std::optional<std::size_t> cell;   // items of one cell are one unit
   std::optional<std::size_t> group;  // index into `caps`; the same for a whole cell
   std::vector<std::size_t> setups;   // indices into Workload::setups
+  bool is_skipped = false;           // on every machine, so it takes no time
 };
 
 struct Workload {

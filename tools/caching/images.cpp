@@ -4,7 +4,9 @@
 #include <arpa/inet.h>
 
 #include <stdexcept>
+#include <thread>
 
+#include "base/digest.hpp"
 #include "base/strings.hpp"
 #include "runtime/process/helper.hpp"
 
@@ -28,20 +30,31 @@ std::string_view without_tag(std::string_view reference) {
                                                                   : reference;
 }
 
+// Older versions of skopeo retry a broken connection, but not a server's error.
+std::string ask_skopeo(const std::vector<std::string>& line) {
+  for (int retries = 0;; ++retries) {
+    try {
+      return ask_helper(line, ".", std::chrono::seconds(70));
+    } catch (const std::runtime_error& error) {
+      if (retries == 2 || !contains(error.what(), "HTTP status: 5")) throw;
+      std::this_thread::sleep_for(std::chrono::seconds(1 + retries));
+    }
+  }
+}
+
 }  // namespace
 
 std::string pin_image(std::string_view reference) {
   if (reference.starts_with(kTransport)) reference.remove_prefix(kTransport.size());
   if (contains(reference, "@sha256:")) return std::string(reference);
-  std::vector<std::string> line = {"skopeo", "--command-timeout=60s", "inspect", "--no-tags",
-                                   "--format={{.Digest}}"};
+  // Without --raw, skopeo looks for an image of this machine's architecture.
+  std::vector<std::string> line = {"skopeo", "--command-timeout=60s", "inspect", "--raw",
+                                   "--retry-times=2"};
   if (is_on_loopback(reference)) line.emplace_back("--tls-verify=false");
   line.push_back(std::string(kTransport).append(reference));
-  const std::string answer = ask_helper(std::move(line), ".", std::chrono::seconds(70));
-  const std::string_view digest = trim(answer);
-  if (!digest.starts_with("sha") || !contains(digest, ":"))
-    throw std::runtime_error("skopeo gave no digest");
-  return std::string(without_tag(reference)).append("@").append(digest);
+  const std::string manifest = ask_skopeo(line);
+  if (!trim(manifest).starts_with('{')) throw std::runtime_error("skopeo gave no manifest");
+  return std::string(without_tag(reference)) + "@sha256:" + sha256_of(manifest);
 }
 
 }  // namespace tspec

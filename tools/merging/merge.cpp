@@ -64,7 +64,8 @@ class Merger {
 
   RunResult take() {
     if (!shards_.empty()) sort_by_position(whole_);
-    for (auto& [name, messages] : problems_) add_failure(name, messages);
+    for (auto& [name, messages] : problems_)
+      whole_.tests.push_back(failure_of_run("merge", name, std::move(messages)));
     return std::move(whole_);
   }
 
@@ -76,6 +77,8 @@ class Merger {
     };
     if (report.run.id.empty())
       return refuse("refused run", report.name + " is of a run that ended before any test");
+    if (report.run.shard && report.run.shard->strategy == kQueueStrategy)
+      return refuse("job of a queue", report.name + " is of one job; use `tspec merge --queue`");
     if (!first_) first_ = &report;
     if (const std::string how = difference(*first_, report); !how.empty()) {
       return refuse("different runs", fmt::format("{} and {} are not of one run: {}", first_->name,
@@ -114,17 +117,6 @@ class Merger {
                           shard.tests));
   }
 
-  void add_failure(const std::string& name, std::vector<std::string>& messages) {
-    AttemptResult attempt{.status = Status::Error};
-    if (messages.size() > kListedProblems) {
-      messages[kListedProblems] = fmt::format("and {} more", messages.size() - kListedProblems);
-      messages.resize(kListedProblems + 1);
-    }
-    for (std::string& message : messages)
-      attempt.findings.push_back({"merge", {}, std::move(message)});
-    whole_.tests.push_back({{"merge." + name, "merge", name}, Status::Error, {std::move(attempt)}});
-  }
-
   Joiner joiner_;
   RunResult& whole_ = joiner_.whole;
   const Report* first_ = nullptr;
@@ -142,7 +134,19 @@ std::string digest_of_ids(std::vector<std::string> ids) {
   return digest.hex();
 }
 
+TestResult failure_of_run(const std::string& suite, const std::string& name,
+                          std::vector<std::string> messages) {
+  AttemptResult attempt{.status = Status::Error};
+  if (messages.size() > kListedProblems) {
+    messages[kListedProblems] = fmt::format("and {} more", messages.size() - kListedProblems);
+    messages.resize(kListedProblems + 1);
+  }
+  for (std::string& message : messages) attempt.findings.push_back({suite, {}, std::move(message)});
+  return {{suite + "." + name, suite, name}, Status::Error, {std::move(attempt)}};
+}
+
 void Joiner::add(const RunResult& part) {
+  if (!whole.folder) whole.folder = part.folder;
   whole.started_at =
       whole.started_at == 0 ? part.started_at : std::min(whole.started_at, part.started_at);
   whole.seconds = std::max(whole.seconds, part.seconds);

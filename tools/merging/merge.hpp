@@ -17,6 +17,10 @@ struct Report {
 // A digest of the ids, as reports spell them. Their order does not matter.
 std::string digest_of_ids(std::vector<std::string> ids);
 
+// Stands in a report for a fault of the run as a whole, so that the report cannot look like a pass.
+TestResult failure_of_run(const std::string& suite, const std::string& name,
+                          std::vector<std::string> messages);
+
 // Combines runs as if they had started together, each on its own job slots.
 class Joiner {
  public:

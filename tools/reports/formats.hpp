@@ -11,6 +11,7 @@ namespace tspec {
 struct ReportOptions {
   // Off by default: reports get uploaded, and what a passing test printed may be secret.
   bool includes_passing_output = false;
+  bool is_compact = false;  // JSON on one line
 };
 
 // A finished run as JSON for programs; docs/reports.md lists the fields.

@@ -173,6 +173,7 @@ std::string json_report(const RunResult& run, const ReportOptions& options) {
                  {"started_at", format_time(run.started_at)},
                  {"summary", summary_json(run)}};
   for (const auto& [name, value] : run.metadata) report["metadata"][visible(name)] = visible(value);
+  if (run.folder) report["folder"] = visible(*run.folder);
   if (run.shard) report["shard"] = shard_json(*run.shard);
   Json& tests = report["tests"] = Json::array();
   for (const TestResult& result : run.tests) {
@@ -180,7 +181,7 @@ std::string json_report(const RunResult& run, const ReportOptions& options) {
     if (run.shard && !result.hash.empty()) tests.back()["position"] = result.position;
   }
   if (run.coverage) report["coverage"] = coverage_json(*run.coverage);
-  return without_ci_markers(report.dump(2), "\\u0023") + "\n";
+  return without_ci_markers(report.dump(options.is_compact ? -1 : 2), "\\u0023") + "\n";
 }
 
 }  // namespace tspec

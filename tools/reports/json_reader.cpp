@@ -215,6 +215,7 @@ RunResult run_of(std::string_view text) {
   if (whole.contains("shard")) run.shard = shard_of(whole.at("shard"));
   if (whole.contains("coverage"))
     run.coverage = std::make_shared<LineCoverage>(coverage_of(whole.at("coverage")));
+  if (whole.contains("folder")) run.folder = text_at(whole, "folder");
   run.metadata = whole.value("metadata", run.metadata);
   run.tests = mapped(list_at(whole, "tests"), result_of);
   return run;

@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/strings.hpp"
-#include "runtime/process/helper.hpp"
+#include "runtime/process/git.hpp"
 
 namespace tspec {
 namespace {
@@ -75,11 +75,10 @@ class Walk {
 
   // If git cannot answer, nothing counts as ignored.
   void ask_git(const fs::path& folder) {
-    const std::string listed =
-        output_of({"git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--ignored",
-                   "--exclude-standard", "--directory"},
-                  folder)
-            .value_or("");
+    const std::string listed = output_of_git({"ls-files", "-z", "--others", "--ignored",
+                                              "--exclude-standard", "--directory"},
+                                             folder)
+                                   .value_or("");
     for (std::string_view path : split(listed, {"\0", 1})) {
       if (path.ends_with('/')) path.remove_suffix(1);
       ignored_.insert(folder / path);

@@ -5,14 +5,13 @@
 #include <sstream>
 
 #include "base/strings.hpp"
-#include "runtime/process/helper.hpp"
+#include "runtime/process/git.hpp"
 
 namespace tspec {
 namespace {
 
 std::optional<std::string> git(const std::string& folder, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-c", "core.fsmonitor=false"});
-  return output_of(std::move(arguments), folder);
+  return output_of_git(std::move(arguments), folder);
 }
 
 std::string without_line_end(std::string line) {
@@ -39,9 +38,9 @@ std::string merge_base(const std::string& top, const std::optional<std::string>&
 }
 
 std::string top_of_repository(const std::string& folder) {
-  const auto found = git(folder, {"rev-parse", "--show-toplevel"});
+  const auto found = top_of_checkout(folder);
   if (!found) throw GitCannotAnswer("git is missing, or finds no repository at " + folder);
-  return without_line_end(*found);
+  return *found;
 }
 
 // A hunk starts with `@@ -OLD +FIRST[,COUNT] @@`.

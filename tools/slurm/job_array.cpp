@@ -17,24 +17,21 @@ using enum TaskState::Phase;
 
 // A user's defaults, such as SQUEUE_PARTITION or SBATCH_WAIT, could hide tasks or block.
 std::string ask(std::vector<std::string> line) {
-  std::vector<std::string> prefix;
-  for (const std::string& entry : inherited_environment()) {
-    const std::string name = entry.substr(0, entry.find('='));
-    if (name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_") || name == "SBATCH_WAIT")
-      prefix.push_back("--unset=" + name);
-  }
-  if (!prefix.empty()) prefix.insert(prefix.begin(), "env");
-  line.insert(line.begin(), prefix.begin(), prefix.end());
-  return ask_helper(std::move(line), ".", std::chrono::seconds(60));
+  std::vector<std::string> environment = inherited_environment();
+  std::erase_if(environment, [](const std::string& entry) {
+    const std::string_view name = variable_name(entry);
+    return name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_") || name == "SBATCH_WAIT";
+  });
+  return ask_helper(std::move(line), ".", std::chrono::seconds(60), std::move(environment));
 }
 
+// A reason such as PartitionTimeLimit is not final: it is that of just one of the job's partitions.
 TaskState::Phase phase_of(std::string_view state, std::string_view reason) {
   if (is_among(state, {"COMPLETED", "FAILED"})) return Exited;
   if (is_among(state, {"RUNNING", "SIGNALING", "RESIZING"})) return Running;
   if (is_among(state, {"BOOT_FAIL", "CANCELLED", "DEADLINE", "NODE_FAIL", "OUT_OF_MEMORY",
                        "PREEMPTED", "REVOKED", "SPECIAL_EXIT", "TIMEOUT"}) ||
-      is_among(reason, {"BadConstraints", "DependencyNeverSatisfied", "PartitionConfig",
-                        "PartitionNodeLimit", "PartitionTimeLimit", "launch failed requeued held"}))
+      is_among(reason, {"DependencyNeverSatisfied", "launch failed requeued held"}))
     return Lost;
   return Queued;
 }

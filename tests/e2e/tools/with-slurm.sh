@@ -39,6 +39,7 @@ KillWait=5
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=4
 PartitionName=main Nodes=localhost Default=YES
 PartitionName=closed Nodes=localhost State=DOWN
+PartitionName=short Nodes=localhost MaxTime=1
 END
 
 await() {

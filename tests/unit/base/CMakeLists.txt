@@ -1,1 +1,1 @@
-tspec_test(base_test SOURCES time_test.cpp USES tspec_base)
+tspec_test(base_test SOURCES cpu_quota_test.cpp time_test.cpp USES tspec_base)

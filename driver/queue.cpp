@@ -1,0 +1,152 @@
+#include "driver/queue.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/digest.hpp"
+#include "base/encoding.hpp"
+#include "base/linux/system.hpp"
+#include "base/strings.hpp"
+#include "base/variables.hpp"
+#include "base/visible.hpp"
+#include "compiler/expand/expand.hpp"
+#include "compiler/expand/resolve.hpp"
+#include "driver/alloc/settings.hpp"
+#include "driver/alloc/tests.hpp"
+#include "driver/definitions.hpp"
+#include "runtime/process/git.hpp"
+#include "runtime/values/host.hpp"
+#include "tools/merging/merge.hpp"
+#include "tools/queue/build_results.hpp"
+#include "tools/queue/queue_executor.hpp"
+
+namespace tspec {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t kLongestBuildId = 200;
+
+queue::QueuePlace place_of(const QueueOptions& options) try {
+  if (trim(*options.build).empty()) throw UserError("--build is empty; is a variable unset?");
+  if (options.build->size() > kLongestBuildId)
+    throw UserError(fmt::format("--build takes at most {} bytes", kLongestBuildId));
+  queue::QueuePlace place{queue::read_address(*options.url), *options.build};
+  if (options.lease)
+    place.lease =
+        std::chrono::ceil<std::chrono::milliseconds>(read_time(*options.lease, "--lease"));
+  if (place.lease < 500ms || place.lease > 1h) throw UserError("--lease must be from 500ms to 1h");
+  return place;
+} catch (const std::invalid_argument& error) {
+  throw UserError(error.what());
+}
+
+std::string digest_of_units(const alloc::Workload& workload,
+                            const std::vector<queue::Unit>& units) {
+  Digest digest;
+  for (const queue::Unit& unit : units) {
+    digest.add(
+        digest_of_ids(mapped(unit, [&](std::size_t test) { return workload.items[test].id; })));
+    if (const auto group = workload.items[unit[0]].group)
+      digest.add(std::to_string(workload.caps[*group]));
+  }
+  return digest.hex();
+}
+
+// So that a reused --build cannot pass new code on the results of the old.
+std::string digest_of_checkout(const std::string& root) {
+  if (!top_of_checkout(root)) return "";
+  const auto tree = output_of_git({"rev-parse", "--verify", "--quiet", "HEAD^{tree}"}, root);
+  if (!tree) return "";
+  return Digest()
+      .add(*tree)
+      .add(ask_git({"diff-index", "--patch", "--full-index", "--no-ext-diff", "HEAD", "--"}, root))
+      .hex();
+}
+
+queue::Fingerprint fingerprint_of(const RunRequest& request, const Workspace& workspace,
+                                  const Plan& plan, const RunOptions& options,
+                                  const queue::JobOptions& job) {
+  const ReportPaths& reports = request.reports;
+  return {
+      {"the version of tspec", TSPEC_VERSION},
+      {"the machine's architecture", std::string(host_arch())},
+      {"the selected tests", digest_of_units(job.workload, job.reporting.units)},
+      {"a test, an expected file, the POLICY or a --set",
+       digest_of_definitions(reports.json.value_or(reports.junit.value_or("/")), workspace, plan)},
+      {"the commit, or a change to a tracked file", digest_of_checkout(workspace.world().root)},
+      {"--profile or --seed",
+       fmt::format("{} {}", options.attempt.search.name,
+                   request.profile.seed ? std::to_string(*request.profile.seed) : "")},
+      {"--repeat, --flaky or --fail-on-flaky",
+       fmt::format("{} {} {}", request.repeat, static_cast<int>(request.selection.flaky),
+                   request.fail_on_flaky)},
+      {"--no-build, --no-skips or --fail-fast",
+       fmt::format("{} {} {}", request.no_build, request.no_skips, request.fail_fast)}};
+}
+
+void read_ci_identity(queue::JobDescription& job) {
+  job.may_be_retry =
+      own_variable("GITHUB_RUN_ATTEMPT") != "1" && own_variable("BUILDKITE_RETRY_COUNT") != "0";
+  if (const std::string name = own_variable("CI_JOB_NAME"); !name.empty()) job.name = name;
+  if (const std::string name = own_variable("CIRCLE_JOB"); !name.empty())
+    job.name = name + " " + own_variable("CIRCLE_NODE_INDEX");
+}
+
+alloc::Model::Times times_in_history(RunPlanner& planner, const Plan& plan) {
+  alloc::Model::Times times;
+  const std::vector<double> seconds = planner.expected_seconds(plan);
+  for (std::size_t i = 0; i < seconds.size(); ++i) {
+    if (seconds[i] <= alloc::kMostSeconds)
+      times[visible(plan.tests[i]->identity.id)] = std::llround(seconds[i] * alloc::kSecond);
+  }
+  return times;
+}
+
+}  // namespace
+
+std::vector<std::string> without_queue_password(std::span<char*> arguments) {
+  std::vector<std::string> words(arguments.begin(), arguments.end());
+  for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+    std::string& word = words[i];
+    const std::size_t start = word.starts_with('-') ? word.find('=') + 1 : 0;
+    const std::string_view url = std::string_view(word).substr(start);
+    const bool is_url = url.starts_with("redis://") || url.starts_with("rediss://") ||
+                        word.starts_with("--queue=") || (i > 0 && words[i - 1] == "--queue");
+    const std::string_view password = is_url ? queue::password_in(url) : "";
+    if (password.empty()) continue;
+    setenv(queue::kPasswordVariable, percent_decoded(password).c_str(), 1);
+    const std::size_t offset = password.data() - word.data();
+    std::fill_n(arguments[i] + offset, password.size(), '*');
+    word.erase(offset, password.size());
+  }
+  return words;
+}
+
+void require_valid(const QueueOptions& options) { place_of(options); }
+
+std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Workspace& workspace,
+                                         RunPlanner& planner, const Plan& plan,
+                                         const RunOptions& options, RunResult heading) {
+  queue::JobOptions job{.place = place_of(request.queue),
+                        .job = {.machine = boot_id(), .fails_fast = request.fail_fast},
+                        .workload = workload_of(workspace, plan),
+                        .model = [&] { return load_model(settings_of(workspace)); },
+                        .history = [&] { return times_in_history(planner, plan); }};
+  job.reporting = {
+      .units = queue::units_of(job.workload),
+      .heading = std::move(heading),
+      .hash_of = [&](const Test& test) { return hash_of(test, workspace.world(), plan.code); },
+      .includes_passing_output = request.report_output,
+      .skips_fail = request.no_skips};
+  job.job.fingerprint = fingerprint_of(request, workspace, plan, options, job);
+  read_ci_identity(job.job);
+  return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());
+}
+
+RunResult merge_queue(const QueueOptions& options, const std::string& timeout, Notices& notices) {
+  return queue::await_build(place_of(options), read_time(timeout, "--queue-timeout"), notices);
+}
+
+}  // namespace tspec

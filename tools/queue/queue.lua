@@ -1,0 +1,323 @@
+-- The queue of one build. Redis runs this script for each request, one request at a time.
+-- shared_queue.hpp describes the requests, and layout.hpp the units and lanes.
+--
+-- BUILD is a hash of JSON records named KIND:ID, and of each unit's report. READY holds the first
+-- unit of each lane and the units that were given back, longest first. FAILED maps each unit whose
+-- report is a failure to the job that wrote it.
+
+local BUILD, READY, FAILED = KEYS[1], KEYS[2], KEYS[3]
+local FORMAT = 1
+local EXPIRY_SECONDS = 24 * 60 * 60
+local SWEEP_MILLISECONDS = 250
+local CANDIDATES = 16
+
+local request = cjson.decode(ARGV[1])
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+-- Records are read once, and those that were edited are written when the request ends.
+local records, edited = {}, {}
+
+local function read(kind, id)
+  local field = kind .. ':' .. id
+  if records[field] == nil then
+    local text = redis.call('HGET', BUILD, field)
+    records[field] = text and cjson.decode(text)
+  end
+  return records[field] or nil
+end
+
+local function write(kind, id, record)
+  local field = kind .. ':' .. id
+  records[field], edited[field] = record, true
+  return record
+end
+
+local function edit(kind, id)
+  return write(kind, id, read(kind, id) or {})
+end
+
+local function count(kind, id)
+  local record = read(kind, id)
+  return record and record.count or 0
+end
+
+local function add(kind, id, change)
+  edit(kind, id).count = count(kind, id) + change
+end
+
+local build = read('build', '')
+
+local function enqueue(id)
+  local unit = read('unit', id)
+  redis.call('ZADD', READY, -(unit.time + read('lane', unit.lane).setup_time), id)
+end
+
+local function reopen(id)
+  edit('unit', id).is_open = true
+  build.open = build.open + 1
+  enqueue(id)
+end
+
+local function create(layout)
+  redis.call('DEL', BUILD, READY, FAILED)
+  redis.call('HSET', BUILD, 'ids', ARGV[2])
+  build = write('build', '', {
+    format = FORMAT, token = request.job, fingerprint = request.fingerprint, joins = 0,
+    open = #layout.units, has_setups = #layout.setup_times > 0, next_sweep = 0, is_halted = false})
+  write('live', '', {})
+  for number, time in ipairs(layout.setup_times) do write('setup', number - 1, {time = time}) end
+  for number, lane in ipairs(layout.lanes) do write('lane', number - 1, lane) end
+  for position = #layout.units, 1, -1 do
+    local id, time, lane, size = unpack(layout.units[position])
+    local next_in_lane = read('lane', lane).head
+    write('unit', id, {
+      time = time, lane = lane, size = size, next = next_in_lane, losses = 0, is_open = true})
+    edit('lane', lane).head = id
+  end
+  for _, lane in ipairs(layout.lanes) do enqueue(lane.head) end
+end
+
+local function may_take(job, id)
+  local unit = read('unit', id)
+  local lane = read('lane', unit.lane)
+  -- Two suspects on one job could not be told apart if it died.
+  if unit.losses == 1 and job.suspect then return false end
+  if lane.is_serial and count('machine', job.machine) > 0 then return false end
+  if lane.group and not job.groups[lane.group] and count('group', lane.group) >= lane.cap then
+    return false
+  end
+  for _, lock in ipairs(lane.locks) do
+    if count('lock', lock) > 0 then return false end
+  end
+  return true
+end
+
+local function candidates(job)
+  local found, enough = {}, build.has_setups and CANDIDATES or 1
+  local start, page = 0, enough
+  repeat
+    local ids = redis.call('ZRANGE', READY, start, start + page - 1)
+    for _, id in ipairs(ids) do
+      if #found < enough and may_take(job, id) then found[#found + 1] = id end
+    end
+    local is_last = #ids < page
+    start, page = start + page, page * 2
+  until is_last or #found == enough
+  local warm_head = job.lane and read('lane', job.lane).head
+  if warm_head and may_take(job, warm_head) then found[#found + 1] = warm_head end
+  return found
+end
+
+local function setups_of(id)
+  return read('lane', read('unit', id).lane).setups
+end
+
+local function is_warm(job, id)
+  for _, setup in ipairs(setups_of(id)) do
+    if not job.setups[setup] then return false end
+  end
+  return #setups_of(id) > 0
+end
+
+-- The longest unit, less the set-ups that this job would have to add. A job with no use left for
+-- its own set-ups is instead drawn to those that nobody has begun.
+local function choose(job)
+  local found, has_warm = candidates(job), false
+  for _, id in ipairs(found) do has_warm = has_warm or is_warm(job, id) end
+  local best, best_value
+  for _, id in ipairs(found) do
+    local value = read('unit', id).time
+    for _, setup in ipairs(setups_of(id)) do
+      local sign = (has_warm or count('setup', setup) > 0) and -1 or 1
+      if not job.setups[setup] then value = value + sign * read('setup', setup).time end
+    end
+    if not best or value > best_value then best, best_value = id, value end
+  end
+  return best
+end
+
+local function enrol(members, kind, id)
+  if not members[id] then add(kind, id, 1) end
+  members[id] = true
+end
+
+local function hold(job, id)
+  local unit = read('unit', id)
+  local lane = edit('lane', unit.lane)
+  redis.call('ZREM', READY, id)
+  if lane.head == id then
+    lane.head = unit.next
+    if lane.head then enqueue(lane.head) end
+  end
+  job.held[id] = true
+  if unit.losses == 1 then job.suspect = id end
+  if #lane.setups > 0 then job.lane = unit.lane end
+  if lane.group then enrol(job.groups, 'group', lane.group) end
+  for _, setup in ipairs(lane.setups) do enrol(job.setups, 'setup', setup) end
+  for _, lock in ipairs(lane.locks) do add('lock', lock, 1) end
+  add('machine', job.machine, 1)
+  edit('machine', job.machine).is_serial = lane.is_serial
+  local has_failed = redis.call('HEXISTS', FAILED, id) == 1
+  local failure = has_failed and redis.call('HGET', BUILD, 'report:' .. id)
+  return {id = id, losses = unit.losses, failure = failure or ''}
+end
+
+local function release(job, id)
+  job.held[id] = nil
+  if job.suspect == id then job.suspect = nil end
+  for _, lock in ipairs(read('lane', read('unit', id).lane).locks) do add('lock', lock, -1) end
+  add('machine', job.machine, -1)
+  edit('machine', job.machine).is_serial = false
+  edit('unit', id).is_open = false
+  build.open = build.open - 1
+end
+
+local function accept_reports(job)
+  for position, done in ipairs(request.done) do
+    if job.held[done.id] then
+      release(job, done.id)
+      if done.awaits_services then
+        edit('unit', done.id).earlier = job.awaiting_services
+        job.awaiting_services = done.id
+      end
+    end
+    redis.call('HSET', BUILD, 'report:' .. done.id, ARGV[position + 1])
+    if done.has_failed then
+      redis.call('HSET', FAILED, done.id, request.job)
+      build.is_halted = build.is_halted or job.fails_fast
+    else
+      redis.call('HDEL', FAILED, done.id)
+    end
+  end
+end
+
+-- A pass counts only if its job lived to see the test's services end well.
+local function revoke_unconfirmed(job_id, job)
+  local id = job.awaiting_services
+  while id do
+    if redis.call('HGET', FAILED, id) ~= job_id then
+      redis.call('HDEL', BUILD, 'report:' .. id)
+      reopen(id)
+    end
+    id = read('unit', id).earlier
+  end
+end
+
+local function remove(job_id, state, saw_services_end)
+  local job = edit('job', job_id)
+  for id in pairs(job.held) do
+    release(job, id)
+    if state == 'dropped' then edit('unit', id).losses = read('unit', id).losses + 1 end
+    reopen(id)
+  end
+  if not saw_services_end then revoke_unconfirmed(job_id, job) end
+  for group in pairs(job.groups) do add('group', group, -1) end
+  for setup in pairs(job.setups) do add('setup', setup, -1) end
+  job.state = state
+  edit('live', '')[job_id] = nil
+end
+
+local function sweep()
+  if now < build.next_sweep and now > build.next_sweep - SWEEP_MILLISECONDS - 1 then return end
+  build.next_sweep = now + SWEEP_MILLISECONDS
+  for job_id in pairs(read('live', '')) do
+    if read('job', job_id).deadline < now then remove(job_id, 'dropped', false) end
+  end
+end
+
+local function rerun_failures()
+  local failures = redis.call('HGETALL', FAILED)
+  for position = 1, #failures, 2 do
+    local id, job_id = failures[position], failures[position + 1]
+    if not read('live', '')[job_id] and not read('unit', id).is_open then
+      edit('unit', id).losses = 0
+      reopen(id)
+      build.is_halted = false
+    end
+  end
+end
+
+local handlers = {}
+
+function handlers.join()
+  if request.may_be_retry and (not request.name or count('name', request.name) > 0) then
+    rerun_failures()
+  end
+  if request.name then add('name', request.name, 1) end
+  build.joins = build.joins + 1
+  edit('live', '')[request.job] = true
+  write('job', request.job, {
+    state = 'live', machine = request.machine, fails_fast = request.fails_fast, held = {},
+    groups = {}, setups = {}, lease = request.lease, deadline = now + request.lease})
+  return {token = build.token, failed = redis.call('HKEYS', FAILED)}
+end
+
+function handlers.exchange(job)
+  accept_reports(job)
+  local units, wanted = {}, request.wanted
+  while wanted > 0 and not build.is_halted and not edit('machine', job.machine).is_serial do
+    local id = choose(job)
+    if not id then break end
+    units[#units + 1] = hold(job, id)
+    wanted = wanted - read('unit', id).size
+  end
+  return {units = units, open = build.open, is_halted = build.is_halted}
+end
+
+function handlers.leave(job)
+  accept_reports(job)
+  remove(request.job, 'left', request.saw_services_end)
+  return {failed = redis.call('HKEYS', FAILED)}
+end
+
+function handlers.status()
+  local jobs = 0
+  for _ in pairs(read('live', '')) do jobs = jobs + 1 end
+  return {token = build.token, open = build.open, jobs = jobs, joins = build.joins,
+          is_halted = build.is_halted}
+end
+
+local function refusal(reason, details)
+  return cjson.encode({refusal = reason, details = details})
+end
+
+-- A restart or an eviction can take a key away, or bring back an older state.
+local function is_whole(job)
+  return (not request.token or request.token == build.token)
+    and build.ready == redis.call('ZCARD', READY) and build.failed == redis.call('HLEN', FAILED)
+    and (not request.job or request.number <= (job and job.number or 0) + 1)
+end
+
+local job = build and request.job and read('job', request.job)
+if not build then
+  if request.token then return refusal('lost') end
+  if not request.layout then return refusal('absent') end
+elseif build.format ~= FORMAT then
+  return refusal('format')
+elseif not is_whole(job) then
+  return refusal('lost')
+elseif job and job.state == 'dropped' then
+  return refusal('dropped')
+elseif job and request.number <= job.number then
+  return job.reply -- the request was sent again, after its connection broke
+elseif request.fingerprint and request.fingerprint ~= build.fingerprint then
+  return refusal('differs', build.fingerprint)
+end
+
+-- A full Redis refuses only the first write of a script, so it refuses the request as a whole.
+redis.call('HSET', BUILD, 'used', now)
+if not build then create(request.layout) end
+edit('build', '')
+if job then edit('job', request.job).deadline = now + job.lease end
+sweep()
+local reply = cjson.encode(handlers[request.action](job))
+if request.job then
+  job = edit('job', request.job)
+  job.number, job.reply = request.number, reply
+end
+
+build.ready, build.failed = redis.call('ZCARD', READY), redis.call('HLEN', FAILED)
+for field in pairs(edited) do redis.call('HSET', BUILD, field, cjson.encode(records[field])) end
+for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, EXPIRY_SECONDS) end
+return reply

@@ -1,0 +1,157 @@
+#include "tools/queue/shared_queue.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "runtime/scheduling/executor.hpp"
+
+namespace tspec::queue {
+namespace {
+
+using Json = nlohmann::json;
+
+// Padded, because Redis orders equal scores by their text.
+std::string unit_name(UnitId id) { return fmt::format("{:07}", id); }
+UnitId unit_id(const Json& name) { return std::stoul(name.get<std::string>()); }
+
+// Lua writes numbers with 14 digits.
+double milliseconds(alloc::Micros time) { return static_cast<double>(time) / 1000; }
+
+// Numbers that Lua uses as keys are text.
+Json lane_json(const Lane& lane, const Layout& layout) {
+  alloc::Micros setup_time = 0;
+  for (const std::size_t setup : lane.setups) setup_time += layout.setup_times[setup];
+  Json object = {
+      {"is_serial", lane.is_serial},
+      {"locks", lane.locks},
+      {"cap", lane.cap},
+      {"setups", mapped(lane.setups, [](std::size_t setup) { return std::to_string(setup); })},
+      {"setup_time", milliseconds(setup_time)}};
+  if (lane.group) object["group"] = std::to_string(*lane.group);
+  return object;
+}
+
+Json layout_json(const Layout& layout) {
+  const auto unit_json = [](const QueuedUnit& unit) {
+    return Json{unit_name(unit.id), milliseconds(unit.time), unit.lane, unit.size};
+  };
+  return {{"units", mapped(layout.units, unit_json)},
+          {"lanes", mapped(layout.lanes, [&](auto& lane) { return lane_json(lane, layout); })},
+          {"setup_times", mapped(layout.setup_times, milliseconds)}};
+}
+
+std::string differences(const Fingerprint& own, Fingerprint others) {
+  std::vector<std::string> names;
+  for (const auto& [name, digest] : own) {
+    if (others[name] != digest) names.push_back(name);
+  }
+  return join(names, "; ");
+}
+
+}  // namespace
+
+SharedQueue::SharedQueue(const QueuePlace& place)
+    : place_(place), redis_(place.redis, place.lease, kQueueScript) {
+  for (const char* part : {"build", "ready", "failed"})
+    keys_.push_back(fmt::format("tspec:{{{}}}:{}", place.build, part));
+}
+
+void SharedQueue::refuse_as_lost() const {
+  throw QueueError(
+      fmt::format("{} has lost data of the build {}, as in a restart or an eviction; run all its "
+                  "jobs again, with a new --build",
+                  place_.redis.describe(), in_quotes(place_.build)));
+}
+
+Json SharedQueue::ask(Json request, std::vector<std::string> attachments) {
+  if (!token_.empty()) request["token"] = token_;
+  attachments.insert(attachments.begin(), request.dump());
+  Json reply = Json::parse(redis_.run_script(keys_, std::move(attachments)).at(0));
+  const std::string refusal = reply.value("refusal", "");
+  if (refusal == "lost") refuse_as_lost();
+  if (refusal == "dropped") {
+    throw JobDropped(fmt::format("this job was silent for {}, so its tests went to others",
+                                 format_duration(place_.lease)));
+  }
+  if (refusal == "format")
+    throw QueueError(in_quotes(place_.build) + " is a build of another version of tspec");
+  token_ = reply.value("token", token_);
+  return reply;
+}
+
+Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) {
+  request["job"] = job_;
+  request["number"] = ++requests_;
+  request["done"] = mapped(done, [](const UnitReport& unit) {
+    return Json{{"id", unit_name(unit.id)},
+                {"has_failed", unit.has_failed},
+                {"awaits_services", unit.awaits_services}};
+  });
+  return ask(std::move(request), mapped(done, &UnitReport::report));
+}
+
+std::vector<UnitId> SharedQueue::join(const JobDescription& job,
+                                      const std::function<Layout()>& make_layout) {
+  job_ = unstarted_run({}).id;
+  requests_ = 1;
+  Json request = {{"action", "join"},
+                  {"job", job_},
+                  {"number", requests_},
+                  {"fingerprint", Json(job.fingerprint).dump()},
+                  {"machine", job.machine},
+                  {"lease", place_.lease.count()},
+                  {"fails_fast", job.fails_fast},
+                  {"may_be_retry", job.may_be_retry}};
+  if (job.name) request["name"] = visible(*job.name);
+  Json reply = ask(request);
+  if (reply.value("refusal", "") == "absent") {
+    const Layout layout = make_layout();
+    request["layout"] = layout_json(layout);
+    reply = ask(std::move(request), {Json(layout.test_ids).dump()});
+  }
+  if (reply.value("refusal", "") == "differs") {
+    throw QueueError(fmt::format(
+        "this job differs from the first of the build {} in: {}. Give all jobs the same checkout "
+        "and options, and each new build its own --build",
+        in_quotes(place_.build),
+        differences(job.fingerprint, Json::parse(reply.at("details").get<std::string>()))));
+  }
+  return mapped(reply.at("failed"), unit_id);
+}
+
+Exchange SharedQueue::exchange(const std::vector<UnitReport>& done, std::size_t wanted) {
+  const Json reply = ask_as_job({{"action", "exchange"}, {"wanted", wanted}}, done);
+  const auto assignment = [](const Json& unit) {
+    return Assignment{unit_id(unit.at("id")), unit.at("losses"), unit.at("failure")};
+  };
+  return {mapped(reply.at("units"), assignment), reply.at("open") == 0, reply.at("is_halted")};
+}
+
+std::vector<UnitId> SharedQueue::leave(const std::vector<UnitReport>& done, bool saw_services_end) {
+  const Json reply =
+      ask_as_job({{"action", "leave"}, {"saw_services_end", saw_services_end}}, done);
+  return mapped(reply.at("failed"), unit_id);
+}
+
+std::optional<BuildStatus> SharedQueue::status() {
+  const Json reply = ask({{"action", "status"}});
+  if (reply.contains("refusal")) return std::nullopt;
+  return BuildStatus{reply.at("open"), reply.at("jobs"), reply.at("joins"), reply.at("is_halted")};
+}
+
+std::vector<std::vector<std::string>> SharedQueue::test_ids() {
+  const std::string text = redis_.call({"HGET", keys_[0], "ids"}).at(0);
+  if (text.empty()) refuse_as_lost();
+  return Json::parse(text);
+}
+
+std::vector<std::string> SharedQueue::reports(UnitId first, UnitId end) {
+  RedisCommand command = {"HMGET", keys_[0]};
+  for (UnitId id = first; id < end; ++id) command.push_back("report:" + unit_name(id));
+  return redis_.call(command);
+}
+
+}  // namespace tspec::queue

@@ -1,0 +1,105 @@
+// The requests that jobs and `tspec merge` make of a build's queue. queue.lua answers them.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+
+#include "tools/queue/layout.hpp"
+#include "tools/queue/redis_client.hpp"
+
+namespace tspec::queue {
+
+extern const std::string_view kQueueScript;
+
+inline constexpr std::chrono::seconds kDefaultLease{15};
+
+struct QueuePlace {
+  RedisAddress redis;
+  std::string build;
+  // A job that is silent for this long loses its tests, and a silent Redis is given up.
+  std::chrono::milliseconds lease = kDefaultLease;
+};
+
+// What all jobs of a build must agree on, by the words that name it in a refusal.
+using Fingerprint = std::map<std::string, std::string>;
+
+struct JobDescription {
+  Fingerprint fingerprint;
+  std::string machine;
+  bool fails_fast = false;
+  // A retry reruns the failures of the jobs that have ended. If the CI service gives a name that
+  // stays the same in a retry, only a job whose name has been seen is one.
+  bool may_be_retry = true;
+  std::optional<std::string> name;
+};
+
+struct UnitReport {
+  UnitId id;
+  std::string report;  // JSON
+  bool has_failed = false;
+  bool awaits_services = false;  // it is void unless the job sees them end
+};
+
+struct Assignment {
+  UnitId id;
+  std::size_t losses = 0;  // how many jobs were lost while they held it
+  std::string failure;     // its earlier report, if it is being rerun
+};
+
+struct Exchange {
+  std::vector<Assignment> units;
+  bool is_complete = false;  // every unit has a report
+  bool is_halted = false;    // by --fail-fast
+};
+
+struct BuildStatus {
+  std::size_t open_units = 0;
+  std::size_t jobs = 0;
+  std::size_t joins = 0;
+  bool is_halted = false;
+
+  bool operator==(const BuildStatus&) const = default;
+};
+
+// The job's lease ran out, so its units have gone back to the queue. It may join again.
+class JobDropped : public QueueError {
+ public:
+  using QueueError::QueueError;
+};
+
+// Each request takes effect once, even if it has to be sent again. All throw QueueError.
+class SharedQueue {
+ public:
+  explicit SharedQueue(const QueuePlace& place);
+
+  // Creates the build if need be. This and leave() return the units whose reports are failures.
+  std::vector<UnitId> join(const JobDescription& job, const std::function<Layout()>& make_layout);
+  // Renews the lease, hands in reports, and takes units until they hold `wanted` tests.
+  Exchange exchange(const std::vector<UnitReport>& done, std::size_t wanted);
+  // `done` may also replace this job's earlier reports. Units that it still holds go back.
+  std::vector<UnitId> leave(const std::vector<UnitReport>& done, bool saw_services_end);
+
+  // Nothing if no job has joined.
+  std::optional<BuildStatus> status();
+  std::vector<std::vector<std::string>> test_ids();
+  // Of the units from `first` to before `end`; empty for one that has none.
+  std::vector<std::string> reports(UnitId first, UnitId end);
+
+  RedisClient& redis() { return redis_; }
+  const QueuePlace& place() const { return place_; }
+
+ private:
+  nlohmann::json ask(nlohmann::json request, std::vector<std::string> attachments = {});
+  nlohmann::json ask_as_job(nlohmann::json request, const std::vector<UnitReport>& done);
+  [[noreturn]] void refuse_as_lost() const;
+
+  QueuePlace place_;
+  RedisClient redis_;
+  std::vector<std::string> keys_;
+  std::string token_;  // tells this build from an earlier or later one of the same name
+  std::string job_;
+  std::size_t requests_ = 0;
+};
+
+}  // namespace tspec::queue
