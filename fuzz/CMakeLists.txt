@@ -37,6 +37,9 @@ fuzzer(quoting SOURCES shell_reader.cpp USES tspec_checker tspec_values)
 fuzzer(readers SOURCES read_for_allocation.cpp read_for_merging.cpp value_mutator.cpp
        USES tspec_allocation tspec_checker tspec_history tspec_merging tspec_reports)
 fuzzer(strict USES tspec_checker tspec_shell)
+fuzzer(pages USES tspec_checker)
+fuzzer(patterns USES tspec_checker tspec_matching)
+fuzzer(screens USES tspec_checker tspec_terminal)
 fuzzer(mutants SOURCES ../tools/mutation/results.cpp USES tspec_checker tspec_mutants)
 # The linker drops what results.cpp needs of the rest of its library.
 target_compile_options(fuzz_mutants PRIVATE -ffunction-sections)

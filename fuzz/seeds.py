@@ -79,6 +79,11 @@ def seeds() -> dict[str, list[str]]:
         "readers": [text for text in texts if text.startswith(("{", "[", "<"))]
         + read("fuzz/reports/*"),
         "strict": commands,
+        "pages": [part for page in read("docs/*.md") for part in page.split("\n#")]
+        + [text for text in texts if "$ " in text],
+        "patterns": [f"{text}\f{text}" for text in texts if re.search(r"\((re|glob)\)$", text)],
+        "screens": [drawn for command in commands
+                    if (drawn := re.sub(r"\\(033|e|x1b)", "\x1b", command)) != command],
         "mutants": sources + read("fuzz/reports/verdicts.jsonl"),
     }
 

@@ -13,6 +13,9 @@ void quoting(std::string_view input);
 void readers(std::string_view input);
 void mutants(std::string_view input);
 void strict(std::string_view input);
+void pages(std::string_view input);
+void patterns(std::string_view input);
+void screens(std::string_view input);
 
 // compile(), which also says whether the checker accepted the input.
 bool compile_if_accepted(std::string_view input);

@@ -23,8 +23,9 @@ std::size_t replay(void (*target)(std::string_view), const std::filesystem::path
 
 TEST(Fuzzing, KeptFindingsStayMended) {
   const std::map<std::string, void (*)(std::string_view)> targets = {
-      {"check", check},     {"format", format},   {"compile", compile}, {"regexes", regexes},
-      {"quoting", quoting}, {"readers", readers}, {"mutants", mutants}, {"strict", strict}};
+      {"check", check},     {"format", format},     {"compile", compile}, {"regexes", regexes},
+      {"quoting", quoting}, {"readers", readers},   {"mutants", mutants}, {"strict", strict},
+      {"pages", pages},     {"patterns", patterns}, {"screens", screens}};
   std::size_t count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(TSPEC_SOURCE_DIR "/fuzz/findings"))
     count += replay(targets.at(entry.path().filename()), entry.path());
