@@ -29,7 +29,7 @@ def vocabulary(tspec: Path, top: Path) -> set[str]:
         *find_all(r'^FUNCTION\(\w+, "(\w+\()', library),
         *find_all(r"^FN (\w+\()", prelude),
         *(f"tspec {command}" for command in commands),
-        *find_all(r"(?:^  |(?<=-\w),)(--?[a-z][a-z-]*)", helps),
+        *find_all(r"(?:^  |(?<=-\w),)(--?[a-z][a-zA-Z-]*)", helps),
     }
 
 
