@@ -17,19 +17,6 @@ int exit_code(const RunResult& run, const PresentationOptions& options) {
 }
 
 // So that no report of a run that --no-skips has failed is green.
-RunResult with_skips_as_errors(RunResult run) {
-  for (TestResult& result : run.tests) {
-    if (result.status != Status::Skip) continue;
-    AttemptResult& attempt =
-        result.attempts.empty() ? result.attempts.emplace_back() : result.attempts.back();
-    result.status = attempt.status = Status::Error;
-    attempt.findings.push_back(
-        {"skip", result.test.location,
-         "skipped under --no-skips: " + std::exchange(attempt.skip_reason, {})});
-  }
-  return run;
-}
-
 }  // namespace
 
 Presentation::Presentation(PresentationOptions options)

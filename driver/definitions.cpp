@@ -1,9 +1,12 @@
 #include "driver/definitions.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <filesystem>
 
+#include "base/descriptor.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/strings.hpp"
@@ -12,6 +15,7 @@
 #include "compiler/expand/used_files.hpp"
 #include "runtime/policy/treatment.hpp"
 #include "runtime/process/git.hpp"
+#include "runtime/values/evaluator.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/selection/discovery.hpp"
 
@@ -86,6 +90,33 @@ std::string digest_of_definitions(const std::string& report, const Workspace& wo
   for (const std::string& argument : world.arguments)
     common.add(without_root(argument, world.root, "{{ROOT}}"));
   return common.add(digest_of_ids(std::move(parts))).hex();
+}
+
+std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
+  std::set<std::string> folders;
+  for (const Test* test : plan.tests) {
+    if (find_step<BuildStep>(test->procedure->steps)) continue;
+    for (const BinStep* bin : find_steps<BinStep>(test->procedure->steps)) {
+      EvaluationContext outside;
+      Arena arena;
+      Evaluator evaluator(workspace.world(), plan.code, *test, outside, arena);
+      for (const Template& word : bin->words) {
+        if (word.stage() <= kExpanded) folders.insert(evaluator.render(word));
+      }
+    }
+  }
+  Digest digest;
+  for (const std::string& written : folders) {
+    const std::string folder = path_from(workspace.world().root, written);
+    for (const std::string& name : find_glob(folder, "*")) {
+      const std::string path = path_from(folder, name);
+      if (!std::filesystem::is_regular_file(path) || access(path.c_str(), X_OK) != 0) continue;
+      digest.add(name);
+      read_all(open_descriptor(path, O_RDONLY).get(), path,
+               [&](std::string_view piece) { digest.add(piece); });
+    }
+  }
+  return digest.hex();
 }
 
 }  // namespace tspec

@@ -9,4 +9,7 @@ namespace tspec {
 std::string digest_of_definitions(const std::string& report, const Workspace& workspace,
                                   const Plan& plan);
 
+// Of the programs in the BIN folders of tests that no BUILD comes before.
+std::string digest_of_programs(const Workspace& workspace, const Plan& plan);
+
 }  // namespace tspec

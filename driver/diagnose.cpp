@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "base/linux/cpu_load.hpp"
 #include "base/linux/system.hpp"
+#include "base/state_folder.hpp"
 #include "driver/rerun_command.hpp"
 #include "driver/run/caching.hpp"
 #include "driver/run/search_profile.hpp"
@@ -33,7 +34,8 @@ class Experiments : public FootprintSink {
  public:
   Experiments(const DiagnoseRequest& request, Workspace& workspace, const Plan& plan,
               const Test& test)
-      : plan_(plan),
+      : aside(fmt::format("{}/undone/{}", state_folder(plan.world->root), std::time(nullptr))),
+        plan_(plan),
         test_(test),
         time_(*parse_duration(request.time)),
         options_{.attempt = {.search = search_profile({}, workspace, plan.tests),
@@ -48,6 +50,7 @@ class Experiments : public FootprintSink {
   ~Experiments() override { rmdir(originals_.c_str()); }
 
   std::map<const Test*, SeenTest> seen;
+  const std::string aside;  // gets the contents that undoing replaces
 
   // The builds are done here, once.
   RunResult observe(std::vector<const Test*> tests) {
@@ -122,13 +125,19 @@ class Experiments : public FootprintSink {
 
   // Lets every experiment begin alike. What someone else has changed since a test did is theirs.
   void undo_writes() try {
-    Originals(originals_).restore([&](const std::string& path) {
-      const auto left = as_tests_left_.find(path);
-      const auto holds_it = [&](const auto& written) { return lies_in(path, written.first); };
-      if (left == as_tests_left_.end()) return std::ranges::none_of(as_tests_left_, holds_it);
-      return left->second != state_of(path) &&
-             std::filesystem::is_regular_file(std::filesystem::symlink_status(path));
-    });
+    Originals(originals_)
+        .restore(
+            [&](const std::string& path) {
+              const auto left = as_tests_left_.find(path);
+              const auto holds_it = [&](const auto& written) {
+                return lies_in(path, written.first);
+              };
+              if (left == as_tests_left_.end())
+                return std::ranges::none_of(as_tests_left_, holds_it);
+              return left->second != state_of(path) &&
+                     std::filesystem::is_regular_file(std::filesystem::symlink_status(path));
+            },
+            aside);
     as_tests_left_.clear();
   } catch (const std::runtime_error& error) {
     throw UserError(fmt::format("cannot undo what the tests wrote: {}; the copies are in {}",
@@ -258,6 +267,12 @@ DiagnosisReport diagnose(const DiagnoseRequest& request, Workspace& workspace) {
   DiagnosisReport report{
       search(alone, suspects_of(root, test, others, experiments.seen), std::ref(experiments)),
       &test};
+  if (std::filesystem::exists(experiments.aside)) {
+    make_state_folder(state_folder(root));
+    workspace.notices().note(
+        "files that were written have their old contents again; the new ones are in " +
+        experiments.aside);
+  }
   report.busy_loops = busy_loops();
   const std::optional<Cause>& cause = report.diagnosis.cause;
   report.command = command_for(request.inputs, test, cause ? cause->condition : Condition());

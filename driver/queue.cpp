@@ -130,7 +130,9 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
                                          RunPlanner& planner, const Plan& plan,
                                          const RunOptions& options, RunResult heading) {
   queue::JobOptions job{.place = place_of(request.queue),
-                        .job = {.machine = boot_id(), .fails_fast = request.fail_fast},
+                        .job = {.machine = boot_id(),
+                                .programs = digest_of_programs(workspace, plan),
+                                .fails_fast = request.fail_fast},
                         .workload = workload_of(workspace, plan),
                         .model = [&] { return load_model(settings_of(workspace)); },
                         .history = [&] { return times_in_history(planner, plan); }};

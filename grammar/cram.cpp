@@ -21,6 +21,9 @@ TranscriptSyntax read_cram(const SourceFile& file, Diagnostics& diagnostics) {
     const std::string_view text = line.text();
     if (!text.starts_with("  ")) {
       follows_prose = true;
+      if (text.starts_with("\t$ ") || text.starts_with(" $ ") || text.starts_with("\u00a0\u00a0$ "))
+        diagnostics.add({Code::TakenAsText, line, "this is prose, and does not run",
+                         "indent a command by two spaces"});
     } else if (text.starts_with("  $ ")) {
       exchanges.push_back({.format = TranscriptFormat::Cram, .span = without(line, 2)});
       exchanges.back().command.append(without(line, 4), 0);

@@ -33,6 +33,11 @@ class PageReader {
            .file = BlockFile{{word.substr(word.find('=') + 1), fence}, block.text}});
       return;
     }
+    const bool is_session =
+        is_among(block.language, {"shell-session", "shellsession", "sh-session"});
+    if (is_session || contains(fence.text(), "```{console}"))
+      diagnostics_.add({Code::TakenAsText, fence, "this block does not run",
+                        "mark it as `console`, or add `ignore`"});
     if (!is_among(block.language, {"console", "scrut"})) return;
     const bool is_scrut = block.language == "scrut";
     if (is_scrut) refuse_front_matter();

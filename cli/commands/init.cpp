@@ -14,10 +14,11 @@ void add_init(Subcommand top) {
   command.option("file", file, "", "Where (default: first.tspec)");
   command.action([&] {
     const auto [path, subject] = write_first_suite(file);
-    standard_output().write(fmt::format("wrote {}{}\nnext: tspec run {}\n",
-                                        printable_line(path.native()),
-                                        subject.empty() ? "" : " for " + printable_line(subject),
-                                        printable_line(shell_word(path))));
+    standard_output().write(
+        fmt::format("wrote {}{}\nnext: tspec run {}\n", printable_line(path.native()),
+                    subject.empty() ? ", which tests `sort`: no program was found here"
+                                    : " for " + printable_line(subject),
+                    printable_line(shell_word(path))));
     return kAllWell;
   });
 }

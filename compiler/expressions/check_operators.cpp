@@ -251,6 +251,11 @@ Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, N
 }
 
 Node ExpressionChecker::membership(const Expr& link, Node item, Node container) {
+  if (link.children.back().span.text() == "screen()") {
+    return reject(Code::TypeMismatch, link.span,
+                  "the screen is a list, so this compares whole rows",
+                  R"(write `any("text" in row for row in screen())`)");
+  }
   if (container.type == kJson) {
     return call_builtin(Builtin::in_json, kBool, convert(std::move(item), kJson),
                         std::move(container));

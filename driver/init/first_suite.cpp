@@ -42,8 +42,8 @@ EXPECT_LINE apple
 
 constexpr std::string_view kTestsOfProgram = R"(
 NAME explains itself
-RUN {0} --help
-EXPECT \S
+RUN {0} {1}
+EXPECT (?i)usage
 
 # Write commands here, and `tspec run --update` fills in what they print:
 #
@@ -63,8 +63,8 @@ std::string tests_of(const ProjectProgram& program, std::string_view project) {
   add("BIN", program.bin);
   std::string text = program.command.empty() ? "" : "\nVAR program " + program.command + "\n";
   if (!defaults.empty()) text += "\nSUITE\n" + defaults;
-  return text +
-         fmt::format(kTestsOfProgram, program.command.empty() ? program.name : "{{program}}");
+  return text + fmt::format(kTestsOfProgram, program.command.empty() ? program.name : "{{program}}",
+                            program.help_option);
 }
 
 }  // namespace

@@ -85,29 +85,52 @@ Found of_python(const fs::path& root) {
 }
 
 Found of_cmake(const fs::path& root) {
-  const std::string lists = text_of(root / "CMakeLists.txt");
-  std::string name = first_group(lists, {R"((?i)^\s*add_executable\s*\(\s*([^\s)]+))"});
-  if (name == "${PROJECT_NAME}") name = first_group(lists, {R"((?i)^\s*project\s*\(\s*([^\s)]+))"});
-  return ProjectProgram{"CMakeLists.txt", name, "cmake -B build && cmake --build build", "build"};
+  const std::string top = text_of(root / "CMakeLists.txt");
+  const std::string below =
+      first_group(top, {R"((?i)^\s*add_subdirectory\s*\(\s*(src|app|cli)\b)"});
+  const std::string output =
+      first_group(top, {R"(CMAKE_RUNTIME_OUTPUT_DIRECTORY\s+"?\$\{\w+_BINARY_DIR\}/?([\w/]*))"});
+  for (const std::string& folder : {std::string(), below}) {
+    std::string name = first_group(text_of(root / folder / "CMakeLists.txt"),
+                                   {R"((?i)^\s*add_executable\s*\(\s*([^\s)]+))"});
+    if (name == "${PROJECT_NAME}") name = first_group(top, {R"((?i)^\s*project\s*\(\s*([^\s)]+))"});
+    if (name.empty()) continue;
+    const std::string& place = contains(top, "CMAKE_RUNTIME_OUTPUT_DIRECTORY") ? output : folder;
+    return ProjectProgram{"CMakeLists.txt", name, "cmake -B build && cmake --build build",
+                          place.empty() ? "build" : "build/" + place};
+  }
+  return std::nullopt;
 }
 
 Found of_make(const fs::path& root) {
-  const fs::path program = first_group(
-      text_of(root / "Makefile"),
-      {R"(^(?:PROG|PROGRAM|TARGET|BIN|BINARY|EXE) *[:?]?= *([\w/-]+)\s*$)",
-       R"(^([\w/-]+) *:.*\n(?:\t.*\n)*?\t.*-o *(?:\$@|\1\s))", R"(^([\w-]+) *:.*\b\1\.[co]\b)"});
+  const std::string rules = text_of(root / "Makefile");
+  std::string path =
+      first_group(rules, {R"(^(?:PROG|PROGRAM|TARGET|BIN|BINARY|EXE) *[:?]?= *([\w/$()-]+)\s*$)",
+                          R"(^([\w/-]+) *:.*\n(?:\t.*\n)*?\t.*-o *(?:\$@|\1\s))",
+                          R"(^([\w-]+) *:.*\b\1\.[co]\b)"});
+  for (int depth = 0; depth < 4; ++depth) {
+    const std::string variable = first_group(path, {R"(\$\((\w+)\))"});
+    const std::string value = first_group(rules, {"^" + variable + R"( *[:?]?= *(\S+)\s*$)"});
+    if (!value.empty()) path = replace_all(path, "$(" + variable + ")", value);
+  }
+  if (!is_plain_word(path)) return std::nullopt;
+  const fs::path program = path;
   return ProjectProgram{"Makefile", program.filename(), "make",
                         program.has_parent_path() ? program.parent_path() : "."};
 }
 
-// Only a script that knows --help is taken: another might do its work when it is asked.
+// Only a script that reads options is taken: another might do its work when it is asked.
 Found of_script(const fs::path& root) {
   for (const char* pattern : {"bin/*", "*"}) {
     for (const fs::path path : find_glob(root, pattern)) {
       const std::string text = text_of(root / path);
-      if (text.starts_with("#!") && contains(text, "--help") && path != "configure" &&
-          access((root / path).c_str(), X_OK) == 0 && is_plain_word(path.native()))
-        return ProjectProgram{path, path.filename(), "", path.has_parent_path() ? "bin" : "."};
+      const bool knows_help = contains(text, "--help") || contains(text, "argparse");
+      if (text.starts_with("#!") && (knows_help || contains(text, "getopts")) &&
+          path != "configure" && access((root / path).c_str(), X_OK) == 0 &&
+          is_plain_word(path.native()))
+        return ProjectProgram{path, path.filename(),
+                              "",   path.has_parent_path() ? "bin" : ".",
+                              "",   knows_help ? "--help" : "-h"};
     }
   }
   return std::nullopt;

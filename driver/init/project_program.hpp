@@ -14,6 +14,7 @@ struct ProjectProgram {
   std::string build;    // empty if it needs none
   std::string bin;      // its folder, or else:
   std::string command;  // what starts it
+  std::string help_option = "--help";
 };
 
 std::optional<ProjectProgram> find_project_program(const std::filesystem::path& root);

@@ -188,6 +188,7 @@ Source MutationSubject::read_source(const std::string& path, Setup& setup) const
     source.mutants = std::move(analysis.mutants);
     setup.code[path] = analysis.code;
     warn_of_unparsed(analysis.unparsed, workspace_.notices());
+    source.unparsed = std::move(analysis.unparsed);
   } catch (const Unreadable& error) {
     const auto at = static_cast<std::uint32_t>(std::min(error.offset, source.file->text().size()));
     throw UserError(

@@ -11,6 +11,7 @@
 #include "base/visible.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/variables.hpp"
+#include "runtime/observing/interpreter.hpp"
 
 namespace tspec {
 namespace {
@@ -41,10 +42,14 @@ void require_no_broken_program(const std::string& folder, std::string_view scrip
   const auto is_program = [&](const fs::path& path) {
     return access(path.c_str(), X_OK) == 0 && !fs::is_directory(path, absent);
   };
+  const auto lacks_interpreter = [&](const fs::path& path) {
+    const std::string interpreter = interpreter_of(path).value_or("");
+    return interpreter.starts_with('/') && !is_program(interpreter);
+  };
   for (const std::string& word : relative_words(script)) {
     const fs::path own = fs::path(folder) / word;
     if (contains(word, "/") || !fs::exists(fs::symlink_status(own, absent)) ||
-        access(own.c_str(), X_OK) == 0)
+        (access(own.c_str(), X_OK) == 0 && !lacks_interpreter(own)))
       continue;
     for (const std::string_view later : split(later_path, ":")) {
       if (!is_program(fs::path(later) / word)) continue;

@@ -162,7 +162,11 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
   std::string_view text;
   std::optional<RegexMatch> match;
   const std::size_t context = turn.io.new_text_in_context().size() - turn.io.new_text().size();
-  const auto search = [&] { match = regex.search(text = turn.io.new_text_in_context(), context); };
+  const auto search = [&] {
+    match = regex.search(text = turn.io.new_text_in_context(), context);
+    while (match && turn.io.echoes().is_in_paste(text, match->begin, match->end))
+      match = regex.search(text, match->end);
+  };
   const auto finds = [&] {
     search();
     // More may be on its way: the 12 may be the start of 123.
@@ -189,6 +193,10 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
       finding.notes.push_back({"searched", seen.empty()
                                                ? "nothing: no output has come since the last step"
                                                : in_quotes(last_bytes(seen, 200))});
+    if (contains(seen, execution.evaluator().render_plain(step.regex)))
+      finding.notes.push_back({"hint",
+                               "it would match as plain text, but it is a regex; put a backslash "
+                               "before each special character"});
     return turn.fail(std::move(finding));
   }
   capture_groups(execution, regex, *match, text);
@@ -278,7 +286,10 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   std::optional<std::size_t> judged_at;
   std::exception_ptr fault;
+  // That something is absent can be true of any early frame, so it is asked of the last.
+  const bool denies = Regex(R"(\bnot\b|!=)").search(step.span.text()).has_value();
   const auto holds = [&] {
+    if (denies && !turn.has_ended() && !turn.io.awaits_input(turn.start)) return false;
     if (!turn.has_drawn_answer() || judged_at == turn.io.shown_bytes()) return false;
     judged_at = turn.io.shown_bytes();
     evaluator.forget();

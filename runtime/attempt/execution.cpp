@@ -199,6 +199,8 @@ ShellInvocation Execution::invocation_for(const Template& script) {
   made.launch.environment = environment();
   made.launch.folder = stage < kServicesUp ? worker().world.root : working_folder();
   if (stage < kServicesUp) return made;
+  if (worker().options.updates_snapshots)
+    commands.scripts.push_back({made.script, made.launch.folder});
   made.launch.umask = kTestUmask;
   settings().commands.check_bin(made, *this);
   return made;

@@ -40,7 +40,13 @@ struct FailedCall {
 };
 
 // The commands of an execution, and what it has gathered about them.
+struct StartedScript {
+  std::string text;
+  std::string folder;
+};
+
 struct Commands {
+  std::vector<StartedScript> scripts;  // only under --update
   std::vector<Background> backgrounds;
   std::optional<std::string> next_input;
   bool is_next_input_exact = false;

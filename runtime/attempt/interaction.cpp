@@ -220,7 +220,10 @@ bool Interaction::awaits_input(Clock::time_point since) {
 }
 
 bool Interaction::has_answered(Clock::time_point since) {
-  return awaits_input(since) || (command_.output_size() > output_at_input_ && has_settled(since));
+  // The line end that follows a password is no answer yet.
+  const std::string_view output = command_.streams[0].text();
+  const bool has_written = output.find_first_not_of("\r\n", output_at_input_) != std::string::npos;
+  return awaits_input(since) || (has_written && has_settled(since));
 }
 
 void Interaction::note_input() {

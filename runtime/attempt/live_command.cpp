@@ -8,6 +8,20 @@
 
 namespace tspec {
 
+namespace {
+
+bool may_fail(const Procedure& procedure, const RunStep& run) {
+  const std::vector<const Step*> steps = all_steps(procedure);
+  const auto check =
+      std::find_if(std::ranges::find(steps, &run), steps.end(), [](const Step* step) {
+        return is<ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep>(step);
+      });
+  const auto* exit = check == steps.end() ? nullptr : as<ExpectExitStep>(**check);
+  return check != steps.end() && (!exit || (exit->code && exit->code->outline() != "0"));
+}
+
+}  // namespace
+
 LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
     : execution_(execution),
       settings_(execution.settings()),
@@ -18,6 +32,8 @@ LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
   if (is_first_ && execution_.worker().options.shows_environment)
     execution_.commands.environment_log =
         std::make_unique<Log>(describe_environment(execution_, invocation.launch));
+  if (settings_.timeout_ok || invocation.script.find_first_of(";&\n") != std::string::npos)
+    is_failure_expected_ = may_fail(*execution.test().procedure, step);
   start(std::move(invocation));
   if (!is_first_ || !settings_.ready) return;
   const Capture::LineTest is_ready =
@@ -41,6 +57,7 @@ void LiveCommand::start(ShellInvocation invocation) {
                      .input = std::exchange(commands.next_input, std::nullopt),
                      .keeps_all = true,
                      .may_time_out = is_first_ && settings_.timeout_ok,
+                     .may_fail = is_failure_expected_,
                      .is_metered = settings_.measures_memory,
                      .keeps_stdin_open = converses && !size,
                      .echo = execution_.worker().options.echo,
@@ -167,6 +184,8 @@ bool LiveCommand::await_exit() {
   const Waited waited =
       wait([] { return false; }, has_deadline ? std::optional(settings_.timeout) : std::nullopt);
   if (waited != Waited::TimedOut) return command_->exit && !is_over_limit();
+  // In a dialogue, an exit code says that its steps must end the program.
+  if (finished_.recording && is_failure_expected_) allowance = nullptr;
   finished_.was_stopped = allowance && allowance->has_output_check;
   if (finished_.was_stopped) return false;
   Finding finding{"timeout", span_, "still running after " + format_duration(settings_.timeout)};

@@ -149,9 +149,8 @@ bool needs_a_pass(const Execution& execution) {
 bool refutes(const Execution& execution, const SearchResult& found, const Counterexample& example) {
   const bool is_plainly_false =
       example.failure.result.findings.at(0).kind == "check" && !needs_a_pass(execution);
-  const bool never_ran = example.failure.result.status == Status::Error &&
-                         example.failure.result.findings[0].kind != "evaluation";
-  return example.reproduces && !never_ran && (found.has_seen_pass || is_plainly_false);
+  const bool was_judged = example.failure.result.status != Status::Error;
+  return example.reproduces && was_judged && (found.has_seen_pass || is_plainly_false);
 }
 
 Finding too_few_examples(const Execution& execution, const SearchResult& found) {

@@ -36,7 +36,7 @@ bool replay(const DialogueRecording& recording, std::chrono::seconds limit,
     const bool is_end = i == recording.moments.size();
     if (!is_end && recording.moments[i].new_size) emulator.resize(*recording.moments[i].new_size);
     const std::size_t end = is_end ? output.size() : recording.moments[i].output_bytes;
-    shown += emulator.show(output.substr(0, end).substr(shown), deadline);
+    shown += emulator.show(output.substr(0, std::max(end, shown)).substr(shown), deadline);
     emulator.take_answers();
     if (std::chrono::steady_clock::now() > deadline) return false;
     visit(i, emulator);

@@ -45,16 +45,6 @@ std::string localized(Execution& execution, std::string text) {
   return text;
 }
 
-bool is_read_by_test(Execution& execution, const std::string& path) {
-  return std::ranges::any_of(all_steps(*execution.test().procedure), [&](const Step* step) {
-    std::error_code missing;
-    const Template* input = is<CopyStep>(step)     ? &as<CopyStep>(*step)->from
-                            : is<SourceStep>(step) ? &as<SourceStep>(*step)->path
-                                                   : nullptr;
-    return input && std::filesystem::equivalent(path, expected_path(execution, *input), missing);
-  });
-}
-
 // `written` is null for a file, which cannot hold placeholders.
 bool judge_text(Execution& execution, const Step& step, MaybeMismatch mismatch,
                 SnapshotVerdict verdict, std::string_view actual, const op::Written* written) {
@@ -108,7 +98,7 @@ bool judge_against_file(Execution& execution, const auto& step) {
   if (execution.settings().localize) obstacle = "that would lose the fields of LOCALIZE_TIMESTAMPS";
   if (verdict && is_temporary(execution, path))
     obstacle = "the file is in a temporary folder, so it is no snapshot";
-  if (verdict && (path.ends_with(".tspec") || is_read_by_test(execution, path)))
+  if (verdict && (path.ends_with(".tspec") || is_own_input(execution, path)))
     obstacle = "the file is a suite or the test's own input";
   if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
   return judge_text(execution, step, std::move(verdict),

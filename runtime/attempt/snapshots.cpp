@@ -98,6 +98,30 @@ bool is_temporary(const Execution& execution, const std::string& path) {
       .starts_with(execution.worker().scratch + "/");
 }
 
+bool is_own_input(Execution& execution, const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code missing;
+  const auto is_copied_or_loaded = [&](const Step* step) {
+    const Template* input = is<CopyStep>(step)     ? &as<CopyStep>(*step)->from
+                            : is<SourceStep>(step) ? &as<SourceStep>(*step)->path
+                                                   : nullptr;
+    return input && fs::equivalent(path, expected_path(execution, *input), missing);
+  };
+  const auto names_it = [&](const StartedScript& script) {
+    std::string text = script.text;
+    std::erase_if(text, [](char c) { return c == '\'' || c == '"'; });
+    const fs::path whole = fs::path(path).lexically_normal();
+    return Regex(fmt::format(R"((?<![^\s<=(])(?:\./)?(?:{}|{})/?(?![^\s;|&)>]))",
+                             escape_regex(whole.native()),
+                             escape_regex(whole.lexically_proximate(script.folder).native())))
+        .search(text)
+        .has_value();
+  };
+  return fs::exists(path, missing) &&
+         (std::ranges::any_of(all_steps(*execution.test().procedure), is_copied_or_loaded) ||
+          std::ranges::any_of(execution.commands.scripts, names_it));
+}
+
 bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path) {
   auto problem = self_comparison(execution, path);
   if (!problem) return true;

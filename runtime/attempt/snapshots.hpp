@@ -23,6 +23,8 @@ bool is_updating(const Execution& execution);
 
 std::string expected_path(Execution& execution, const Template& path);
 bool is_temporary(const Execution& execution, const std::string& path);
+// Whether the test copies, loads or names this file or folder. An update must not replace it.
+bool is_own_input(Execution& execution, const std::string& path);
 // Fails the attempt if the test has written this expected file itself.
 bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path);
 // The golden folder and all that is in it.

@@ -213,6 +213,8 @@ bool expect_tree(Execution& execution, const ExpectTreeStep& step) {
   const std::string& root = execution.worker().world.root;
   if (is_temporary(execution, golden)) {
     verdict.obstacle = "the golden folder is a temporary one, so it is no snapshot";
+  } else if (verdict.mismatch && is_own_input(execution, golden)) {
+    verdict.obstacle = "the golden folder is the test's own input";
   } else if (!lies_in(golden, root) || lies_in(execution.test().procedure->folder, golden) ||
              lies_in(root, golden)) {
     verdict.obstacle =

@@ -86,7 +86,17 @@ MaybeMismatch expect_no_match(Output output, const Regex& regex) {
 
 MaybeMismatch expect_no_match_or_text(Output output, const Regex& regex, std::string_view literal) {
   if (MaybeMismatch verdict = expect_no_match(output, regex)) return verdict;
-  const auto at = literal.empty() ? std::nullopt : find_text(output.text, literal);
+  auto at = literal.empty() ? std::nullopt : find_text(output.text, literal);
+  // Whoever writes an anchor may still have pasted the rest.
+  const bool starts_line = literal.starts_with('^');
+  const bool ends_line = literal.ends_with('$');
+  if (!at && (starts_line || ends_line) && literal.size() > 2) {
+    const std::string_view inner =
+        literal.substr(starts_line, literal.size() - starts_line - ends_line);
+    at = find_text(fmt::format("\n{}\n", output.text),
+                   fmt::format("{}{}{}", starts_line ? "\n" : "", inner, ends_line ? "\n" : ""));
+    if (at && !starts_line) --*at;
+  }
   if (!at) return std::nullopt;
   return Mismatch{fmt::format("{} contains this as plain text", output.name),
                   {matching::line_note(output.text, *at),

@@ -1,6 +1,7 @@
 #include "runtime/observing/originals.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -77,6 +78,19 @@ void put_back(const std::string& path, const Original& original) {
   }
 }
 
+// Someone may have edited the file while a test was running, and that cannot be told apart.
+void set_aside_if_changed(const std::string& path, const Original& original,
+                          const std::string& folder) {
+  if (!S_ISREG(original.header.status.st_mode) || !fs::is_regular_file(fs::symlink_status(path)))
+    return;
+  const std::string contents = read_or_empty(path, kMostBytes);
+  if (contents.empty() || contents == original.contents) return;
+  const std::string copy =
+      fmt::format("{}/{}/{}", folder, Digest().add(contents).hex().substr(0, 12),
+                  fs::path(path).filename().native());
+  if (!fs::exists(copy)) create_file(copy, contents, 0600);
+}
+
 void put_back_attributes(const std::string& path, const struct stat& was) {
   [[maybe_unused]] const int if_allowed = lchown(path.c_str(), was.st_uid, was.st_gid);
   if (!S_ISLNK(was.st_mode)) chmod(path.c_str(), was.st_mode);
@@ -97,7 +111,8 @@ void Originals::keep(const std::string& path, bool is_whole) const {
   }
 }
 
-void Originals::restore(const std::function<bool(const std::string&)>& is_spared) const {
+void Originals::restore(const std::function<bool(const std::string&)>& is_spared,
+                        const std::string& aside) const {
   if (fs::exists(folder_ + "/not-kept")) {
     throw std::runtime_error("a test has changed " + read_file(folder_ + "/not-kept", kMostBytes) +
                              ", of which no copy could be kept");
@@ -124,7 +139,9 @@ void Originals::restore(const std::function<bool(const std::string&)>& is_spared
   };
   // Nothing is removed until all that was there is back.
   for (const auto& entry : originals) {
-    if (was_there(entry)) put_back(entry.first, entry.second);
+    if (!was_there(entry)) continue;
+    set_aside_if_changed(entry.first, entry.second, aside);
+    put_back(entry.first, entry.second);
   }
   for (const auto& entry : std::views::reverse(originals)) {
     const auto& [path, original] = entry;

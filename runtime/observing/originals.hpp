@@ -16,8 +16,10 @@ class Originals {
   void keep(const std::string& path, bool is_whole) const;
 
   // Puts everything back and forgets it, but for the paths that `is_spared` accepts. Throws
-  // std::runtime_error, having touched nothing, if something could not be kept.
-  void restore(const std::function<bool(const std::string&)>& is_spared) const;
+  // std::runtime_error, having touched nothing, if something could not be kept. Contents that it
+  // replaces are copied into the folder `aside`.
+  void restore(const std::function<bool(const std::string&)>& is_spared,
+               const std::string& aside) const;
 
  private:
   std::string folder_;

@@ -198,7 +198,10 @@ void Recorder::note_use(Access::Kind kind, const Place& place) {
   const bool is_opened = kind == Kind::Read || kind == Kind::Update || kind == Kind::Run ||
                          kind == Kind::Write || kind == Kind::Connect;
   const bool is_setting = class_of_path(place.path) == PathClass::Setting;
-  const bool shows_time = kind == Kind::Examine || kind == Kind::Read;
+  // After it has missed a library, the dynamic linker asks only whether the folder is there.
+  if (mode == 0 && contains(place.path, ".so")) library_folders_.insert(parent_of(place.path));
+  const bool shows_time =
+      kind == Kind::Read || (kind == Kind::Examine && library_folders_.erase(place.path) == 0);
   if (shows_time && !is_setting && (S_ISDIR(mode) || S_ISLNK(mode)))
     note(Input::Kind::Time, place.path);
   if (S_ISDIR(mode)) {

@@ -69,6 +69,7 @@ class Recorder : public AccessListener {
   // Outside the scratch folder: each link with its target, and each folder with nothing.
   std::unordered_map<std::string, std::string> passed_;
   std::unordered_set<std::string> programs_;
+  std::unordered_set<std::string> library_folders_;
   std::unordered_set<std::string> opened_for_update_;
 };
 

@@ -38,6 +38,7 @@ struct IoOptions {
   bool keeps_all = false;
   bool in_background = false;
   bool may_time_out = false;  // reaching the deadline is not a failure
+  bool may_fail = false;      // nor is a non-zero exit code
   bool is_metered = false;
   bool keeps_stdin_open = false;  // stdin is a pipe that stays open
   // With a descriptor here, it shares tspec's terminal and input, and its output is shown there.

@@ -39,4 +39,17 @@ Tally tally(const RunResult& run) {
   return counts;
 }
 
+RunResult with_skips_as_errors(RunResult run) {
+  for (TestResult& result : run.tests) {
+    if (result.status != Status::Skip) continue;
+    AttemptResult& attempt =
+        result.attempts.empty() ? result.attempts.emplace_back() : result.attempts.back();
+    result.status = attempt.status = Status::Error;
+    attempt.findings.push_back(
+        {"skip", result.test.location,
+         "skipped under --no-skips: " + std::exchange(attempt.skip_reason, {})});
+  }
+  return run;
+}
+
 }  // namespace tspec

@@ -206,4 +206,7 @@ struct Tally {
 
 Tally tally(const RunResult& run);
 
+// For what is stored under --no-skips.
+RunResult with_skips_as_errors(RunResult run);
+
 }  // namespace tspec

@@ -58,7 +58,8 @@ std::optional<Event> parse_event(std::string_view text) {
                .exchange = contains(fields[0], ".") ? number_in(split(fields[0], ".")[1]) : 0,
                .kind = *kind,
                .role = *role,
-               .is_loading = fields[3] == "1",
+               .is_loading = fields[3].starts_with('1'),
+               .is_early = fields[3].ends_with('1'),
                .site = number_in(fields[4]),
                .substitution = number_in(fields[5]),
                .line = number_in(fields[6]),
@@ -152,6 +153,9 @@ void FailureLog::add_failure(const Event& event) {
     const auto cause = std::ranges::find(first_inner_, status, &Failure::status);
     if (ran_subshell && cause != first_inner_.end()) failure = *cause;
     if (is_abnormal(status)) keep_first(abnormal_, failure);
+    if (first && first->second_failure.empty())
+      first->second_failure =
+          fmt::format("stage {} exited with {}: {}", stage + 1, status, failure.command);
     keep_first(first, failure);
   }
   if (!first) return;
@@ -199,6 +203,7 @@ Failure FailureLog::describe(const Event& event, std::size_t stage) const {
                   .stage = event.statuses.size() > 1 ? stage + 1 : 0,
                   .has_reader = stage + 1 < event.statuses.size(),
                   .is_in_substitution = event.substitution != 0,
+                  .is_early = event.is_early,
                   .command = event.command};
   if (event.kind == Event::Kind::Undecided) failure.kind = Failure::Kind::Undecided;
   const bool is_rewritten = contains(event.command, "__tspec");

@@ -33,6 +33,7 @@ struct Event {
   Kind kind = Kind::Failed;
   Role role = Role::Top;
   bool is_loading = false;  // while loading a SOURCE file
+  bool is_early = false;    // before the command's last pipeline, if that was marked
   std::size_t site = 0;
   std::size_t substitution = 0;  // the Site of the enclosing substitution
   std::size_t line = 0;
@@ -57,7 +58,9 @@ struct Failure {
   std::size_t stage = 0;  // from 1, in a pipeline
   bool has_reader = false;
   bool is_in_substitution = false;
+  bool is_early = false;  // as for an Event
   std::string command;
+  std::string second_failure;  // of a later stage, in words
 
   // "line 2 of helpers.sh, stage 1"
   std::string place() const;

@@ -84,6 +84,16 @@ class Rewriter::Pass {
     words();
   }
 
+  // Call before rewrite_lines(). False if no other pipeline comes before it.
+  bool mark_last_pipeline() {
+    const List& statements = script_.statements;
+    if (statements.empty() || statements.back().ampersand ||
+        (statements.size() == 1 && statements[0].operators.empty()))
+      return false;
+    last_pipeline_ = &statements.back().pipelines.back();
+    return true;
+  }
+
   void append(const List& statements, std::string_view command) {
     if (statements.empty()) return;
     const Statement& last = statements.back();
@@ -209,7 +219,10 @@ class Rewriter::Pass {
       Context own = context;
       own.is_condition |= i < conditions;
       if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
+      const bool is_last = &statement.pipelines[i] == last_pipeline_;
+      if (is_last) insert(last_pipeline_->begin, after_arithmetic("__tspec_early=0"));
       pipeline(statement.pipelines[i], own);
+      if (is_last) insert(last_pipeline_->end(), ";; esac");
       if (i > conditions) {
         insert(statement.pipelines[i].end(), ";; (*) __tspec_return $?;; esac");
       }
@@ -267,7 +280,10 @@ class Rewriter::Pass {
     const bool is_counted = command.kind <= Kind::Test && has_substitution(command.range) &&
                             !is_among(command.name(), {"break", "continue", "return", "eval"});
     if (!is_counted) insert(command.range.end, " && ((1))");
-    enclose(opening, {&command, 1}, is_marked, fmt::format("__tspec_negate {:d}", is_counted));
+    // These exit with 2 when they could not tell, as for a missing file.
+    const bool has_error_status = is_among(command.name(), {"grep", "diff", "cmp", "test", "["});
+    enclose(opening, {&command, 1}, is_marked,
+            fmt::format("__tspec_negate {:d} {:d}", is_counted, has_error_status));
     if (!is_counted) return;
     edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_negating"));
     insert(command.range.end, ";; esac");
@@ -338,13 +354,31 @@ class Rewriter::Pass {
     if (command.kind == Kind::Function) context = {.in_function = true};
     context.in_loop |= command.kind == Kind::Loop;
     const bool is_subshell = command.kind == Kind::Subshell || command.is_subshell_function;
+    if (command.kind == Kind::Simple && command.words.empty())
+      assignments_.emplace(command.range.end, command.range.begin);
     for (const List& body : command.bodies)
       is_subshell ? subshell_body(body, context) : list(body, context);
+    if (command.kind == Kind::Loop) fail_after_last_try(command.bodies[0], context);
     context.is_condition = context.decides_branch = true;
     for (const List& condition : command.conditions) list(condition, context);
     if (command.kind != Kind::Function) return;
     jumps_ = jumps;
     keep_original_body(command);
+  }
+
+  // `prog && break; sleep 1` is a retry, and the sleep must not hide that the last one failed.
+  void fail_after_last_try(const List& body, Context context) {
+    const auto attempt = std::ranges::find_if(body, [&](const Statement& each) {
+      return !each.ampersand && !each.operators.empty() &&
+             each.operators.back().in(text_) == "&&" &&
+             jump_in(each.pipelines.back(), context) == "break";
+    });
+    if (std::none_of(attempt, body.end(), [](const Statement& each) {
+          return each.pipelines.back().stages[0].name() == "sleep";
+        }))
+      return;
+    insert(attempt->pipelines.back().end(), "; __tspec_tried && :");
+    append(body, R"(__tspec_return "${__tspec_try[0]}" && :)");
   }
 
   // For when the function is exported to another bash, which has not loaded strict.bash.
@@ -405,14 +439,21 @@ class Rewriter::Pass {
     if (has_backticks || inner.script().has_here_document)
       commands = "eval " + escaped(" " + commands);
     const std::size_t site = add_site(found.body);
-    const auto negation = counted_negations_.lower_bound(found.body.end);
-    const bool is_negated =
-        negation != counted_negations_.end() && negation->second < found.body.begin;
+    const auto lies_in = [&](const std::map<std::size_t, std::size_t>& commands) {
+      const auto next = commands.lower_bound(found.body.end);
+      return next != commands.end() && next->second < found.body.begin;
+    };
+    const bool is_negated = lies_in(counted_negations_);
+    // In a condition the trap is off, and only an assignment passes the status on.
+    const std::string_view check =
+        lies_in(assignments_)
+            ? ""
+            : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
     const std::string watched =
         after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}",
                                      site, found.kind == Process,
                                      is_negated ? ",--__tspec_negating" : "")) +
-        "( " + commands + " );; esac";
+        fmt::format("( {} ){};; esac", commands, check);
     if (has_backticks) {
       replace({found.body.begin - 1, found.body.end + 1}, "$(" + watched + ")");
     } else {
@@ -447,6 +488,8 @@ class Rewriter::Pass {
   std::vector<std::size_t> newlines_;
   Edits edits_;
   std::map<std::size_t, std::size_t> counted_negations_;  // from the end of each to its start
+  std::map<std::size_t, std::size_t> assignments_;        // the same, of bare assignments
+  const Pipeline* last_pipeline_ = nullptr;
   std::size_t jumps_ = 0;  // how many `test && jump` there were so far
 };
 
@@ -455,9 +498,10 @@ Rewriter::Rewriter(const std::vector<std::string_view>& texts)
 
 std::string Rewriter::rewrite_command(std::string_view text) {
   Pass pass(*this, text, {});
+  const bool is_marked = marks_last_pipeline && pass.mark_last_pipeline();
   pass.rewrite_lines({});
   if (starts_jobs_ || loads_code) pass.append(pass.script().statements, "__tspec_leave_jobs");
-  return pass.result();
+  return (is_marked ? "__tspec_early=(1); " : "") + pass.result();
 }
 
 std::string Rewriter::rewrite_in_transcript(std::string_view text) {

@@ -37,7 +37,8 @@ class Rewriter {
 
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
 
-  std::vector<Site> sites = {{}};  // 0 stands for none
+  bool marks_last_pipeline = false;  // so that an earlier failure is told from one of that
+  std::vector<Site> sites = {{}};    // 0 stands for none
   bool creates_markers = false;
   std::vector<std::string> functions;
   bool loads_code = false;                  // with `source`, or with `eval` of a computed text

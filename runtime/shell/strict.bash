@@ -28,7 +28,7 @@ __tspec_report() {
   ((BASHPID != __tspec_top)) || __tspec_role=top
   __tspec_command=${__tspec_command:0:200}
   builtin printf -v __tspec_statuses '%s ' "${__tspec_stages[@]}"
-  builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading" \
+  builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading${__tspec_early-0}" \
     "$__tspec_site" "$__tspec_within" "${2-0}" "${__tspec_file//[$'\t\n']/ }" \
     "$__tspec_statuses" "${4-}" "${__tspec_command//[$'\t\n']/ }"$'\036' 1<>"$__tspec_fifo" ||
     ((BASHPID != __tspec_top || BASHPID == $$)) || builtin kill -KILL $$
@@ -86,6 +86,18 @@ __tspec_raise() {
 
 __tspec_return() { return "$1"; }
 
+# Keeps the status of the latest try of a retry loop, which ends with it.
+__tspec_tried() {
+  { __tspec_try[0]=$?; } 2>>"$__tspec_hidden"
+  return "${__tspec_try[0]}"
+}
+
+# For a substitution in a condition, whose status the condition never gets.
+__tspec_substitution_died() {
+  { __tspec_stages=($?); local -; builtin set +x; } 2>>"$__tspec_hidden"
+  __tspec_report crashed
+}
+
 # These four follow a site. Arguments: its number, and `$_`, which the call thereby keeps.
 __tspec_check() {
   { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>>"$__tspec_hidden"
@@ -109,18 +121,19 @@ __tspec_search() {
   __tspec_conclude "$1"
 }
 
-# A first argument says whether the site has counted itself in __tspec_negating.
+# Two first arguments say whether the site has counted itself in __tspec_negating, and whether its
+# program says no with 1 alone.
 __tspec_negate() {
   { __tspec_stages=($?); local -; builtin set +x; } 2>>"$__tspec_hidden"
-  local __tspec_result=${__tspec_stages[0]}
+  local __tspec_result=${__tspec_stages[0]} __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
   __tspec_negating=$((__tspec_negating - $1))
-  shift
+  shift 2
   __tspec_judge "$__tspec_result"
   if ((__tspec_result == 0)); then
     __tspec_status=1
     __tspec_raise succeeded "$1"
   elif ((__tspec_result >> 1 == 63 || __tspec_result > 129 && __tspec_result < 160)) ||
-    [[ -n $__tspec_unstarted ]]; then
+    [[ -n $__tspec_unstarted || $__tspec_is_error == 1 ]]; then
     __tspec_raise failed "$1"
   fi
   __tspec_site=0 __tspec_marked=0
@@ -192,11 +205,24 @@ __tspec_after_command() {
   esac
 }
 
+# A helper that a SOURCE file loads is not rewritten, so a `! command` in its middle checks nothing.
+__tspec_refuse_lost_negations() {
+  local __tspec_name __tspec_pattern=$'\n *(! [^\n&|]*(\\| [^\n&|]*)*);\n *([^ ;]+)'
+  for __tspec_name in $(builtin compgen -A function -X '__tspec_*'); do
+    [[ $__tspec_rewritten != *" $__tspec_name "* && $(builtin declare -f "$__tspec_name") =~ $__tspec_pattern ]] || continue
+    [[ " fi done else elif " != *" ${BASH_REMATCH[3]%%$'\n'*} "* ]] || continue
+    builtin echo "\`${BASH_REMATCH[1]}\` in $__tspec_name can never fail; load its file with a SOURCE of its own" >&2
+    return 1
+  done
+}
+
 # Of the jobs of loaded code, only a crash counts. With `ended`, does not wait for those that run.
 __tspec_judge_loaded_jobs() {
   local __tspec_pid __tspec_stages
   for __tspec_pid in "${!__tspec_loaded_jobs[@]}"; do
     ((__tspec_loaded_jobs[__tspec_pid] == BASHPID)) || continue
+    # To wait for one stage is to wait for the whole pipeline.
+    [[ $1 != ended || $(builtin jobs -lr) != *" $__tspec_pid "* ]] || continue
     # It may end at any moment, and then be missing from the list.
     if [[ $1 == ended || $(builtin jobs -l) != *" $__tspec_pid "* ]]; then
       if builtin kill -0 "$__tspec_pid" 2>/dev/null; then continue; fi

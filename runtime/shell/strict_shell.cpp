@@ -39,13 +39,15 @@ constexpr std::string_view kTranscriptLoop =
 }  // namespace
 
 StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
-                         const std::vector<SourcedFile>& sourced, bool is_meant_to_be_stopped,
+                         const std::vector<SourcedFile>& sourced, Expectation expectation,
                          const std::optional<std::string>& transcript)
     : folder_(folder), rewriter_(all_texts(script, sourced)) {
   may_trace_ = !sourced.empty();
-  rewriter_.will_be_stopped = is_meant_to_be_stopped;
+  rewriter_.will_be_stopped = expectation.is_stopped;
+  rewriter_.marks_last_pipeline = expectation.fails;
   const std::vector<std::string> helpers =
       mapped(sourced, [&](auto& file) { return rewriter_.rewrite_sourced(file.text, file.path); });
+  const bool helpers_load_code = rewriter_.loads_code;
   std::string command =
       transcript ? std::string(kTranscriptLoop) : rewriter_.rewrite_command(script);
   take_sites();
@@ -66,13 +68,15 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
                             shell_quoted(R"(set -- $? $LINENO "${PIPESTATUS[@]}"; )" + prelude +
                                          R"(__tspec_failed "$@")"));
     }
-    reports_when_stopped_ = is_meant_to_be_stopped && rewriter_.runs_commands_side_by_side;
+    reports_when_stopped_ = expectation.is_stopped && rewriter_.runs_commands_side_by_side;
     if (reports_when_stopped_) prelude += "trap __tspec_terminated TERM; ";
     prelude += watch_loaded_code();
     for (std::size_t i = 0; i < sourced.size(); ++i) {
       prelude += fmt::format("__tspec_loading=1; . {}; __tspec_loading=0; ",
                              write_file(helpers[i], sourced[i].path));
     }
+    if (helpers_load_code)
+      prelude += "__tspec_loading=1; __tspec_refuse_lost_negations; __tspec_loading=0; ";
     if (command.size() > kLongestArgument) command = ". " + write_file(command, "");
     arguments_ = {"bash", "--norc", "-c", prelude + command};
   } catch (...) {

@@ -16,13 +16,18 @@ struct SourcedFile {
   std::string text;
 };
 
+// How the test expects the command to end.
+struct Expectation {
+  bool is_stopped = false;  // by tspec
+  bool fails = false;
+};
+
 class StrictShell {
  public:
   // Throws std::runtime_error if a text is not valid bash. With arguments for transcript.bash, the
   // script is not run, but holds the commands that will come.
   StrictShell(ShellFolder& folder, std::string_view script, const std::vector<SourcedFile>& sourced,
-              bool is_meant_to_be_stopped,
-              const std::optional<std::string>& transcript = std::nullopt);
+              Expectation expectation, const std::optional<std::string>& transcript = std::nullopt);
   StrictShell(const StrictShell&) = delete;
   ~StrictShell();
 

@@ -42,6 +42,11 @@ class Run:
             raise Stop(status)
         return status
 
+    def discard(self, status: int, is_handled: bool) -> None:
+        """A condition cannot handle a crash whose status it never gets."""
+        if is_handled and status in (CRASH, MISSING):
+            self.failures.append(status)
+
 
 Action = Callable[[Run, bool], int]
 
@@ -110,7 +115,7 @@ class Composer:
         """`!` handles the failure of its command, but not those in that command's words."""
         def act(run: Run, is_handled: bool) -> int:
             if argument:
-                in_subshell(argument, run, is_handled)
+                run.discard(in_subshell(argument, run, is_handled), is_handled)
             status = stub.act(run, True)
             if status in (CRASH, MISSING) and not is_handled:
                 return run.result(status, is_handled)
@@ -192,7 +197,7 @@ class Composer:
 
         def act(run: Run, is_handled: bool) -> int:
             before = len(run.failures)
-            in_subshell(body, run, is_handled)
+            run.discard(in_subshell(body, run, is_handled), is_handled)
             run.is_concurrent |= shape.startswith("<") and len(run.failures) > before
             return stub.act(run, is_handled)
 

@@ -54,10 +54,16 @@ std::optional<std::string> FileCache::reason_to_run(const Test& test, const std:
   std::optional<std::string> reason;
   for (const StoredPass& pass : passes->second) {
     if (pass.definition != definition) continue;
-    const auto changed = std::ranges::find_if_not(pass.inputs, [&](std::uint32_t index) {
-      if (!holds_[index]) heartbeat();
-      return still_holds(index, so_far);
-    });
+    const auto first_change = [&](bool of_times) {
+      return std::ranges::find_if(pass.inputs, [&](std::uint32_t index) {
+        if ((stored_.inputs[index].input.kind == Input::Kind::Time) != of_times) return false;
+        if (!holds_[index]) heartbeat();
+        return !still_holds(index, so_far);
+      });
+    };
+    // A new file says more than the new time of its folder.
+    auto changed = first_change(false);
+    if (changed == pass.inputs.end()) changed = first_change(true);
     if (changed == pass.inputs.end()) return std::nullopt;
     if (!reason) reason = describe_change(stored_.inputs[*changed].input);
   }

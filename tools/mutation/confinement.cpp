@@ -4,6 +4,8 @@
 #include <filesystem>
 
 #include "base/linux/namespaces.hpp"
+#include "base/strings.hpp"
+#include "runtime/regex/regex.hpp"
 
 namespace tspec::mutation {
 namespace {
@@ -39,6 +41,20 @@ void confine_job(const Setup& setup, const JobLocation& site, std::vector<std::s
   // A rule must name a port before the test's server has chosen one.
   confinement.ports.merge(unused_ephemeral_ports());
   confine(confinement);
+}
+
+bool is_denial(std::string_view report, const Setup& setup) {
+  if (!setup.allowances) return false;
+  const Regex denial(
+      R"((?i)^ +\| (?=.*(?:read-only file system|permission denied)).*[ '"‘](/[^\s'"’:,]+))");
+  bool is_found = false;
+  denial.for_each_match(report, [&](const RegexMatch& match) {
+    const std::string path(match.groups[1].value_or(ByteRange()).in(report));
+    // A test of such an error names the path itself.
+    const bool is_in_test = Regex("= command: .*" + escape_regex(path)).search(report).has_value();
+    is_found |= !is_in_test && !is_under(path, setup.root) && !contains(path, "/tspec-");
+  });
+  return is_found;
 }
 
 std::string confinement_hint(const Setup& setup) {

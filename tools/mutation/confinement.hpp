@@ -16,4 +16,7 @@ void confine_job(const Setup& setup, const JobLocation& site, std::vector<std::s
 // For the end of a message about a failure without a mutant.
 std::string confinement_hint(const Setup& setup);
 
+// Whether a failed test shows that a write outside the copy was denied. Unconfined, it might pass.
+bool is_denial(std::string_view report, const Setup& setup);
+
 }  // namespace tspec::mutation

@@ -1,4 +1,5 @@
 // Decides what a mutant's failures mean. A failure counts only if the mutant is its cause.
+#include "tools/mutation/confinement.hpp"
 #include "tools/mutation/mutant_runner.hpp"
 
 #include <algorithm>
@@ -71,6 +72,7 @@ class Judge {
   }
 
   std::optional<Verdict> confirm(const CandidateTest& candidate, Failure failure) {
+    if (is_denial(failure.report, setup_)) return std::nullopt;
     // The control also shows how slow the machine is by now, and raises the limit to match.
     const bool was_late = failure.kind == Timeout;
     if (was_late && !passes_clean(candidate.test)) return std::nullopt;

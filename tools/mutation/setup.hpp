@@ -22,6 +22,7 @@ struct Source {
   std::vector<std::size_t> tests;  // the tests that it affects, as indices into the plan
   std::string key;                 // a digest of their options, variables and builds
   std::map<std::string, std::string> test_digests;  // of their definitions, by visible() id
+  std::vector<Span> unparsed;
 
   const std::string& path() const { return file->name(); }
 };

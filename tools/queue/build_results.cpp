@@ -110,6 +110,11 @@ RunResult read_results(SharedQueue& queue, const BuildStatus& status) {
   }
   if (!runs.missing.empty())
     whole.tests.push_back(failure_of_run("merge", "missing test", std::move(runs.missing)));
+  if (status.has_refused_job) {
+    whole.tests.push_back(failure_of_run(
+        "merge", "refused job",
+        {"a job with other code or options was refused; start all again with a new --build"}));
+  }
   return whole;
 }
 

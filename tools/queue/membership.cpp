@@ -135,6 +135,7 @@ UnitReport Membership::report_of(UnitId id, const std::vector<TestResult>& faile
       run.tests.push_back(
           recovered_service(earlier, held_.at(id).results, options_.treatments.at(unit[0])));
   }
+  if (reporting_.skips_fail) run = with_skips_as_errors(std::move(run));
   return {id,
           json_report(run, {.includes_passing_output = reporting_.includes_passing_output,
                             .is_compact = true}),

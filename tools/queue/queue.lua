@@ -238,9 +238,24 @@ local function rerun_failures()
   end
 end
 
+local function rerun_passes()
+  for _, field in ipairs(redis.call('HKEYS', BUILD)) do
+    local id = field:match('^report:(.*)')
+    if id and redis.call('HEXISTS', FAILED, id) == 0 and not read('unit', id).is_open then
+      redis.call('HDEL', BUILD, field)
+      reopen(id)
+    end
+  end
+end
+
 local handlers = {}
 
 function handlers.join()
+  -- Jobs side by side may each have built the programs, but a later one must not pass on theirs.
+  if build.joins > 0 and not next(read('live', '')) and count('programs', request.programs) == 0 then
+    rerun_passes()
+  end
+  add('programs', request.programs, 1)
   if request.may_be_retry and (not request.name or count('name', request.name) > 0) then
     rerun_failures()
   end
@@ -275,7 +290,7 @@ function handlers.status()
   local jobs = 0
   for _ in pairs(read('live', '')) do jobs = jobs + 1 end
   return {token = build.token, open = build.open, jobs = jobs, joins = build.joins,
-          is_halted = build.is_halted}
+          is_halted = build.is_halted, has_refused = redis.call('HEXISTS', BUILD, 'refused') == 1}
 end
 
 local function refusal(reason, details)
@@ -302,6 +317,7 @@ elseif job and job.state == 'dropped' then
 elseif job and request.number <= job.number then
   return job.reply -- the request was sent again, after its connection broke
 elseif request.fingerprint and request.fingerprint ~= build.fingerprint then
+  redis.call('HSET', BUILD, 'refused', 1)
   return refusal('differs', build.fingerprint)
 end
 

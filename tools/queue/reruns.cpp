@@ -22,10 +22,14 @@ void add_earlier_failure(const TestResult& earlier, const Treatment& treatment,
   result.rerun_command = earlier.rerun_command;
   if (!has_passed) return;
   result.status = Status::Flaky;
+  // The retry may have drawn other examples.
+  const bool was_refuted = std::ranges::any_of(earlier.attempts, [](const AttemptResult& attempt) {
+    return attempt.has_finding("counterexample");
+  });
   result.is_unacceptably_flaky =
-      !treatment.is_suppressed &&
-      (treatment.fails_on_flaky || treatment.repeating != Treatment::Repeating::UntilItPasses ||
-       std::ranges::count(treatment.marks, kNoAutoRetryMark) > 0);
+      !treatment.is_suppressed && (was_refuted || treatment.fails_on_flaky ||
+                                   treatment.repeating != Treatment::Repeating::UntilItPasses ||
+                                   std::ranges::count(treatment.marks, kNoAutoRetryMark) > 0);
 }
 
 }  // namespace tspec::queue

@@ -102,6 +102,7 @@ std::vector<UnitId> SharedQueue::join(const JobDescription& job,
                   {"number", requests_},
                   {"fingerprint", Json(job.fingerprint).dump()},
                   {"machine", job.machine},
+                  {"programs", job.programs},
                   {"lease", place_.lease.count()},
                   {"fails_fast", job.fails_fast},
                   {"may_be_retry", job.may_be_retry}};
@@ -139,7 +140,8 @@ std::vector<UnitId> SharedQueue::leave(const std::vector<UnitReport>& done, bool
 std::optional<BuildStatus> SharedQueue::status() {
   const Json reply = ask({{"action", "status"}});
   if (reply.contains("refusal")) return std::nullopt;
-  return BuildStatus{reply.at("open"), reply.at("jobs"), reply.at("joins"), reply.at("is_halted")};
+  return BuildStatus{reply.at("open"), reply.at("jobs"), reply.at("joins"), reply.at("is_halted"),
+                     reply.at("has_refused")};
 }
 
 std::vector<std::vector<std::string>> SharedQueue::test_ids() {

@@ -27,6 +27,7 @@ using Fingerprint = std::map<std::string, std::string>;
 struct JobDescription {
   Fingerprint fingerprint;
   std::string machine;
+  std::string programs;  // a digest of those under test
   bool fails_fast = false;
   // A retry reruns the failures of the jobs that have ended. If the CI service gives a name that
   // stays the same in a retry, only a job whose name has been seen is one.
@@ -58,6 +59,7 @@ struct BuildStatus {
   std::size_t jobs = 0;
   std::size_t joins = 0;
   bool is_halted = false;
+  bool has_refused_job = false;
 
   bool operator==(const BuildStatus&) const = default;
 };
