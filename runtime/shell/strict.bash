@@ -230,7 +230,7 @@ __tspec_judge_loaded_jobs() {
     builtin wait "$__tspec_pid" 2>>"$__tspec_hidden" || __tspec_stages=($?)
     [[ ${__tspec_stages-} != 13[2-69] ]] || __tspec_report crashed
   done
-  # A pipeline that still runs may have lost a stage already.
+  # A pipeline may have ended since it was passed over.
   ((${#__tspec_loaded_jobs[@]} == 0)) || builtin echo "$(builtin jobs -l)" >>"$__tspec_hidden"
 }
 
@@ -459,6 +459,8 @@ kill() {
     *) [[ ${1-} == -1 || ${1-} == -1[02] ]] || __tspec_note_jobs signal "$@" ;;
   esac
   [[ ${#__tspec_stage_files[@]} == 0 || ${1-} != -9 && ${1-}${2-} != -*KILL* ]] || __tspec_kill_stages "$@"
+  # Under a DEBUG trap bash can miss a SIGCHLD, and then reaps only when it next waits.
+  [[ ${1-} != -0 || $__tspec_hidden == /dev/null ]] || (:)
   builtin kill "$@" || return
 }
 

@@ -52,7 +52,7 @@ bool is_denial(std::string_view report, const Setup& setup) {
     const std::string path(match.groups[1].value_or(ByteRange()).in(report));
     // A test of such an error names the path itself.
     const bool is_in_test = Regex("= command: .*" + escape_regex(path)).search(report).has_value();
-    is_found |= !is_in_test && !is_under(path, setup.root) && !contains(path, "/tspec-");
+    is_found |= !is_in_test && !is_under(path, setup.root) && !contains(path, "/tspec-mutate-");
   });
   return is_found;
 }

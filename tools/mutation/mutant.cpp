@@ -85,9 +85,10 @@ std::optional<Language> language_of(std::string_view path, std::string_view text
 std::string Mutant::mutated_text() const {
   // Later lines keep their numbers, which a program may print.
   const std::string_view after = span.file->text().substr(span.end);
+  const std::string_view rest = trim(after.substr(0, after.find('\n')));
   const auto lost = std::ranges::count(span.text(), '\n') - std::ranges::count(replacement, '\n');
   const bool pads = lost > 0 && is_among(kind, {kStatement, kFunctionBody}) &&
-                    trim(after.substr(0, after.find('\n'))).empty();
+                    (rest.empty() || rest.starts_with('#') || rest.starts_with("//"));
   return std::string(span.file->text())
       .replace(span.begin, span.end - span.begin, replacement + std::string(pads ? lost : 0, '\n'));
 }
