@@ -231,6 +231,7 @@ __tspec_judge_loaded_jobs() {
     [[ ${__tspec_stages-} != 13[2-69] ]] || __tspec_report crashed
   done
   # A pipeline may have ended since it was passed over.
+  # shellcheck disable=SC2005  # Listed in the shell itself, a job that has ended is forgotten.
   ((${#__tspec_loaded_jobs[@]} == 0)) || builtin echo "$(builtin jobs -l)" >>"$__tspec_hidden"
 }
 
