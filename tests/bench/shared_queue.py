@@ -62,7 +62,7 @@ def replay(url: str, data: Path, jobs: int) -> None:
     Path("replay.tspec").write_text("SUITE\nTIMEOUT 5m\nRETURN_CODE 0\n" + "".join(
         f"\nNAME {id.partition('.')[2]}\nRUN sleep {seconds * scale:.6f}\n"
         for id, seconds in actual.items()))
-    model = json.loads(Path("m.json").read_text())["units"]
+    model: dict[str, float] = json.loads(Path("m.json").read_text())["units"]
     unseen = sum(model.values()) / len(model)
     order = sorted(actual, key=lambda id: -model.get(id, unseen))
     ideal = ideal_queue([actual[id] * scale for id in order], jobs)

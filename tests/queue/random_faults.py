@@ -125,10 +125,11 @@ def try_seed(seed: int) -> list[str]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, ExitStack() as exits:
         build = Build(os.path.abspath(sys.argv[1]), seed, Path(name), exits)
         try:
-            return [build.run(), *build.faults]
+            outcome = build.run()
         except (AssertionError, subprocess.TimeoutExpired) as error:
             logs = "".join(f"{log.name}:\n{log.read_text()}" for log in Path(name).glob("*.log"))
             raise SystemExit(f"{logs}seed {seed}, after {build.faults}: {error}") from error
+    return [outcome, *build.faults]
 
 
 if __name__ == "__main__":

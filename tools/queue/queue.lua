@@ -252,9 +252,8 @@ local handlers = {}
 
 function handlers.join()
   -- Jobs side by side may each have built the programs, but a later one must not pass on theirs.
-  if build.joins > 0 and not next(read('live', '')) and count('programs', request.programs) == 0 then
-    rerun_passes()
-  end
+  local is_later = build.joins > 0 and not next(read('live', ''))
+  if is_later and count('programs', request.programs) == 0 then rerun_passes() end
   add('programs', request.programs, 1)
   if request.may_be_retry and (not request.name or count('name', request.name) > 0) then
     rerun_failures()
