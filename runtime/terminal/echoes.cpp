@@ -8,9 +8,19 @@ namespace tspec::terminal {
 
 namespace {
 
-constexpr std::size_t kForEver = std::string_view::npos;
 constexpr std::size_t kShortestRedraw = 3;  // a shorter text is as likely to be in an answer
 constexpr std::size_t kLongestPrompt = 200;
+
+// Some editors draw the whole line so far after each key.
+void mark_prefixes(std::string_view text, std::string_view output, std::size_t from,
+                   std::vector<bool>& is_echo) {
+  if (text.size() < kShortestRedraw) return;
+  for (std::size_t at = from;
+       (at = output.find(text.substr(0, kShortestRedraw), at)) < output.size();) {
+    for (std::size_t i = 0; i < text.size() && at < output.size() && output[at] == text[i]; ++i)
+      is_echo[at++] = true;
+  }
+}
 
 }  // namespace
 
@@ -23,36 +33,37 @@ void Echoes::add(std::size_t at, std::string_view input, bool is_echoed_by_termi
   }
   if (!contains(text, "\n")) return;
   for (; entered_ < typed_.size(); ++entered_) {
-    const Typed& typed = typed_[entered_];
-    if (!typed.is_echoed_by_terminal && trim(typed.text).size() >= kShortestRedraw)
-      redraws_[std::string(trim(typed.text))] = {typed.at, is_paste ? kForEver : at};
+    Typed& typed = typed_[entered_];
+    if (typed.is_echoed_by_terminal) continue;
+    typed.entered_at = at;
+    if (is_paste && trim(typed.text).size() >= kShortestRedraw) pasted_.emplace(trim(typed.text));
   }
 }
 
-std::optional<std::size_t> Echoes::redrawn_part(std::string_view line, std::size_t end) const {
+std::optional<std::size_t> Echoes::pasted_part(std::string_view line) const {
   line = trim_end(line);
-  for (std::size_t start = 0; start < std::min(line.size(), kLongestPrompt); ++start) {
-    if (start > 0 && is_name_letter(line[start - 1])) continue;
-    const auto found = redraws_.find(line.substr(start));
-    if (found != redraws_.end() && found->second.from < end && end <= found->second.until)
+  for (std::size_t start = 0; !pasted_.empty() && start < std::min(line.size(), kLongestPrompt);
+       ++start) {
+    if ((start == 0 || !is_name_letter(line[start - 1])) && pasted_.contains(line.substr(start)))
       return start;
   }
   return std::nullopt;
 }
 
 bool Echoes::is_in_paste(std::string_view text, std::size_t begin, std::size_t end) const {
-  if (redraws_.empty() || begin == end) return false;
+  if (pasted_.empty() || begin == end) return false;
   const std::size_t line_begin = text.substr(0, begin).rfind('\n') + 1;
   const std::string_view line = text.substr(line_begin, text.find('\n', begin) - line_begin);
-  const auto start = redrawn_part(line, kForEver);
+  const auto start = pasted_part(line);
   return start && line_begin + *start <= begin && end <= line_begin + line.size();
 }
 
-void Echoes::mark_first_echoes(std::string_view plain_output, std::vector<bool>& is_echo) const {
+void Echoes::mark_typed(std::string_view plain_output, std::vector<bool>& is_echo) const {
   // The terminal's echo may come after some output that was already on its way.
   constexpr std::size_t kMostOvertaking = 4096;
   std::size_t used = 0;
   for (const Typed& typed : typed_) {
+    mark_prefixes(typed.text, plain_output.substr(0, typed.entered_at), typed.at, is_echo);
     const std::size_t from = std::min(std::max(typed.at, used), plain_output.size());
     const std::size_t slack = typed.is_echoed_by_terminal ? kMostOvertaking : 0;
     const std::size_t found = plain_output.substr(from, typed.text.size() + slack).find(typed.text);
@@ -65,11 +76,11 @@ void Echoes::mark_first_echoes(std::string_view plain_output, std::vector<bool>&
 
 SplitOutput Echoes::split(std::string_view plain_output) const {
   std::vector<bool> is_echo(plain_output.size());
-  mark_first_echoes(plain_output, is_echo);
+  mark_typed(plain_output, is_echo);
   SplitOutput parts;
   for (const std::string_view line : tspec::split(plain_output, "\n")) {
     const auto begin = static_cast<std::size_t>(line.data() - plain_output.data());
-    const auto redrawn = redraws_.empty() ? std::nullopt : redrawn_part(line, begin + line.size());
+    const auto redrawn = pasted_part(line);
     for (std::size_t i = 0; i < line.size(); ++i)
       (is_echo[begin + i] || (redrawn && i >= *redrawn) ? parts.echo : parts.rest) += line[i];
     if (begin + line.size() == plain_output.size()) break;

@@ -1,8 +1,8 @@
 // Tells the echo of what was typed from what the program has to say.
 #pragma once
 
-#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,21 +29,16 @@ class Echoes {
     std::size_t at;
     std::string text;
     bool is_echoed_by_terminal;
+    std::size_t entered_at = 0;  // until then, a line editor may draw it again
   };
 
-  // A line editor may draw a line again until it is entered, and a pasted one even after that.
-  struct Redraws {
-    std::size_t from;
-    std::size_t until;
-  };
-
-  void mark_first_echoes(std::string_view plain_output, std::vector<bool>& is_echo) const;
-  // Where the redrawn text starts in a line that ends at the offset `end` of the output.
-  std::optional<std::size_t> redrawn_part(std::string_view line, std::size_t end) const;
+  void mark_typed(std::string_view plain_output, std::vector<bool>& is_echo) const;
+  // Where a pasted line starts in this line of output.
+  std::optional<std::size_t> pasted_part(std::string_view line) const;
 
   std::vector<Typed> typed_;
-  std::size_t entered_ = 0;  // how many of those
-  std::map<std::string, Redraws, std::less<>> redraws_;
+  std::size_t entered_ = 0;                    // how many of those
+  std::set<std::string, std::less<>> pasted_;  // a line editor draws these even after Enter
 };
 
 }  // namespace tspec::terminal
