@@ -4,6 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tspec ${sources})
 target_compile_definitions(tspec PRIVATE TSPEC_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(tspec REUSE_FROM common_headers)
+compile_by_folder(tspec)
 set_source_files_properties(static_fmt.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(tspec PRIVATE -l:libsqlite3.a -l:libpugixml.a -l:libpcre2-8.a tspec_driver
                       tspec_language_server CLI11::CLI11)

@@ -39,9 +39,10 @@ if(TSPEC_SANITIZE)
   link_libraries($<TARGET_OBJECTS:sanitizer_options>)
 endif()
 if(TSPEC_FUZZ)
-  # Libraries are compiled as one file each here, so names hide ones that they never meet otherwise.
-  add_compile_options(-fsanitize=fuzzer-no-link -Wno-shadow)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/unity.cmake)
 
 # One static library for each part, of all the sources in its folder unless it names them.
 # scripts/check-layers.py says which may use which.
@@ -53,4 +54,5 @@ function(tspec_library name)
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_HIDES})
   target_precompile_headers(${name} REUSE_FROM common_headers)
+  compile_by_folder(${name})
 endfunction()

@@ -1,20 +1,5 @@
 set_property(TARGET tspec_process PROPERTY SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/no_commands.cpp)
 
-# Instrumenting the same templates in every file would take several times as long.
-set_target_properties(tspec_allocation tspec_checker tspec_compiler tspec_grammar tspec_history
-                      tspec_merging tspec_mutants tspec_plan tspec_properties tspec_regex tspec_reports
-                      tspec_base tspec_values
-                      PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-# Their private names clash with those of their neighbours.
-foreach(file compiler/expressions/scope.cpp compiler/expressions/types.cpp
-             compiler/lowering/shell_places.cpp compiler/lowering/allocation.cpp grammar/expression.cpp grammar/fragments.cpp
-             grammar/parser.cpp grammar/words.cpp grammar/directive_reader.cpp
-             runtime/values/json.cpp)
-  string(REGEX MATCH "^(runtime/|tools/)?[a-z]+" folder ${file})
-  set_source_files_properties(../${file} DIRECTORY ../${folder}
-                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-endforeach()
-
 add_custom_target(fuzzers)
 function(fuzzer name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "ENTRY" "SOURCES;USES")
