@@ -36,6 +36,15 @@ void append_text(const VTermScreenCell& cell, std::string& text) {
     utf8::unchecked::append(cell.chars[i], std::back_inserter(text));
 }
 
+// utf8::replace_invalid joins neighbours, so its result would depend on how the bytes arrive.
+std::string with_each_invalid_byte_replaced(std::string_view text) {
+  std::string valid;
+  for (std::size_t at = 0; (at = utf8::find_invalid(text)) < text.size();
+       text.remove_prefix(at + 1))
+    valid.append(text.substr(0, at)).append("\uFFFD");
+  return valid.append(text);
+}
+
 bool has_modest_parameters(std::string_view sequence) {
   constexpr std::ptrdiff_t kMostSeparators = 15;
   constexpr int kMostDigits = 4;
@@ -98,7 +107,7 @@ std::size_t Emulator::show(std::string_view output,
 }
 
 void Emulator::show_text(std::string_view text) {
-  const std::string valid = utf8::replace_invalid(std::string(text));
+  const std::string valid = with_each_invalid_byte_replaced(text);
   for (std::string_view rest = valid; !rest.empty();) {
     const bool is_ascii = static_cast<unsigned char>(rest[0]) < 0x80;
     // libvterm picks one character set for all that it is given, by the first byte.
