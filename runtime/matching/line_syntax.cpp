@@ -121,7 +121,7 @@ std::string with_placeholders(const std::vector<std::string>& parts,
 
 // Whether a part of `text` would be taken for a further marker.
 bool is_misread(const std::string& text, std::string_view marker, Dialect dialect) {
-  return text.starts_with(kNone) ||
+  return text.starts_with(trim_end(kNone)) ||
          read_markers(text + std::string(marker), dialect).text.size() != text.size();
 }
 
