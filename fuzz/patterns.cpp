@@ -51,10 +51,13 @@ void place(std::string_view written, OutputLines lines, Dialect dialect) {
   require(could_fit || (!fits && !needs_no_edit), "patterns pass only output that they fit");
   // A group keeps the first line that fits it.
   if (std::ranges::any_of(patterns, &LinePattern::has_groups)) return;
-  require(fits == could_fit && needs_no_edit == could_fit, "patterns pass output that they fit");
+  require(fits == could_fit, "patterns pass output that they fit");
+  // A revision, which follows a mismatch, may choose a gap that forbids its line.
+  if (contains(written, "(none:")) return;
+  require(needs_no_edit == could_fit, "patterns that fit need no edit");
   if (dialect != Dialect::Suite) return;
   const bool fits_unordered = changes_nothing(matching::revise_unordered(patterns, lines));
-  require(fits_unordered || !fits || contains(written, "(none:"), "one order is among all orders");
+  require(fits_unordered || !fits, "one order is among all orders");
 }
 
 void respell(OutputLine line, Dialect dialect) {

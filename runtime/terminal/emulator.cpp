@@ -57,6 +57,13 @@ bool has_modest_parameters(std::string_view sequence) {
          kMostSeparators;
 }
 
+// Lines of double width, and replies in 8-bit codes, are left out. So is an escape with an ending
+// that libvterm would take for the start of a longer sequence.
+bool is_supported_escape(std::string_view escape) {
+  return !contains("# ", escape.substr(1, 1)) &&
+         !contains("[]PX^_", escape.substr(escape.size() - 1));
+}
+
 }  // namespace
 
 Emulator::Emulator(ScreenSize size) : size_(size), terminal_(vterm_new(size.rows, size.columns)) {
@@ -95,9 +102,7 @@ std::size_t Emulator::show(std::string_view output,
     if (token.kind == Text) show_text(token.bytes);
     if (token.kind == Sequence) show_sequence(token.bytes);
     if (token.kind == String) answer_string(token.bytes);
-    // Lines of double width, and replies in 8-bit codes, are left out.
-    if (token.kind == Control ||
-        (token.kind == Escape && !contains("# ", token.bytes.substr(1, 1))))
+    if (token.kind == Control || (token.kind == Escape && is_supported_escape(token.bytes)))
       write(token.bytes);
     if (token.bytes == kRestoreCursor) write(kClampCursor);
     used += token.bytes.size();
