@@ -10,7 +10,7 @@ endif()
 # Their private names clash with those of their neighbours, or they need flags of their own.
 set(TSPEC_COMPILED_ALONE
   cli/manual/man_page.cpp cli/older_glibc.cpp cli/static_fmt.cpp cli/subcommand.cpp
-  editors/server/expression_symbols.cpp
+  driver/alloc/compare.cpp editors/server/expression_symbols.cpp
   grammar/fragments.cpp grammar/parser.cpp grammar/words.cpp
   runtime/process/git.cpp runtime/process/helper.cpp runtime/values/json.cpp)
 
@@ -24,13 +24,12 @@ function(compile_by_folder target)
     if(is_generated OR path IN_LIST TSPEC_COMPILED_ALONE)
       continue()
     endif()
-    # A `using` outside any function would reach the files that follow.
-    file(STRINGS ${source} usings REGEX "^using ")
+    # A `using` outside any function reaches the files that follow, so those must have it too.
+    file(STRINGS ${source} usings REGEX "^using (enum|namespace|Kind) ")
     list(FILTER usings EXCLUDE REGEX "^using namespace std::")
-    if(NOT usings)
-      cmake_path(GET source PARENT_PATH folder)
-      cmake_path(GET folder FILENAME group)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endif()
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    string(REGEX REPLACE "[^A-Za-z]+|using|enum|namespace" "" usings "${usings}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}${usings})
   endforeach()
 endfunction()
