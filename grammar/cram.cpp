@@ -12,6 +12,14 @@ TranscriptSyntax read_cram(const SourceFile& file, Diagnostics& diagnostics) {
                      "save it as UTF-8"});
     return {};
   }
+  if (const auto at = static_cast<std::uint32_t>(file.text().find("\r  $ "));
+      at < file.text().size()) {
+    diagnostics.add({Code::NotText,
+                     {&file, at, at + 1},
+                     "only a carriage return stands before this command",
+                     "save the file with LF line ends"});
+    return {};
+  }
   const auto without = [](Span line, std::uint32_t columns) {
     return Span{line.file, line.begin + columns, line.end};
   };

@@ -27,6 +27,9 @@ bool is_invisible(char32_t c) {
          (c >= 0x205F && c <= 0x2069) || c == 0x3000 || c == 0xFEFF;
 }
 
+// macOS spells file names so, but programs print a letter and its accent as one character.
+bool is_separate_accent(char32_t c) { return c >= 0x300 && c <= 0x36F; }
+
 bool is_typographic_quote(char32_t c) {
   return c == 0xAB || c == 0xBB || (c >= 0x2018 && c <= 0x201F);
 }
@@ -40,10 +43,13 @@ std::optional<std::uint32_t> find_character(std::string_view text, bool (*is_wan
 }
 
 MaybeMistake find_invisible(std::string_view text, std::string_view keyword) {
-  const auto c = find_character(text, is_invisible);
+  const auto c = find_character(
+      text, [](char32_t each) { return is_invisible(each) || is_separate_accent(each); });
   if (!c) return std::nullopt;
   return Mistake{
-      fmt::format("this holds U+{:04X}, which is invisible or looks like a space", *c),
+      fmt::format("this holds U+{:04X}, which is {}", *c,
+                  is_invisible(*c) ? "invisible or looks like a space"
+                                   : "an accent that is stored apart from its letter"),
       fmt::format(R"(retype the text; if it is meant, write it as \u{:04x} in {}= "...")", *c,
                   keyword)};
 }
