@@ -5,57 +5,11 @@
 #include <bit>
 #include <cstring>
 
+#include "runtime/feedback/afl.hpp"
 #include "runtime/feedback/sancov.hpp"
 
 namespace tspec::feedback {
 namespace {
-
-// The layout in which AFL++ 4.0 logs comparisons. That of another version only gives useless ones.
-namespace afl {
-
-constexpr const char* kVariable = "__AFL_CMPLOG_SHM_ID";
-constexpr std::size_t kRoomForAnyVersion = std::size_t{256} << 20;
-constexpr std::size_t kSites = 65536;
-constexpr unsigned kOfNumbers = 1;
-
-struct Header {
-  std::uint32_t hits : 24;
-  std::uint8_t rest_of_id[3];
-  std::uint16_t size_less_one : 5;
-  std::uint16_t type : 2;
-  std::uint16_t : 9;
-} __attribute__((packed));
-static_assert(sizeof(Header) == 8);
-
-using Logged = std::array<char, 32>;  // two numbers of 8 bytes, or one string and its length
-
-struct Map {
-  std::array<Header, kSites> headers;
-  std::array<std::array<Logged, 32>, kSites> log;
-};
-
-void add_comparisons(const Map& map, std::set<ComparedPair>& found) {
-  for (std::size_t site = 0; site < kSites; ++site) {
-    const Header header = map.headers[site];
-    const bool is_of_numbers = header.type == kOfNumbers;
-    const std::size_t size =
-        std::min<std::size_t>(header.size_less_one + 1, is_of_numbers ? 8 : 31);
-    const auto text = [&](const Logged& side) {
-      const std::size_t length = side.back() & 0x7f;
-      std::string bytes(side.data(), length > 0 ? std::min(length, size) : size);
-      return bytes.substr(0, bytes.find('\0'));
-    };
-    for (std::size_t i = 0; i < std::min<std::size_t>(header.hits, 8); ++i) {
-      const auto& log = map.log[site];
-      const ComparedPair comparison =
-          is_of_numbers ? ComparedPair{{log[i].data(), size}, {log[i].data() + 8, size}, true}
-                        : ComparedPair{text(log[2 * i]), text(log[2 * i + 1])};
-      if (comparison.left != comparison.right) found.insert(comparison);
-    }
-  }
-}
-
-}  // namespace afl
 
 // 1, 2, 3, 4 to 7, 8 to 15, 16 to 31, 32 to 127, or more.
 std::uint8_t range_of(std::uint8_t count) {
@@ -85,7 +39,7 @@ void Coverage::begin_example(bool wants_comparisons) {
   log().wants_comparisons = wants_comparisons;
   if (!wants_comparisons) return;
   log().comparisons = {};
-  if (afl_comparisons_) static_cast<afl::Map*>(afl_comparisons_->start())->headers = {};
+  if (afl_comparisons_) afl::clear_comparisons(afl_comparisons_->start());
 }
 
 bool Coverage::end_example() {
@@ -118,8 +72,7 @@ std::vector<ComparedPair> Coverage::comparisons() {
     };
     if (logged.is_logged) found.insert({side(0), side(1), logged.is_of_numbers});
   }
-  if (afl_comparisons_)
-    afl::add_comparisons(*static_cast<const afl::Map*>(afl_comparisons_->start()), found);
+  if (afl_comparisons_) afl::add_comparisons(afl_comparisons_->start(), found);
   return {found.begin(), found.end()};
 }
 

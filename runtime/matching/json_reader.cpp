@@ -69,6 +69,7 @@ Json exact_number(std::string_view text) {
 // The library's message also holds a position of its own, and a token of any length.
 std::string reason_in(std::string_view message) {
   if (contains(message, "[json.exception.out_of_range")) return "this number is too large";
+  if (contains(message, "an empty input")) return "unexpected end of input";
   if (const auto dash = message.find(" - "); dash != std::string_view::npos) {
     message.remove_prefix(dash + 3);
   }

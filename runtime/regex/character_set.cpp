@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/regex/regex.hpp"
 
@@ -192,6 +193,12 @@ void CharacterSet::narrow_to_ascii(Flags flags) {
   }
   // A set cannot be empty, so it gets a member that never occurs.
   if (ranges_.empty() && engine_classes_.empty()) ranges_.push_back({0xFF, 0xFF});
+}
+
+void CharacterSet::spell_out_words() {
+  engine_classes_ = replace_all(replace_all(engine_classes_, R"(\w)", R"(\p{Xan}_)"), R"(\W)",
+                                R"(\W\p{Mn}\x{203f}\x{2040}\x{2054}\x{fe33}\x{fe34})"
+                                R"(\x{fe4d}-\x{fe4f}\x{ff3f})");
 }
 
 void CharacterSet::append_to(std::string& pcre_pattern) const {

@@ -30,6 +30,9 @@ class CharacterSet {
   // Keeps only what ASCII text can match.
   void narrow_to_ascii(Flags flags);
 
+  // Writes Python's Unicode \w and \W by their properties.
+  void spell_out_words();
+
   // One PCRE2 item, which a quantifier may follow.
   void append_to(std::string& pcre_pattern) const;
 

@@ -19,6 +19,9 @@ namespace tspec::regex {
 // Up to this text size, preparing a faster search costs more than it saves.
 inline constexpr std::size_t kShortTextBytes = 256;
 
+// From 10.43 on, PCRE2's \w also takes accents and connectors, and Python's does not.
+inline constexpr bool kEngineHasWiderWords = PCRE2_MINOR >= 43;
+
 template <typename Object, void (*Release)(Object*)>
 struct Releaser {
   void operator()(Object* object) const { Release(object); }

@@ -10,6 +10,7 @@
 #include "runtime/regex/flags.hpp"
 #include "runtime/regex/group_table.hpp"
 #include "runtime/regex/pattern_reader.hpp"
+#include "runtime/regex/program.hpp"
 #include "runtime/regex/quantifier.hpp"
 
 namespace tspec::regex {
@@ -22,6 +23,8 @@ constexpr std::size_t kMostFoldedCharacters = 30'000'000;
 
 constexpr std::string_view kAsciiBoundary =
     "(?:(?<=[0-9A-Z_a-z])(?![0-9A-Z_a-z])|(?<![0-9A-Z_a-z])(?=[0-9A-Z_a-z]))";
+constexpr std::string_view kUnicodeBoundary =
+    R"((?:(?<=[\p{Xan}_])(?![\p{Xan}_])|(?<![\p{Xan}_])(?=[\p{Xan}_])))";
 
 // What a quantifier needs to know about the item before it.
 struct Item {
@@ -69,6 +72,8 @@ class Translator {
   }
 
  private:
+  bool spells_out_words() const { return kEngineHasWiderWords && alphabet_ == Alphabet::Unicode; }
+
   void read_global_flags() {
     FlagGroup all;
     while (true) {
@@ -188,7 +193,8 @@ class Translator {
   }
 
   Item read_escape(std::size_t start) {
-    const std::string boundary(flags_.ascii ? kAsciiBoundary : R"(\b)");
+    const std::string_view unicode_boundary = spells_out_words() ? kUnicodeBoundary : R"(\b)";
+    const std::string boundary(flags_.ascii ? kAsciiBoundary : unicode_boundary);
     if (reader_.take("A")) return emit_anchor(R"(\A)");
     if (reader_.take("Z")) return emit_anchor(R"(\z)");
     if (reader_.take("b")) return emit_anchor(boundary);
@@ -312,6 +318,7 @@ class Translator {
     if (folded_characters_ > kMostFoldedCharacters) {
       throw RegexSyntaxError("too many huge sets ignore case", at, "wrap them in `(?-i:...)`");
     }
+    if (spells_out_words()) set.spell_out_words();
     set.append_to(out_);
     return {Item::Kind::Character, {1, 1}};
   }

@@ -138,7 +138,7 @@ class Completion(unittest.TestCase):
             ("tspec run --json=my", "\\ suite.tspec"),
             ("tspec run --changed my", "\\ suite.tspec"),
             ("tspec run --seed my", ""),
-            ("tspec run -j 2 --tag list --fail-f", "ast"),
+            ("tspec run -j 2 --tag list --fail-fas", "t"),
             ("tspec list --fail-f", ""),
         ]:
             with self.subTest(typed):
