@@ -2,9 +2,8 @@
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include "base/digest.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
+#include <boost/algorithm/hex.hpp>
 
 namespace tspec {
 namespace {
@@ -12,7 +11,10 @@ namespace {
 std::string hex_of(SHA256_CTX state) {
   std::array<std::uint8_t, SHA256_DIGEST_LENGTH> bytes{};
   SHA256_Final(bytes.data(), &state);
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+  std::string hex;
+  hex.reserve(2 * bytes.size());
+  boost::algorithm::hex_lower(bytes, std::back_inserter(hex));
+  return hex;
 }
 
 }  // namespace

@@ -24,14 +24,18 @@ TSPEC = sys.argv[1]
 SECONDS_OF_A_REPLAY = 30
 
 
+def run_together(jobs: list[list[str]]) -> None:
+    processes = [subprocess.Popen([TSPEC, "run", "-j1", "--no-history", *arguments],
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                 for arguments in jobs]
+    assert [process.wait() for process in processes] == [0] * len(jobs)
+
+
 def run_build(url: str, name: str, jobs: int, suite: str) -> float:
     """From before the first job starts until the last has ended."""
     place = ["--queue", url, "--build", name]
     start = time.perf_counter()
-    processes = [subprocess.Popen([TSPEC, "run", "-j1", "--no-history", *place, suite],
-                                  stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-                 for _ in range(jobs)]
-    assert [process.wait() for process in processes] == [0] * jobs
+    run_together([[suite, *place]] * jobs)
     seconds = time.perf_counter() - start
     subprocess.run([TSPEC, "merge", *place], check=True, capture_output=True)
     return seconds
@@ -80,15 +84,20 @@ def processor_seconds(redis: Redis) -> float:
 
 
 def cost_of_many(redis: Redis, tests: int, jobs: int) -> None:
-    """The tests are skipped, so that nearly all the work is the queue's."""
+    """The tests are skipped. Each job still compiles them all, as it does for a fixed shard."""
     Path("many.tspec").write_text(
         f"NAME t\nEACH a in range({tests // 100})\nEACH b in range(100)\n"
-        "SKIP no work\nRUN true\nRETURN_CODE 0\n")
+        'SKIP reason="no work"\nRUN true\nRETURN_CODE 0\n')
     before = processor_seconds(redis)
     seconds = run_build(redis.url, "many", jobs, "many.tspec")
     each = (processor_seconds(redis) - before) / tests * 1000
-    report(f"{tests:,} tests on {jobs} jobs: {seconds:.0f} s", f"{each:.2f} ms of CPU for each",
-           "under 1 ms", each < 1)
+    before = processor_seconds(redis)
+    run_together([["many.tspec", f"--shard={n + 1}/{jobs}"] for n in range(jobs)])
+    sharded = (processor_seconds(redis) - before) / tests * 1000
+    elapsed = seconds / tests * 1000
+    report(f"{tests:,} tests on {jobs} jobs, clock", f"{elapsed:.2f} ms each", "1 ms", elapsed < 1)
+    report("the same, CPU", f"{each:.2f} ms each, {each - sharded:.2f} ms more than in shards",
+           "1 ms more", each - sharded < 1)
 
 
 def main() -> None:
