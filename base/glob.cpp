@@ -18,7 +18,15 @@ bool matches_name(std::string_view pattern, std::string_view name) {
   return fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), FNM_PERIOD) == 0;
 }
 
-// A folder that cannot be listed is an error, because tests would go missing.
+// A folder that cannot be listed is an error, because tests would go missing. One that has just
+// been removed is empty.
+fs::directory_iterator entries_of(const fs::path& folder) try {
+  return fs::directory_iterator(folder);
+} catch (const fs::filesystem_error& error) {
+  if (error.code() != std::errc::no_such_file_or_directory) throw;
+  return {};
+}
+
 void add_matches(const fs::path& base, const fs::path& folder, std::string_view part,
                  std::set<fs::path>& found) {
   if (!fs::is_directory(base / folder)) return;
@@ -27,7 +35,7 @@ void add_matches(const fs::path& base, const fs::path& folder, std::string_view 
     return;
   }
   if (part == "**" && !found.insert(folder).second) return;
-  for (const fs::directory_entry& entry : fs::directory_iterator(base / folder)) {
+  for (const fs::directory_entry& entry : entries_of(base / folder)) {
     const fs::path name = entry.path().filename();
     if (!matches_name(part, name.native())) continue;
     if (part == "**" && entry.is_directory() && !entry.is_symlink()) {

@@ -52,8 +52,9 @@ class Walk {
     std::vector<fs::directory_entry> entries;
     try {
       entries.assign(fs::directory_iterator(folder.path), {});
-    } catch (const fs::filesystem_error&) {
-      if (!skips_unreadable) throw;
+    } catch (const fs::filesystem_error& error) {
+      // A build or another run may have just removed it.
+      if (!skips_unreadable && error.code() != std::errc::no_such_file_or_directory) throw;
     }
     std::ranges::sort(
         entries, {}, [](const auto& entry) -> const std::string& { return entry.path().native(); });
