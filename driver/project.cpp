@@ -220,6 +220,19 @@ CheckRequest request_in_working_folder(const InputOptions& options) {
   return request;
 }
 
+CheckRequest with_all_suites(CheckRequest request) {
+  Finder finder(request.working_folder);
+  const auto is_ours = [&](const fs::path& path) {
+    return path.extension() == ".tspec" && !finder.project_of(path.parent_path());
+  };
+  const std::set given(request.suites.begin(), request.suites.end());
+  for (const fs::path& suite :
+       request.project_file.empty() ? find_nearby(request.root, is_ours) : request.all_suites) {
+    if (!given.contains(suite)) request.suites.push_back(suite);
+  }
+  return request;
+}
+
 CheckRequest locate(const InputOptions& options) {
   CheckRequest request = request_in_working_folder(options);
   const fs::path here = request.working_folder;

@@ -18,6 +18,9 @@ bool names_suite_or_line(const std::string& word);
 CheckRequest request_in_working_folder(const InputOptions& options);
 CheckRequest locate(const InputOptions& options);
 
+// The same request, with the other suites that share its root.
+CheckRequest with_all_suites(CheckRequest request);
+
 // Splits NAME=VALUE. Throws a UserError that names `option` if it is malformed.
 std::pair<std::string, std::string> split_assignment(const std::string& text,
                                                      std::string_view option);

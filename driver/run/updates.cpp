@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/secrets.hpp"
 #include "driver/project.hpp"
+#include "driver/run/named_paths.hpp"
 #include "driver/run/rewrite.hpp"
 
 namespace tspec {
@@ -42,17 +43,6 @@ struct Target {
   }
 };
 
-// An update of a golden folder could delete what is also an input, or another test's expected file.
-std::string other_use_of(const std::string& golden, const Workspace& workspace) {
-  for (const auto& [named, is_golden] : workspace.ownership().named_paths) {
-    std::error_code unreadable;
-    const std::string path = std::filesystem::weakly_canonical(named, unreadable);
-    if (lies_in(path, golden) && (!is_golden || path != golden))
-      return fmt::format("a test also uses {}", std::filesystem::proximate(path).native());
-  }
-  return "";
-}
-
 class Targets {
  public:
   explicit Targets(Reviewer& reviewer) : reviewer_(reviewer) {}
@@ -63,9 +53,10 @@ class Targets {
   }
 
   void write(const Workspace& workspace, bool is_complete, Moment run_start) {
+    NamedPaths named_paths(workspace);
     for (auto& [path, target] : files_) {
       if (target.wanted && target.wanted->kind == Kind::Tree)
-        target.obstacle += other_use_of(path, workspace);
+        target.obstacle += named_paths.obstacle_to_updating(path);
       if (!is_writable(target, is_complete)) continue;
       try {
         target.wanted->kind == Kind::Tree ? rewrite_tree(path, target.wanted->entries, run_start)
