@@ -12,31 +12,15 @@
 namespace tspec::steps {
 namespace {
 
-// The expected code must be that of the last pipeline, and must not hide another stage's.
-bool is_only_failure(Execution& execution, Span span) {
-  const auto& failure = execution.commands.finished->exit.failure;
-  if (!failure || (!failure->is_early && failure->second_failure.empty())) return true;
-  const std::string first = join({failure->place(), failure->command}, ": ");
-  if (failure->is_early) {
-    return execution.fail(
-        Status::Fail,
-        {"exit-code",
-         span,
-         "the failure came before the last command",
-         {{"failed", first},
-          {"fix", "put what follows it in a THEN, or handle it with `|| test $? = 1`"}}});
-  }
-  return execution.fail(Status::Fail, {"exit-code",
-                                       span,
-                                       "two stages failed, and only one can be expected",
-                                       {{"failed", first}, {"failed", failure->second_failure}}});
-}
-
 bool judge_exit(Execution& execution, const Step& step, bool is_right,
                 std::string_view expectation) {
   const FinishedCommand& ended = *execution.commands.finished;
   if (ended.was_stopped) return true;
-  if (is_right) return is_only_failure(execution, step.span.file ? step.span : ended.span);
+  if (is_right) {
+    auto hidden =
+        find_hidden_failure(ended.exit, step.span.file ? step.span : ended.span, "a THEN");
+    return !hidden || execution.fail(Status::Fail, std::move(*hidden));
+  }
   execution.attempt.lacks_program |= !ended.exit.is_orderly() && ended.exit.fatal_signal() == 0;
   // On the user's terminal, Ctrl-C reaches the command directly.
   if (execution.worker().options.is_interactive && ended.exit.fatal_signal() == SIGINT)

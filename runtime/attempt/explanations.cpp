@@ -166,6 +166,22 @@ std::optional<std::string> find_file_left_in_root(Execution& execution, const En
   return std::nullopt;
 }
 
+std::optional<Finding> find_hidden_failure(const Exit& exit, Span span, std::string_view next) {
+  const auto& failure = exit.failure;
+  if (!failure || (!failure->is_early && failure->second_failure.empty())) return std::nullopt;
+  const Note first{"failed", join({failure->place(), failure->command}, ": ")};
+  if (failure->is_early) {
+    const std::string fix =
+        fmt::format("put what follows it in {}, or handle it with `|| test $? = 1`", next);
+    return Finding{
+        "exit-code", span, "the failure came before the last command", {first, {"fix", fix}}};
+  }
+  return Finding{"exit-code",
+                 span,
+                 "two stages failed, and only one can be expected",
+                 {first, {"failed", failure->second_failure}}};
+}
+
 std::vector<Note> explain_withheld_variables(Execution& execution) {
   constexpr std::size_t kMostNotes = 3;
   constexpr std::size_t kShortestName = 3;

@@ -35,6 +35,10 @@ Finding explain_exit(Execution& execution, const EndedCommand& command, std::str
 Finding explain_helper(Execution& execution, const Command& command, Finding finding,
                        std::string_view subject, std::string_view ending = {});
 
+// An expected exit code must be that of the command's end, and must not hide another stage's.
+// `next` names the place for what came after an earlier failure.
+std::optional<Finding> find_hidden_failure(const Exit& exit, Span span, std::string_view next);
+
 // If the command seems to have missed a file that exists in the project root but not in its working
 // directory, names the file and the fix.
 std::optional<std::string> find_file_left_in_root(Execution& execution, const EndedCommand& command,

@@ -214,8 +214,14 @@ class TranscriptRun {
                                                   &op::ExpectedLine::verbatim) > 0
                 : code == exchange.exit_code;
     const bool has_right_code = is_code_written || (is_cram && !result.exit.has_faulted());
-    if (comparison.matches() && has_right_code) return;
+    auto hidden = find_hidden_failure(result.exit, exchange.span, "a command of its own");
+    if (comparison.matches() && has_right_code && !hidden) return;
 
+    if (hidden) verdict_.obstacle = hidden->message;
+    if (hidden && has_right_code && !verdict_.mismatch) {
+      execution_.result.command = command;
+      verdict_.mismatch = std::move(hidden);
+    }
     if (!is_code_written && !result.exit.is_orderly()) {
       has_crashed_ |= result.exit.has_faulted();
       execution_.attempt.lacks_program |= result.exit.fatal_signal() == 0;

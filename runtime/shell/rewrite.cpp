@@ -94,6 +94,14 @@ class Rewriter::Pass {
     return true;
   }
 
+  // Likewise, but an `a && b` may fail at `a`, as it would in any shell.
+  bool mark_last_statement() {
+    const List& statements = script_.statements;
+    if (statements.size() < 2 || statements.back().ampersand) return false;
+    last_pipeline_ = statements.back().pipelines.data();
+    return true;
+  }
+
   void append(const List& statements, std::string_view command) {
     if (statements.empty()) return;
     const Statement& last = statements.back();
@@ -504,7 +512,7 @@ std::string Rewriter::rewrite_command(std::string_view text) {
   return (is_marked ? "__tspec_early=(1); " : "") + pass.result();
 }
 
-std::string Rewriter::rewrite_in_transcript(std::string_view text) {
+Rewriter::Exchange Rewriter::rewrite_in_transcript(std::string_view text) {
   Pass pass(*this, text, {});
   for (const Statement& statement : pass.script().statements) {
     const Command& first = statement.pipelines[0].stages[0];
@@ -513,8 +521,9 @@ std::string Rewriter::rewrite_in_transcript(std::string_view text) {
       throw std::runtime_error(
           "the strict rule cannot see `&&` or `!` in an alias; define a function");
   }
+  const bool is_marked = pass.mark_last_statement();
   pass.rewrite_lines({});
-  return pass.script().statements.empty() ? "" : pass.result();
+  return {pass.script().statements.empty() ? "" : pass.result(), is_marked};
 }
 
 std::string Rewriter::rewrite_sourced(std::string_view text, const std::string& path) {

@@ -106,12 +106,14 @@ std::string StrictShell::watch_loaded_code() {
 
 std::string StrictShell::text_for(std::string_view command, std::string_view before,
                                   std::string_view after) {
-  const std::string text = rewriter_.rewrite_in_transcript(command);
+  const auto [text, starts_early] = rewriter_.rewrite_in_transcript(command);
   take_sites();
   // To hide the last line from a trace would take a quarter of a short command's time.
   may_trace_ |= rewriter_.loads_code || contains(command, "set") || contains(command, "shopt");
   return fmt::format(
-      "{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "", text, after,
+      "{}{}{}{}{}\n\n{}\n{}", watch_loaded_code(),
+      starts_early ? "{ __tspec_early=1; } 2>/dev/null; " : "", before, text.empty() ? ": " : "",
+      text, after,
       may_trace_ ? R"({ __tspec_end_command; } 2>>"$__tspec_hidden")" : "__tspec_result=$?");
 }
 
