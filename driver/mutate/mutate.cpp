@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/variables.hpp"
+#include "base/visible.hpp"
 #include "driver/mutate/changed_lines.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "runtime/scheduling/pool.hpp"
@@ -57,6 +58,7 @@ Mutation::Mutation(const MutateRequest& request, Notices& notices)
 
   file_.lock();
   if (!request.fresh) load_for_run(notices);
+  drop_stale(notices);
   results.invocation = subject_->invocation();
   for (const Source& source : setup.sources) {
     const auto record = results.files.find(source.path());
@@ -76,7 +78,6 @@ void Mutation::load_for_run(Notices& notices) {
   Results stored = file_.load();
   if (stored.version == results.version && stored.format == results.format) {
     results = std::move(stored);
-    drop_stale(notices);
   } else if (!stored.files.empty()) {
     notices.note("the stored results are another version's, whose rules for tests may differ");
   }
@@ -108,6 +109,11 @@ Mutation::Mutation(const MutantSelection& selection, Notices& notices)
 
 void Mutation::drop_stale(Notices& notices) {
   const Dropped dropped = results.drop_stale(setup);
+  for (const auto& [path, cause] : dropped.by_layout) {
+    notices.note(fmt::format(
+        "the results for {} are dropped: a test may look for {}, which is new, gone or changed",
+        path, in_quotes(cause)));
+  }
   for (const std::string& path : dropped.wholly) {
     notices.note("the results for " + path +
                  " are dropped: it, its tests, or their options or variables changed");

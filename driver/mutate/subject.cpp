@@ -51,6 +51,13 @@ bool affects(const Ownership& ownership, const std::string& path,
                              [&](const auto& entry) { return suites.contains(entry.first); });
 }
 
+std::set<std::string> files_of_suites(const Workspace& workspace) {
+  std::set<std::string> files;
+  for (const auto& [suite, claims] : workspace.ownership().suites)
+    files.insert(claims.own_files.begin(), claims.own_files.end());
+  return files;
+}
+
 void warn_of_unparsed(const std::vector<Span>& parts, Notices& notices) {
   if (parts.empty()) return;
   const std::size_t others = parts.size() - 1;
@@ -260,6 +267,12 @@ Setup MutationSubject::setup(const std::set<std::string>& sources, const Results
   }
   setup.depends_on = [this, suites_by_source](const Source& source, const std::string& path) {
     return affects(workspace_.ownership(), path, suites_by_source.at(source.path()));
+  };
+  setup.defines_tests = [this, own = files_of_suites(workspace_)](const std::string& path) {
+    // What is in a folder is judged by itself.
+    const auto inner = own.lower_bound(path + "/");
+    return own.contains(path) || (inner != own.end() && is_under(*inner, path)) ||
+           (path.ends_with(".tspec") && !fs::exists(path_from(root_, path)));
   };
   return setup;
 }

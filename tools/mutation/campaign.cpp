@@ -216,6 +216,7 @@ class Campaign {
 
   void open_records() {
     test_order_.emplace(setup_, results_, clean_);
+    results_.layout.outputs.merge(clean_.build_outputs);
     for (const Source& source : setup_.sources) {
       FileResults& record = results_.files[source.path()];
       note_passing_tests(source, record);

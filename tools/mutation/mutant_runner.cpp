@@ -120,6 +120,12 @@ Reply MutantRunner::prepare() {
               .build_seconds = build_seconds_,
               .build_inputs = files_that_matter(opened_by_builds, users_files_, built_files_)};
   reply.build_inputs.merge(files_used_unseen(users_files_, built_files_));
+  for (const auto& entry : copy_.listing()) {
+    const std::string folder = fs::path(entry.first).parent_path();
+    const bool is_uppermost = folder.empty() || users_files_.contains(folder);
+    if (is_uppermost && (built_files_.contains(entry.first) || !users_files_.contains(entry.first)))
+      reply.build_outputs.insert(entry.first);
+  }
   for (std::size_t i = 0; i < tests.size(); ++i) {
     if (trial.run.tests[i].status == Status::Flaky) reply.unreliable.insert(tests[i]);
   }

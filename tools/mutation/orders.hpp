@@ -60,6 +60,7 @@ struct Reply {
   std::map<std::size_t, double> seconds;  // of the tests that passed
   double build_seconds = 0;
   std::set<std::string> build_inputs;
+  std::set<std::string> build_outputs;  // a new folder stands for all that is in it
 };
 
 }  // namespace tspec::mutation

@@ -28,6 +28,7 @@ void from_json(const Json& json, MutantStatus& outcome) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, outcome, test, reason, was_repeated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, settings, modules, arguments, profile, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, modes, outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileResults, key, inputs, passing, is_unused, unreliable,
                                    verdicts, code, tests, build_inputs, killer_inputs)
 
@@ -107,7 +108,7 @@ Results read_results(const std::string& path, std::string_view text) {
       }
     }
     results = {with_words_mapped(first.at("invocation"), with_secrets), first.at("files"),
-               first.value("version", kFirstVersion), format};
+               first.value("version", kFirstVersion), format, first.value("layout", Layout{})};
     for (const std::string_view line : std::span(lines).subspan(1)) {
       const Json next = Json::parse(line, nullptr, false);
       if (next.is_discarded()) continue;
@@ -126,6 +127,7 @@ void ResultsFile::save(const Results& results) {
   replace_file(path_, as_line({{"format", kResultsFormat},
                                {"invocation", invocation},
                                {"version", results.version},
+                               {"layout", results.layout},
                                {"files", results.files}}));
   end_ = Descriptor(
       checked(open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), "cannot write " + path_));

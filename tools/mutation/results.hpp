@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/descriptor.hpp"
+#include "tools/mutation/layout.hpp"
 #include "tools/mutation/setup.hpp"
 #include "tools/mutation/verdict.hpp"
 
@@ -47,6 +48,7 @@ struct FileResults {
 struct Dropped {
   std::vector<std::string> wholly;
   std::vector<std::string> partly;
+  std::map<std::string, std::string> by_layout;  // each with a path that has come, gone or changed
 };
 
 struct Results {
@@ -54,6 +56,7 @@ struct Results {
   std::map<std::string, FileResults> files;
   std::string version;  // of the tspec that judged them
   int format = kResultsFormat;
+  Layout layout;
 
   // Null if it has none.
   const Verdict* verdict_of(const Mutant& mutant) const;

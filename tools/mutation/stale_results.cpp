@@ -2,8 +2,11 @@
 #include "tools/mutation/results.hpp"
 
 #include <algorithm>
+#include <array>
+#include <filesystem>
 
 #include "base/files.hpp"
+#include "base/strings.hpp"
 #include "tools/mutation/inputs.hpp"
 
 namespace tspec::mutation {
@@ -58,6 +61,41 @@ void keep_unaffected_kills(const Source& source, const std::set<std::string>& ch
   record.tests = source.test_digests;
 }
 
+// No tool looks for a log or a page by itself, so one that nothing names is no input.
+bool is_unnamed_text(const std::filesystem::path& path, const Setup& setup,
+                     const FileResults& record) {
+  constexpr std::array kTexts = {".log", ".out", ".txt", ".md", ".tap", ".html", ".info"};
+  const bool is_text = path == "README" || std::ranges::count(kTexts, path.extension()) > 0;
+  if (path.has_parent_path() || !is_text) return false;
+  const auto names_it = [&](std::string_view text) {
+    return contains(text, path.native()) ||
+           (path.has_extension() && contains(text, "*" + path.extension().native()));
+  };
+  const auto in_input = [&](const auto& input) {
+    return names_it(read_or_empty(path_from(setup.root, input.first), kMaxFileBytes));
+  };
+  const auto in_suite = [&](const auto& suite) { return names_it(suite.first->text()); };
+  return std::ranges::none_of(setup.named_files, in_suite) &&
+         std::ranges::none_of(record.inputs, in_input);
+}
+
+// Suites and their expected files count only for their own tests.
+void drop_by_layout(const Setup& setup, Results& results, Dropped& dropped) {
+  std::set<std::string> changed = results.layout.update(setup.root);
+  if (results.format == kFirstResultsFormat) return;
+  std::erase_if(changed, setup.defines_tests);
+  std::erase_if(results.files, [&](const auto& entry) {
+    const auto source = std::ranges::find(setup.sources, entry.first, &Source::path);
+    const auto cause = std::ranges::find_if(changed, [&](const std::string& path) {
+      return (source == setup.sources.end() || setup.depends_on(*source, path)) &&
+             !is_unnamed_text(path, setup, entry.second);
+    });
+    if (cause == changed.end()) return false;
+    if (!entry.second.verdicts.empty()) dropped.by_layout[entry.first] = *cause;
+    return true;
+  });
+}
+
 }  // namespace
 
 void FileResults::keep_only_kills_by(const std::function<bool(const std::string&)>& is_unchanged) {
@@ -70,6 +108,7 @@ void FileResults::keep_only_kills_by(const std::function<bool(const std::string&
 Dropped Results::drop_stale(const Setup& setup) {
   Fingerprints now(setup.root);
   Dropped dropped;
+  drop_by_layout(setup, *this, dropped);
   for (const Source& source : setup.sources) {
     const auto file = files.find(source.path());
     if (file == files.end()) continue;

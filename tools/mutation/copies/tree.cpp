@@ -77,10 +77,10 @@ void set_modified(const std::string& path, nanoseconds time) {
 
 nanoseconds time_now() { return system_clock::now().time_since_epoch(); }
 
-void copy_project(const std::string& root, const std::string& to) {
+Listing list_project(const std::string& root) {
   std::size_t entries = 0;
   std::int64_t bytes = 0;
-  const Listing listing = list_tree(root, [&](const std::string& path, const Entry& entry) {
+  return list_tree(root, [&](const std::string& path, const Entry& entry) {
     // A .git that is a file leads to the state of the user's own work tree.
     if (fs::path(path).filename() == ".tspec" || (path == ".git" && !S_ISDIR(entry.mode)))
       return false;
@@ -94,6 +94,10 @@ void copy_project(const std::string& root, const std::string& to) {
     return S_ISDIR(entry.mode) || S_ISLNK(entry.mode) ||
            (S_ISREG(entry.mode) && access((root + "/" + path).c_str(), R_OK) == 0);
   });
+}
+
+void copy_project(const std::string& root, const std::string& to) {
+  const Listing listing = list_project(root);
   fs::create_directories(to);
   for (const auto& [path, entry] : listing) {
     const std::string from = root + "/" + path;

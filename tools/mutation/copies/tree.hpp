@@ -37,7 +37,8 @@ void copy_entry(const std::string& from, const std::string& to, const Entry& ent
 void set_modified(const std::string& path, std::chrono::nanoseconds time);
 std::chrono::nanoseconds time_now();
 
-// Copies a project without tspec's own state. Throws std::runtime_error if it is too large.
+// Both leave out tspec's own state, and throw std::runtime_error if the project is too large.
+Listing list_project(const std::string& root);
 void copy_project(const std::string& root, const std::string& to);
 
 bool is_under(std::string_view path, std::string_view folder);
