@@ -110,20 +110,35 @@ Slot Evaluator::remembered(const Formula& formula) {
     const auto known = answers_.find(formula.id);
     return known != answers_.end() ? known->second : answers_[formula.id] = evaluate(formula);
   }
-  const std::pair key(formula.stage, formula.id);
-  if (const auto known = memory_.find(key); known != memory_.end()) return known->second;
-  if (!runs_examples_ || is_lasting_ || formula.stage >= kStarted)
-    return memory_[key] = evaluate(formula);
+  const auto stage_of_value = [&] {
+    if (file_readers_.empty() || !file_readers_.contains(formula.id)) return formula.stage;
+    ++file_reads;
+    return files_may_differ_ ? std::max(formula.stage, kStarted) : formula.stage;
+  };
+  const Stage stage = stage_of_value();
+  if (const auto known = memory_.find({stage, formula.id}); known != memory_.end())
+    return known->second;
+  if (!runs_examples_ || formula.stage >= kStarted)
+    return memory_[{stage, formula.id}] = evaluate(formula);
+  const std::size_t reads_before = file_reads;
+  const Slot value =
+      is_lasting_ || stage >= kStarted ? evaluate(formula) : evaluate_to_last(formula);
+  if (file_reads != reads_before) file_readers_.insert(formula.id);
+  return memory_[{stage_of_value(), formula.id}] = value;
+}
+
+Slot Evaluator::evaluate_to_last(const Formula& formula) {
   const auto change_places = [](Evaluator* self) {
     std::swap(self->arena, self->lasting_);
     self->is_lasting_ = !self->is_lasting_;
   };
   change_places(this);
   const std::unique_ptr<Evaluator, decltype(change_places)> change_back(this, change_places);
-  return memory_[key] = evaluate(formula);
+  return evaluate(formula);
 }
 
 void Evaluator::forget(Stage from) {
+  files_may_differ_ |= from <= kStarted;
   if (runs_examples_) from = std::max(from, kStarted);
   memory_.erase(memory_.lower_bound({from, 0}), memory_.end());
 }
@@ -135,6 +150,7 @@ void Evaluator::start_examples() {
 
 void Evaluator::next_example() {
   next_action(0);
+  files_may_differ_ = false;
   arena.clear();
 }
 

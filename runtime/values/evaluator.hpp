@@ -6,6 +6,7 @@
 #include <exception>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -42,6 +43,7 @@ class Evaluator {
   Choices* choices = nullptr;  // what generators draw from
   std::vector<Slot> drawn;     // a property's variables so far
   std::span<const Slot> subject_arguments;
+  std::size_t file_reads = 0;  // grows whenever a value is taken from the disk
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);
@@ -82,11 +84,14 @@ class Evaluator {
   static constexpr unsigned kTicksPerLook = 32;
 
   bool call(const Formula& formula, Slot& result);
+  Slot evaluate_to_last(const Formula& formula);
   void look_at_limits();
 
   const MachineCode& code_;
   std::map<std::pair<Stage, std::size_t>, Slot> memory_;
   std::map<std::size_t, Slot> answers_;
+  std::set<std::size_t> file_readers_;  // LETs that are the same in all examples until one runs
+  bool files_may_differ_ = false;       // this example has run something
   std::jmp_buf* landing_ = nullptr;
   std::exception_ptr fault_;
   Arena lasting_;

@@ -39,6 +39,7 @@ std::string other_start(Call call, std::string_view path) {
 }
 
 std::string resolve(Call call) {
+  ++call.evaluator.file_reads;
   call.context().await_lingering_processes();
   const std::string path = written_path(call);
   const std::string other = other_start(call, path);
@@ -99,6 +100,7 @@ Slot file_mode(Call call) {
 }
 
 Slot glob(Call call) {
+  ++call.evaluator.file_reads;
   call.context().await_lingering_processes();
   const std::string expanded =
       call.text(0).starts_with('~') ? written_path(call) : std::string(call.text(0));
