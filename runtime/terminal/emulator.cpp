@@ -64,6 +64,23 @@ bool is_supported_escape(std::string_view escape) {
          !contains("[]PX^_", escape.substr(escape.size() - 1));
 }
 
+// In pieces, a secret would not be recognised, and so be shown and stored.
+std::vector<std::string> with_secrets_unbroken(std::vector<std::string> rows) {
+  const std::string whole = join(rows, "");
+  const std::vector<SecretPlace> secrets = find_secrets(whole);
+  auto secret = secrets.begin();
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  for (std::string& row : rows) {
+    end += row.size();
+    while (secret != secrets.end() && secret->end <= end) ++secret;
+    const std::size_t cut = secret != secrets.end() && secret->begin < end ? secret->end : end;
+    row = whole.substr(begin, cut - begin);
+    begin = cut;
+  }
+  return rows;
+}
+
 }  // namespace
 
 Emulator::Emulator(ScreenSize size) : size_(size), terminal_(vterm_new(size.rows, size.columns)) {
@@ -191,7 +208,9 @@ Cursor Emulator::cursor() const {
           shows_cursor_};
 }
 
-std::vector<std::string> Emulator::lines() const {
+std::vector<std::string> Emulator::lines() const { return with_secrets_unbroken(rows()); }
+
+std::vector<std::string> Emulator::rows() const {
   std::vector<std::string> lines(size_.rows);
   for (int row = 0; row < size_.rows; ++row) {
     for (int column = 0; column < size_.columns; ++column) {
@@ -221,10 +240,11 @@ StyledText Emulator::cell(std::size_t row, std::size_t column) const {
 Screenshot Emulator::screenshot() const {
   Screenshot shot{"", static_cast<std::size_t>(size_.columns), static_cast<std::size_t>(size_.rows),
                   cursor()};
-  const std::vector<std::string> plain = lines();
+  const std::vector<std::string> drawn = rows();
+  const std::vector<std::string> plain = with_secrets_unbroken(drawn);
   for (std::size_t row = 0; row < shot.rows; ++row) {
     // In parts of several colours, a secret would not be recognised.
-    if (!find_secrets(plain[row]).empty()) {
+    if (plain[row] != drawn[row] || !find_secrets(plain[row]).empty()) {
       shot.texts.push_back({row, 0, count_characters(visible(plain[row])), visible(plain[row])});
       continue;
     }

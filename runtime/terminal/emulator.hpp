@@ -37,13 +37,14 @@ class Emulator {
   ScreenSize size() const { return size_; }
   bool shows_alternate_screen() const { return is_alternate_; }
   Cursor cursor() const;
-  // Every row, without the blanks at its end.
+  // Every row, without the blanks at its end. A secret that wraps stays in the row where it starts.
   std::vector<std::string> lines() const;
   // The right half of a wide character has no text.
   StyledText cell(std::size_t row, std::size_t column) const;
   Screenshot screenshot() const;
 
  private:
+  std::vector<std::string> rows() const;
   void write(std::string_view bytes);
   void show_text(std::string_view text);
   void show_sequence(std::string_view sequence);
