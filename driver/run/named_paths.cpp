@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "driver/project.hpp"
+#include "runtime/regex/regex.hpp"
 
 namespace tspec {
 namespace {
@@ -19,27 +20,40 @@ class Silence : public Notices {
   void show(const Diagnostic& /*diagnostic*/) override {}
 };
 
+// As in `<{{ROOT}}/golden/input`.
+bool names_file_in(const std::string& golden, const Unit& unit, const std::string& root) {
+  const auto from = [&](const fs::path& start) {
+    return escape_regex(fs::proximate(golden, start).native());
+  };
+  const Regex use(R"((?:ROOT\}\}"?/)" + from(root) + R"(|(?:HERE\}\}|TESTDIR\}?).?/)" +
+                  from(unit.path.parent_path()) + R"()/[^\s"'])");
+  return use.search(unit.source->text()).has_value();
+}
+
 }  // namespace
 
 std::string NamedPaths::obstacle_to_updating(const std::string& golden) {
   std::error_code unreadable;
   if (!fs::exists(golden, unreadable)) return "";
+  static Silence silence;
   try {
-    Silence silence;
-    if (!of_all_suites_) {
-      of_all_suites_ =
-          Workspace({.arguments = workspace_.world().arguments}, silence, Workspace::Warnings::Hide,
-                    with_all_suites(workspace_.request()), real_disk())
-              .ownership()
-              .named_paths;
-    }
+    if (!whole_)
+      whole_.emplace(InputOptions{.arguments = workspace_.world().arguments}, silence,
+                     Workspace::Warnings::Hide, with_all_suites(workspace_.request()), real_disk());
   } catch (const UserError&) {
     return "another suite may use its files, and has an error that `tspec check` shows";
   }
-  for (const auto& [named, is_golden] : *of_all_suites_) {
+  for (const auto& [named, is_golden] : whole_->ownership().named_paths) {
     const std::string path = fs::weakly_canonical(named, unreadable);
     if (lies_in(path, golden) && (!is_golden || path != golden))
       return fmt::format("a test also uses {}", fs::proximate(path).native());
+  }
+  for (const Unit& unit : whole_->program().units) {
+    if (unit.kind == UnitKind::Standard) continue;
+    if (lies_in(real_disk().identity(unit.path), golden))
+      return fmt::format("it holds the suite {}", unit.source->name());
+    if (names_file_in(golden, unit, workspace_.world().root))
+      return fmt::format("{} also uses a file in it", unit.source->name());
   }
   return "";
 }

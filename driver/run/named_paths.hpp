@@ -17,7 +17,7 @@ class NamedPaths {
 
  private:
   const Workspace& workspace_;
-  std::optional<decltype(Ownership::named_paths)> of_all_suites_;
+  std::optional<Workspace> whole_;  // with all suites
 };
 
 }  // namespace tspec
