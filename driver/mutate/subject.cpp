@@ -11,9 +11,11 @@
 #include "base/visible.hpp"
 #include "compiler/lowering/mutation.hpp"
 #include "driver/project.hpp"
+#include "driver/reports/report_formats.hpp"
 #include "driver/run/caching.hpp"
 #include "driver/run/search_profile.hpp"
 #include "tools/mutation/copies/tree.hpp"
+#include "tools/mutation/report.hpp"
 #include "tools/selection/affected.hpp"
 #include "tools/selection/discovery.hpp"
 
@@ -56,6 +58,16 @@ std::set<std::string> files_of_suites(const Workspace& workspace) {
   for (const auto& [suite, claims] : workspace.ownership().suites)
     files.insert(claims.own_files.begin(), claims.own_files.end());
   return files;
+}
+
+bool is_own_report(const std::string& path) {
+  if (!is_among(fs::path(path).extension().native(), {".json", ".xml", ".html", ".info", ".lcov"}))
+    return false;
+  for (const ReportFormat* format : {&kJsonFormat, &kJunitFormat, &kHtmlFormat, &kLcovFormat}) {
+    if (format->wrote(path)) return true;
+  }
+  const std::string text = path.ends_with(".json") ? read_or_empty(path, kMaxFileBytes) : "";
+  return contains(text, "schemaVersion") && is_json_report(text);
 }
 
 void warn_of_unparsed(const std::vector<Span>& parts, Notices& notices) {
@@ -269,11 +281,9 @@ Setup MutationSubject::setup(const std::set<std::string>& sources, const Results
     return affects(workspace_.ownership(), path, suites_by_source.at(source.path()));
   };
   setup.defines_tests = [this, own = files_of_suites(workspace_)](const std::string& path) {
-    // What is in a folder is judged by itself.
-    const auto inner = own.lower_bound(path + "/");
-    return own.contains(path) || (inner != own.end() && is_under(*inner, path)) ||
-           (path.ends_with(".tspec") && !fs::exists(path_from(root_, path)));
+    return own.contains(path) || (path.ends_with(".tspec") && !fs::exists(path_from(root_, path)));
   };
+  setup.is_report = is_own_report;
   return setup;
 }
 

@@ -21,7 +21,15 @@ std::set<std::string> files_that_matter(const std::optional<std::set<std::string
   if (!opened || opened->contains("")) paths.insert("./");
   const auto add = [&](const std::string& path) {
     const auto entry = files.find(path);
-    if (entry == files.end() || is_under(path, ".git") || products.contains(path)) return;
+    if (entry == files.end() || products.contains(path)) return;
+    if (is_under(path, ".git")) {
+      // These change with the branch, with each commit and with what is staged.
+      if (opened)
+        paths.insert(
+            {".git/HEAD", ".git/logs/HEAD", ".git/index", ".git/config", ".git/packed-refs"});
+      if (opened && is_under(path, ".git/refs") && !S_ISDIR(entry->second.mode)) paths.insert(path);
+      return;
+    }
     const fs::path folder = fs::path(path).parent_path();
     if (folder.filename() == "__pycache__") {
       paths.insert(folder.parent_path() / fs::path(path).stem().stem() += ".py");
@@ -44,7 +52,7 @@ std::set<std::string> files_used_unseen(const Listing& files,
     const bool is_installed = contains(path, "node_modules/") || contains(path, "site-packages/");
     const bool may_be_compiled =
         !products.empty() && S_ISREG(entry.mode) && !is_installed && language_of(path, "");
-    if (S_ISLNK(entry.mode) || may_be_compiled) paths.insert(path);
+    if ((S_ISLNK(entry.mode) || may_be_compiled) && !is_under(path, ".git")) paths.insert(path);
   }
   return files_that_matter(paths, files, products);
 }

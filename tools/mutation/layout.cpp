@@ -10,7 +10,6 @@
 #include "base/state_folder.hpp"
 #include "base/strings.hpp"
 #include "tools/mutation/copies/tree.hpp"
-#include "tools/mutation/report.hpp"
 
 namespace tspec::mutation {
 namespace {
@@ -19,7 +18,9 @@ namespace fs = std::filesystem;
 
 bool is_by_product(const fs::path& path) {
   const std::string name = path.filename();
-  const bool is_editors = name.ends_with('~') || name.starts_with(".#") ||
+  const bool is_editors = name.ends_with('~') || name == ".DS_Store" ||
+                          is_among(path.extension().native(), {".bak", ".orig"}) ||
+                          name.starts_with(".#") ||
                           (name.starts_with('#') && name.ends_with('#')) ||
                           (name.starts_with('.') && path.extension().native().starts_with(".sw"));
   return is_editors || is_under(path.native(), ".git") || contains(path.native(), "__pycache__");
@@ -37,25 +38,27 @@ bool lies_in_any(fs::path path, const std::set<std::string>& outputs) {
 
 }  // namespace
 
-std::set<std::string> Layout::update(const std::string& root) {
-  std::map<std::string, mode_t> gone = std::exchange(modes, {});
-  const bool is_first = gone.empty();
-  if (const auto cache = user_cache_folder()) outputs.insert(fs::proximate(*cache, root));
-  std::set<std::string> changed;
-  for (const auto& [path, entry] : list_project(root)) {
+std::map<std::string, Layout::Change> Layout::update(const Setup& setup) {
+  std::map<std::string, File> gone = std::exchange(files, {});
+  if (const auto cache = user_cache_folder()) outputs.insert(fs::proximate(*cache, setup.root));
+  std::map<std::string, Change> changed;
+  for (const auto& [path, entry] : list_project(setup.root)) {
     if (is_by_product(path)) continue;
-    const mode_t mode = modes[path] = (entry.mode & (S_IFMT | S_IRWXU)) | (entry.size == 0 ? 1 : 0);
+    const File& now = files[path] = {entry.mode & (S_IFMT | S_IRWXU), entry.size};
     const auto known = gone.extract(path);
-    if (known && known.mapped() == mode) continue;
-    const std::string file = path_from(root, path);
-    const bool may_be_report = !is_first && S_ISREG(mode) && path.ends_with(".json");
-    if (takes_own_output(file) ||
-        (may_be_report && is_json_report(read_or_empty(file, kMaxFileBytes))))
+    const bool has_same_mode = known && known.mapped().mode == now.mode;
+    if (has_same_mode && known.mapped().size == now.size) continue;
+    const std::string file = path_from(setup.root, path);
+    if (S_ISREG(now.mode) && (takes_own_output(file) || setup.is_report(file)))
       outputs.insert(path);
-    changed.insert(path);
+    changed[path] = has_same_mode ? Change::Size : Change::Other;
   }
-  for (const auto& entry : gone) changed.insert(entry.first);
-  std::erase_if(changed, [&](const std::string& path) { return lies_in_any(path, outputs); });
+  for (const auto& entry : gone) changed[entry.first] = Change::Other;
+  std::set<std::string> folders;
+  for (const auto& entry : changed) folders.insert(fs::path(entry.first).parent_path());
+  std::erase_if(changed, [&](const auto& entry) {
+    return folders.contains(entry.first) || lies_in_any(entry.first, outputs);
+  });
   return changed;
 }
 

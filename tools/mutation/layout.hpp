@@ -1,23 +1,32 @@
-// Which files a project has. A build or test may ask whether a file is there, or executable,
+// Which files a project has. A build or test may ask whether a file is there, executable or large,
 // without opening it, so stored results rest on this too.
 #pragma once
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
 
+#include "tools/mutation/setup.hpp"
+
 namespace tspec::mutation {
 
+// All paths are from the root.
 struct Layout {
-  // By path from the root: its kind, its owner's rights, and in the lowest bit whether it is empty.
-  std::map<std::string, mode_t> modes;
+  struct File {
+    mode_t mode = 0;  // its kind and its owner's rights
+    std::int64_t size = 0;
+  };
+  enum class Change { Size, Other };
+
+  std::map<std::string, File> files;
   std::set<std::string> outputs;  // what builds and tspec itself have made
 
-  // Returns the paths that have come, gone or changed their mode, but no output or editor's
-  // file. Throws std::runtime_error if the root is too large.
-  std::set<std::string> update(const std::string& root);
+  // Returns what has changed, but no output or backup, and no folder whose files tell of that.
+  // Throws std::runtime_error if the root is too large.
+  std::map<std::string, Change> update(const Setup& setup);
 };
 
 }  // namespace tspec::mutation

@@ -40,8 +40,10 @@ struct Setup {
   std::int64_t memory_limit = 0;
   // Whether a change to this path from the root affects any test of the source.
   std::function<bool(const Source&, const std::string&)> depends_on;
-  // Whether it is a suite, a module, an expected file, or a folder that holds one.
+  // Whether it is a suite, a module or an expected file.
   std::function<bool(const std::string&)> defines_tests;
+  // Whether tspec has written the file at this absolute path.
+  std::function<bool(const std::string&)> is_report;
   // By suite, the files that it names, such as expected files.
   std::map<const SourceFile*, std::set<std::string>> named_files;
   // What mutants may use besides their own folders and ports. Nothing if they are unconfined.

@@ -61,37 +61,46 @@ void keep_unaffected_kills(const Source& source, const std::set<std::string>& ch
   record.tests = source.test_digests;
 }
 
-// No tool looks for a log or a page by itself, so one that nothing names is no input.
-bool is_unnamed_text(const std::filesystem::path& path, const Setup& setup,
-                     const FileResults& record) {
-  constexpr std::array kTexts = {".log", ".out", ".txt", ".md", ".tap", ".html", ".info"};
-  const bool is_text = path == "README" || std::ranges::count(kTexts, path.extension()) > 0;
-  if (path.has_parent_path() || !is_text) return false;
+bool is_named(const std::filesystem::path& path, const Setup& setup, const FileResults& record) {
   const auto names_it = [&](std::string_view text) {
-    return contains(text, path.native()) ||
+    return contains(text, path.filename().native()) ||
            (path.has_extension() && contains(text, "*" + path.extension().native()));
   };
   const auto in_input = [&](const auto& input) {
-    return names_it(read_or_empty(path_from(setup.root, input.first), kMaxFileBytes));
+    return !is_under(input.first, ".git") &&
+           names_it(read_or_empty(path_from(setup.root, input.first), kMaxFileBytes));
   };
   const auto in_suite = [&](const auto& suite) { return names_it(suite.first->text()); };
-  return std::ranges::none_of(setup.named_files, in_suite) &&
-         std::ranges::none_of(record.inputs, in_input);
+  return std::ranges::any_of(setup.named_files, in_suite) ||
+         std::ranges::any_of(record.inputs, in_input);
+}
+
+bool may_be_noticed(const std::filesystem::path& path, Layout::Change change, const Setup& setup,
+                    const FileResults& record) {
+  // No tool looks for a log or a page by itself.
+  constexpr std::array kTexts = {".log", ".out", ".txt", ".md", ".tap", ".patch", ".diff"};
+  const bool is_text = path == "README" || std::ranges::count(kTexts, path.extension()) > 0;
+  if (is_text && !path.has_parent_path()) return is_named(path, setup, record);
+  if (change != Layout::Change::Size) return true;
+  // A change to an input is judged by its contents.
+  if (record.inputs.contains(path) || setup.code.contains(path)) return false;
+  const std::string folder = path.has_parent_path() ? path.parent_path() / "" : "./";
+  return record.inputs.contains(folder) || is_named(path, setup, record);
 }
 
 // Suites and their expected files count only for their own tests.
 void drop_by_layout(const Setup& setup, Results& results, Dropped& dropped) {
-  std::set<std::string> changed = results.layout.update(setup.root);
+  auto changed = results.layout.update(setup);
   if (results.format == kFirstResultsFormat) return;
-  std::erase_if(changed, setup.defines_tests);
+  std::erase_if(changed, [&](const auto& entry) { return setup.defines_tests(entry.first); });
   std::erase_if(results.files, [&](const auto& entry) {
     const auto source = std::ranges::find(setup.sources, entry.first, &Source::path);
-    const auto cause = std::ranges::find_if(changed, [&](const std::string& path) {
-      return (source == setup.sources.end() || setup.depends_on(*source, path)) &&
-             !is_unnamed_text(path, setup, entry.second);
+    const auto cause = std::ranges::find_if(changed, [&](const auto& change) {
+      return (source == setup.sources.end() || setup.depends_on(*source, change.first)) &&
+             may_be_noticed(change.first, change.second, setup, entry.second);
     });
     if (cause == changed.end()) return false;
-    if (!entry.second.verdicts.empty()) dropped.by_layout[entry.first] = *cause;
+    if (!entry.second.verdicts.empty()) dropped.by_layout[entry.first] = cause->first;
     return true;
   });
 }

@@ -22,6 +22,24 @@ bool is_shell_condition(const Node& node) {
   return false;
 }
 
+bool declares_nonlocal(const Node& node, const Node& target) {
+  const auto is_target = [&](const Node* name) {
+    return name->is_named && contains(target.text, name->text);
+  };
+  if (node.is("nonlocal_statement")) return std::ranges::any_of(node.children, is_target);
+  return std::ranges::any_of(node.children,
+                             [&](const Node* child) { return declares_nonlocal(*child, target); });
+}
+
+bool is_nonlocal_within(const Node& assignment, const Rules& rules) {
+  const Node& body = enclosing_function(assignment, rules).child("body");
+  return contains(body.text, "nonlocal") &&
+         std::ranges::any_of(body.children, [&](const Node* part) {
+           return !part->is("nonlocal_statement") &&
+                  declares_nonlocal(*part, assignment.child("left"));
+         });
+}
+
 bool is_removable(const Node& statement, const Findings& found) {
   const Rules& rules = found.rules;
   const bool is_wrapper = statement.is("expression_statement");
@@ -40,7 +58,10 @@ bool is_removable(const Node& statement, const Findings& found) {
              !statement.parent->text.starts_with("((") &&
              !statement.child("body").is("while_statement for_statement compound_statement");
     case Language::Python:
-      return !action.holds("yield") && (!action.is("assignment") || action.child("right"));
+      // A `nonlocal` does not compile without the assignment that it refers to.
+      return !action.holds("yield") &&
+             (!action.is("assignment") ||
+              (action.child("right") && !is_nonlocal_within(action, rules)));
     case Language::Go:
       return statement.parent->is(rules.blocks) && action.child("left").text != "_";
     case Language::Rust:
