@@ -166,13 +166,28 @@ std::optional<std::string> find_file_left_in_root(Execution& execution, const En
   return std::nullopt;
 }
 
+std::optional<Finding> find_use_of_wrong_folder(Execution& execution, const EndedCommand& command,
+                                                std::string_view output, Span span) {
+  if (execution.settings().commands.cwd) return std::nullopt;
+  auto advice = find_file_left_in_root(execution, command, output);
+  if (!advice) return std::nullopt;
+  return Finding{
+      "wrong-folder",
+      span,
+      std::move(*advice),
+      {{"note",
+        "a test runs in an empty folder; if this is meant to be missing, say `CWD {{TMP}}`"}}};
+}
+
 std::optional<Finding> find_hidden_failure(const Exit& exit, Span span, std::string_view next) {
   const auto& failure = exit.failure;
   if (!failure || (!failure->is_early && failure->second_failure.empty())) return std::nullopt;
   const Note first{"failed", join({failure->place(), failure->command}, ": ")};
   if (failure->is_early) {
-    const std::string fix =
-        fmt::format("put what follows it in {}, or handle it with `|| test $? = 1`", next);
+    const std::string fix = fmt::format(
+        "put what follows it in {}, or handle it with `|| test $? = 1`; in a loop or a helper, `|| "
+        "exit` says that it is meant",
+        next);
     return Finding{
         "exit-code", span, "the failure came before the last command", {first, {"fix", fix}}};
   }

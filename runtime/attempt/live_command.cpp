@@ -130,14 +130,8 @@ bool LiveCommand::has_really_run() {
     return execution_.fail(Status::Error, explain_exit(execution_, *command_, output,
                                                        {"shell-error", span_}, "the command"));
   }
-  auto advice =
-      settings_.commands.cwd ? std::nullopt : find_file_left_in_root(execution_, *command_, output);
-  return !advice || execution_.fail(Status::Error, {"wrong-folder",
-                                                    span_,
-                                                    std::move(*advice),
-                                                    {{"note",
-                                                      "a test runs in an empty folder; if this is "
-                                                      "meant to be missing, say `CWD {{TMP}}`"}}});
+  auto finding = find_use_of_wrong_folder(execution_, *command_, output, span_);
+  return !finding || execution_.fail(Status::Error, std::move(*finding));
 }
 
 bool LiveCommand::is_over_limit() const {

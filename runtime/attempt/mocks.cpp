@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/strings.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/shell/last_commands.hpp"
 #include "runtime/shell/quoting.hpp"
 
 namespace tspec {
@@ -25,7 +26,7 @@ std::vector<std::vector<std::string>> Execution::calls(std::string_view mock) {
   const auto is_named = [&](const MockStep* step) { return step->name == mock; };
   if (std::ranges::none_of(settings().mocks, is_named))
     throw EvaluationError(fmt::format("this test has no `MOCK {}`", mock));
-  if (stage < kFirstResult) unknown("calls()");
+  if (stage < (example ? kBackgroundsUp : kFirstResult)) unknown("calls()");
   await_lingering_processes();
   const std::string folder = fmt::format("{}/{}/", attempt.mock_folder(), mock);
   const std::string order = read_file(folder + "calls", Arena::kLimit / 4);
@@ -49,8 +50,13 @@ bool steps::mock(Execution& execution, const MockStep& step) {
   // That of a property's previous example.
   if (std::filesystem::exists(folder)) remove_tree(folder);
   const std::string script = execution.text(step.script);
-  // A syntax error would look like the failure that the test may expect.
-  if (!script.starts_with("#!")) bash::Rewriter({}).rewrite_command(script);
+  if (!script.starts_with("#!")) {
+    // A syntax error would look like the failure that the test may expect.
+    bash::Rewriter({}).rewrite_command(script);
+    if (const auto lost = bash::find_lost_negation(bash::parse(script).statements))
+      throw EvaluationError(
+          fmt::format("`{}` can never fail in a mock; add `|| exit 1`", lost->in(script)));
+  }
   const std::string recorder = folder + "/bin/" + step.name;
   create_file(folder + "/calls", "", 0600);
   create_file(folder + "/script/" + step.name,

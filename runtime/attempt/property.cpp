@@ -149,7 +149,9 @@ bool needs_a_pass(const Execution& execution) {
 bool refutes(const Execution& execution, const SearchResult& found, const Counterexample& example) {
   const bool is_plainly_false =
       example.failure.result.findings.at(0).kind == "check" && !needs_a_pass(execution);
-  const bool was_judged = example.failure.result.status != Status::Error;
+  const bool was_judged = example.failure.result.status != Status::Error &&
+                          !example.failure.result.has_finding("setup") &&
+                          !execution.attempt.lacks_program;
   return example.reproduces && was_judged && (found.has_seen_pass || is_plainly_false);
 }
 

@@ -120,6 +120,9 @@ class TranscriptRun {
         failed_to_prepare)
       return report_end(result, exchange.span, command);
 
+    if (auto finding = find_wrong_folder(exchange, command, result))
+      return execution_.fail(Status::Error, std::move(*finding));
+
     Result ending;
     if (is_last && result.end == End::Finished) {
       ending = shell_.finish();
@@ -147,6 +150,19 @@ class TranscriptRun {
                   std::string_view ending = {}) {
     return explain_exit(execution_, ended(result, command), result.output, std::move(finding),
                         command.empty() ? "the transcript's shell" : "the command", ending);
+  }
+
+  // An expected failure may be the wrong one, unless its whole message is written down.
+  std::optional<Finding> find_wrong_folder(const op::Exchange& exchange, const std::string& command,
+                                           const Result& result) {
+    const auto is_literal = [](const op::ExpectedLine& line) {
+      return line.form.kind == LineForm::Kind::Literal;
+    };
+    if (exchange.exit_code == 0 || result.exit.code != exchange.exit_code ||
+        (!exchange.lines.empty() && std::ranges::all_of(exchange.lines, is_literal)))
+      return std::nullopt;
+    return find_use_of_wrong_folder(execution_, ended(result, command), result.output,
+                                    exchange.span);
   }
 
   bool report_end(const Result& result, Span span, const std::string& command) {

@@ -11,6 +11,7 @@
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/shell/edits.hpp"
+#include "runtime/shell/last_commands.hpp"
 #include "runtime/shell/quoting.hpp"
 #include "runtime/shell/syntax.hpp"
 
@@ -84,22 +85,17 @@ class Rewriter::Pass {
     words();
   }
 
-  // Call before rewrite_lines(). False if no other pipeline comes before it.
-  bool mark_last_pipeline() {
-    const List& statements = script_.statements;
-    if (statements.empty() || statements.back().ampersand ||
-        (statements.size() == 1 && statements[0].operators.empty()))
-      return false;
-    last_pipeline_ = &statements.back().pipelines.back();
-    return true;
-  }
-
-  // Likewise, but an `a && b` may fail at `a`, as it would in any shell.
-  bool mark_last_statement() {
-    const List& statements = script_.statements;
-    if (statements.size() < 2 || statements.back().ampersand) return false;
-    last_pipeline_ = statements.back().pipelines.data();
-    return true;
+  // Call before these statements are rewritten. Each depth of calls has a flag of its own.
+  void mark_early_commands(const List& statements, bool is_function) {
+    if (rewriter_.early_commands == EarlyCommands::Unmarked) return;
+    EarlyMarks marks =
+        find_early_marks(statements, rewriter_.early_commands == EarlyCommands::MarkedInTranscript);
+    // The flag may be left from another call.
+    if (is_function && !statements.empty()) marks.emplace(statements[0].pipelines.data(), false);
+    for (const auto& [pipeline, is_early] : marks) {
+      marks_[pipeline] =
+          fmt::format("__tspec_early[{}]={:d}", is_function ? "${#BASH_LINENO[@]}" : "0", is_early);
+    }
   }
 
   void append(const List& statements, std::string_view command) {
@@ -227,10 +223,10 @@ class Rewriter::Pass {
       Context own = context;
       own.is_condition |= i < conditions;
       if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
-      const bool is_last = &statement.pipelines[i] == last_pipeline_;
-      if (is_last) insert(last_pipeline_->begin, after_arithmetic("__tspec_early=0"));
+      const auto mark = marks_.extract(&statement.pipelines[i]);
+      if (mark) insert(statement.pipelines[i].begin, after_arithmetic(mark.mapped()));
       pipeline(statement.pipelines[i], own);
-      if (is_last) insert(last_pipeline_->end(), ";; esac");
+      if (mark) insert(statement.pipelines[i].end(), ";; esac");
       if (i > conditions) {
         insert(statement.pipelines[i].end(), ";; (*) __tspec_return $?;; esac");
       }
@@ -359,7 +355,10 @@ class Rewriter::Pass {
     const std::size_t jumps = jumps_;
     rewriter_.loads_code |= is_among(command.name(), {".", "source"}) ||
                             (command.name() == "eval" && context.is_condition);
-    if (command.kind == Kind::Function) context = {.in_function = true};
+    if (command.kind == Kind::Function) {
+      context = {.in_function = true};
+      for (const List& body : command.bodies) mark_early_commands(body, true);
+    }
     context.in_loop |= command.kind == Kind::Loop;
     const bool is_subshell = command.kind == Kind::Subshell || command.is_subshell_function;
     if (command.kind == Kind::Simple && command.words.empty())
@@ -458,9 +457,10 @@ class Rewriter::Pass {
             ? ""
             : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
     const std::string watched =
-        after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}",
+        after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}",
                                      site, found.kind == Process,
-                                     is_negated ? ",--__tspec_negating" : "")) +
+                                     is_negated ? ",--__tspec_negating" : "",
+                                     lies_in(assignments_) ? "" : ",__tspec_early[0]=1")) +
         fmt::format("( {} ){};; esac", commands, check);
     if (has_backticks) {
       replace({found.body.begin - 1, found.body.end + 1}, "$(" + watched + ")");
@@ -497,7 +497,7 @@ class Rewriter::Pass {
   Edits edits_;
   std::map<std::size_t, std::size_t> counted_negations_;  // from the end of each to its start
   std::map<std::size_t, std::size_t> assignments_;        // the same, of bare assignments
-  const Pipeline* last_pipeline_ = nullptr;
+  std::map<const Pipeline*, std::string> marks_;          // arithmetic to evaluate before each
   std::size_t jumps_ = 0;  // how many `test && jump` there were so far
 };
 
@@ -506,13 +506,13 @@ Rewriter::Rewriter(const std::vector<std::string_view>& texts)
 
 std::string Rewriter::rewrite_command(std::string_view text) {
   Pass pass(*this, text, {});
-  const bool is_marked = marks_last_pipeline && pass.mark_last_pipeline();
+  pass.mark_early_commands(pass.script().statements, false);
   pass.rewrite_lines({});
   if (starts_jobs_ || loads_code) pass.append(pass.script().statements, "__tspec_leave_jobs");
-  return (is_marked ? "__tspec_early=(1); " : "") + pass.result();
+  return pass.result();
 }
 
-Rewriter::Exchange Rewriter::rewrite_in_transcript(std::string_view text) {
+std::string Rewriter::rewrite_in_transcript(std::string_view text) {
   Pass pass(*this, text, {});
   for (const Statement& statement : pass.script().statements) {
     const Command& first = statement.pipelines[0].stages[0];
@@ -521,9 +521,9 @@ Rewriter::Exchange Rewriter::rewrite_in_transcript(std::string_view text) {
       throw std::runtime_error(
           "the strict rule cannot see `&&` or `!` in an alias; define a function");
   }
-  const bool is_marked = pass.mark_last_statement();
+  pass.mark_early_commands(pass.script().statements, false);
   pass.rewrite_lines({});
-  return {pass.script().statements.empty() ? "" : pass.result(), is_marked};
+  return pass.script().statements.empty() ? "" : pass.result();
 }
 
 std::string Rewriter::rewrite_sourced(std::string_view text, const std::string& path) {

@@ -26,24 +26,22 @@ struct Site {
 
 class Rewriter {
  public:
-  struct Exchange {
-    std::string text;           // empty if it is only a comment
-    bool starts_early = false;  // the caller must set __tspec_early before it
-  };
+  // Marks tell an expected failure of the last command from that of an earlier one.
+  enum class EarlyCommands { Unmarked, Marked, MarkedInTranscript };
 
   // Picks a file descriptor number for its own use that none of `texts` seems to use.
   explicit Rewriter(const std::vector<std::string_view>& texts);
 
   // All throw std::runtime_error, with the line, if the text is not valid bash.
   std::string rewrite_command(std::string_view text);
-  // For one of a transcript's commands, whose jobs may outlast it.
-  Exchange rewrite_in_transcript(std::string_view text);
+  // For one of a transcript's commands, whose jobs may outlast it. Empty if it is only a comment.
+  std::string rewrite_in_transcript(std::string_view text);
   std::string rewrite_sourced(std::string_view text, const std::string& path);
 
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
 
-  bool marks_last_pipeline = false;  // so that an earlier failure is told from one of that
-  std::vector<Site> sites = {{}};    // 0 stands for none
+  EarlyCommands early_commands = EarlyCommands::Unmarked;
+  std::vector<Site> sites = {{}};  // 0 stands for none
   bool creates_markers = false;
   std::vector<std::string> functions;
   bool loads_code = false;                  // with `source`, or with `eval` of a computed text

@@ -24,11 +24,17 @@ __tspec_marker='BASHPID==__tspec_run>>38?(__tspec_opened=__tspec_run,0):__tspec_
 # Arguments: event, line, file, stages that never started, command. failures.cpp reads this.
 __tspec_report() {
   local __tspec_role=inner __tspec_file=${3-} __tspec_command=${5-} __tspec_statuses
+  local __tspec_is_early=${__tspec_early-0} __tspec_frame
+  for __tspec_frame in "${!FUNCNAME[@]}"; do
+    [[ ${BASH_SOURCE[__tspec_frame]} != "${__tspec%/*}/"*.bash && ${FUNCNAME[__tspec_frame]} != source &&
+      (! -v __tspec_rewritten || $__tspec_rewritten == *" ${FUNCNAME[__tspec_frame]} "*) ]] || continue
+    [[ ${__tspec_early[${#BASH_LINENO[@]} - __tspec_frame]-} != 1 ]] || __tspec_is_early=1
+  done
   ((__tspec_in_job == 0)) || __tspec_role=job
   ((BASHPID != __tspec_top)) || __tspec_role=top
   __tspec_command=${__tspec_command:0:200}
   builtin printf -v __tspec_statuses '%s ' "${__tspec_stages[@]}"
-  builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading${__tspec_early-0}" \
+  builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading$__tspec_is_early" \
     "$__tspec_site" "$__tspec_within" "${2-0}" "${__tspec_file//[$'\t\n']/ }" \
     "$__tspec_statuses" "${4-}" "${__tspec_command//[$'\t\n']/ }"$'\036' 1<>"$__tspec_fifo" ||
     ((BASHPID != __tspec_top || BASHPID == $$)) || builtin kill -KILL $$

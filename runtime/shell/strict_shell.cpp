@@ -44,7 +44,10 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     : folder_(folder), rewriter_(all_texts(script, sourced)) {
   may_trace_ = !sourced.empty();
   rewriter_.will_be_stopped = expectation.is_stopped;
-  rewriter_.marks_last_pipeline = expectation.fails;
+  using enum Rewriter::EarlyCommands;
+  rewriter_.early_commands = transcript          ? MarkedInTranscript
+                             : expectation.fails ? Marked
+                                                 : Unmarked;
   const std::vector<std::string> helpers =
       mapped(sourced, [&](auto& file) { return rewriter_.rewrite_sourced(file.text, file.path); });
   const bool helpers_load_code = rewriter_.loads_code;
@@ -106,14 +109,12 @@ std::string StrictShell::watch_loaded_code() {
 
 std::string StrictShell::text_for(std::string_view command, std::string_view before,
                                   std::string_view after) {
-  const auto [text, starts_early] = rewriter_.rewrite_in_transcript(command);
+  const std::string text = rewriter_.rewrite_in_transcript(command);
   take_sites();
   // To hide the last line from a trace would take a quarter of a short command's time.
   may_trace_ |= rewriter_.loads_code || contains(command, "set") || contains(command, "shopt");
   return fmt::format(
-      "{}{}{}{}{}\n\n{}\n{}", watch_loaded_code(),
-      starts_early ? "{ __tspec_early=1; } 2>/dev/null; " : "", before, text.empty() ? ": " : "",
-      text, after,
+      "{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "", text, after,
       may_trace_ ? R"({ __tspec_end_command; } 2>>"$__tspec_hidden")" : "__tspec_result=$?");
 }
 

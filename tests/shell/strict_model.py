@@ -233,7 +233,8 @@ def main(tspec: str, count: int = 5000, seed: int = 1) -> int:
         for stub, ending in STUBS.items():
             (folder / stub).write_text(f'#!/bin/sh\nulimit -c 0; echo "<$1>" >&2; {ending}\n')
             (folder / stub).chmod(0o755)
-        tests = (f"NAME {i}\nRUN= {json.dumps(script.text)}\nRETURN_CODE 0\n"
+        # A line that is expected to fail is rewritten in another way. No stub exits with 99.
+        tests = (f"NAME {i}\nRUN= {json.dumps(script.text)}\nRETURN_CODE {i % 2 * 99}\n"
                  for i, script in enumerate(scripts))
         (folder / "all.tspec").write_text("\n".join(["SUITE\nBIN .\n", *tests]))
         subprocess.run([tspec, "run", "--no-history", "--report-output", "--json", "report.json"],
