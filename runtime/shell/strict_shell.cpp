@@ -81,7 +81,8 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     if (helpers_load_code)
       prelude += "__tspec_loading=1; __tspec_refuse_lost_negations; __tspec_loading=0; ";
     if (command.size() > kLongestArgument) command = ". " + write_file(command, "");
-    arguments_ = {"bash", "--norc", "-c", prelude + command};
+    // Under a bare name, bash would search the PATH for itself. The last word is for its messages.
+    arguments_ = {kProgram, "--norc", "-c", prelude + command, "bash"};
   } catch (...) {
     folder.unsubscribe(number_);
     throw;
