@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/files.hpp"
@@ -30,9 +31,21 @@ bool names_file_in(const std::string& golden, const Unit& unit, const std::strin
   return use.search(unit.source->text()).has_value();
 }
 
+// A command may put the path together in many ways.
+bool mentions_deleted_file(const std::string& golden, const Unit& unit, const Update& update) {
+  const auto mentions = [&](const fs::path& path) {
+    const Regex word(R"((?<![\w.-]))" + escape_regex(path.filename().native()) + R"((?![\w.-]))");
+    return word.search(unit.source->text()).has_value();
+  };
+  return unit.source->name() != update.location.file && mentions(golden) &&
+         std::ranges::any_of(update.entries, [&](const TreeEntry& entry) {
+           return entry.kind == TreeEntry::Kind::Missing && mentions(entry.path);
+         });
+}
+
 }  // namespace
 
-std::string NamedPaths::obstacle_to_updating(const std::string& golden) {
+std::string NamedPaths::obstacle_to_updating(const std::string& golden, const Update& update) {
   std::error_code unreadable;
   if (!fs::exists(golden, unreadable)) return "";
   static Silence silence;
@@ -52,7 +65,8 @@ std::string NamedPaths::obstacle_to_updating(const std::string& golden) {
     if (unit.kind == UnitKind::Standard) continue;
     if (lies_in(real_disk().identity(unit.path), golden))
       return fmt::format("it holds the suite {}", unit.source->name());
-    if (names_file_in(golden, unit, workspace_.world().root))
+    if (names_file_in(golden, unit, workspace_.world().root) ||
+        mentions_deleted_file(golden, unit, update))
       return fmt::format("{} also uses a file in it", unit.source->name());
   }
   return "";

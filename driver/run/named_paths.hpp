@@ -5,6 +5,7 @@
 #include <string>
 
 #include "driver/workspace.hpp"
+#include "runtime/results/result.hpp"
 
 namespace tspec {
 
@@ -13,7 +14,7 @@ class NamedPaths {
   explicit NamedPaths(const Workspace& workspace) : workspace_(workspace) {}
 
   // Why the folder must be left alone, or "". It may load the suites that are not part of the run.
-  std::string obstacle_to_updating(const std::string& golden);
+  std::string obstacle_to_updating(const std::string& golden, const Update& update);
 
  private:
   const Workspace& workspace_;

@@ -56,7 +56,7 @@ class Targets {
     NamedPaths named_paths(workspace);
     for (auto& [path, target] : files_) {
       if (target.wanted && target.wanted->kind == Kind::Tree)
-        target.obstacle += named_paths.obstacle_to_updating(path);
+        target.obstacle += named_paths.obstacle_to_updating(path, *target.wanted);
       if (!is_writable(target, is_complete)) continue;
       try {
         target.wanted->kind == Kind::Tree ? rewrite_tree(path, target.wanted->entries, run_start)
