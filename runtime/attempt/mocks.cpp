@@ -28,6 +28,7 @@ std::vector<std::vector<std::string>> Execution::calls(std::string_view mock) {
     throw EvaluationError(fmt::format("this test has no `MOCK {}`", mock));
   if (stage < (example ? kBackgroundsUp : kFirstResult)) unknown("calls()");
   await_lingering_processes();
+  ++evaluator().file_reads;
   const std::string folder = fmt::format("{}/{}/", attempt.mock_folder(), mock);
   const std::string order = read_file(folder + "calls", Arena::kLimit / 4);
   std::map<std::string_view, std::pair<std::vector<std::string>, std::size_t>> by_process;

@@ -151,7 +151,10 @@ void FailureLog::add_failure(const Event& event) {
     }
     // A subshell knows better which of its commands failed.
     const auto cause = std::ranges::find(first_inner_, status, &Failure::status);
-    if (ran_subshell && cause != first_inner_.end()) failure = *cause;
+    if (cause != first_inner_.end()) {
+      if (ran_subshell) failure = *cause;
+      failure.is_early = event.is_early || cause->is_early;
+    }
     if (is_abnormal(status)) keep_first(abnormal_, failure);
     if (first && first->second_failure.empty())
       first->second_failure =

@@ -33,7 +33,7 @@ struct Event {
   Kind kind = Kind::Failed;
   Role role = Role::Top;
   bool is_loading = false;  // while loading a SOURCE file
-  bool is_early = false;    // a later command was left out or got its result; see EarlyCommands
+  bool is_early = false;    // a later command was left out or got its result, if that was marked
   std::size_t site = 0;
   std::size_t substitution = 0;  // the Site of the enclosing substitution
   std::size_t line = 0;

@@ -1,35 +1,51 @@
 #include "runtime/shell/last_commands.hpp"
 
 #include <algorithm>
+#include <span>
+
+#include "base/strings.hpp"
 
 namespace tspec::bash {
 namespace {
 
 using Kind = Command::Kind;
+using Statements = std::span<const Statement>;
 
-void mark_first(const List& statements, bool is_early, EarlyMarks& marks) {
-  const auto first =
-      std::ranges::find_if(statements, [](const Statement& each) { return !each.ampersand; });
-  if (first != statements.end()) marks[first->pipelines.data()] = is_early;
+// A last `return $?` or `exit $?` only passes on what came before it.
+Statements without_final_return(Statements statements) {
+  if (statements.size() < 2 || !statements.back().operators.empty()) return statements;
+  const Command& last = statements.back().pipelines[0].stages[0];
+  const bool passes_on = is_among(last.name(), {"return", "exit"}) &&
+                         (last.words.size() == 1 || is_among(last.words[1], {"$?", "\"$?\""}));
+  return passes_on ? statements.first(statements.size() - 1) : statements;
 }
 
-void mark(const List& statements, bool is_chain_one, EarlyMarks& marks) {
+void mark_first_as_early(Statements statements, EarlyMarks& marks) {
+  const auto first =
+      std::ranges::find_if(statements, [](const Statement& each) { return !each.ampersand; });
+  if (first != statements.end()) marks[first->pipelines.data()] = true;
+}
+
+void mark(Statements statements, EarlyMarks& marks) {
+  statements = without_final_return(statements);
   if (statements.empty() || statements.back().ampersand) return;
   const std::vector<Pipeline>& chain = statements.back().pipelines;
-  if (statements.size() > 1 || (chain.size() > 1 && !is_chain_one)) {
-    mark_first(statements, true, marks);
-    marks[is_chain_one ? chain.data() : &chain.back()] = false;
+  if (statements.size() > 1 || chain.size() > 1) {
+    mark_first_as_early(statements, marks);
+    marks[&chain.back()] = false;
   }
   for (const Command& stage : chain.back().stages) {
     if (stage.kind >= Kind::Function) continue;
     for (const List& body : stage.bodies)
-      stage.kind == Kind::Loop ? mark_first(body, true, marks) : mark(body, is_chain_one, marks);
+      stage.kind == Kind::Loop ? mark_first_as_early(body, marks) : mark(body, marks);
   }
 }
 
-std::optional<Range> find_lost_negation(const List& statements, bool gives_result) {
+std::optional<Range> find_lost_negation(Statements all, bool gives_result) {
+  const Statements statements = without_final_return(all);
   for (const Statement& statement : statements) {
-    const bool is_last = gives_result && &statement == &statements.back();
+    const bool is_last =
+        (gives_result || statements.size() < all.size()) && &statement == &statements.back();
     const Pipeline& pipeline = statement.pipelines.back();
     if (!is_last && pipeline.negations.size() % 2 == 1)
       return Range{pipeline.begin, pipeline.end()};
@@ -46,9 +62,9 @@ std::optional<Range> find_lost_negation(const List& statements, bool gives_resul
 
 }  // namespace
 
-EarlyMarks find_early_marks(const List& statements, bool is_chain_one) {
+EarlyMarks find_early_marks(const List& statements) {
   EarlyMarks marks;
-  mark(statements, is_chain_one, marks);
+  mark(statements, marks);
   return marks;
 }
 

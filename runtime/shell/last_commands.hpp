@@ -12,8 +12,7 @@ namespace tspec::bash {
 // loop's body is early.
 using EarlyMarks = std::map<const Pipeline*, bool>;
 
-// With `is_chain_one`, the `a` of a last `a && b` is not early.
-EarlyMarks find_early_marks(const List& statements, bool is_chain_one);
+EarlyMarks find_early_marks(const List& statements);
 
 // A `! command` whose status nothing gets, so that plain bash would never fail at it.
 std::optional<Range> find_lost_negation(const List& statements);

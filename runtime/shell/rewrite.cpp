@@ -87,9 +87,8 @@ class Rewriter::Pass {
 
   // Call before these statements are rewritten. Each depth of calls has a flag of its own.
   void mark_early_commands(const List& statements, bool is_function) {
-    if (rewriter_.early_commands == EarlyCommands::Unmarked) return;
-    EarlyMarks marks =
-        find_early_marks(statements, rewriter_.early_commands == EarlyCommands::MarkedInTranscript);
+    if (!rewriter_.marks_early_commands) return;
+    EarlyMarks marks = find_early_marks(statements);
     // The flag may be left from another call.
     if (is_function && !statements.empty()) marks.emplace(statements[0].pipelines.data(), false);
     for (const auto& [pipeline, is_early] : marks) {
@@ -439,6 +438,7 @@ class Rewriter::Pass {
     if (statements.empty() || (statements.size() == 1 && statements[0].operators.empty() &&
                                is_among(first_command(statements).name(), {"jobs", "trap"})))
       return;
+    inner.mark_early_commands(statements, false);
     inner.subshell_body(statements, {.in_function = found.is_in_function});
     inner.words();
     std::string commands = inner.result();
@@ -456,12 +456,13 @@ class Rewriter::Pass {
         lies_in(assignments_)
             ? ""
             : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
-    const std::string watched =
-        after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}",
-                                     site, found.kind == Process,
-                                     is_negated ? ",--__tspec_negating" : "",
-                                     lies_in(assignments_) ? "" : ",__tspec_early[0]=1")) +
-        fmt::format("( {} ){};; esac", commands, check);
+    std::string watched = after_arithmetic(fmt::format(
+                              "__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}", site,
+                              found.kind == Process, is_negated ? ",--__tspec_negating" : "",
+                              lies_in(assignments_) ? "" : ",__tspec_early[0]=1")) +
+                          fmt::format("( {} ){};; esac", commands, check);
+    // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
+    if (found.is_in_brackets) watched = "eval " + escaped(watched);
     if (has_backticks) {
       replace({found.body.begin - 1, found.body.end + 1}, "$(" + watched + ")");
     } else {

@@ -26,9 +26,6 @@ struct Site {
 
 class Rewriter {
  public:
-  // Marks tell an expected failure of the last command from that of an earlier one.
-  enum class EarlyCommands { Unmarked, Marked, MarkedInTranscript };
-
   // Picks a file descriptor number for its own use that none of `texts` seems to use.
   explicit Rewriter(const std::vector<std::string_view>& texts);
 
@@ -40,8 +37,8 @@ class Rewriter {
 
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
 
-  EarlyCommands early_commands = EarlyCommands::Unmarked;
-  std::vector<Site> sites = {{}};  // 0 stands for none
+  bool marks_early_commands = false;  // so that their failure is told from that of the last
+  std::vector<Site> sites = {{}};     // 0 stands for none
   bool creates_markers = false;
   std::vector<std::string> functions;
   bool loads_code = false;                  // with `source`, or with `eval` of a computed text

@@ -222,6 +222,7 @@ void Scanner::parameter_name() {
 void Scanner::brackets(char opener, char closer) {
   const Nesting nesting(*this);
   const std::size_t begin = offset_++;
+  const std::size_t earlier = script.substitutions.size();
   if (opener == '{') {
     take("#");
     parameter_name();
@@ -233,6 +234,8 @@ void Scanner::brackets(char opener, char closer) {
     const char c = text_[offset_++];
     open += static_cast<int>(c == opener && c != '{') - static_cast<int>(c == closer);
   }
+  for (std::size_t i = earlier; i < script.substitutions.size(); ++i)
+    script.substitutions[i].is_in_brackets = true;
 }
 
 bool Scanner::arithmetic() {

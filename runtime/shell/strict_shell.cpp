@@ -44,10 +44,7 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     : folder_(folder), rewriter_(all_texts(script, sourced)) {
   may_trace_ = !sourced.empty();
   rewriter_.will_be_stopped = expectation.is_stopped;
-  using enum Rewriter::EarlyCommands;
-  rewriter_.early_commands = transcript          ? MarkedInTranscript
-                             : expectation.fails ? Marked
-                                                 : Unmarked;
+  rewriter_.marks_early_commands = transcript || expectation.fails;
   const std::vector<std::string> helpers =
       mapped(sourced, [&](auto& file) { return rewriter_.rewrite_sourced(file.text, file.path); });
   const bool helpers_load_code = rewriter_.loads_code;

@@ -62,6 +62,7 @@ struct Substitution {
   Kind kind;
   Range body;
   bool is_in_function = false;
+  bool is_in_brackets = false;  // as of arithmetic or ${ }
 };
 
 // What stands inside a substitution is left out; parse its body for that.

@@ -193,6 +193,7 @@ class Composer:
         """bash drops the status of these substitutions, and goes on."""
         body, stub = self.sequence(depth), self.stub()
         shapes = ["$( %s )", '"$( %s )"', "<( %s )"] + ["`%s`"] * ("`" not in body.text)
+        shapes += ["$(( $( %s ) + 1 ))"] * ("case" not in body.text)  # bash itself misreads that
         shape = self.random.choice(shapes)
 
         def act(run: Run, is_handled: bool) -> int:
@@ -231,15 +232,17 @@ def main(tspec: str, count: int = 5000, seed: int = 1) -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for stub, ending in STUBS.items():
-            (folder / stub).write_text(f'#!/bin/sh\nulimit -c 0; echo "<$1>" >&2; {ending}\n')
+            (folder / stub).write_text(f'#!/bin/sh\nulimit -c 0; echo $1 >>"$RAN"; {ending}\n')
             (folder / stub).chmod(0o755)
         # A line that is expected to fail is rewritten in another way. No stub exits with 99.
         tests = (f"NAME {i}\nRUN= {json.dumps(script.text)}\nRETURN_CODE {i % 2 * 99}\n"
                  for i, script in enumerate(scripts))
-        (folder / "all.tspec").write_text("\n".join(["SUITE\nBIN .\n", *tests]))
-        subprocess.run([tspec, "run", "--no-history", "--report-output", "--json", "report.json"],
+        defaults = "SUITE\nBIN .\nENV RAN={{ROOT}}/{{test.name}}.ran\n"
+        (folder / "all.tspec").write_text("\n".join([defaults, *tests]))
+        subprocess.run([tspec, "run", "--no-history", "--json", "report.json"],
                        cwd=folder, stdout=subprocess.DEVNULL, check=False)
         results = json.loads((folder / "report.json").read_text())["tests"]
+        labels = {path.stem: path.read_text().split() for path in folder.glob("*.ran")}
 
     seen: Counter[str] = Counter()
     disagreements = 0
@@ -248,8 +251,7 @@ def main(tspec: str, count: int = 5000, seed: int = 1) -> int:
         in_subshell(script, run, False)
         attempt = result["attempts"][0]
         verdict = verdict_of(result["status"], [each["message"] for each in attempt["findings"]])
-        output = "".join(log["head"] for log in attempt["logs"])
-        ran = sorted(int(label) for label in re.findall(r"<(\d+)>", output))
+        ran = sorted(map(int, labels.get(result["name"], [])))
         seen[verdict] += 1
         if verdict not in allowed_verdicts(run) or ran != sorted(run.ran):
             disagreements += 1
