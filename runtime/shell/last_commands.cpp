@@ -23,22 +23,28 @@ Statements without_final_return(Statements statements) {
 void mark_first_as_early(Statements statements, EarlyMarks& marks) {
   const auto first =
       std::ranges::find_if(statements, [](const Statement& each) { return !each.ampersand; });
-  if (first != statements.end()) marks[first->pipelines.data()] = true;
+  if (first != statements.end()) marks.changes[first->pipelines.data()] = true;
 }
 
-void mark(Statements statements, EarlyMarks& marks) {
-  statements = without_final_return(statements);
-  if (statements.empty() || statements.back().ampersand) return;
-  const std::vector<Pipeline>& chain = statements.back().pipelines;
-  if (statements.size() > 1 || chain.size() > 1) {
-    mark_first_as_early(statements, marks);
-    marks[&chain.back()] = false;
-  }
+void mark(Statements statements, EarlyMarks& marks);
+
+void mark_last(const Statement& statement, EarlyMarks& marks) {
+  const std::vector<Pipeline>& chain = statement.pipelines;
+  if (chain.size() > 1) marks.changes.insert({{&chain.front(), true}, {&chain.back(), false}});
   for (const Command& stage : chain.back().stages) {
+    if (stage.name() == "eval") marks.last_evals.push_back(&stage);
     if (stage.kind >= Kind::Function) continue;
     for (const List& body : stage.bodies)
       stage.kind == Kind::Loop ? mark_first_as_early(body, marks) : mark(body, marks);
   }
+}
+
+void mark(Statements statements, EarlyMarks& marks) {
+  statements = without_final_return(statements);
+  if (statements.size() > 1) mark_first_as_early(statements, marks);
+  if (statements.empty() || statements.back().ampersand) return;
+  if (statements.size() > 1) marks.changes[&statements.back().pipelines.back()] = false;
+  mark_last(statements.back(), marks);
 }
 
 std::optional<Range> find_lost_negation(Statements all, bool gives_result) {
@@ -65,6 +71,12 @@ std::optional<Range> find_lost_negation(Statements all, bool gives_result) {
 EarlyMarks find_early_marks(const List& statements) {
   EarlyMarks marks;
   mark(statements, marks);
+  return marks;
+}
+
+EarlyMarks find_early_marks(const Statement& job) {
+  EarlyMarks marks;
+  mark_last(job, marks);
   return marks;
 }
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2034,SC2154  # rewrite.cpp inserts the other users of these variables.
+# shellcheck disable=SC2034,SC2154  # the Rewriter inserts the other users of these variables.
 # Loaded before each command of the default shell. It stops the shell at a failure that nothing
 # handles, and tells tspec of it. Arguments: a folder that holds the FIFO, and the command's number.
 # Even local names have the prefix, since the command may make any other read-only. The functions
@@ -8,8 +8,8 @@
 __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
 declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
-  __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding}=0 \
-  __tspec_{raised,status,unstarted,eval_was_empty,hidden} \
+  __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding,job_run}=0 \
+  __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
   __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_stages=(0)
@@ -21,15 +21,36 @@ __tspec_hidden=/dev/null
 __tspec_enter='__tspec_run=BASHPID<<38|++__tspec_count<<6'
 __tspec_marker='BASHPID==__tspec_run>>38?(__tspec_opened=__tspec_run,0):__tspec_run'
 
-# Arguments: event, line, file, stages that never started, command. failures.cpp reads this.
-__tspec_report() {
-  local __tspec_role=inner __tspec_file=${3-} __tspec_command=${5-} __tspec_statuses
-  local __tspec_is_early=${__tspec_early-0} __tspec_frame
+# Sets __tspec_is_early to whether other commands were to follow this one.
+__tspec_find_if_early() {
+  local __tspec_frame __tspec_flags=$((__tspec_in_job << 16))
+  __tspec_is_early=${__tspec_early[__tspec_flags]-0}
   for __tspec_frame in "${!FUNCNAME[@]}"; do
     [[ ${BASH_SOURCE[__tspec_frame]} != "${__tspec%/*}/"*.bash && ${FUNCNAME[__tspec_frame]} != source &&
       (! -v __tspec_rewritten || $__tspec_rewritten == *" ${FUNCNAME[__tspec_frame]} "*) ]] || continue
-    [[ ${__tspec_early[${#BASH_LINENO[@]} - __tspec_frame]-} != 1 ]] || __tspec_is_early=1
+    [[ ${__tspec_early[__tspec_flags + ${#BASH_LINENO[@]} - __tspec_frame]-} != 1 ]] || __tspec_is_early=1
   done
+  # Computed code is not parsed. If it may hold several commands, it must end in this one.
+  local __tspec_several=$'(;|&&|\n)[[:space:]]*[^[:space:])]' __tspec_own=${1//[[:space:];)]/}
+  [[ ${__tspec_code-} =~ $__tspec_several ]] || return 0
+  local __tspec_all=${__tspec_code//[[:space:];)]/}
+  [[ $__tspec_all == "${__tspec_all%%"$__tspec_own"*}$__tspec_own" ]] || __tspec_is_early=1
+}
+
+__tspec_keep_code() {
+  { __tspec_status=$?; local IFS=' ' -; builtin set +x; } 2>>"$__tspec_hidden"
+  [[ ${1-} != -- ]] || shift
+  __tspec_code=" $*"
+}
+
+# Arguments: event, line, file, stages that never started, command. failures.cpp reads this.
+__tspec_report() {
+  local __tspec_role=inner __tspec_file=${3-} __tspec_command=${5-} __tspec_statuses
+  local __tspec_is_early
+  __tspec_find_if_early "$__tspec_command"
+  if [[ $1 == failed || $1 == succeeded ]] && ((__tspec_is_early && __tspec_in_job)); then
+    : >>"$__tspec${__tspec_job_run[__tspec_in_job]-}.early"
+  fi
   ((__tspec_in_job == 0)) || __tspec_role=job
   ((BASHPID != __tspec_top)) || __tspec_role=top
   __tspec_command=${__tspec_command:0:200}
@@ -161,7 +182,7 @@ __tspec_exec() {
 
 __tspec_evaluated() {
   { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>>"$__tspec_hidden"
-  __tspec_evaluating=$((__tspec_evaluating - 1))
+  __tspec_evaluating=$((__tspec_evaluating - 1)) __tspec_code=''
   __tspec_conclude "$1"
 }
 
@@ -307,12 +328,13 @@ __tspec_kill_stages() {
   done
 }
 
-# Sets __tspec_status if it is 0 and an earlier stage of this job has failed. Reports a redirection
-# that the job could not open.
+# Sets __tspec_status if it is 0 and an earlier stage of this job has failed. Passes on that the job
+# has failed early, and reports a redirection that it could not open.
 __tspec_read_stages() {
   [[ $1 != *[!0-9]* ]] || return 0
   [[ $__tspec_status != 0 || ! -s ${__tspec_stage_files[$1]-} ]] ||
     builtin read -r __tspec_status <"${__tspec_stage_files[$1]}"
+  [[ $__tspec_status == 0 || ! -e $__tspec${__tspec_job_runs[$1]-}.early ]] || __tspec_early[__tspec_in_job << 16]=1
   local __tspec_i=${__tspec_markers[$1]-0 0} __tspec_stages=(1)
   local __tspec_site=${__tspec_i#* }
   for ((__tspec_i = ${__tspec_i% *}; __tspec_status == 1 && __tspec_i > 0; __tspec_i--)); do
@@ -370,6 +392,8 @@ __tspec_leave_jobs() {
   { local __tspec_pid -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_judge_loaded_jobs ended
   ((${#__tspec_jobs[@]})) || return 0
+  # A job that nobody waits for is not the last command.
+  local -a __tspec_early=([__tspec_in_job << 16]=1)
   __tspec_judge_jobs ended
   [[ " ${__tspec_jobs[*]}" == *" $BASHPID "* ]] || return 0
   # From now on, a stage that fails says so itself.

@@ -1,0 +1,282 @@
+// Rewrites lists, jobs, pipelines and commands.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "runtime/shell/pass.hpp"
+#include "runtime/shell/quoting.hpp"
+
+namespace tspec::bash {
+namespace {
+
+using Kind = Command::Kind;
+
+constexpr std::size_t kMostMarkedStages = 63;  // the bits of a shell integer
+
+}  // namespace
+
+void Rewriter::Pass::rewrite_lines(Context context) {
+  for (const Statement& each : script_.statements) {
+    if (each.starts_line && &each != script_.statements.data()) {
+      insert(each.pipelines[0].begin,
+             "case $? in (0) ;; (*) builtin enable exit; builtin exit 1;; esac; ");
+    }
+    const std::size_t jumps = jumps_;
+    statement(each, context);
+    if (jumps_ != jumps && !each.ampersand) insert(each.pipelines.back().end(), "; case 0 in esac");
+  }
+  words();
+}
+
+// `test && break` is how an `if` is commonly spelt. Gives the word, or nothing.
+std::string_view Rewriter::Pass::jump_in(const Pipeline& pipeline, Context context) {
+  const Command& last = pipeline.stages.back();
+  if (pipeline.stages.size() > 1) return {};
+  if (last.kind == Kind::Group) return jump_in(last.bodies[0].back().pipelines.back(), context);
+  const bool jumps = (context.in_loop && is_among(last.name(), {"break", "continue"})) ||
+                     ((context.in_function || context.in_sourced_file) && last.name() == "return");
+  return jumps ? last.name() : "";
+}
+
+void Rewriter::Pass::list(const List& statements, Context context) {
+  for (const Statement& each : statements) statement(each, context);
+}
+
+void Rewriter::Pass::statement(const Statement& statement, Context context) {
+  const Pipeline& first = statement.pipelines[0];
+  const bool is_coprocess = statement.operators.empty() && first.stages.size() == 1 &&
+                            first.stages[0].kind == Kind::Coprocess;
+  if (!statement.ampersand && !is_coprocess) {
+    and_or(statement, context);
+    return;
+  }
+  rewriter_.starts_jobs_ = rewriter_.runs_commands_side_by_side = true;
+  context.in_job = true;
+  const std::size_t site = add_site({first.begin, statement.pipelines.back().end()});
+  insert(first.begin,
+         after_arithmetic("++__tspec_in_job,__tspec_job_run[__tspec_in_job]=__tspec_enter"));
+  place(find_early_marks(statement), kOutermostFlag);
+  rewriter_.creates_markers |= rewriter_.marks_early_commands;
+  const bool is_plain = statement.operators.empty() && first.negations.empty();
+  std::size_t markers = 0;
+  if (is_plain) {
+    // Anything around it would take its place as `$!`.
+    markers = job_stages(first, site, context);
+  } else {
+    insert(first.begin, "{ ");
+    and_or(statement, context);
+    insert(statement.pipelines.back().end(), "; }");
+  }
+  const std::string note =
+      fmt::format(" __tspec_started {} {:d} {};; esac", site, first.stages.size() > 1, markers);
+  statement.ampersand ? insert(statement.ampersand->end, note + ";")
+                      : insert(first.end(), ";" + note);
+}
+
+// Gives the number of markers that show that the job's files were opened.
+std::size_t Rewriter::Pass::job_stages(const Pipeline& job, std::size_t site, Context context) {
+  rewriter_.creates_markers |= job.stages.size() > 1;
+  std::size_t markers = 0;
+  for (const Command& stage : job.stages) {
+    const bool is_earlier = &stage != &job.stages.back();
+    const bool is_simple = stage.kind == Kind::Simple && stage.name() != "eval";
+    // Without a redirection of its own, a job would read /dev/null.
+    if (is_earlier)
+      insert(stage.range.begin,
+             is_simple ? "{ __tspec_begin_stage; <&0 " : "{ __tspec_begin_stage; { ");
+    forked(stage, context);
+    if (stage.has_fallible_redirection && markers < kMostMarkedStages &&
+        mark(stage, fmt::format("__tspec_run+{}", markers + 1), context))
+      ++markers;
+    if (is_earlier)
+      insert(stage.range.end,
+             fmt::format("{} & __tspec_await_stage {}; }}", is_simple ? "" : "; } <&0", site));
+  }
+  return markers;
+}
+
+// An `&&` that no `||` follows becomes a sequence, so that its left side is no condition.
+void Rewriter::Pass::and_or(const Statement& statement, Context context) {
+  const std::vector<Range>& operators = statement.operators;
+  std::size_t conditions = operators.size();
+  const std::string_view jump = conditions > 0 ? jump_in(statement.pipelines.back(), context) : "";
+  // A loop that never got to its `break`, as when every retry has failed, passes that on.
+  jumps_ += static_cast<std::size_t>(!jump.empty() && jump != "continue");
+  if (jump.empty() && !context.is_condition) {
+    while (conditions > 0 && operators[conditions - 1].in(text_) == "&&") --conditions;
+  }
+  for (std::size_t i = 0; i < statement.pipelines.size(); ++i) {
+    Context own = context;
+    own.is_condition |= i < conditions;
+    if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
+    const auto mark = marks_.extract(&statement.pipelines[i]);
+    if (mark) insert(statement.pipelines[i].begin, after_arithmetic(mark.mapped()));
+    pipeline(statement.pipelines[i], own);
+    if (mark) insert(statement.pipelines[i].end(), ";; esac");
+    if (i > conditions) {
+      insert(statement.pipelines[i].end(), ";; (*) __tspec_return $?;; esac");
+    }
+  }
+  if (jump == "continue" && !context.is_condition)
+    insert(statement.pipelines.back().end(), "; case 0 in esac");
+}
+
+void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
+  const std::vector<Command>& stages = pipeline.stages;
+  const bool negates = !context.is_condition && pipeline.negations.size() % 2 == 1;
+  if (!context.is_condition) {
+    for (const Range& negation : pipeline.negations) replace(negation, " ");
+  }
+  if (stages.size() == 1) {
+    negates ? negated(stages[0], context) : command(stages[0], context);
+    return;
+  }
+  const std::size_t opening = edits_.reserve(stages[0].range.begin);
+  rewriter_.runs_commands_side_by_side = true;
+  const std::size_t jumps = jumps_;
+  std::uint64_t marked = 0;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    const Command& stage = stages[i];
+    // As in plain bash, `!` is about the last stage; the others must still succeed.
+    if (negates && i + 1 == stages.size()) {
+      negated(stage, context);
+      continue;
+    }
+    const std::size_t start = edits_.reserve(stage.range.begin);
+    forked(stage, context);
+    if ((stage.has_fallible_redirection || stage.has_fallible_expansion) && i < kMostMarkedStages &&
+        mark(stage, fmt::format("__tspec_run+{}", i), context))
+      marked |= std::uint64_t{1} << i;
+    const bool may_have_jobs = rewriter_.starts_jobs_ && stage.kind > Kind::Subshell;
+    // In a group, a stage reports its failure at once, and not only when the pipeline ends.
+    if (!may_have_jobs && (!rewriter_.will_be_stopped || stage.kind != Kind::Simple)) continue;
+    edits_.text_of(start) = "{ ";
+    insert(stage.range.end, may_have_jobs ? "; __tspec_leave_subshell; }" : "; }");
+  }
+  const bool is_search = context.decides_branch && stages.back().name() == "grep";
+  enclose(opening, stages, marked, is_search ? "__tspec_search" : "__tspec_check");
+  // Such a loop can fail though none of its commands has.
+  for (Site::Stage& stage : rewriter_.sites.back().stages) stage.is_compound &= jumps_ == jumps;
+}
+
+void Rewriter::Pass::negated(const Command& command, Context context) {
+  const std::size_t opening = edits_.reserve(command.range.begin);
+  Context inner = context;
+  inner.is_condition = true;
+  children(command, inner);
+  const bool is_marked =
+      command.has_fallible_redirection && mark(command, "__tspec_marker", context);
+  // In a condition, bash would not run the trap in the command's substitutions either.
+  const bool is_counted = command.kind <= Kind::Test && has_substitution(command.range) &&
+                          !is_among(command.name(), {"break", "continue", "return", "eval"});
+  if (!is_counted) insert(command.range.end, " && ((1))");
+  // These exit with 2 when they could not tell, as for a missing file.
+  const bool has_error_status = is_among(command.name(), {"grep", "diff", "cmp", "test", "["});
+  enclose(opening, {&command, 1}, is_marked,
+          fmt::format("__tspec_negate {:d} {:d}", is_counted, has_error_status));
+  if (!is_counted) return;
+  edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_negating"));
+  insert(command.range.end, ";; esac");
+  counted_negations_.emplace(command.range.end, command.range.begin);
+}
+
+void Rewriter::Pass::command(const Command& command, Context context) {
+  const std::size_t opening = edits_.reserve(command.range.begin);
+  const std::size_t jumps = jumps_;
+  children(command, context);
+  const bool loop_may_fail = command.kind == Kind::Loop && jumps_ != jumps;
+  if (command.name() == "exec" && command.words.size() > 1) {
+    // It comes back only if it has failed to start, which the missing marker then shows.
+    edits_.text_of(opening) = enter(add_site(command.range), 1) + "__tspec_exec; ";
+    insert(command.range.end, ";; esac");
+    return;
+  }
+  const bool is_computed =
+      !context.is_condition && !quoted_commands(command, context) && command.name() == "eval";
+  std::string arithmetic = "++__tspec_evaluating";
+  if (is_computed) {
+    if (const auto last = last_evals_.find(&command);
+        last != last_evals_.end() && !keep_code(command))
+      arithmetic += fmt::format(",{}=1", last->second);
+    insert(range_of(command.words.back()).end, R"( $'\n__tspec_end_of_eval && :')");
+  }
+  const bool is_marked =
+      command.has_fallible_redirection && mark(command, "__tspec_marker", context);
+  if (is_computed) {
+    enclose(opening, {&command, 1}, is_marked, "__tspec_evaluated");
+    edits_.text_of(opening).insert(0, after_arithmetic(arithmetic));
+    insert(command.range.end, ";; esac");
+    rewriter_.loads_code = true;
+  } else if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
+    enclose(opening, {&command, 1}, is_marked, "__tspec_restore");
+  } else if (is_marked || loop_may_fail || command.kind == Kind::Subshell) {
+    enclose(opening, {&command, 1}, is_marked, "__tspec_check");
+  }
+}
+
+// bash forks for a stage anyway, so an `eval` can have a group of its own.
+void Rewriter::Pass::forked(const Command& stage, Context context) {
+  if (stage.name() != "eval") return children(stage, context);
+  insert(stage.range.begin, "{ ");
+  command(stage, context);
+  insert(stage.range.end, "; }");
+}
+
+void Rewriter::Pass::children(const Command& command, Context context) {
+  const std::size_t jumps = jumps_;
+  rewriter_.loads_code |= is_among(command.name(), {".", "source"}) ||
+                          (command.name() == "eval" && context.is_condition);
+  if (command.kind == Kind::Function) {
+    context = {.in_function = true};
+    for (const List& body : command.bodies) mark_early_commands(body, kFunctionFlag);
+  }
+  context.in_loop |= command.kind == Kind::Loop;
+  const bool is_subshell = command.kind == Kind::Subshell || command.is_subshell_function;
+  if (command.kind == Kind::Simple && command.words.empty())
+    assignments_.emplace(command.range.end, command.range.begin);
+  for (const List& body : command.bodies)
+    is_subshell ? subshell_body(body, context) : list(body, context);
+  if (command.kind == Kind::Loop) fail_after_last_try(command.bodies[0], context);
+  context.is_condition = context.decides_branch = true;
+  for (const List& condition : command.conditions) list(condition, context);
+  if (command.kind != Kind::Function) return;
+  jumps_ = jumps;
+  keep_original_body(command);
+}
+
+// `prog && break; sleep 1` is a retry, and the sleep must not hide that the last one failed.
+void Rewriter::Pass::fail_after_last_try(const List& body, Context context) {
+  const auto attempt = std::ranges::find_if(body, [&](const Statement& each) {
+    return !each.ampersand && !each.operators.empty() && each.operators.back().in(text_) == "&&" &&
+           jump_in(each.pipelines.back(), context) == "break";
+  });
+  if (std::none_of(attempt, body.end(), [](const Statement& each) {
+        return each.pipelines.back().stages[0].name() == "sleep";
+      }))
+    return;
+  insert(attempt->pipelines.back().end(), "; __tspec_tried && :");
+  append(body, R"(__tspec_return "${__tspec_try[0]}" && :)");
+}
+
+// For when the function is exported to another bash, which has not loaded strict.bash.
+void Rewriter::Pass::keep_original_body(const Command& function) {
+  rewriter_.functions.emplace_back(function.function_name);
+  if (!function.body_begin) return;
+  const Range body{*function.body_begin, function.range.end};
+  insert(body.begin, " { case ${__tspec+1} in (1) ");
+  insert(body.end, fmt::format(";; (*) eval {};; esac; }}",
+                               replace_all(escaped(body.in(text_)), "\n", "\\n")));
+}
+
+// bash would exec a lone command, and nothing would be left to report its failure. In a job that
+// is wanted, since `$!` then names the program.
+void Rewriter::Pass::subshell_body(const List& body, Context context) {
+  const bool is_lone = body.size() == 1 && !body[0].ampersand && !context.in_job;
+  if (is_lone) insert(body[0].pipelines[0].begin, " { ");
+  list(body, context);
+  if (rewriter_.starts_jobs_ && !context.in_job) append(body, "__tspec_leave_subshell");
+  if (is_lone) insert(body[0].pipelines.back().end(), "; }");
+}
+
+}  // namespace tspec::bash

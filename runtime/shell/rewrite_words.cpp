@@ -1,0 +1,121 @@
+// Rewrites the code that stands in words: substitutions, and what `eval` and `trap` are given.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "runtime/shell/pass.hpp"
+#include "runtime/shell/quoting.hpp"
+
+namespace tspec::bash {
+
+void Rewriter::Pass::words() {
+  for (const Substitution& each : script_.substitutions) substitution(each);
+  for (const Range& name : script_.parameters) parameter(name);
+}
+
+// Only from its text can the shell tell whether commands follow one that has failed there. False
+// if the words cannot be expanded apart from the rest.
+bool Rewriter::Pass::keep_code(const Command& eval) {
+  const Range name = range_of(eval.name());
+  const Range prefix{eval.range.begin, name.begin};
+  std::size_t end = prefix.begin;
+  for (const std::string_view word : eval.words) {
+    if (Range{end, range_of(word).begin}.in(text_).find_first_of("<>") != std::string_view::npos)
+      return false;
+    end = range_of(word).end;
+  }
+  if (has_substitution(prefix)) return false;
+  replace(name, "__tspec_keep_code");
+  insert(end, fmt::format(R"(; __tspec_return "$__tspec_status" && :; {}eval "$__tspec_code")",
+                          prefix.in(text_)));
+  return true;
+}
+
+// Those that `eval` or `trap` is given as they stand. False if there are none.
+bool Rewriter::Pass::quoted_commands(const Command& command, Context context) {
+  const std::vector<std::string_view>& arguments = command.words;
+  const bool is_trap = command.name() == "trap" && arguments.size() > 2;
+  if (!is_trap && (command.name() != "eval" || arguments.size() != 2)) return false;
+  const auto body = literal_text(arguments[1]);
+  if (!body || body->starts_with('-')) return false;
+  const Range word = range_of(arguments[1]);
+  Pass inner(rewriter_, *body, {origin_.file, origin_.file_number, line_of(word.begin)});
+  if (inner.script().statements.empty()) return false;
+  if (const auto last = last_evals_.find(&command); last != last_evals_.end())
+    inner.mark_early_commands(inner.script().statements, last->second);
+  inner.list(inner.script().statements, is_trap ? Context{} : context);
+  inner.words();
+  if (is_trap &&
+      std::ranges::any_of(arguments, [](auto word) { return is_among(word, {"EXIT", "0"}); }))
+    inner.append(inner.script().statements, "__tspec_trapped");
+  replace(word, escaped(inner.result()));
+  return true;
+}
+
+// bash may discard a substitution's status, so its commands get a subshell that is watched.
+void Rewriter::Pass::substitution(const Substitution& found) {
+  using enum Substitution::Kind;
+  const bool has_backticks = found.kind == Backticks || found.kind == QuotedBackticks;
+  std::string body(found.body.in(text_));
+  if (has_backticks) body = without_backtick_escapes(body, found.kind == QuotedBackticks);
+  const Origin origin{origin_.file, origin_.file_number, line_of(found.body.begin)};
+  if (reads_file(body, origin)) body.insert(body.find('<'), "command -p cat ");
+  Pass inner(rewriter_, body, origin);
+  const List& statements = inner.script().statements;
+  // A further subshell would have no jobs or traps to list.
+  if (statements.empty() || (statements.size() == 1 && statements[0].operators.empty() &&
+                             is_among(first_command(statements).name(), {"jobs", "trap"})))
+    return;
+  inner.mark_early_commands(statements);
+  inner.subshell_body(statements, {.in_function = found.is_in_function});
+  inner.words();
+  std::string commands = inner.result();
+  // bash 5.2 prints a substitution and reads it again, which loses a `;` after a here-document.
+  if (has_backticks || inner.script().has_here_document)
+    commands = "eval " + escaped(" " + commands);
+  const std::size_t site = add_site(found.body);
+  const auto lies_in = [&](const std::map<std::size_t, std::size_t>& commands) {
+    const auto next = commands.lower_bound(found.body.end);
+    return next != commands.end() && next->second < found.body.begin;
+  };
+  const bool is_negated = lies_in(counted_negations_);
+  // In a condition the trap is off, and only an assignment passes the status on.
+  const std::string_view check =
+      lies_in(assignments_) ? ""
+                            : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
+  std::string watched = after_arithmetic(fmt::format(
+                            "__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}", site,
+                            found.kind == Process, is_negated ? ",--__tspec_negating" : "",
+                            lies_in(assignments_) ? "" : fmt::format(",{}=1", kOutermostFlag))) +
+                        fmt::format("( {} ){};; esac", commands, check);
+  // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
+  if (found.is_in_brackets) watched = "eval " + escaped(watched);
+  if (has_backticks) {
+    replace({found.body.begin - 1, found.body.end + 1}, "$(" + watched + ")");
+  } else {
+    replace(found.body, watched);
+  }
+}
+
+const Command& Rewriter::Pass::first_command(const List& statements) {
+  return statements[0].pipelines[0].stages[0];
+}
+
+// $(<file)
+bool Rewriter::Pass::reads_file(std::string_view body, const Origin& origin) {
+  if (!trim(body).starts_with('<') || trim(body).starts_with("<(")) return false;
+  const Pass pass(rewriter_, body, origin);
+  return pass.script().statements.size() == 1 &&
+         first_command(pass.script().statements).words.empty();
+}
+
+void Rewriter::Pass::parameter(Range name) {
+  // The call that follows each pipeline replaces bash's own.
+  if (name.in(text_) == "PIPESTATUS" && contains(text_, "|")) replace(name, "__tspec_stages");
+  // bash reads a rewritten copy of the file.
+  if (name.in(text_) == "BASH_SOURCE" && origin_.file_number > 0)
+    replace(name, fmt::format("__tspec_source{}", origin_.file_number));
+}
+
+}  // namespace tspec::bash
