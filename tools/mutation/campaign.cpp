@@ -89,8 +89,10 @@ class Campaign {
     if (order.kind != Judge && order.kind != Probe) return order;
     order.builds_afresh = built_afresh_.contains(order.source);
     order.candidates = test_order_->of(order.source, order.mutant);
-    for (CandidateTest& candidate : order.candidates)
-      candidate.needs_control |= order.kind == Probe;
+    // A probe's failure is no verdict that is stored.
+    for (CandidateTest& candidate : order.candidates) {
+      if (order.kind == Probe) candidate.after_failure = candidate.after_timeout = {1, 1};
+    }
     if (order.candidates.empty()) {
       throw std::runtime_error(fmt::format(
           "no test can judge {}: each is skipped, flaky or suppressed, or its PATHS leave "
@@ -142,6 +144,7 @@ class Campaign {
   }
 
   void take_doubts(const Reply& reply) {
+    for (const std::size_t test : reply.passed) test_order_->note_pass(test);
     for (const std::size_t test : reply.flaky_with_mutant) {
       if (test_order_->note_flaky(test)) drop_kills(test, true);
     }

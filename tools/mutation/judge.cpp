@@ -14,7 +14,7 @@ namespace {
 using enum Failure::Kind;
 
 // For a test whose verdict varied: tells a flaky test from a mutant that behaves at random.
-constexpr int kControlsWhenFlaky = 5;
+constexpr int kControlsWhenFlaky = 20;
 
 class Judge {
  public:
@@ -45,6 +45,8 @@ class Judge {
                 failure->reason, true};
       }
       const auto failure = runner_.test(rest);
+      for (const CandidateTest& candidate : rest.first(failure ? failure->position : rest.size()))
+        reply_.passed.push_back(candidate.test);
       if (!failure) return {};
       if (auto verdict = confirm(rest[failure->position], *failure)) return std::move(*verdict);
       rest = rest.subspan(failure->position + 1);
@@ -81,7 +83,8 @@ class Judge {
     if ((was_late || is_tainted) && build()) return std::nullopt;
 
     const bool is_doubtful = failure.kind != Plain || is_tainted;
-    const std::size_t repeats = std::max({candidate.repeats, std::size_t{is_doubtful},
+    const Confirmation& needed = was_late ? candidate.after_timeout : candidate.after_failure;
+    const std::size_t repeats = std::max({needed.repeats, std::size_t{is_doubtful},
                                           setup_.treatments[candidate.test].more_attempts});
     for (std::size_t i = 0; i < repeats; ++i) {
       auto again = runner_.test({&candidate, 1});
@@ -89,8 +92,10 @@ class Judge {
       if (!again) return std::nullopt;
       if (failure.kind == Timeout) failure = std::move(*again);
     }
-    if (!was_late && (candidate.needs_control || is_doubtful) && !passes_clean(candidate.test))
-      return std::nullopt;
+    const std::size_t controls = std::max(needed.controls, std::size_t{is_doubtful});
+    for (std::size_t done = was_late ? 1 : 0; done < controls; ++done) {
+      if (!passes_clean(candidate.test)) return std::nullopt;
+    }
     return Verdict{failure.kind == Timeout ? MutantStatus::TimedOut : MutantStatus::Killed,
                    visible(setup_.plan.tests[candidate.test]->identity.id), failure.reason,
                    repeats > 0};
@@ -104,9 +109,9 @@ class Judge {
 
   bool passes_clean(std::size_t test) {
     const Trial trial = runner_.test_clean({test});
-    if (!trial.failure && trial.run.tests[0].status == Status::Pass) return true;
-    blame(test);
-    return false;
+    const bool passes = !trial.failure && trial.run.tests[0].status == Status::Pass;
+    passes ? reply_.passed.push_back(test) : blame(test);
+    return passes;
   }
 
   // The test has just failed without a mutant. If it can still pass as it did at first, it is flaky

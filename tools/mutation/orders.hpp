@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/mutation/confirmation.hpp"
 #include "tools/mutation/verdict.hpp"
 
 namespace tspec::mutation {
@@ -14,8 +15,8 @@ namespace tspec::mutation {
 // A test to run on a mutant, and the confirmation that its failure needs to count as a kill.
 struct CandidateTest {
   std::size_t test = 0;
-  std::size_t repeats = 0;     // how many more times it must fail with the mutant
-  bool needs_control = false;  // it must also pass without the mutant
+  Confirmation after_failure;
+  Confirmation after_timeout;
 };
 
 struct JobRequest {
@@ -54,6 +55,7 @@ struct Reply {
   std::set<std::size_t> flaky_with_mutant;  // failed and passed with one mutant
   std::set<std::size_t> unreliable;         // failed and passed without one
   std::set<std::size_t> broken;             // no longer passes without one
+  std::vector<std::size_t> passed;          // once for each run
   std::set<std::string> read_files;         // while it was handled, from the root
 
   // Set only in the reply to Prepare:

@@ -10,8 +10,11 @@ namespace tspec::mutation {
 namespace {
 
 constexpr std::size_t kNeighbours = 12;
-constexpr std::size_t kKillsToEarnTrust = 3;
 constexpr std::size_t kKillsPerSample = 20;
+// For one kill. Controls serve all later kills too, so they are preferred to repeats.
+constexpr std::size_t kControlsOfAnyTest = 5;
+constexpr double kSecondsForControls = 0.3;
+constexpr std::size_t kControlsAfterTimeout = 23;  // with which two timeouts are enough
 
 std::size_t count_in(const std::map<std::string, std::size_t>& counts, const std::string& key) {
   const auto found = counts.find(key);
@@ -25,7 +28,8 @@ TestOrder::TestOrder(const Setup& setup, const Results& results, const Reply& cl
       results_(results),
       seconds_(clean.seconds),
       build_seconds_(clean.build_seconds),
-      kills_in_file_(setup.sources.size()) {
+      kills_in_file_(setup.sources.size()),
+      passes_(setup.plan.tests.size(), 1) {
   for (const Test* test : setup.plan.tests) ids_.push_back(visible(test->identity.id));
 }
 
@@ -56,14 +60,21 @@ std::vector<CandidateTest> TestOrder::of(std::size_t source, std::size_t mutant)
   return mapped(ranked, [&](auto& r) { return trust(r.second, seconds_.at(r.second) / total); });
 }
 
-// Stopping at the first failure saves time, which pays for a repeat and a control. A test that is
-// most of the time by itself gets them for its first kills, and after that for a sample.
 CandidateTest TestOrder::trust(std::size_t test, double share_of_time) const {
-  if (flaky_with_mutant_.contains(test)) return {test, 2, true};
-  const std::size_t kills = count_in(kills_, ids_[test]);
-  const bool is_sampled = kills % kKillsPerSample == 0;
-  const bool repeats = is_sampled || kills < kKillsToEarnTrust || share_of_time <= 0.55;
-  return {test, std::size_t{repeats}, is_sampled || share_of_time <= 0.25};
+  const double affordable =
+      std::min<double>(kSecondsForControls / seconds_.at(test), kControlsAfterTimeout);
+  CandidateTest candidate{
+      test,
+      confirmation_after(passes_[test],
+                         std::max(kControlsOfAnyTest, static_cast<std::size_t>(affordable))),
+      confirmation_after(passes_[test], kControlsAfterTimeout)};
+  Confirmation& needed = candidate.after_failure;
+  const bool has_varied = flaky_with_mutant_.contains(test);
+  if (has_varied) needed.repeats = std::max<std::size_t>(needed.repeats, 2);
+  // Something outside may fail for a while. A test that takes much of the time gets only a sample.
+  if (has_varied || share_of_time <= 0.25 || count_in(kills_, ids_[test]) % kKillsPerSample == 0)
+    needed.controls = std::max<std::size_t>(needed.controls, 1);
+  return candidate;
 }
 
 void TestOrder::note_kill(std::size_t source, const std::string& test) {

@@ -16,6 +16,7 @@ class TestOrder {
   const std::string& id_of(std::size_t test) const { return ids_[test]; }
 
   void note_kill(std::size_t source, const std::string& test);
+  void note_pass(std::size_t test) { ++passes_[test]; }
   // Marks a test as flaky under a mutant. False if it was already marked.
   bool note_flaky(std::size_t test) { return flaky_with_mutant_.insert(test).second; }
   bool is_flaky(const std::string& test) const;
@@ -30,6 +31,7 @@ class TestOrder {
   std::vector<std::string> ids_;
   std::map<std::string, std::size_t> kills_;                       // in this run
   std::vector<std::map<std::string, std::size_t>> kills_in_file_;  // by source
+  std::vector<std::size_t> passes_;  // by test, with any mutant or none
   std::set<std::size_t> flaky_with_mutant_;
 };
 
