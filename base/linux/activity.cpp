@@ -76,12 +76,14 @@ std::vector<int> descriptors_awaited(pid_t process, const std::string& call) {
       if (wanted >> fd & 1) descriptors.push_back(fd);
     }
   } else if (kind == Call::Epoll) {
+    // Go's runtime registers each file so as it opens it, whether or not anything reads it.
+    constexpr unsigned kEverything = EPOLLIN | EPOLLOUT | EPOLLET;
     std::ifstream words(fmt::format("/proc/{}/fdinfo/{}", process, first));
     for (std::string word; words >> word;) {
       int fd = 0;
       unsigned events = 0;
       if (word == "tfd:" && words >> std::dec >> fd >> word >> std::hex >> events &&
-          (events & EPOLLIN))
+          (events & EPOLLIN) && (events & kEverything) != kEverything)
         descriptors.push_back(fd);
     }
   }
