@@ -48,10 +48,12 @@ ComparedPair read_pair(Header header, const char* log, std::size_t hit) {
   const auto text = [&](std::size_t index) {
     const char* side = log + index * (Header::kLongestString + 1);
     const std::size_t length = side[Header::kLongestString] & 0x7f;
-    return std::string(side, strnlen(side, length > 0 ? std::min(length, size) : size));
+    return std::string(side, length > 0 ? std::min(length, size) : size);
   };
   return {text(2 * hit), text(2 * hit + 1)};
 }
+
+std::string up_to_nul(const std::string& bytes) { return bytes.substr(0, bytes.find('\0')); }
 
 template <typename Header>
 void add_in_layout(const char* map, std::set<ComparedPair>& found) {
@@ -61,7 +63,10 @@ void add_in_layout(const char* map, std::set<ComparedPair>& found) {
     std::memcpy(&header, map + site * sizeof header, sizeof header);
     for (std::size_t hit = 0; hit < std::min<std::size_t>(header.hits, kMostHits); ++hit) {
       ComparedPair pair = read_pair(header, map + kSites * sizeof header + site * kLogSize, hit);
-      if (pair.left != pair.right) found.insert(std::move(pair));
+      if (pair.left == pair.right) continue;
+      // The log does not say whether bytes were compared, or strings.
+      if (!pair.is_of_numbers) found.insert({up_to_nul(pair.left), up_to_nul(pair.right)});
+      found.insert(std::move(pair));
     }
   }
 }

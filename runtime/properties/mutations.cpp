@@ -86,9 +86,10 @@ class Solver {
   void solve_text(const std::string& seen, const std::string& wanted) {
     const std::string_view bytes = value_.bytes;
     replace(seen, wanted);
-    const std::string_view start = std::string_view(seen).substr(0, seen.find('\0'));
-    if (bytes.ends_with(start) && (start.size() < seen.size() || seen.empty()))
-      found_.push_back(std::string(bytes.substr(0, bytes.size() - start.size())) + wanted);
+    std::size_t inside = std::min(bytes.size(), seen.size());
+    while (!bytes.ends_with(std::string_view(seen).substr(0, inside))) --inside;
+    if (inside > 0 || seen.empty() || seen[0] == '\0')
+      found_.push_back(std::string(bytes.substr(0, bytes.size() - inside)) + wanted);
   }
 
   void replace(const std::string& seen, const std::string& wanted) {
