@@ -34,7 +34,7 @@ bool reads_status(std::string_view command) {
 
 bool can_follow_at_once(const op::Exchange& next, const op::Exchange& previous) {
   const auto has_value = [](const op::ExpectedLine& line) { return line.text.pieces.size() > 1; };
-  return !next.file && next.command.pieces.size() == 1 &&
+  return !next.file && previous.exit_code == 0 && next.command.pieces.size() == 1 &&
          !reads_status(next.command.pieces[0].text) &&
          std::ranges::none_of(previous.lines, has_value);
 }
@@ -142,7 +142,7 @@ std::string TranscriptShell::text_for(const op::Exchange& exchange, const std::s
     after = fmt::format("}} {}>>{}", exchange.stream == Stream::Out ? 2 : 1, unchecked_path_);
   }
   // The loop has run commands of its own since then.
-  if (last_code_ != 0 && reads_status(command)) {
+  if (last_code_ != 0) {
     before += fmt::format("{{ ({} {}) && :; }} 2>/dev/null; ",
                           process_->strict ? "__tspec_return" : "exit", last_code_);
   }
