@@ -16,6 +16,8 @@ namespace {
 
 // Any part of a secret that is this long gives too much away.
 constexpr std::size_t kPartBytes = 12;
+// Shorter ones turn up in any text.
+constexpr std::size_t kShortestPiece = 4;
 // Indentation and rows of dashes are no one's secret.
 constexpr std::size_t kFewestDistinctBytes = 5;
 // A shell writes a quote as '\''.
@@ -24,9 +26,19 @@ constexpr std::size_t kLongestEscape = 4;
 // Shells, JSON and regexes add these, so both sides are compared without them.
 bool is_quoting(char c) { return c == '\\' || c == '\'' || c == '"'; }
 
+// The offset of the first byte from `at` on that is neither quoting nor the folding of a long line.
+std::size_t next_bare(std::string_view text, std::size_t at) {
+  for (bool is_folded = false; at < text.size(); ++at) {
+    is_folded |= text[at] == '\n' || text[at] == '\r';
+    if (!is_quoting(text[at]) && !(is_folded && contains(" \t\r\n", text.substr(at, 1)))) break;
+  }
+  return at;
+}
+
 std::string unquoted(std::string_view text) {
-  std::string bare(text);
-  std::erase_if(bare, is_quoting);
+  std::string bare;
+  bare.reserve(text.size());
+  for (std::size_t at = 0; (at = next_bare(text, at)) < text.size(); ++at) bare += text[at];
   return bare;
 }
 
@@ -74,6 +86,7 @@ class Secrets {
   }
 
   bool empty() const { return values_.empty(); }
+  std::string_view value_of(std::string_view name) const { return values_.at(std::string(name)); }
   // The most bytes that one secret takes in a text.
   std::size_t reach() const { return longest_ * kLongestEscape; }
 
@@ -124,11 +137,10 @@ std::vector<SecretPlace> merged(std::vector<SecretPlace> places) {
 std::vector<SecretPlace> find_secrets(std::string_view text) {
   if (secrets().empty()) return {};
   std::vector<SecretPlace> places = merged(secrets().places_in(unquoted(text)));
-  std::size_t at = 0;
+  std::size_t at = next_bare(text, 0);
   std::size_t bare_at = 0;
   const auto offset_in_text = [&](std::size_t bare_offset) {
-    for (; is_quoting(text[at]) || bare_at < bare_offset; ++at)
-      bare_at += is_quoting(text[at]) ? 0 : 1;
+    for (; bare_at < bare_offset; ++bare_at) at = next_bare(text, at + 1);
     return at;
   };
   for (SecretPlace& place : places) {
@@ -146,6 +158,40 @@ std::string without_secrets(std::string_view text) {
     done = place.end;
   }
   return hidden.append(text.substr(done));
+}
+
+void SecretPieces::add_ends(std::string_view text) {
+  for (const SecretPlace& place : find_secrets(text)) {
+    const std::string_view value = secrets().value_of(place.variable);
+    for (std::size_t size = kShortestPiece; size < std::min(value.size(), kPartBytes); ++size) {
+      variables_.emplace(value.substr(0, size), place.variable);
+      variables_.emplace(value.substr(value.size() - size), place.variable);
+    }
+  }
+}
+
+void SecretPieces::add_lines(std::string_view text) {
+  for (const SecretPlace& place : find_secrets(text)) {
+    const std::string_view secret = text.substr(place.begin, place.end - place.begin);
+    if (!contains(secret, "\n")) continue;
+    for (const std::string_view line : split(secret, "\n")) {
+      if (trim(line).size() >= kShortestPiece) variables_.emplace(trim(line), place.variable);
+    }
+  }
+}
+
+std::string_view SecretPieces::hide_in(std::string& text) const {
+  std::string_view hidden;
+  for (const auto& [piece, variable] : variables_) {
+    for (std::size_t at = 0; (at = text.find(piece, at)) != std::string::npos; ++at) {
+      const auto whole = secret_across(text, at + 1);
+      if (whole && !contains(text.substr(whole->begin, whole->end - whole->begin), "\n")) continue;
+      const SecretPlace place = whole.value_or(SecretPlace{at, at + piece.size(), variable});
+      text.replace(place.begin, place.end - place.begin, mark_of(hidden = variable));
+      at = place.begin + mark_of(variable).size() - 1;
+    }
+  }
+  return hidden;
 }
 
 std::string with_secrets(std::string text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,13 +16,35 @@ struct SecretPlace {
   std::string_view variable;
 };
 
-// In order, without overlaps. Also finds a secret that is quoted or escaped, and long parts of one.
+// In order, without overlaps. Also finds a secret that is quoted, escaped or folded over lines, and
+// long parts of one.
 std::vector<SecretPlace> find_secrets(std::string_view text);
 
 // Replaces each secret with <secret:VARIABLE>.
 std::string without_secrets(std::string_view text);
 // The inverse of without_secrets, using this run's environment.
 std::string with_secrets(std::string text);
+
+// Parts that are too short for find_secrets, of secrets that a command is known to have printed.
+class SecretPieces {
+ public:
+  // Adds the starts and ends of the secrets in the text.
+  void add_ends(std::string_view text);
+  // Adds each line of those that it has on several.
+  void add_lines(std::string_view text);
+
+  // Leaves whole secrets to without_secrets. Gives the variable of a piece that it hid, or nothing.
+  std::string_view hide_in(std::string& text) const;
+
+ private:
+  struct LongestFirst {
+    bool operator()(const std::string& a, const std::string& b) const {
+      return a.size() != b.size() ? a.size() > b.size() : a < b;
+    }
+  };
+
+  std::map<std::string, std::string_view, LongestFirst> variables_;  // by piece
+};
 
 // The secret that a cut at `offset` would split.
 std::optional<SecretPlace> secret_across(std::string_view text, std::size_t offset);

@@ -21,26 +21,14 @@ class Silence : public Notices {
   void show(const Diagnostic& /*diagnostic*/) override {}
 };
 
-// As in `<{{ROOT}}/golden/input`.
-bool names_file_in(const std::string& golden, const Unit& unit, const std::string& root) {
+// Commands are not parsed, so this looks for the folder's path from the root or from the suite.
+bool mentions_path_in(const std::string& golden, const Unit& unit, const std::string& root) {
   const auto from = [&](const fs::path& start) {
     return escape_regex(fs::proximate(golden, start).native());
   };
-  const Regex use(R"((?:ROOT\}\}"?/)" + from(root) + R"(|(?:HERE\}\}|TESTDIR\}?).?/)" +
-                  from(unit.path.parent_path()) + R"()/[^\s"'])");
+  const Regex use(
+      fmt::format(R"((?<![\w.-])(?:{}|{})/[^\s"'])", from(root), from(unit.path.parent_path())));
   return use.search(unit.source->text()).has_value();
-}
-
-// A command may put the path together in many ways.
-bool mentions_deleted_file(const std::string& golden, const Unit& unit, const Update& update) {
-  const auto mentions = [&](const fs::path& path) {
-    const Regex word(R"((?<![\w.-]))" + escape_regex(path.filename().native()) + R"((?![\w.-]))");
-    return word.search(unit.source->text()).has_value();
-  };
-  return unit.source->name() != update.location.file && mentions(golden) &&
-         std::ranges::any_of(update.entries, [&](const TreeEntry& entry) {
-           return entry.kind == TreeEntry::Kind::Missing && mentions(entry.path);
-         });
 }
 
 }  // namespace
@@ -61,13 +49,15 @@ std::string NamedPaths::obstacle_to_updating(const std::string& golden, const Up
     if (lies_in(path, golden) && (!is_golden || path != golden))
       return fmt::format("a test also uses {}", fs::proximate(path).native());
   }
+  const bool deletes =
+      std::ranges::count(update.entries, TreeEntry::Kind::Missing, &TreeEntry::kind) > 0;
   for (const Unit& unit : whole_->program().units) {
     if (unit.kind == UnitKind::Standard) continue;
     if (lies_in(real_disk().identity(unit.path), golden))
       return fmt::format("it holds the suite {}", unit.source->name());
-    if (names_file_in(golden, unit, workspace_.world().root) ||
-        mentions_deleted_file(golden, unit, update))
-      return fmt::format("{} also uses a file in it", unit.source->name());
+    if (deletes && mentions_path_in(golden, unit, workspace_.world().root))
+      return fmt::format("{} also uses a file in it; if none that would be deleted, delete those",
+                         unit.source->name());
   }
   return "";
 }

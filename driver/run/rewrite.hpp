@@ -2,6 +2,8 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +25,10 @@ std::string rewrite_snapshot(Span directive, const SnapshotText& output);
 
 // Nothing if that would lose a placeholder.
 std::optional<std::string> rewrite_threshold(Span directive, const std::string& threshold);
+
+// Copies the files that rewrite_tree would overwrite or delete. Asks where only if there are any.
+void copy_replaced_files(const std::string& golden, const std::vector<TreeEntry>& entries,
+                         const std::function<std::filesystem::path()>& destination);
 
 // Throws std::runtime_error, also if the folder was changed since `run_start`.
 void rewrite_tree(const std::string& golden, const std::vector<TreeEntry>& entries,

@@ -27,6 +27,18 @@ void write_entry(const fs::path& path, const TreeEntry& entry) {
 
 }  // namespace
 
+void copy_replaced_files(const std::string& golden, const std::vector<TreeEntry>& entries,
+                         const std::function<fs::path()>& destination) {
+  for (const TreeEntry& entry : entries) {
+    const fs::path path = fs::path(golden) / entry.path;
+    std::error_code absent;
+    if (!fs::is_regular_file(fs::symlink_status(path, absent))) continue;
+    const fs::path copy = destination() / entry.path;
+    fs::create_directories(copy.parent_path());
+    fs::copy_file(path, copy);
+  }
+}
+
 void rewrite_tree(const std::string& golden, const std::vector<TreeEntry>& entries,
                   std::chrono::system_clock::time_point run_start) {
   const fs::path folder = golden;

@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/secrets.hpp"
+#include "base/state_folder.hpp"
 #include "driver/project.hpp"
 #include "driver/run/named_paths.hpp"
 #include "driver/run/rewrite.hpp"
@@ -59,10 +60,14 @@ class Targets {
         target.obstacle += named_paths.obstacle_to_updating(path, *target.wanted);
       if (!is_writable(target, is_complete)) continue;
       try {
-        target.wanted->kind == Kind::Tree ? rewrite_tree(path, target.wanted->entries, run_start)
-                                          : rewrite_file(path, target.wanted->text[0], [&] {
-                                              return time_of_last_change(path) < run_start;
-                                            });
+        if (target.wanted->kind == Kind::Tree) {
+          copy_replaced_files(path, target.wanted->entries,
+                              [&] { return place_for_copies(path, workspace); });
+          rewrite_tree(path, target.wanted->entries, run_start);
+        } else {
+          rewrite_file(path, target.wanted->text[0],
+                       [&] { return time_of_last_change(path) < run_start; });
+        }
       } catch (const std::runtime_error& error) {
         target.obstacle = error.what();
       }
@@ -74,16 +79,30 @@ class Targets {
   }
 
  private:
+  // A command can reach a golden file in ways that no search of the suites would find.
+  std::filesystem::path place_for_copies(const std::string& golden, const Workspace& workspace) {
+    const std::string& root = workspace.world().root;
+    if (copies_.empty()) {
+      make_state_folder(state_folder(root));
+      copies_ = make_unique_folder(state_folder(root) + "/replaced-");
+      workspace.notices().note("the golden files that were overwritten or deleted are kept in " +
+                               std::filesystem::proximate(copies_).native());
+    }
+    return copies_ / std::filesystem::relative(golden, root);
+  }
+
   bool is_writable(Target& target, bool is_complete) {
     if (!target.wanted) return false;
     if (!is_complete) target.obstacle = "the run did not finish";
     std::vector<std::string_view> texts(target.wanted->text.begin(), target.wanted->text.end());
     for (const TreeEntry& entry : target.wanted->entries)
       texts.insert(texts.end(), {entry.path, entry.content});
+    std::string_view secret = target.wanted->folded_secret;
     for (const std::string_view text : texts) {
-      for (const SecretPlace& secret : find_secrets(text))
-        target.obstacle = fmt::format("that would store the secret {}; SCRUB it", secret.variable);
+      for (const SecretPlace& place : find_secrets(text)) secret = place.variable;
     }
+    if (!secret.empty())
+      target.obstacle = fmt::format("that would store the secret {}; SCRUB it", secret);
     if (target.opposed_by == target.wanted_by) {
       target.obstacle = "this test needs different texts here; SCRUB what varies";
     } else if (target.opposed_by) {
@@ -129,6 +148,7 @@ class Targets {
   }
 
   Reviewer& reviewer_;
+  std::filesystem::path copies_;
   std::map<std::string, Target> files_;
   std::map<std::string, std::map<std::uint32_t, Target>> directives_;
 };

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/folded_secrets.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
 
@@ -97,6 +98,7 @@ ExecutionResult Attempt::conclude(Execution& execution) {
   } else if (!is_judged) {
     add_logs();
   }
+  hide_folded_secrets(execution);
   result.seconds = std::chrono::duration<double>(Clock::now() - started_).count();
   return std::move(result);
 }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/secrets.hpp"
 #include "runtime/attempt/attempt.hpp"
 #include "runtime/attempt/live_command.hpp"
 
@@ -59,6 +60,7 @@ struct Commands {
   std::vector<UnfinishedOutput> unfinished_outputs;
   std::vector<FailedCall> failed_calls;
   std::size_t output_bytes = 0;
+  SecretPieces folded_secrets;           // in output that is no longer held
   std::unique_ptr<Log> environment_log;  // working directory and environment, for -v
 };
 

@@ -62,6 +62,7 @@ class TranscriptRun {
     if (verdict_.obstacle.empty()) verdict_.obstacle = placeholders_.obstacle;
     execution_.commands.transcript = std::make_shared<SnapshotVerdict>(std::move(verdict_));
     finished_.scrubs.clear();
+    execution_.commands.folded_secrets.add_lines(finished_.outcome.output);
     finished_.outcome.elapsed = shell_.process().exit->elapsed;
     finished_.outcome.max_rss = shell_.process().exit->max_rss;
     conclude_command(execution_, std::move(finished_));

@@ -125,11 +125,19 @@ std::size_t Emulator::show(std::string_view output,
     used += token.bytes.size();
     if (std::chrono::steady_clock::now() > deadline) break;
   }
+  note_secrets();
   return used;
+}
+
+void Emulator::note_secrets() {
+  constexpr std::size_t kOverlap = 64;
+  ends_of_secrets_.add_ends(latest_text_);
+  latest_text_.erase(0, latest_text_.size() - std::min(latest_text_.size(), kOverlap));
 }
 
 void Emulator::show_text(std::string_view text) {
   const std::string valid = with_each_invalid_byte_replaced(text);
+  latest_text_ += valid;
   for (std::string_view rest = valid; !rest.empty();) {
     const bool is_ascii = static_cast<unsigned char>(rest[0]) < 0x80;
     // libvterm picks one character set for all that it is given, by the first byte.
@@ -208,7 +216,11 @@ Cursor Emulator::cursor() const {
           shows_cursor_};
 }
 
-std::vector<std::string> Emulator::lines() const { return with_secrets_unbroken(rows()); }
+std::vector<std::string> Emulator::lines() const {
+  std::vector<std::string> lines = with_secrets_unbroken(rows());
+  for (std::string& line : lines) ends_of_secrets_.hide_in(line);
+  return lines;
+}
 
 std::vector<std::string> Emulator::rows() const {
   std::vector<std::string> lines(size_.rows);
@@ -241,7 +253,7 @@ Screenshot Emulator::screenshot() const {
   Screenshot shot{"", static_cast<std::size_t>(size_.columns), static_cast<std::size_t>(size_.rows),
                   cursor()};
   const std::vector<std::string> drawn = rows();
-  const std::vector<std::string> plain = with_secrets_unbroken(drawn);
+  const std::vector<std::string> plain = lines();
   for (std::size_t row = 0; row < shot.rows; ++row) {
     // In parts of several colours, a secret would not be recognised.
     if (plain[row] != drawn[row] || !find_secrets(plain[row]).empty()) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/keys.hpp"
+#include "base/secrets.hpp"
 #include "runtime/results/screen.hpp"
 
 struct VTerm;
@@ -37,7 +38,8 @@ class Emulator {
   ScreenSize size() const { return size_; }
   bool shows_alternate_screen() const { return is_alternate_; }
   Cursor cursor() const;
-  // Every row, without the blanks at its end. A secret that wraps stays in the row where it starts.
+  // Every row, without the blanks at its end. A secret that wraps stays in the row where it starts,
+  // and what is left of one that has been cut off is hidden.
   std::vector<std::string> lines() const;
   // The right half of a wide character has no text.
   StyledText cell(std::size_t row, std::size_t column) const;
@@ -47,6 +49,7 @@ class Emulator {
   std::vector<std::string> rows() const;
   void write(std::string_view bytes);
   void show_text(std::string_view text);
+  void note_secrets();
   void show_sequence(std::string_view sequence);
   void answer_string(std::string_view string);
 
@@ -55,6 +58,8 @@ class Emulator {
   VTermScreen* screen_;
   std::string sent_;
   std::string last_character_;
+  std::string latest_text_;
+  SecretPieces ends_of_secrets_;
   bool is_alternate_ = false;
   bool has_margins_ = false;
   bool shows_cursor_ = true;
