@@ -52,8 +52,7 @@ class Campaign {
     open_records();
     for (auto orders = untried(setup_, results_); !orders.empty();
          orders = untried(setup_, results_)) {
-      probe(orders);
-      if (selects_tests_) trace(orders);
+      examine_sources(orders);
       carry_out(std::move(orders), "");
       carry_out({recheck()}, "running the clean copy again");
     }
@@ -91,7 +90,7 @@ class Campaign {
     order.candidates = test_order_->of(order.source, order.mutant);
     // A probe's failure is no verdict that is stored.
     for (CandidateTest& candidate : order.candidates) {
-      if (order.kind == Probe) candidate.after_failure = candidate.after_timeout = {1, 1};
+      if (order.kind == Probe) candidate.confirmation = {1, 1};
     }
     if (order.candidates.empty()) {
       throw std::runtime_error(fmt::format(
@@ -148,16 +147,21 @@ class Campaign {
     for (const std::size_t test : reply.flaky_with_mutant) {
       if (test_order_->note_flaky(test)) drop_kills(test, true);
     }
-    for (const std::size_t test : reply.unreliable) {
-      bool is_news = false;
-      for (std::size_t source = 0; source < setup_.sources.size(); ++source)
-        is_news |= record_of(source).unreliable.insert(test_order_->id_of(test)).second;
-      if (!is_news) continue;
-      observer_.warn(test_order_->id_of(test) +
-                     " kills nothing: it has failed without a mutant, by chance or when run alone");
-      drop_kills(test, false);
-    }
+    for (const std::size_t test : reply.unreliable)
+      exclude(test, "it has failed without a mutant, by chance or when run alone");
+    for (const std::size_t test : reply.reading_text)
+      exclude(test, "it fails even if a source only gets a new comment");
+    has_new_reader_of_text_ |= !reply.reading_text.empty();
     for (const std::size_t test : reply.broken) drop_kills(test, false);
+  }
+
+  void exclude(std::size_t test, const std::string& reason) {
+    bool is_news = false;
+    for (std::size_t source = 0; source < setup_.sources.size(); ++source)
+      is_news |= record_of(source).unreliable.insert(test_order_->id_of(test)).second;
+    if (!is_news) return;
+    observer_.warn(test_order_->id_of(test) + " kills nothing: " + reason);
+    drop_kills(test, false);
   }
 
   void drop_kills(std::size_t test, bool keeps_repeated) {
@@ -236,6 +240,45 @@ class Campaign {
     file_.save(results_);
   }
 
+  void examine_sources(const std::deque<JobRequest>& mutants) {
+    probe(mutants);
+    if (selects_tests_) trace(mutants);
+    // Tests that pass with probes in a source do not mind its text.
+    const JobRequest order = order_for_all(Reword, mutants, [&](std::size_t source) {
+      return (!selects_tests_ || !reach_.at(source).doubt.empty()) &&
+             reworded_.insert(source).second;
+    });
+    if (order.sources.empty()) return;
+    carry_out({order}, "finding tests that read the sources as text");
+    if (std::exchange(has_new_reader_of_text_, false)) {
+      probed_.clear();
+      reach_.clear();
+      reworded_.clear();
+      return examine_sources(mutants);
+    }
+    for (const std::size_t source : order.sources) {
+      if (selects_tests_)
+        observer_.note("all tests run for each mutant of " + setup_.sources[source].path() +
+                       ", since " + reach_.at(source).doubt);
+    }
+  }
+
+  // One request for the sources of these mutants that are wanted, with all their tests.
+  JobRequest order_for_all(JobRequest::Kind kind, const std::deque<JobRequest>& mutants,
+                           const std::function<bool(std::size_t)>& is_wanted) {
+    JobRequest order{kind};
+    std::set<std::size_t> tests;
+    for (const JobRequest& mutant : mutants) {
+      if (order.sources.contains(mutant.source) || !is_wanted(mutant.source)) continue;
+      order.sources.insert(mutant.source);
+      order.builds_afresh |= built_afresh_.contains(mutant.source);
+      for (const CandidateTest& candidate : test_order_->of(mutant.source, mutant.mutant))
+        tests.insert(candidate.test);
+    }
+    for (const std::size_t test : tests) order.candidates.push_back({test});
+    return order;
+  }
+
   void probe(const std::deque<JobRequest>& mutants) {
     std::set<std::size_t> sources;
     for (const JobRequest& order : mutants) {
@@ -270,26 +313,16 @@ class Campaign {
   }
 
   void trace(const std::deque<JobRequest>& mutants) {
-    JobRequest order{Trace};
-    std::set<std::size_t> tests;
-    for (const JobRequest& mutant : mutants) {
-      if (reach_.contains(mutant.source) || !order.traced.insert(mutant.source).second) continue;
-      order.builds_afresh |= built_afresh_.contains(mutant.source);
-      for (const CandidateTest& candidate : test_order_->of(mutant.source, mutant.mutant))
-        tests.insert(candidate.test);
-    }
-    if (order.traced.empty()) return;
-    for (const std::size_t test : tests) order.candidates.push_back({test});
+    const JobRequest order =
+        order_for_all(Trace, mutants, [&](std::size_t source) { return !reach_.contains(source); });
+    if (order.sources.empty()) return;
     carry_out({order}, "finding which tests run which code");
-    for (const std::size_t source : order.traced) {
+    for (const std::size_t source : order.sources) {
       Reach& reach = reach_.at(source);
       const bool has_guards =
           std::ranges::any_of(reach.guards, &std::optional<std::size_t>::has_value);
       if (has_guards && reach.tests.empty() && !record_of(source).is_unused)
         reach.doubt = "they use it, but none of its probes ran";
-      if (!reach.doubt.empty())
-        observer_.note("all tests run for each mutant of " + setup_.sources[source].path() +
-                       ", since " + reach.doubt);
     }
   }
 
@@ -319,6 +352,8 @@ class Campaign {
   Reply clean_;
   std::optional<TestOrder> test_order_;
   std::map<std::size_t, MutantStatus> probed_;
+  std::set<std::size_t> reworded_;
+  bool has_new_reader_of_text_ = false;
   std::set<std::size_t> built_afresh_;
   std::set<std::size_t> without_type_checks_;
   std::map<std::size_t, Reach> reach_;  // by source

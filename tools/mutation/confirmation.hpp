@@ -5,6 +5,9 @@
 
 namespace tspec::mutation {
 
+// After so many passes, two failures in a row are enough.
+inline constexpr std::size_t kPassesForTwoFailures = 23;
+
 struct Confirmation {
   std::size_t repeats = 0;   // how many more times it must fail with the mutant
   std::size_t controls = 0;  // how many times it must then pass without

@@ -53,6 +53,26 @@ class Judge {
     }
   }
 
+  // Such as one that asks git for changes, or a formatter.
+  void find_readers_of_text() {
+    std::map<std::size_t, std::string> texts;
+    for (const std::size_t index : order_.sources) {
+      const Source& source = setup_.sources[index];
+      texts[index] = with_untidy_comment(source.file->text(), source.language);
+    }
+    for (std::span<const CandidateTest> rest = order_.candidates; !rest.empty();) {
+      if (runner_.install_all({texts.begin(), texts.end()}, builds_afresh_)) return;
+      const auto failure = runner_.test(rest);
+      if (!failure) return;
+      const CandidateTest& candidate = rest[failure->position];
+      rest = rest.subspan(failure->position + 1);
+      // What earlier tests have left behind may be the cause.
+      if (!runner_.install_all({texts.begin(), texts.end()}, builds_afresh_) &&
+          runner_.test({&candidate, 1}) && passes_clean(candidate.test))
+        reply_.reading_text.insert(candidate.test);
+    }
+  }
+
   void recheck() {
     std::vector<std::size_t> tests = mapped(order_.candidates, &CandidateTest::test);
     while (const auto failure = runner_.test_clean(tests).failure) {
@@ -75,15 +95,19 @@ class Judge {
 
   std::optional<Verdict> confirm(const CandidateTest& candidate, Failure failure) {
     if (is_denial(failure.report, setup_)) return std::nullopt;
-    // The control also shows how slow the machine is by now, and raises the limit to match.
+    // The controls also show how slow the machine and the test can be, and raise the limit to
+    // match.
     const bool was_late = failure.kind == Timeout;
-    if (was_late && !passes_clean(candidate.test)) return std::nullopt;
+    while (was_late) {
+      if (!passes_clean(candidate.test)) return std::nullopt;
+      if (runner_.clean_passes(candidate.test) >= kPassesForTwoFailures) break;
+    }
     // What earlier tests have left behind may be the cause.
     const bool is_tainted = failure.position > 0 && runner_.is_dirty();
     if ((was_late || is_tainted) && build()) return std::nullopt;
 
     const bool is_doubtful = failure.kind != Plain || is_tainted;
-    const Confirmation& needed = was_late ? candidate.after_timeout : candidate.after_failure;
+    const Confirmation needed = was_late ? Confirmation() : candidate.confirmation;
     const std::size_t repeats = std::max({needed.repeats, std::size_t{is_doubtful},
                                           setup_.treatments[candidate.test].more_attempts});
     for (std::size_t i = 0; i < repeats; ++i) {
@@ -167,6 +191,7 @@ Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner)
     switch (order.kind) {
       case JobRequest::Kind::Prepare: return runner.prepare();
       case JobRequest::Kind::Probe: judge.probe(); break;
+      case JobRequest::Kind::Reword: judge.find_readers_of_text(); break;
       case JobRequest::Kind::Recheck: judge.recheck(); break;
       case JobRequest::Kind::Trace: reply.reach = trace_reach(order, setup, runner); break;
       case JobRequest::Kind::Judge: {

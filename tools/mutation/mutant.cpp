@@ -151,6 +151,12 @@ std::string sabotaged(std::string_view text, Language language) {
                                           : inserted_at_top(text, rules.sabotage);
 }
 
+std::string with_untidy_comment(std::string_view text, Language language) {
+  const bool uses_hash = language == Language::Shell || language == Language::Python;
+  return std::string(text) +
+         (uses_hash ? "\n\n\n\n\n   #untidy  \n" : "\n\n\n\n\n   /*untidy*/  \n");
+}
+
 std::string without_warnings(std::string_view text, Language language) {
   if (language != Language::C && language != Language::Cpp) return std::string(text);
   // The first two let each compiler pass over the names that only the other knows.

@@ -53,6 +53,9 @@ std::string code_digest(std::string_view text, Language language);
 // The file, changed to still build but fail at once when run. Shows whether any test uses it.
 std::string sabotaged(std::string_view text, Language language);
 
+// Means the same and keeps its lines, but no formatter would leave it so.
+std::string with_untidy_comment(std::string_view text, Language language);
+
 // Makes the TypeScript compiler accept the file whatever its types.
 std::string without_type_checks(std::string_view text);
 // For C and C++, switches off the warnings that mutants often cause, which -Werror would refuse.

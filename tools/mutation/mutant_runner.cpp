@@ -295,6 +295,7 @@ Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {
   for (std::size_t i = 0; i < tests.size() && !trial.failure; ++i) {
     const TestResult& result = trial.run.tests[i];
     if (result.status != Status::Pass && result.status != Status::Flaky) continue;
+    ++clean_passes_[tests[i]];
     seconds_[tests[i]] = std::max(seconds_[tests[i]], result.attempts.back().seconds);
   }
   return trial;

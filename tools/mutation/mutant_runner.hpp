@@ -43,6 +43,7 @@ class MutantRunner {
 
   // Goes back to the clean copy, and runs tests as `tspec run` would. Their times are noted.
   Trial test_clean(const std::vector<std::size_t>& tests);
+  std::size_t clean_passes(std::size_t test) { return clean_passes_[test]; }
   // The tests that passed in prepare().
   std::vector<std::size_t> passing_tests() const;
 
@@ -82,6 +83,7 @@ class MutantRunner {
   std::vector<std::set<std::string>> includers_;  // by source
   std::vector<Plan> builds_;                      // by source
   std::map<std::size_t, double> seconds_;         // the longest that each test took to pass
+  std::map<std::size_t, std::size_t> clean_passes_;
   double build_seconds_ = 0;
   std::int64_t build_memory_ = 0;
   std::size_t changes_of_build_ = 0;

@@ -108,15 +108,15 @@ class Tracer {
 
 std::map<std::size_t, Reach> trace_reach(const JobRequest& request, const Setup& setup,
                                          MutantRunner& runner) {
-  Tracer tracer(request.traced, setup, runner);
+  Tracer tracer(request.sources, setup, runner);
   const std::string doubt = tracer.trace(request);
   if (doubt.empty()) return std::move(tracer.reach);
-  if (request.traced.size() == 1) return {{*request.traced.begin(), {.doubt = doubt}}};
+  if (request.sources.size() == 1) return {{*request.sources.begin(), {.doubt = doubt}}};
   // One source that takes no probes must not slow down the others.
   std::map<std::size_t, Reach> reach;
-  for (const std::size_t source : request.traced) {
+  for (const std::size_t source : request.sources) {
     JobRequest alone = request;
-    alone.traced = {source};
+    alone.sources = {source};
     reach.merge(trace_reach(alone, setup, runner));
   }
   return reach;

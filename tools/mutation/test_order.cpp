@@ -14,7 +14,6 @@ constexpr std::size_t kKillsPerSample = 20;
 // For one kill. Controls serve all later kills too, so they are preferred to repeats.
 constexpr std::size_t kControlsOfAnyTest = 5;
 constexpr double kSecondsForControls = 0.3;
-constexpr std::size_t kControlsAfterTimeout = 23;  // with which two timeouts are enough
 
 std::size_t count_in(const std::map<std::string, std::size_t>& counts, const std::string& key) {
   const auto found = counts.find(key);
@@ -61,20 +60,15 @@ std::vector<CandidateTest> TestOrder::of(std::size_t source, std::size_t mutant)
 }
 
 CandidateTest TestOrder::trust(std::size_t test, double share_of_time) const {
-  const double affordable =
-      std::min<double>(kSecondsForControls / seconds_.at(test), kControlsAfterTimeout);
-  CandidateTest candidate{
-      test,
-      confirmation_after(passes_[test],
-                         std::max(kControlsOfAnyTest, static_cast<std::size_t>(affordable))),
-      confirmation_after(passes_[test], kControlsAfterTimeout)};
-  Confirmation& needed = candidate.after_failure;
+  const auto affordable = static_cast<std::size_t>(
+      std::min<double>(kSecondsForControls / seconds_.at(test), kPassesForTwoFailures));
+  Confirmation needed = confirmation_after(passes_[test], std::max(kControlsOfAnyTest, affordable));
   const bool has_varied = flaky_with_mutant_.contains(test);
   if (has_varied) needed.repeats = std::max<std::size_t>(needed.repeats, 2);
   // Something outside may fail for a while. A test that takes much of the time gets only a sample.
   if (has_varied || share_of_time <= 0.25 || count_in(kills_, ids_[test]) % kKillsPerSample == 0)
     needed.controls = std::max<std::size_t>(needed.controls, 1);
-  return candidate;
+  return {test, needed};
 }
 
 void TestOrder::note_kill(std::size_t source, const std::string& test) {

@@ -14,6 +14,17 @@ bool is_verbatim(const Node& node) {
          contains(node.type, "jsx");
 }
 
+// As in `# RUN: sh %s`, `// example: 5`, `# >>> f()` or `# f(1) => 2`, which a test may run.
+bool may_hold_test(std::string_view comment) {
+  return std::ranges::any_of(split(comment, "\n"), [](std::string_view line) {
+    line.remove_prefix(std::min(line.find_first_not_of("#/*! \t"), line.size()));
+    const std::string_view first = line.substr(0, line.find(' '));
+    const bool is_label =
+        first.ends_with(':') && !is_among(first, {"TODO:", "FIXME:", "XXX:", "NOTE:", "Note:"});
+    return is_label || is_among(first, {"$", ">", ">>>"}) || contains(line, "=>");
+  });
+}
+
 class CodeDigest {
  public:
   CodeDigest(const ParseTree& tree, const Rules& rules) : tree_(tree), rules_(rules) {}
@@ -27,7 +38,8 @@ class CodeDigest {
  private:
   bool is_significant(std::string_view comment) const {
     if (comment.starts_with("#!") && tree_.offset_of(comment) <= kByteOrderMark.size()) return true;
-    return std::ranges::any_of(split(rules_.significant_comments, " "),
+    return may_hold_test(comment) ||
+           std::ranges::any_of(split(rules_.significant_comments, " "),
                                [&](std::string_view word) { return contains(comment, word); });
   }
 
