@@ -92,10 +92,22 @@ std::string digest_of_definitions(const std::string& report, const Workspace& wo
   return common.add(digest_of_ids(std::move(parts))).hex();
 }
 
+std::string digest_of_checkout(const std::string& root) {
+  const auto tree = output_of_git({"rev-parse", "--verify", "--quiet", "HEAD^{tree}"}, root);
+  if (!tree) return "";
+  return Digest()
+      .add(*tree)
+      .add(ask_git({"diff-index", "--patch", "--full-index", "--no-ext-diff", "HEAD", "--"}, root))
+      .hex();
+}
+
 std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
   std::set<std::string> folders;
+  bool is_built = false;
   for (const Test* test : plan.tests) {
-    if (find_step<BuildStep>(test->procedure->steps)) continue;
+    const bool has_build = find_step<BuildStep>(test->procedure->steps) != nullptr;
+    is_built |= has_build;
+    if (has_build) continue;
     for (const BinStep* bin : find_steps<BinStep>(test->procedure->steps)) {
       EvaluationContext outside;
       Arena arena;
@@ -105,16 +117,24 @@ std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
       }
     }
   }
+  const std::string& root = workspace.world().root;
   Digest digest;
+  const auto add = [&](const std::string& folder, const std::string& path, bool is_source) {
+    if (!std::filesystem::is_regular_file(path) ||
+        access(path.c_str(), is_source ? R_OK : R_OK | X_OK) != 0)
+      return;
+    digest.add(std::filesystem::path(path).lexically_relative(folder).native());
+    read_all(open_descriptor(path, O_RDONLY).get(), path,
+             [&](std::string_view piece) { digest.add(piece); });
+  };
   for (const std::string& written : folders) {
-    const std::string folder = path_from(workspace.world().root, written);
-    for (const std::string& name : find_glob(folder, "*")) {
-      const std::string path = path_from(folder, name);
-      if (!std::filesystem::is_regular_file(path) || access(path.c_str(), X_OK) != 0) continue;
-      digest.add(name);
-      read_all(open_descriptor(path, O_RDONLY).get(), path,
-               [&](std::string_view piece) { digest.add(piece); });
-    }
+    const std::string folder = path_from(root, written);
+    for (const std::string& name : find_glob(folder, "*"))
+      add(folder, path_from(folder, name), false);
+  }
+  // No commit says which program this is, or which files a BUILD makes it from.
+  if (!top_of_checkout(root)) {
+    for (const auto& path : discover(root, root, {"*"})) add(root, path, is_built);
   }
   return digest.hex();
 }

@@ -15,7 +15,6 @@
 #include "driver/alloc/settings.hpp"
 #include "driver/alloc/tests.hpp"
 #include "driver/definitions.hpp"
-#include "runtime/process/git.hpp"
 #include "runtime/values/host.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/queue/build_results.hpp"
@@ -52,17 +51,6 @@ std::string digest_of_units(const alloc::Workload& workload,
       digest.add(std::to_string(workload.caps[*group]));
   }
   return digest.hex();
-}
-
-// So that a reused --build cannot pass new code on the results of the old.
-std::string digest_of_checkout(const std::string& root) {
-  if (!top_of_checkout(root)) return "";
-  const auto tree = output_of_git({"rev-parse", "--verify", "--quiet", "HEAD^{tree}"}, root);
-  if (!tree) return "";
-  return Digest()
-      .add(*tree)
-      .add(ask_git({"diff-index", "--patch", "--full-index", "--no-ext-diff", "HEAD", "--"}, root))
-      .hex();
 }
 
 queue::Fingerprint fingerprint_of(const RunRequest& request, const Workspace& workspace,

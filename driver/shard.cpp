@@ -6,6 +6,7 @@
 #include <array>
 #include <unordered_set>
 
+#include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
@@ -92,7 +93,11 @@ std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
            sharding.digest,
            plan.tests.size(),
            digest_of_ids(std::move(ids)),
-           report ? digest_of_definitions(*report, workspace, plan) : ""};
+           report ? Digest()
+                        .add(digest_of_definitions(*report, workspace, plan))
+                        .add(digest_of_checkout(workspace.world().root))
+                        .hex()
+                  : ""};
 
   std::unordered_set<const Test*> own;
   if (place.index <= sharding.shards.size())

@@ -43,7 +43,7 @@ std::string difference(const Report& one, const Report& other) {
   if (one.run.metadata != other.run.metadata)
     return "their versions of tspec or their profiles differ";
   if (mine && mine->definitions != theirs->definitions)
-    return "a test, an expected file or an option changed between them; run all shards again";
+    return "a test, a file or an option changed between them; run all shards again";
   return "";
 }
 
