@@ -137,7 +137,9 @@ void decide(const Treatment& treatment, bool was_cut_short, TestResult& result) 
 
   const bool retries = treatment.repeating == UntilItPasses;
   const auto unexpected = std::ranges::find_if_not(attempts, shows_known_bug);
-  if (shows_known_bug(last) &&
+  const bool is_fix = treatment.repeating == FixedCount &&
+                      std::ranges::count(treatment.marks, kAttemptToFixMark) > 0;
+  if (shows_known_bug(last) && !is_fix &&
       (unexpected == attempts.end() || (retries && !treatment.fails_on_flaky))) {
     result.status = was_cut_short ? Status::Cancelled : Status::Suppressed;
     result.remarks.push_back("known bug: " + last.findings.back().message);
