@@ -2,13 +2,17 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <bitset>
 #include <map>
+#include <set>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 
 namespace tspec {
@@ -26,9 +30,13 @@ constexpr std::size_t kLongestEscape = 4;
 // Shells, JSON and regexes add these, so both sides are compared without them.
 bool is_quoting(char c) { return c == '\\' || c == '\'' || c == '"'; }
 
-// The offset of the first byte from `at` on that is neither quoting nor the folding of a long line.
+// The offset of the first byte from `at` on that is no quoting, colour code or folding of a line.
 std::size_t next_bare(std::string_view text, std::size_t at) {
   for (bool is_folded = false; at < text.size(); ++at) {
+    if (text[at] == '\x1b' && text.substr(at + 1).starts_with('[')) {
+      at = std::min(text.find_first_not_of("0123456789;:", at + 2), text.size() - 1);
+      continue;
+    }
     is_folded |= text[at] == '\n' || text[at] == '\r';
     if (!is_quoting(text[at]) && !(is_folded && contains(" \t\r\n", text.substr(at, 1)))) break;
   }
@@ -40,6 +48,28 @@ std::string unquoted(std::string_view text) {
   bare.reserve(text.size());
   for (std::size_t at = 0; (at = next_bare(text, at)) < text.size(); ++at) bare += text[at];
   return bare;
+}
+
+// As Python writes it by default.
+std::string in_ascii_json(const std::string& text) {
+  if (!is_utf8_text(text)) return text;
+  std::string json;
+  for (const char16_t unit : utf8::utf8to16(text))
+    json +=
+        unit < 0x80 ? std::string(1, static_cast<char>(unit)) : fmt::format("\\u{:04x}", int{unit});
+  return json;
+}
+
+// The length of their longest common subsequence.
+std::size_t bytes_in_common(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  for (const char byte : a) {
+    std::size_t diagonal = 0;
+    for (std::size_t i = 1; i <= b.size(); ++i)
+      diagonal =
+          std::exchange(row[i], byte == b[i - 1] ? diagonal + 1 : std::max(row[i], row[i - 1]));
+  }
+  return row.back();
 }
 
 std::size_t distinct_bytes(std::string_view text) {
@@ -72,8 +102,11 @@ class Secrets {
  public:
   Secrets() {
     for (const auto& [name, secret] : secrets_of_environment()) {
-      if (std::string bare = unquoted(secret); bare.size() > 2) values_.emplace(name, bare);
-      longest_ = std::max(longest_, secret.size());
+      for (const std::string& spelling :
+           std::set{secret, in_ascii_json(secret), percent_decoded(secret)}) {
+        if (std::string bare = unquoted(spelling); bare.size() > 2) values_.emplace(name, bare);
+        longest_ = std::max(longest_, spelling.size());
+      }
     }
     for (const auto& [name, value] : values_) {
       for (std::size_t at = 0; at + kPartBytes <= value.size(); ++at) {
@@ -86,7 +119,6 @@ class Secrets {
   }
 
   bool empty() const { return values_.empty(); }
-  std::string_view value_of(std::string_view name) const { return values_.at(std::string(name)); }
   // The most bytes that one secret takes in a text.
   std::size_t reach() const { return longest_ * kLongestEscape; }
 
@@ -107,7 +139,7 @@ class Secrets {
   }
 
  private:
-  std::map<std::string, std::string> values_;                     // by variable
+  std::multimap<std::string, std::string> values_;                // by variable
   std::unordered_map<std::string_view, std::string_view> parts_;  // each with its variable
   std::bitset<65536> part_starts_;                                // saves most look-ups
   std::size_t longest_ = 0;
@@ -162,7 +194,7 @@ std::string without_secrets(std::string_view text) {
 
 void SecretPieces::add_ends(std::string_view text) {
   for (const SecretPlace& place : find_secrets(text)) {
-    const std::string_view value = secrets().value_of(place.variable);
+    const std::string_view value = text.substr(place.begin, place.end - place.begin);
     for (std::size_t size = kShortestPiece; size < std::min(value.size(), kPartBytes); ++size) {
       variables_.emplace(value.substr(0, size), place.variable);
       variables_.emplace(value.substr(value.size() - size), place.variable);
@@ -177,6 +209,18 @@ void SecretPieces::add_lines(std::string_view text) {
     for (const std::string_view line : split(secret, "\n")) {
       if (trim(line).size() >= kShortestPiece) variables_.emplace(trim(line), place.variable);
     }
+  }
+}
+
+void SecretPieces::add_remains(std::string_view text,
+                               const std::function<std::string(std::string)>& change) {
+  std::map<std::string, std::string_view> found;
+  for (const SecretPlace& place : find_secrets(text))
+    found.emplace(text.substr(place.begin, place.end - place.begin), place.variable);
+  for (const auto& [secret, variable] : found) {
+    const std::string remains = change(secret);
+    if (remains != secret && 2 * bytes_in_common(secret, remains) > secret.size())
+      variables_.emplace(remains, variable);
   }
 }
 

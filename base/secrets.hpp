@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -16,8 +17,8 @@ struct SecretPlace {
   std::string_view variable;
 };
 
-// In order, without overlaps. Also finds a secret that is quoted, escaped or folded over lines, and
-// long parts of one.
+// In order, without overlaps. Also finds a secret that is quoted, escaped, coloured or folded over
+// lines, and long parts of one.
 std::vector<SecretPlace> find_secrets(std::string_view text);
 
 // Replaces each secret with <secret:VARIABLE>.
@@ -32,6 +33,8 @@ class SecretPieces {
   void add_ends(std::string_view text);
   // Adds each line of those that it has on several.
   void add_lines(std::string_view text);
+  // Adds what `change` makes of each, if that still shows most of it.
+  void add_remains(std::string_view text, const std::function<std::string(std::string)>& change);
 
   // Leaves whole secrets to without_secrets. Gives the variable of a piece that it hid, or nothing.
   std::string_view hide_in(std::string& text) const;

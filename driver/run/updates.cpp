@@ -97,7 +97,7 @@ class Targets {
     std::vector<std::string_view> texts(target.wanted->text.begin(), target.wanted->text.end());
     for (const TreeEntry& entry : target.wanted->entries)
       texts.insert(texts.end(), {entry.path, entry.content});
-    std::string_view secret = target.wanted->folded_secret;
+    std::string_view secret = target.wanted->broken_secret;
     for (const std::string_view text : texts) {
       for (const SecretPlace& place : find_secrets(text)) secret = place.variable;
     }

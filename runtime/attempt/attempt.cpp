@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/files.hpp"
+#include "runtime/attempt/broken_secrets.hpp"
 #include "runtime/attempt/explanations.hpp"
-#include "runtime/attempt/folded_secrets.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
 
@@ -98,7 +98,7 @@ ExecutionResult Attempt::conclude(Execution& execution) {
   } else if (!is_judged) {
     add_logs();
   }
-  hide_folded_secrets(execution);
+  hide_broken_secrets(execution);
   result.seconds = std::chrono::duration<double>(Clock::now() - started_).count();
   return std::move(result);
 }

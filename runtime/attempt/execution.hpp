@@ -60,7 +60,7 @@ struct Commands {
   std::vector<UnfinishedOutput> unfinished_outputs;
   std::vector<FailedCall> failed_calls;
   std::size_t output_bytes = 0;
-  SecretPieces folded_secrets;           // in output that is no longer held
+  SecretPieces secret_pieces;
   std::unique_ptr<Log> environment_log;  // working directory and environment, for -v
 };
 

@@ -12,6 +12,7 @@
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "base/visible.hpp"
+#include "runtime/attempt/missing_script.hpp"
 #include "runtime/attempt/variables.hpp"
 
 namespace tspec {
@@ -89,7 +90,7 @@ std::string_view explain_failure(const EndedCommand& command, std::string_view o
     notes.push_back({"cause", "grep has matched, yet this failure makes the condition false"});
     notes.push_back({"fix", "if it may fail, write `{ command || true; } | grep`"});
   }
-  if (failure.kind == ShellError || failure.is_of_preparation()) {
+  if (failure.kind == ShellError || failure.is_of_preparation(output)) {
     const std::string_view said = last_line_with(output, {": line ", "bash: "});
     if (!said.empty()) notes.push_back({"cause", clipped(said, kLongestQuote)});
     return {};
@@ -166,11 +167,18 @@ std::optional<std::string> find_file_left_in_root(Execution& execution, const En
   return std::nullopt;
 }
 
-std::optional<Finding> find_use_of_wrong_folder(Execution& execution, const EndedCommand& command,
-                                                std::string_view output, Span span) {
-  if (execution.settings().commands.cwd) return std::nullopt;
-  auto advice = find_file_left_in_root(execution, command, output);
-  if (!advice) return std::nullopt;
+std::optional<Finding> find_missing_input(Execution& execution, const EndedCommand& command,
+                                          std::string_view output, Span span) {
+  auto advice = execution.settings().commands.cwd
+                    ? std::nullopt
+                    : find_file_left_in_root(execution, command, output);
+  if (!advice) {
+    auto missing = command.exit.code == 0
+                       ? std::nullopt
+                       : find_missing_script(command.script, last_bytes(output, kSearchedOutput));
+    if (!missing) return std::nullopt;
+    return Finding{"shell-error", span, std::move(*missing)};
+  }
   return Finding{
       "wrong-folder",
       span,

@@ -43,9 +43,9 @@ std::optional<Finding> find_hidden_failure(const Exit& exit, Span span, std::str
 // directory, names the file and the fix.
 std::optional<std::string> find_file_left_in_root(Execution& execution, const EndedCommand& command,
                                                   std::string_view output);
-// The same as an error, unless the test has a CWD.
-std::optional<Finding> find_use_of_wrong_folder(Execution& execution, const EndedCommand& command,
-                                                std::string_view output, Span span);
+// The same as an error, unless the test has a CWD. Also finds an interpreter without its script.
+std::optional<Finding> find_missing_input(Execution& execution, const EndedCommand& command,
+                                          std::string_view output, Span span);
 
 // Notes on variables that the test mentions and tspec has, but does not pass to commands.
 std::vector<Note> explain_withheld_variables(Execution& execution);

@@ -125,13 +125,13 @@ std::chrono::nanoseconds LiveCommand::ready_limit() const {
 bool LiveCommand::has_really_run() {
   const std::string& output = execution_.commands.finished->outcome.output;
   const Exit& exit = execution_.commands.finished->exit;
-  const bool failed_to_prepare = exit.failure && exit.failure->is_of_preparation() &&
+  const bool failed_to_prepare = exit.failure && exit.failure->is_of_preparation(output) &&
                                  exit.failure->command != trim(command_->script);
   if (exit.is_shell_error() || failed_to_prepare) {
     return execution_.fail(Status::Error, explain_exit(execution_, *command_, output,
                                                        {"shell-error", span_}, "the command"));
   }
-  auto finding = find_use_of_wrong_folder(execution_, *command_, output, span_);
+  auto finding = find_missing_input(execution_, *command_, output, span_);
   return !finding || execution_.fail(Status::Error, std::move(*finding));
 }
 

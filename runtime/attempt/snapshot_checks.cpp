@@ -17,7 +17,7 @@ Exactness exactness(bool is_exact) {
   return is_exact ? Exactness::EveryByte : Exactness::ButLastNewline;
 }
 
-std::string snapshot_of(const Execution& execution, Stream stream) {
+std::string snapshot_of(Execution& execution, Stream stream) {
   return scrubbed(execution, execution.commands.finished->scrubs,
                   std::string(unscrubbed_snapshot(execution, stream)));
 }

@@ -42,18 +42,23 @@ Scrubs scrubs_of(const Execution& execution, Steps steps) {
   return scrubs;
 }
 
-std::string scrubbed(const Execution& execution, const Scrubs& scrubs, std::string text) {
-  for (const auto& scrub : scrubs) {
-    std::string replaced;
-    std::size_t done = 0;
-    scrub.first.for_each_match(text, [&](const RegexMatch& match) {
-      replaced.append(text, done, match.begin - done).append(scrub.second);
-      execution.attempt.arena.require_room(replaced.size());
-      done = match.end;
-    });
-    text = std::move(replaced.append(text, done));
-  }
-  return text;
+std::string scrubbed(Execution& execution, const Scrubs& scrubs, std::string whole) {
+  if (scrubs.empty()) return whole;
+  const auto apply = [&](std::string text) {
+    for (const auto& scrub : scrubs) {
+      std::string replaced;
+      std::size_t done = 0;
+      scrub.first.for_each_match(text, [&](const RegexMatch& match) {
+        replaced.append(text, done, match.begin - done).append(scrub.second);
+        execution.attempt.arena.require_room(replaced.size());
+        done = match.end;
+      });
+      text = std::move(replaced.append(text, done));
+    }
+    return text;
+  };
+  execution.commands.secret_pieces.add_remains(whole, apply);
+  return apply(std::move(whole));
 }
 
 std::string_view unscrubbed_snapshot(const Execution& execution, Stream stream) {

@@ -7,7 +7,7 @@
 namespace tspec::steps {
 
 Scrubs scrubs_of(const Execution& execution, Steps steps);
-std::string scrubbed(const Execution& execution, const Scrubs& scrubs, std::string text);
+std::string scrubbed(Execution& execution, const Scrubs& scrubs, std::string whole);
 // What whole-output checks are about: what follows the READY line.
 std::string_view unscrubbed_snapshot(const Execution& execution, Stream stream);
 

@@ -7,6 +7,7 @@
 #include "base/linux/system.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/attempt/missing_script.hpp"
 #include "runtime/attempt/native.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/feedback/native_host.hpp"
@@ -52,6 +53,10 @@ class SubjectCall {
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     // Otherwise the empty output of a failure would satisfy `"x" not in ...`.
     const bool has_failed = command.exit->code != 0;
+    if (const auto missing = has_failed
+                                 ? find_missing_script(command.script, command.streams[1].text())
+                                 : std::nullopt)
+      give_up(command, "shell-error", command.exit->describe(), {{"cause", *missing}});
     if (has_failed && !may_read_exit_code())
       give_up(command, "subject-crash", command.exit->describe(), {kHowToAllowFailure});
     std::vector<Log> logs = has_failed ? logs_of(command) : std::vector<Log>{};
@@ -202,8 +207,8 @@ class SubjectCall {
     retire(command);
     processes_.drain(command);
     std::ranges::move(logs_of(command), std::back_inserter(execution_.result.logs));
-    const bool never_ran =
-        command.exit && !command.exit->is_orderly() && command.exit->fatal_signal() == 0;
+    const bool never_ran = kind == "shell-error" || (command.exit && !command.exit->is_orderly() &&
+                                                     command.exit->fatal_signal() == 0);
     const Status status = kind == "timeout" ? Status::Timeout
                           : never_ran       ? Status::Error
                                             : Status::Fail;

@@ -62,7 +62,7 @@ class TranscriptRun {
     if (verdict_.obstacle.empty()) verdict_.obstacle = placeholders_.obstacle;
     execution_.commands.transcript = std::make_shared<SnapshotVerdict>(std::move(verdict_));
     finished_.scrubs.clear();
-    execution_.commands.folded_secrets.add_lines(finished_.outcome.output);
+    execution_.commands.secret_pieces.add_lines(finished_.outcome.output);
     finished_.outcome.elapsed = shell_.process().exit->elapsed;
     finished_.outcome.max_rss = shell_.process().exit->max_rss;
     conclude_command(execution_, std::move(finished_));
@@ -115,13 +115,13 @@ class TranscriptRun {
     if (has_left && result.exit.code == kSkipCode && !result.exit.failure && may_skip)
       return execution_.skip(fmt::format("exit {} at {}", kSkipCode, exchange.span.location()));
     const bool failed_to_prepare = result.exit.failure &&
-                                   result.exit.failure->is_of_preparation() &&
+                                   result.exit.failure->is_of_preparation(result.output) &&
                                    result.exit.failure->command != trim(command);
     if ((result.end != End::Finished && !(has_left && is_last)) || result.exit.is_shell_error() ||
         failed_to_prepare)
       return report_end(result, exchange.span, command);
 
-    if (auto finding = find_wrong_folder(exchange, command, result))
+    if (auto finding = find_unmeant_failure(exchange, command, result))
       return execution_.fail(Status::Error, std::move(*finding));
 
     Result ending;
@@ -154,16 +154,15 @@ class TranscriptRun {
   }
 
   // An expected failure may be the wrong one, unless its whole message is written down.
-  std::optional<Finding> find_wrong_folder(const op::Exchange& exchange, const std::string& command,
-                                           const Result& result) {
+  std::optional<Finding> find_unmeant_failure(const op::Exchange& exchange,
+                                              const std::string& command, const Result& result) {
     const auto is_literal = [](const op::ExpectedLine& line) {
       return line.form.kind == LineForm::Kind::Literal;
     };
     if (exchange.exit_code == 0 || result.exit.code != exchange.exit_code ||
         (!exchange.lines.empty() && std::ranges::all_of(exchange.lines, is_literal)))
       return std::nullopt;
-    return find_use_of_wrong_folder(execution_, ended(result, command), result.output,
-                                    exchange.span);
+    return find_missing_input(execution_, ended(result, command), result.output, exchange.span);
   }
 
   bool report_end(const Result& result, Span span, const std::string& command) {

@@ -142,9 +142,12 @@ std::string TranscriptShell::text_for(const op::Exchange& exchange, const std::s
     after = fmt::format("}} {}>>{}", exchange.stream == Stream::Out ? 2 : 1, unchecked_path_);
   }
   // The loop has run commands of its own since then.
-  if (last_code_ != 0) {
-    before += fmt::format("{{ ({} {}) && :; }} 2>/dev/null; ",
-                          process_->strict ? "__tspec_return" : "exit", last_code_);
+  if (process_->strict &&
+      (last_code_ != 0 || contains(command, "$_") || contains(command, "${_"))) {
+    before += fmt::format(R"({{ __tspec_return {} "$__tspec_word" && : "$_"; }} 2>/dev/null; )",
+                          last_code_);
+  } else if (last_code_ != 0) {
+    before += fmt::format("{{ (exit {}) && :; }} 2>/dev/null; ", last_code_);
   }
   if (process_->strict) return process_->strict->text_for(command, before, after) + '\0';
   std::string text = before + command + (after.empty() ? "" : "\n\n" + after);

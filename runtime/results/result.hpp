@@ -81,7 +81,7 @@ struct Update {
   std::vector<std::string> placeholders;  // their names, such as TMP
   std::int64_t amount = 0;                // of a Threshold
   std::vector<TreeEntry> entries;         // of a Tree: those that differ, parents first
-  std::string folded_secret;              // the variable of one whose pieces are in the text
+  std::string broken_secret;              // the variable of one whose pieces are in the text
 };
 
 // What sets a counterexample apart from the others of its property.

@@ -53,12 +53,13 @@ std::optional<Event> parse_event(std::string_view text) {
                             "unwatched", "running", "exit", "exec"});
   const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
   std::vector<int> statuses = numbers_in(fields[8]);
-  if (!kind || !role || statuses.empty()) return std::nullopt;
+  if (!kind || !role || fields[3].empty() || statuses.empty()) return std::nullopt;
   return Event{.command_number = number_in(fields[0]),
                .exchange = contains(fields[0], ".") ? number_in(split(fields[0], ".")[1]) : 0,
                .kind = *kind,
                .role = *role,
                .is_loading = fields[3].starts_with('1'),
+               .is_computed = fields[3].substr(1).starts_with('1'),
                .is_early = fields[3].ends_with('1'),
                .site = number_in(fields[4]),
                .substitution = number_in(fields[5]),
@@ -77,7 +78,18 @@ std::string Failure::place() const {
   return join(parts, ", ");
 }
 
-bool Failure::is_of_preparation() const {
+bool Failure::is_of_preparation(std::string_view output) const {
+  // Computed code has no markers, so only bash's message tells of a file that it could not open.
+  const auto is_complaint = [](std::string_view line) {
+    return contains(line, ": line ") &&
+           (line.starts_with("bash: ") || line.starts_with("environment: ") ||
+            contains(line, ".source")) &&
+           is_among(line.substr(line.rfind(": ")),
+                    {": No such file or directory", ": Permission denied", ": Is a directory",
+                     ": Not a directory", ": Read-only file system", ": ambiguous redirect"});
+  };
+  if (is_computed && status == 1 && std::ranges::any_of(split(output, "\n"), is_complaint))
+    return true;
   const std::string_view name = std::string_view(command).substr(0, command.find(' '));
   return kind == Kind::Failed && status < kNotExecutable &&
          std::ranges::count(std::array{"cd", "pushd", "popd", ".", "source", "eval"}, name) > 0;
@@ -177,9 +189,10 @@ const Site* FailureLog::site_of(const Event& event) const {
   const Site& site = sites[event.site];
   if (site.stages.size() != event.statuses.size()) return nullptr;
   // A command inside a redirected function or group also reports that site.
-  const bool is_the_site = site.stages.size() > 1 || event.kind != Event::Kind::Failed ||
-                           !event.unstarted.empty() || event.command.starts_with("( ") ||
-                           contains(event.command, "__tspec");
+  const bool is_the_site =
+      site.stages.size() > 1 || event.kind != Event::Kind::Failed || !event.unstarted.empty() ||
+      (event.command.starts_with("( ") && site.stages[0].text.starts_with('(')) ||
+      contains(event.command, "__tspec");
   return is_the_site ? &site : nullptr;
 }
 
@@ -206,6 +219,7 @@ Failure FailureLog::describe(const Event& event, std::size_t stage) const {
                   .stage = event.statuses.size() > 1 ? stage + 1 : 0,
                   .has_reader = stage + 1 < event.statuses.size(),
                   .is_in_substitution = event.substitution != 0,
+                  .is_computed = event.is_computed,
                   .is_early = event.is_early,
                   .command = event.command};
   if (event.kind == Event::Kind::Undecided) failure.kind = Failure::Kind::Undecided;

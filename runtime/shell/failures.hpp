@@ -32,8 +32,9 @@ struct Event {
   std::size_t exchange = 0;  // in a transcript, which of its commands, from 1
   Kind kind = Kind::Failed;
   Role role = Role::Top;
-  bool is_loading = false;  // while loading a SOURCE file
-  bool is_early = false;    // a later command was left out or got its result, if that was marked
+  bool is_loading = false;   // while loading a SOURCE file
+  bool is_computed = false;  // in a computed `eval` that is the last command, if that was marked
+  bool is_early = false;     // a later command was left out or got its result, if that was marked
   std::size_t site = 0;
   std::size_t substitution = 0;  // the Site of the enclosing substitution
   std::size_t line = 0;
@@ -58,14 +59,15 @@ struct Failure {
   std::size_t stage = 0;  // from 1, in a pipeline
   bool has_reader = false;
   bool is_in_substitution = false;
-  bool is_early = false;  // as for an Event
+  bool is_computed = false;  // these two as for an Event
+  bool is_early = false;
   std::string command;
   std::string second_failure;  // of a later stage, in words
 
   // "line 2 of helpers.sh, stage 1"
   std::string place() const;
   // Whether the shell failed in its preparation, such as `cd`, before running the program.
-  bool is_of_preparation() const;
+  bool is_of_preparation(std::string_view output) const;
 };
 
 class FailureLog {

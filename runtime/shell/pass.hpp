@@ -77,6 +77,7 @@ class Rewriter::Pass {
   // rewrite_words.cpp
   void words();
   bool keep_code(const Command& eval);
+  void mark_exit_trap(const Command& trap);
   bool quoted_commands(const Command& command, Context context);
   void substitution(const Substitution& found);
   static const Command& first_command(const List& statements);

@@ -143,7 +143,9 @@ std::string Rewriter::rewrite_in_transcript(std::string_view text) {
   }
   pass.mark_early_commands(pass.script().statements);
   pass.rewrite_lines({});
-  return pass.script().statements.empty() ? "" : pass.result();
+  if (pass.script().statements.empty()) return "";
+  follows_pipeline_ = pass.script().statements.back().pipelines.back().stages.size() > 1;
+  return pass.result();
 }
 
 std::string Rewriter::rewrite_sourced(std::string_view text, const std::string& path) {

@@ -49,6 +49,7 @@ class Rewriter {
 
   int marker_descriptor_;
   bool starts_jobs_ = false;
+  bool follows_pipeline_ = false;  // a transcript's previous command has ended in one
   std::size_t sourced_files_ = 0;
 };
 

@@ -192,9 +192,10 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     insert(command.range.end, ";; esac");
     return;
   }
+  if (command.name() == "trap") mark_exit_trap(command);
   const bool is_computed =
       !context.is_condition && !quoted_commands(command, context) && command.name() == "eval";
-  std::string arithmetic = "++__tspec_evaluating";
+  std::string arithmetic = "++__tspec_evaluating[${#BASH_LINENO[@]}]";
   if (is_computed) {
     if (const auto last = last_evals_.find(&command);
         last != last_evals_.end() && !keep_code(command))

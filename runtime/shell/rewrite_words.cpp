@@ -8,6 +8,14 @@
 #include "runtime/shell/quoting.hpp"
 
 namespace tspec::bash {
+namespace {
+
+bool traps_exit(const Command& trap) {
+  return std::ranges::any_of(trap.words,
+                             [](auto word) { return is_among(word, {"EXIT", "exit", "0"}); });
+}
+
+}  // namespace
 
 void Rewriter::Pass::words() {
   for (const Substitution& each : script_.substitutions) substitution(each);
@@ -32,6 +40,17 @@ bool Rewriter::Pass::keep_code(const Command& eval) {
   return true;
 }
 
+// What fails in an EXIT trap is not the last command.
+void Rewriter::Pass::mark_exit_trap(const Command& trap) {
+  const std::size_t index = trap.words.size() > 1 && trap.words[1] == "--" ? 2 : 1;
+  if (!rewriter_.marks_early_commands || trap.words.size() < index + 2 || !traps_exit(trap) ||
+      literal_text(trap.words[index]).value_or("").starts_with('-'))
+    return;
+  const Range code = range_of(trap.words[index]);
+  insert(code.begin, escaped(after_arithmetic(fmt::format("{}=1", kOutermostFlag))));
+  insert(code.end, R"($'\n;; esac')");
+}
+
 // Those that `eval` or `trap` is given as they stand. False if there are none.
 bool Rewriter::Pass::quoted_commands(const Command& command, Context context) {
   const std::vector<std::string_view>& arguments = command.words;
@@ -46,9 +65,7 @@ bool Rewriter::Pass::quoted_commands(const Command& command, Context context) {
     inner.mark_early_commands(inner.script().statements, last->second);
   inner.list(inner.script().statements, is_trap ? Context{} : context);
   inner.words();
-  if (is_trap &&
-      std::ranges::any_of(arguments, [](auto word) { return is_among(word, {"EXIT", "0"}); }))
-    inner.append(inner.script().statements, "__tspec_trapped");
+  if (is_trap && traps_exit(command)) inner.append(inner.script().statements, "__tspec_trapped");
   replace(word, escaped(inner.result()));
   return true;
 }
@@ -80,14 +97,16 @@ void Rewriter::Pass::substitution(const Substitution& found) {
     return next != commands.end() && next->second < found.body.begin;
   };
   const bool is_negated = lies_in(counted_negations_);
-  // In a condition the trap is off, and only an assignment passes the status on.
+  // In a condition the trap is off, and only the last one of an assignment passes the status on.
+  const bool gives_status =
+      lies_in(assignments_) &&
+      !has_substitution({found.body.end, assignments_.lower_bound(found.body.end)->first});
   const std::string_view check =
-      lies_in(assignments_) ? ""
-                            : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
+      gives_status ? "" : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
   std::string watched = after_arithmetic(fmt::format(
                             "__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}", site,
                             found.kind == Process, is_negated ? ",--__tspec_negating" : "",
-                            lies_in(assignments_) ? "" : fmt::format(",{}=1", kOutermostFlag))) +
+                            gives_status ? "" : fmt::format(",{}=1", kOutermostFlag))) +
                         fmt::format("( {} ){};; esac", commands, check);
   // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
   if (found.is_in_brackets) watched = "eval " + escaped(watched);
@@ -112,7 +131,8 @@ bool Rewriter::Pass::reads_file(std::string_view body, const Origin& origin) {
 
 void Rewriter::Pass::parameter(Range name) {
   // The call that follows each pipeline replaces bash's own.
-  if (name.in(text_) == "PIPESTATUS" && contains(text_, "|")) replace(name, "__tspec_stages");
+  if (name.in(text_) == "PIPESTATUS" && (contains(text_, "|") || rewriter_.follows_pipeline_))
+    replace(name, "__tspec_stages");
   // bash reads a rewritten copy of the file.
   if (name.in(text_) == "BASH_SOURCE" && origin_.file_number > 0)
     replace(name, fmt::format("__tspec_source{}", origin_.file_number));

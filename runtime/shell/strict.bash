@@ -55,7 +55,7 @@ __tspec_report() {
   ((BASHPID != __tspec_top)) || __tspec_role=top
   __tspec_command=${__tspec_command:0:200}
   builtin printf -v __tspec_statuses '%s ' "${__tspec_stages[@]}"
-  builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading$__tspec_is_early" \
+  builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading$((${#__tspec_code} > 0))$__tspec_is_early" \
     "$__tspec_site" "$__tspec_within" "${2-0}" "${__tspec_file//[$'\t\n']/ }" \
     "$__tspec_statuses" "${4-}" "${__tspec_command//[$'\t\n']/ }"$'\036' 1<>"$__tspec_fifo" ||
     ((BASHPID != __tspec_top || BASHPID == $$)) || builtin kill -KILL $$
@@ -182,12 +182,12 @@ __tspec_exec() {
 
 __tspec_evaluated() {
   { __tspec_status=$? __tspec_stages=(0); __tspec_set_trap; local -; builtin set +x; } 2>>"$__tspec_hidden"
-  __tspec_evaluating=$((__tspec_evaluating - 1)) __tspec_code=''
+  __tspec_evaluating[${#BASH_LINENO[@]} - 1]=$((__tspec_evaluating[${#BASH_LINENO[@]} - 1] - 1)) __tspec_code=''
   __tspec_conclude "$1"
 }
 
 # Ends the text of such an `eval`, so that the DEBUG trap sees its last command.
-__tspec_end_of_eval() { return $((__tspec_eval_was_empty ? 0 : $?)); }
+__tspec_end_of_eval() { return $((__tspec_eval_was_empty || $? == 141 && PIPESTATUS[-1] == 0 ? 0 : $?)); }
 
 # Code that is loaded or computed is not rewritten, so the ERR trap misses a crash in its conditions
 # and jobs. These traps see it. The argument lists the rewritten functions between blanks.
@@ -213,13 +213,15 @@ __tspec_after_command() {
   [[ $BASH_COMMAND${__tspec_previous[3]} != __tspec_end_of_evaleval* ]] || __tspec_eval_was_empty=1
   __tspec_last_job=${!:-0} __tspec_previous=("$1" "${BASH_SOURCE[1]-}" '' "$BASH_COMMAND")
   case ${BASH_SOURCE[1]-} in
-    '') __tspec_was_loaded=$((__tspec_evaluating > 0)) ;;
-    "${__tspec%/*}"/*) __tspec_was_loaded=0 ;;
+    '' | "${__tspec%/*}"/*) __tspec_was_loaded=0 ;;
     environment | main)
       __tspec_was_loaded=1
       [[ $__tspec_rewritten != *" ${FUNCNAME[1]} "* ]] || __tspec_was_loaded=0 ;;
     *) __tspec_was_loaded=1 ;;
   esac
+  # Each depth of calls counts its evals. One that was left by `return` is over.
+  __tspec_evaluating[${#BASH_LINENO[@]}]=0
+  ((${__tspec_evaluating[${#BASH_LINENO[@]} - 1]-0} <= 0)) || __tspec_was_loaded=1
   # As under `set -e`, loaded code may turn that off, and its substitutions go on after a failure.
   ((__tspec_substitutes_in != BASHPID)) || __tspec_substitutes_in=0
   case $__tspec_was_loaded$BASH_COMMAND in
@@ -371,7 +373,9 @@ __tspec_judge_jobs() {
   local __tspec_pid
   for __tspec_pid in "${!__tspec_jobs[@]}"; do
     if __tspec_reap "$__tspec_pid" "$1"; then
-      ((__tspec_status == 0)) || __tspec_raise job "$__tspec_site"
+      ((__tspec_status)) || continue
+      [[ " ${__tspec_jobs[*]}" != *" $BASHPID "* ]] || __tspec_early[__tspec_in_job << 16]=1
+      __tspec_raise job "$__tspec_site"
     elif [[ $1 != ended && ${__tspec_jobs[__tspec_pid]} == "$BASHPID "* ]]; then
       return 0
     fi
@@ -472,6 +476,7 @@ wait() {
   fi
   # bash would give only the status of the last.
   for __tspec_id; do
+    ((__tspec_first == 0)) || __tspec_early[__tspec_in_job << 16]=1
     __tspec_status=0
     builtin wait "$__tspec_id" || __tspec_status=$(($? == 141 && __tspec_has_pipeline ? 0 : $?))
     if ((__tspec_status > 128)) && builtin kill -0 "$__tspec_id" 2>/dev/null; then break; fi

@@ -111,9 +111,10 @@ std::string StrictShell::text_for(std::string_view command, std::string_view bef
   take_sites();
   // To hide the last line from a trace would take a quarter of a short command's time.
   may_trace_ |= rewriter_.loads_code || contains(command, "set") || contains(command, "shopt");
-  return fmt::format(
-      "{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "", text, after,
-      may_trace_ ? R"({ __tspec_end_command; } 2>>"$__tspec_hidden")" : "__tspec_result=$?");
+  return fmt::format("{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "",
+                     text, after,
+                     may_trace_ ? R"({ __tspec_end_command; } 2>>"$__tspec_hidden")"
+                                : "__tspec_result=$? __tspec_word=$_");
 }
 
 void StrictShell::next_exchange() {

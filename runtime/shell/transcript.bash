@@ -6,7 +6,7 @@
 # the marker that follows each command's output.
 
 __tspec_commands=$1 __tspec_output=$2 __tspec_format=$3
-declare -ga __tspec_{text,result,in_command,next,exchange,early}=0 __tspec_traces='' __tspec_texts=() __tspec_number
+declare -ga __tspec_{text,result,in_command,next,exchange,early}=0 __tspec_{traces,word}='' __tspec_texts=() __tspec_number
 __tspec_shell=$__tspec_number
 shopt -s expand_aliases
 
@@ -29,7 +29,7 @@ __tspec_set_trap
 
 # Keeps the loop over commands out of `set -x`.
 __tspec_end_command() {
-  __tspec_result=$? __tspec_traces=${-//[!x]/}
+  __tspec_result=$? __tspec_word=$_ __tspec_traces=${-//[!x]/}
   builtin set +x
 }
 
@@ -46,7 +46,7 @@ __tspec_next_command() {
   builtin printf "$__tspec_format" "$__tspec_result" 0 >>"$__tspec_output"
   __tspec_number=$__tspec_shell.$((++__tspec_exchange)) __tspec_result=1 __tspec_in_command=0 __tspec_early=0
   ((__tspec_unwinding == 0)) || __tspec_unwinding=0 __tspec_raised='' __tspec_site=0 __tspec_marked=0 \
-    __tspec_negating=0 __tspec_evaluating=0 __tspec_in_job=0 __tspec_code='' __tspec_was_crash=1
+    __tspec_negating=0 __tspec_evaluating=(0) __tspec_in_job=0 __tspec_code='' __tspec_was_crash=1
   ((__tspec_next < ${#__tspec_texts[@]})) || __tspec_read_commands || return
   __tspec_text=${__tspec_traces:+builtin set -x; }${__tspec_texts[__tspec_next++]} __tspec_in_command=1
 }

@@ -1,13 +1,13 @@
-#include "runtime/attempt/folded_secrets.hpp"
+#include "runtime/attempt/broken_secrets.hpp"
 
 #include "base/secrets.hpp"
 
 namespace tspec {
 
-void hide_folded_secrets(Execution& execution) {
+void hide_broken_secrets(Execution& execution) {
   AttemptResult& result = execution.result;
   if (result.logs.empty() && result.findings.empty()) return;
-  SecretPieces& pieces = execution.commands.folded_secrets;
+  SecretPieces& pieces = execution.commands.secret_pieces;
   for (const Log& log : result.logs) {
     pieces.add_lines(log.head);
     pieces.add_lines(log.tail);
@@ -25,9 +25,11 @@ void hide_folded_secrets(Execution& execution) {
     for (Note& note : finding.notes) pieces.hide_in(note.text);
   }
   for (Update& update : result.updates) {
-    for (std::string text : update.text) {
+    std::vector<std::string> texts = update.text;
+    for (const TreeEntry& entry : update.entries) texts.push_back(entry.content);
+    for (std::string& text : texts) {
       if (const std::string_view variable = pieces.hide_in(text); !variable.empty())
-        update.folded_secret = variable;
+        update.broken_secret = variable;
     }
   }
 }
