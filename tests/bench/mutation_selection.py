@@ -120,10 +120,11 @@ def measure(tspec: str, sources: list[Path], every: int) -> None:
         report(f"selection, {clock}", f"{ours:.0f} s of {theirs:.0f} s, {ours / theirs:.2f} x",
                "0.5 x", ours <= theirs / 2)
 
-    lines = sources[0].read_text().splitlines()
+    largest = max(sources, key=lambda source: source.stat().st_size)
+    lines = largest.read_text().splitlines()
     line = next(number for number, text in enumerate(lines, start=1)
-                if number > len(lines) // 2 and text.lstrip().startswith("for ("))
-    pretend_changed({sources[0]: range(line, line + 1)})
+                if number > len(lines) // 2 and text.lstrip().startswith(("for (", "for(")))
+    pretend_changed({largest: range(line, line + 1)})
     change = mutate(tspec, sources)
     report(f"one changed line, {len(change.statuses)} mutants",
            f"{change.seconds:.1f} s, CPU {change.cpu_seconds:.1f} s", "10 s", change.seconds < 10)

@@ -44,7 +44,7 @@ class Judge {
         return {failure->kind == Timeout ? MutantStatus::TimedOut : MutantStatus::NotBuilt, "",
                 failure->reason, true};
       }
-      const auto failure = runner_.test(rest);
+      const auto failure = runner_.test(rest, Try::First);
       for (const CandidateTest& candidate : rest.first(failure ? failure->position : rest.size()))
         reply_.passed.push_back(candidate.test);
       if (!failure) return {};

@@ -26,6 +26,7 @@ using namespace std::chrono_literals;
 // A limit is this many times what the clean copy took, and some seconds more.
 constexpr double kSlowdown = 4;
 constexpr double kSpareForTest = 1;
+constexpr double kSpareAtFirstTry = 0.2;
 constexpr double kSpareForBuild = 10;
 
 // It has the root's name, which a build may use.
@@ -248,10 +249,10 @@ Limits MutantRunner::limits_of_build(std::size_t source) const {
           setup_.memory_limit + 2 * build_memory_};
 }
 
-Limits MutantRunner::limits_of(const std::vector<std::size_t>& tests) {
-  return {
-      mapped(tests, [&](std::size_t test) { return kSlowdown * seconds_[test] + kSpareForTest; }),
-      setup_.memory_limit};
+Limits MutantRunner::limits_of(const std::vector<std::size_t>& tests, Try kind) {
+  const double spare = kind == Try::First ? kSpareAtFirstTry : kSpareForTest;
+  return {mapped(tests, [&](std::size_t test) { return kSlowdown * seconds_[test] + spare; }),
+          setup_.memory_limit};
 }
 
 RunOptions MutantRunner::options_with_retries(const std::vector<std::size_t>& tests) const {
@@ -280,13 +281,13 @@ Plan MutantRunner::plan_of(const std::vector<std::size_t>& tests) const {
   return plan;
 }
 
-std::optional<Failure> MutantRunner::test(std::span<const CandidateTest> candidates) {
+std::optional<Failure> MutantRunner::test(std::span<const CandidateTest> candidates, Try kind) {
   const std::vector<std::size_t> tests = mapped(candidates, &CandidateTest::test);
-  return run(plan_of(tests), options_, limits_of(tests)).failure;
+  return run(plan_of(tests), options_, limits_of(tests, kind)).failure;
 }
 
 Trial MutantRunner::test_with_retries(const std::vector<std::size_t>& tests) {
-  return run(plan_of(tests), options_with_retries(tests), limits_of(tests));
+  return run(plan_of(tests), options_with_retries(tests), limits_of(tests, Try::Final));
 }
 
 Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {

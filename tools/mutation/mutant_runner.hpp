@@ -21,6 +21,9 @@ struct JobLocation {
   std::string own(std::string_view name) const;
 };
 
+// A first try has a tighter time limit, and so its timeout must be repeated.
+enum class Try { First, Final };
+
 // Its functions throw std::runtime_error if the run cannot go on.
 class MutantRunner {
  public:
@@ -36,7 +39,7 @@ class MutantRunner {
   std::optional<Failure> install_all(const std::map<std::size_t, std::string_view>& texts,
                                      bool builds_afresh);
   // Runs tests on what is installed, without retries.
-  std::optional<Failure> test(std::span<const CandidateTest> candidates);
+  std::optional<Failure> test(std::span<const CandidateTest> candidates, Try kind = Try::Final);
   Trial test_with_retries(const std::vector<std::size_t>& tests);
   // Whether the tests have changed the copy since it was built.
   bool is_dirty() { return copy_.count_changes() > changes_of_build_; }
@@ -58,7 +61,7 @@ class MutantRunner {
   // A plan of those `tests` that have a BUILD.
   Plan plan_of_builds(std::vector<std::size_t> tests) const;
   Limits limits_of_build(std::size_t source) const;
-  Limits limits_of(const std::vector<std::size_t>& tests);
+  Limits limits_of(const std::vector<std::size_t>& tests, Try kind);
   RunOptions options_with_retries(const std::vector<std::size_t>& tests) const;
   void restore();
   void note_opened_files();
