@@ -29,14 +29,16 @@ void read_as_source(std::string_view input) {
   for (const Language language : {Shell, Python, C, Cpp, JavaScript, TypeScript, Tsx, Go, Rust}) {
     try {
       std::set<std::string> seen;
-      for (const Mutant& mutant : analyse(file, language).mutants) {
+      const std::vector<Mutant> mutants = analyse(file, language).mutants;
+      for (const Mutant& mutant : mutants) {
         const Span span = mutant.span;
         require(span.begin <= span.end && span.end <= input.size(), "a mutant lies in its file");
         require(span.text() != mutant.replacement, "a mutant changes something", span.text());
         require(seen.insert(mutant.id).second, "ids differ", span.text());
       }
-      require(Probes(file, language, "probes", 0).instrumented_text().size() >= input.size(),
-              "probes only add text");
+      require(
+          Probes(file, language, mutants, "probes", 0).instrumented_text().size() >= input.size(),
+          "probes only add text");
       require(sabotaged(input, language).size() > input.size(), "sabotage adds something");
     } catch (const Unreadable& error) {
       require(error.offset <= input.size(), "an error lies in its file", error.what());

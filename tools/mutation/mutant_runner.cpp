@@ -262,10 +262,12 @@ RunOptions MutantRunner::options_with_retries(const std::vector<std::size_t>& te
   return options;
 }
 
-Trial MutantRunner::run(const Plan& plan, const RunOptions& options, Limits limits) {
+Trial MutantRunner::run(const Plan& plan, const RunOptions& options, Limits limits,
+                        Observer* observer) {
   LimitedExecutor executor(job_, std::move(limits));
   Observer nobody;
-  return {executor.run(plan, options, nobody), executor.failure, executor.most_memory};
+  return {executor.run(plan, options, observer ? *observer : nobody), executor.failure,
+          executor.most_memory};
 }
 
 Plan MutantRunner::plan_of_builds(std::vector<std::size_t> tests) const {
@@ -286,8 +288,8 @@ std::optional<Failure> MutantRunner::test(std::span<const CandidateTest> candida
   return run(plan_of(tests), options_, limits_of(tests, kind)).failure;
 }
 
-Trial MutantRunner::test_with_retries(const std::vector<std::size_t>& tests) {
-  return run(plan_of(tests), options_with_retries(tests), limits_of(tests, Try::Final));
+Trial MutantRunner::test_with_retries(const std::vector<std::size_t>& tests, Observer& observer) {
+  return run(plan_of(tests), options_with_retries(tests), limits_of(tests, Try::Final), &observer);
 }
 
 Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {

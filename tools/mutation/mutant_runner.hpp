@@ -40,7 +40,7 @@ class MutantRunner {
                                      bool builds_afresh);
   // Runs tests on what is installed, without retries.
   std::optional<Failure> test(std::span<const CandidateTest> candidates, Try kind = Try::Final);
-  Trial test_with_retries(const std::vector<std::size_t>& tests);
+  Trial test_with_retries(const std::vector<std::size_t>& tests, Observer& observer);
   // Whether the tests have changed the copy since it was built.
   bool is_dirty() { return copy_.count_changes() > changes_of_build_; }
 
@@ -57,7 +57,8 @@ class MutantRunner {
   std::string probe_folder() const { return site_.own("probes"); }
 
  private:
-  Trial run(const Plan& plan, const RunOptions& options, Limits limits);
+  Trial run(const Plan& plan, const RunOptions& options, Limits limits,
+            Observer* observer = nullptr);
   // A plan of those `tests` that have a BUILD.
   Plan plan_of_builds(std::vector<std::size_t> tests) const;
   Limits limits_of_build(std::size_t source) const;

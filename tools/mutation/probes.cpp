@@ -46,8 +46,14 @@ std::string unused_descriptor(std::string_view script) {
 
 class Instrumenter {
  public:
-  Instrumenter(const ParseTree& tree, const Rules& rules, std::string folder, std::size_t unique)
-      : tree_(tree), rules_(rules), folder_(std::move(folder)), unique_(std::to_string(unique)) {
+  // Only the regions that are `wanted`, by their numbers, get a probe.
+  Instrumenter(const ParseTree& tree, const Rules& rules, std::string folder, std::size_t unique,
+               std::vector<bool> wanted)
+      : tree_(tree),
+        rules_(rules),
+        folder_(std::move(folder)),
+        unique_(std::to_string(unique)),
+        wanted_(std::move(wanted)) {
     if (rules.language == Shell && descriptor_.empty()) return;
     // Where the grammar does not fit a script, an insertion could change its meaning unnoticed.
     if (!is_c_ && tree.root().has_error) return;
@@ -130,9 +136,11 @@ class Instrumenter {
     std::string closing;
     if (is_c_body || (takes_probe(node) && (outer || !is_c_))) {
       outer = add_region(node, outer);
-      const bool needs_braces = !node.parent->is(rules_.blocks);
-      insertions_[begin_of(node)] += (needs_braces ? "{ " : "") + probe_before(node, *outer);
-      closing = code(rules_.probes.after, *outer) + (needs_braces ? " }" : "");
+      if (*outer < wanted_.size() && wanted_[*outer]) {
+        const bool needs_braces = !node.parent->is(rules_.blocks);
+        insertions_[begin_of(node)] += (needs_braces ? "{ " : "") + probe_before(node, *outer);
+        closing = code(rules_.probes.after, *outer) + (needs_braces ? " }" : "");
+      }
     } else if (is_body && !is_c_ && starts_with_probe(node)) {
       outer = add_region(node, outer);
     }
@@ -168,6 +176,7 @@ class Instrumenter {
   const Rules& rules_;
   std::string folder_;
   std::string unique_;
+  std::vector<bool> wanted_;
   bool is_c_ = rules_.language == C || rules_.language == Cpp;
   std::string descriptor_ = unused_descriptor(tree_.text());
   std::map<std::size_t, std::string> insertions_;  // by offset
@@ -175,13 +184,24 @@ class Instrumenter {
 
 }  // namespace
 
-Probes::Probes(const SourceFile& file, Language language, const std::string& folder,
-               std::size_t unique) {
+Probes::Probes(const SourceFile& file, Language language, const std::vector<Mutant>& mutants,
+               const std::string& folder, std::size_t unique) {
   const Rules& rules = rules_of(language);
   const ParseTree tree(file.text(), rules.grammar());
-  Instrumenter instrumenter(tree, rules, folder, unique);
-  text_ = instrumenter.text();
-  regions_ = std::move(instrumenter.regions);
+  regions_ = Instrumenter(tree, rules, folder, unique, {}).regions;
+  // A probe costs a file in each test that reaches it, so only the guards get one, and all in them.
+  std::vector<bool> wanted(regions_.size());
+  for (const Mutant& mutant : mutants) {
+    if (const auto guard = guard_of(mutant)) wanted[*guard] = true;
+  }
+  for (std::size_t i = 0; i < regions_.size(); ++i) {
+    if (const auto outer = regions_[i].outer; outer && wanted[*outer]) wanted[i] = true;
+  }
+  // Some probe must show that the source has run at all.
+  for (std::size_t i = 0; i < regions_.size() && !contains(rules.probes.definitions, "@"); ++i) {
+    if (!regions_[i].outer || !regions_[i - 1].outer) wanted[i] = true;
+  }
+  text_ = Instrumenter(tree, rules, folder, unique, std::move(wanted)).text();
 }
 
 bool Probes::can_name(std::string_view folder) {

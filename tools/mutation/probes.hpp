@@ -1,4 +1,4 @@
-// Instruments a source so that it records which of its statements run.
+// Instruments a source so that it records which of its mutants' statements run.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,8 @@ namespace tspec::mutation {
 class Probes {
  public:
   // `folder` is for the probes' files, and `unique` tells this source's identifiers from others'.
-  Probes(const SourceFile& file, Language language, const std::string& folder, std::size_t unique);
+  Probes(const SourceFile& file, Language language, const std::vector<Mutant>& mutants,
+         const std::string& folder, std::size_t unique);
 
   // Whether source code can hold this path between quotes.
   static bool can_name(std::string_view folder);

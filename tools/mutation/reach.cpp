@@ -23,9 +23,10 @@ class Tracer {
       : setup_(setup), runner_(runner) {
     for (const std::size_t index : sources) {
       const Source& source = setup.sources[index];
-      const Probes& probes =
-          probes_.try_emplace(index, *source.file, source.language, folder_of(index), index)
-              .first->second;
+      const Probes& probes = probes_
+                                 .try_emplace(index, *source.file, source.language, source.mutants,
+                                              folder_of(index), index)
+                                 .first->second;
       reach[index].guards =
           mapped(source.mutants, [&](const Mutant& mutant) { return probes.guard_of(mutant); });
     }
@@ -41,16 +42,25 @@ class Tracer {
       return "it does not build with probes in it: " + failure->reason;
     lasting_ = take_hits();
 
-    // A service or a shared set-up runs once for all the tests that need it.
+    // A service or a shared set-up runs once for all the tests that need it. So does a FEATURE,
+    // whose tests each get a run of their own.
+    std::vector<std::size_t> plain;
     std::vector<std::size_t> with_services;
+    const auto end_plain = [&] { return trace_run(std::exchange(plain, {}), false); };
     for (const CandidateTest& candidate : request.candidates) {
-      if (find_step<NeedStep>(setup_.plan.tests[candidate.test]->procedure->steps)) {
+      const auto& steps = setup_.plan.tests[candidate.test]->procedure->steps;
+      if (find_step<NeedStep>(steps)) {
         with_services.push_back(candidate.test);
-      } else if (std::string doubt = trace_together({candidate.test}); !doubt.empty()) {
-        return doubt;
+      } else if (find_step<RequireFeaturesStep>(steps)) {
+        std::string doubt = end_plain();
+        if (doubt.empty()) doubt = trace_run({candidate.test}, true);
+        if (!doubt.empty()) return doubt;
+      } else {
+        plain.push_back(candidate.test);
       }
     }
-    return trace_together(with_services);
+    const std::string doubt = end_plain();
+    return doubt.empty() ? trace_run(with_services, true) : doubt;
   }
 
   std::map<std::size_t, Reach> reach;
@@ -69,17 +79,23 @@ class Tracer {
       for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         if (const auto number = parse_int(entry.path().filename().native()))
           numbers.insert(*number);
+        fs::remove(entry.path());
       }
-      remove_tree(folder);
-      fs::create_directory(folder);
       hits[source] = probes.with_enclosing(numbers);
     }
     return hits;
   }
 
-  // Each call is a run of its own, so it repeats what a run does only once, such as a FEATURE.
-  std::string trace_together(const std::vector<std::size_t>& tests) {
-    const Trial trial = runner_.test_with_retries(tests);
+  std::string trace_run(const std::vector<std::size_t>& tests, bool shares_hits) {
+    struct AfterEach : Observer {
+      std::function<void()> act;
+      void test_finished(const TestResult& /*result*/) override { act(); }
+    } after_each;
+    std::size_t finished = 0;
+    after_each.act = [&] {
+      if (!shares_hits && finished < tests.size()) credit({tests[finished++]});
+    };
+    const Trial trial = runner_.test_with_retries(tests, after_each);
     for (std::size_t i = 0; i < tests.size(); ++i) {
       const bool has_failed = trial.failure && trial.failure->position == i;
       if (!has_failed && trial.run.tests[i].status != Status::Skip) continue;
@@ -87,6 +103,12 @@ class Tracer {
                          visible_line(setup_.plan.tests[tests[i]]->identity.id),
                          has_failed ? "fails: " + trial.failure->reason : "is skipped");
     }
+    if (shares_hits) credit(tests);
+    return "";
+  }
+
+  // Puts the latest hits down to these tests.
+  void credit(const std::vector<std::size_t>& tests) {
     // Later tests may use what this one has left in the root, in place of running the code.
     const bool is_lasting = runner_.is_dirty();
     for (auto& [source, hit] : take_hits()) {
@@ -95,7 +117,6 @@ class Tracer {
       for (const std::size_t probe : hit)
         reach[source].tests[probe].insert(tests.begin(), tests.end());
     }
-    return "";
   }
 
   const Setup& setup_;

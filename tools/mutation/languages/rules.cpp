@@ -79,7 +79,7 @@ constexpr Rules kPython{
                .definitions = R"(def _tspec_reach(n, seen={}, os=__import__("posix")):
     if n in seen: return
     seen[n] = True
-    try: os.mkdir("FOLDER/%d" % n)
+    try: os.mknod("FOLDER/%d" % n)
     except FileExistsError: pass
     except OSError: os.abort()
 )",
@@ -134,14 +134,14 @@ constexpr Rules kC{
     .probes = {.before = "tspec_reach_FILE(@, \"FOLDER/@\"); ",
                .definitions = R"(#ifndef TSPEC_REACH_FILE
 #define TSPEC_REACH_FILE
-extern int tspec_mkdir_FILE(const char*, unsigned) __asm__("mkdir");
+extern int tspec_mknod_FILE(const char*, unsigned, unsigned long) __asm__("mknod");
 extern int* tspec_errno_FILE(void) __asm__("__errno_location");
 static __inline__ __attribute__((unused)) void tspec_reach_FILE(int tspec_n, const char* tspec_p) {
   static char tspec_seen[@ + 1];
   int tspec_before;
   if (__atomic_load_n(&tspec_seen[tspec_n], __ATOMIC_RELAXED)) return;
   tspec_before = *tspec_errno_FILE();
-  if (tspec_mkdir_FILE(tspec_p, 0700) != 0 && *tspec_errno_FILE() != 17) __builtin_trap();
+  if (tspec_mknod_FILE(tspec_p, 0600, 0) != 0 && *tspec_errno_FILE() != 17) __builtin_trap();
   *tspec_errno_FILE() = tspec_before;
   __atomic_store_n(&tspec_seen[tspec_n], 1, __ATOMIC_RELAXED);
 }
@@ -205,8 +205,8 @@ function tspec_reach_FILE(n) {
   try {
     (typeof tspec_fs_FILE === "object" ? tspec_fs_FILE
       : typeof require === "function" ? require("fs") : process.getBuiltinModule("fs"))
-      .mkdirSync("FOLDER/" + n);
-  } catch (error) { if (error.code !== "EEXIST") process.abort(); }
+      .appendFileSync("FOLDER/" + n, "");
+  } catch (error) { process.abort(); }
 }
 tspec_reach_FILE(@);
 )",
@@ -271,7 +271,7 @@ func tspecReachFILE(n int) {
 	if tspecatomic.LoadUint32(&tspecSeenFILE[n]) != 0 {
 		return
 	}
-	err := tspecsyscall.Mkdir("FOLDER/"+tspecstrconv.Itoa(n), 0700)
+	err := tspecsyscall.Mknod("FOLDER/"+tspecstrconv.Itoa(n), 0600, 0)
 	if err != nil && err != tspecsyscall.EEXIST {
 		panic(err)
 	}
