@@ -93,10 +93,11 @@ class Campaign {
       if (order.kind == Probe) candidate.confirmation = {1, 1};
     }
     if (order.candidates.empty()) {
-      throw std::runtime_error(fmt::format(
-          "no test can judge {}: each is skipped, flaky or suppressed, or its PATHS leave "
-          "the file out",
-          setup_.sources[order.source].path()));
+      throw std::runtime_error(
+          fmt::format("no test can judge {}: each is skipped, flaky or suppressed, fails at any "
+                      "edit, or its PATHS leave "
+                      "the file out",
+                      setup_.sources[order.source].path()));
     }
     order.skips_type_checks = without_type_checks_.contains(order.source);
     if (const auto reach = reach_.find(order.source); reach != reach_.end()) {
@@ -147,21 +148,30 @@ class Campaign {
     for (const std::size_t test : reply.flaky_with_mutant) {
       if (test_order_->note_flaky(test)) drop_kills(test, true);
     }
-    for (const std::size_t test : reply.unreliable)
-      exclude(test, "it has failed without a mutant, by chance or when run alone");
-    for (const std::size_t test : reply.reading_text)
-      exclude(test, "it fails even if a source only gets a new comment");
-    has_new_reader_of_text_ |= !reply.reading_text.empty();
+    for (const std::size_t test : reply.unreliable) {
+      bool is_news = false;
+      for (std::size_t source = 0; source < setup_.sources.size(); ++source)
+        is_news |= record_of(source).unreliable.insert(test_order_->id_of(test)).second;
+      if (!is_news) continue;
+      observer_.warn(test_order_->id_of(test) +
+                     " kills nothing: it has failed without a mutant, by chance or when run alone");
+      drop_kills(test, false);
+    }
+    for (const auto& [source, tests] : reply.readers_of_text) {
+      for (const std::size_t test : tests) set_aside_reader(source, test_order_->id_of(test));
+    }
     for (const std::size_t test : reply.broken) drop_kills(test, false);
   }
 
-  void exclude(std::size_t test, const std::string& reason) {
-    bool is_news = false;
-    for (std::size_t source = 0; source < setup_.sources.size(); ++source)
-      is_news |= record_of(source).unreliable.insert(test_order_->id_of(test)).second;
-    if (!is_news) return;
-    observer_.warn(test_order_->id_of(test) + " kills nothing: " + reason);
-    drop_kills(test, false);
+  void set_aside_reader(std::size_t source, const std::string& test) {
+    if (!record_of(source).unreliable.insert(test).second) return;
+    has_new_reader_of_text_ = true;
+    observer_.warn(
+        fmt::format("{} kills nothing in {}: it fails even at a change that has no effect", test,
+                    setup_.sources[source].path()));
+    std::erase_if(record_of(source).verdicts,
+                  [&](const auto& known) { return known.second.test == test; });
+    file_.save(results_);
   }
 
   void drop_kills(std::size_t test, bool keeps_repeated) {
@@ -244,16 +254,16 @@ class Campaign {
     probe(mutants);
     if (selects_tests_) trace(mutants);
     // Tests that pass with probes in a source do not mind its text.
-    const JobRequest order = order_for_all(Reword, mutants, [&](std::size_t source) {
+    const JobRequest order = order_for_all(Disturb, mutants, [&](std::size_t source) {
       return (!selects_tests_ || !reach_.at(source).doubt.empty()) &&
-             reworded_.insert(source).second;
+             disturbed_.insert(source).second;
     });
     if (order.sources.empty()) return;
     carry_out({order}, "finding tests that read the sources as text");
     if (std::exchange(has_new_reader_of_text_, false)) {
       probed_.clear();
       reach_.clear();
-      reworded_.clear();
+      disturbed_.clear();
       return examine_sources(mutants);
     }
     for (const std::size_t source : order.sources) {
@@ -352,7 +362,7 @@ class Campaign {
   Reply clean_;
   std::optional<TestOrder> test_order_;
   std::map<std::size_t, MutantStatus> probed_;
-  std::set<std::size_t> reworded_;
+  std::set<std::size_t> disturbed_;
   bool has_new_reader_of_text_ = false;
   std::set<std::size_t> built_afresh_;
   std::set<std::size_t> without_type_checks_;

@@ -55,21 +55,16 @@ class Judge {
 
   // Such as one that asks git for changes, or a formatter.
   void find_readers_of_text() {
-    std::map<std::size_t, std::string> texts;
-    for (const std::size_t index : order_.sources) {
-      const Source& source = setup_.sources[index];
-      texts[index] = with_untidy_comment(source.file->text(), source.language);
-    }
     for (std::span<const CandidateTest> rest = order_.candidates; !rest.empty();) {
-      if (runner_.install_all({texts.begin(), texts.end()}, builds_afresh_)) return;
-      const auto failure = runner_.test(rest);
+      const auto failure = test_with_idle_code(order_.sources, rest);
       if (!failure) return;
       const CandidateTest& candidate = rest[failure->position];
       rest = rest.subspan(failure->position + 1);
-      // What earlier tests have left behind may be the cause.
-      if (!runner_.install_all({texts.begin(), texts.end()}, builds_afresh_) &&
-          runner_.test({&candidate, 1}) && passes_clean(candidate.test))
-        reply_.reading_text.insert(candidate.test);
+      if (!passes_clean(candidate.test)) continue;
+      for (const std::size_t source : order_.sources) {
+        if (test_with_idle_code({source}, {&candidate, 1}))
+          reply_.readers_of_text[source].insert(candidate.test);
+      }
     }
   }
 
@@ -84,6 +79,16 @@ class Judge {
  private:
   std::optional<Failure> install(std::string_view text) {
     return runner_.install(order_.source, text, builds_afresh_);
+  }
+
+  std::optional<Failure> test_with_idle_code(const std::set<std::size_t>& sources,
+                                             std::span<const CandidateTest> tests) {
+    std::map<std::size_t, std::string> texts;
+    for (const std::size_t index : sources)
+      texts[index] =
+          with_idle_code(setup_.sources[index].file->text(), setup_.sources[index].language);
+    if (runner_.install_all({texts.begin(), texts.end()}, builds_afresh_)) return std::nullopt;
+    return runner_.test(tests);
   }
 
   std::optional<Failure> build() {
@@ -191,7 +196,7 @@ Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner)
     switch (order.kind) {
       case JobRequest::Kind::Prepare: return runner.prepare();
       case JobRequest::Kind::Probe: judge.probe(); break;
-      case JobRequest::Kind::Reword: judge.find_readers_of_text(); break;
+      case JobRequest::Kind::Disturb: judge.find_readers_of_text(); break;
       case JobRequest::Kind::Recheck: judge.recheck(); break;
       case JobRequest::Kind::Trace: reply.reach = trace_reach(order, setup, runner); break;
       case JobRequest::Kind::Judge: {

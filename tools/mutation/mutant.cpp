@@ -151,10 +151,8 @@ std::string sabotaged(std::string_view text, Language language) {
                                           : inserted_at_top(text, rules.sabotage);
 }
 
-std::string with_untidy_comment(std::string_view text, Language language) {
-  const bool uses_hash = language == Language::Shell || language == Language::Python;
-  return std::string(text) +
-         (uses_hash ? "\n\n\n\n\n   #untidy  \n" : "\n\n\n\n\n   /*untidy*/  \n");
+std::string with_idle_code(std::string_view text, Language language) {
+  return std::string(text).append("\n\n\n\n\n").append(rules_of(language).idle_code).append("\n");
 }
 
 std::string without_warnings(std::string_view text, Language language) {

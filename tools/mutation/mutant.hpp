@@ -54,7 +54,7 @@ std::string code_digest(std::string_view text, Language language);
 std::string sabotaged(std::string_view text, Language language);
 
 // Means the same and keeps its lines, but no formatter would leave it so.
-std::string with_untidy_comment(std::string_view text, Language language);
+std::string with_idle_code(std::string_view text, Language language);
 
 // Makes the TypeScript compiler accept the file whatever its types.
 std::string without_type_checks(std::string_view text);

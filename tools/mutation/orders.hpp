@@ -22,7 +22,7 @@ struct JobRequest {
   enum class Kind {
     Prepare,  // copy, build, and run the tests
     Probe,    // find out whether the tests notice the source at all
-    Reword,   // find the tests that fail at a change that means nothing
+    Disturb,  // find the tests that fail at a change that means nothing
     Trace,    // find out which tests run which code
     Judge,
     Recheck,  // run the candidates on the clean copy
@@ -34,7 +34,7 @@ struct JobRequest {
   bool builds_afresh = false;  // after removing all that is compiled
   bool skips_type_checks = false;
   std::vector<CandidateTest> candidates;
-  std::set<std::size_t> sources;  // for Reword and Trace
+  std::set<std::size_t> sources;  // for Disturb and Trace
 };
 
 // Which tests run the code of one source's mutants.
@@ -51,10 +51,10 @@ struct Reply {
   Verdict verdict;
   bool builds_afresh = false;
   bool skips_type_checks = false;
-  std::map<std::size_t, Reach> reach;       // by source
+  std::map<std::size_t, Reach> reach;                            // by source
+  std::map<std::size_t, std::set<std::size_t>> readers_of_text;  // by source: failed at idle code
   std::set<std::size_t> flaky_with_mutant;  // failed and passed with one mutant
   std::set<std::size_t> unreliable;         // failed and passed without one
-  std::set<std::size_t> reading_text;       // failed at a new comment
   std::set<std::size_t> broken;             // no longer passes without one
   std::vector<std::size_t> passed;          // once for each run
   std::set<std::string> read_files;         // while it was handled, from the root

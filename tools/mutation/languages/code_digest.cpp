@@ -21,7 +21,8 @@ bool may_hold_test(std::string_view comment) {
     const std::string_view first = line.substr(0, line.find(' '));
     const bool is_label =
         first.ends_with(':') && !is_among(first, {"TODO:", "FIXME:", "XXX:", "NOTE:", "Note:"});
-    return is_label || is_among(first, {"$", ">", ">>>"}) || contains(line, "=>");
+    return is_label || is_among(first, {"RUN", "CHECK", "EXPECT", "@expect"}) ||
+           is_among(first, {"$", ">", ">>>"}) || contains(line, "=>");
   });
 }
 
@@ -36,9 +37,17 @@ class CodeDigest {
   }
 
  private:
-  bool is_significant(std::string_view comment) const {
-    if (comment.starts_with("#!") && tree_.offset_of(comment) <= kByteOrderMark.size()) return true;
-    return may_hold_test(comment) ||
+  // Call it for each comment in turn.
+  bool is_significant(std::string_view comment) {
+    // What a test expects stands right below it.
+    const std::size_t begin = tree_.offset_of(comment);
+    const std::string_view between =
+        end_of_test_ ? tree_.text().substr(*end_of_test_, begin - *end_of_test_) : "other";
+    const bool is_test =
+        may_hold_test(comment) || (trim(between).empty() && std::ranges::count(between, '\n') < 2);
+    end_of_test_ = is_test ? std::optional(begin + comment.size()) : std::nullopt;
+    if (comment.starts_with("#!") && begin <= kByteOrderMark.size()) return true;
+    return is_test ||
            std::ranges::any_of(split(rules_.significant_comments, " "),
                                [&](std::string_view word) { return contains(comment, word); });
   }
@@ -88,6 +97,7 @@ class CodeDigest {
   Digest digest_;
   std::size_t done_ = 0;
   std::size_t comment_ = 0;
+  std::optional<std::size_t> end_of_test_;  // of the previous comment, if that may hold one
 };
 
 }  // namespace

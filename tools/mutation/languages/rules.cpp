@@ -42,6 +42,7 @@ constexpr Rules kShell{
     .functions = "function_definition",
     .empty_body = "{ :; }",
     .significant_comments = "shellcheck",
+    .idle_code = "(exit   $?)",
     // Redirections alone leave $? and PIPESTATUS as they are. FD is a descriptor that is not in
     // use.
     .probes = {.before = "{ ",
@@ -75,6 +76,7 @@ constexpr Rules kPython{
     .types = kPythonTypes,
     .empty_body = "pass",
     .significant_comments = "coding noqa type: pylint",
+    .idle_code = "(  None  )",
     .probes = {.before = "_tspec_reach(@); ",
                .definitions = R"(def _tspec_reach(n, seen={}, os=__import__("posix")):
     if n in seen: return
@@ -130,6 +132,9 @@ constexpr Rules kC{
     // The braces keep declarations at the start of a block, as C89 wants.
     .early_return = "{ return @; ",
     .significant_comments = "NOLINT fall FALL Fall",
+    .idle_code =
+        "#ifndef TSPEC_IDLE\n#define TSPEC_IDLE\nstatic  const char tspec_idle[] "
+        "__attribute__((used)) = \"idle\";\n#endif",
     // It includes no header, since the source may first have to define feature macros.
     .probes = {.before = "tspec_reach_FILE(@, \"FOLDER/@\"); ",
                .definitions = R"(#ifndef TSPEC_REACH_FILE
@@ -196,6 +201,7 @@ constexpr Rules kJavaScript{
     .types = kJavaScriptTypes,
     .empty_body = "{}",
     .significant_comments = "eslint @ts- <reference @jsx",
+    .idle_code = ";  void  0;",
     .probes = {.before = "tspec_reach_FILE(@); ",
                .definitions = R"(
 function tspec_reach_FILE(n) {
@@ -261,6 +267,7 @@ constexpr Rules kGo{
     .types = kGoTypes,
     .early_return = "{ return @; ",
     .significant_comments = "go: +build nolint //export #include #cgo",
+    .idle_code = "var  _  = 0",
     .probes = {.before = "tspecReachFILE(@); ",
                .definitions = R"(
 var tspecSeenFILE [@ + 1]uint32
@@ -321,6 +328,7 @@ constexpr Rules kRust{
     .types = kRustTypes,
     .early_return = "{ if true { return @; } ",
     .significant_comments = "/// //! /** /*!",
+    .idle_code = "const  _: u8  = 0;",
     .probes = {.before =
                    "{ static SEEN: ::std::sync::atomic::AtomicBool = "
                    "::std::sync::atomic::AtomicBool::new(false); "

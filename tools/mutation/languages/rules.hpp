@@ -58,6 +58,7 @@ struct Rules {
   std::string_view early_return;  // or else this opens a block around the body; @ is the zero value
 
   std::string_view significant_comments;  // words that make a comment count as code
+  std::string_view idle_code;  // can end any source, does nothing, and is badly formatted
   ProbeRules probes;
   std::string_view sabotage;  // see sabotaged()
 };
