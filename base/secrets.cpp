@@ -179,6 +179,14 @@ std::vector<SecretPlace> find_secrets(std::string_view text) {
     place.begin = offset_in_text(place.begin);
     place.end = offset_in_text(place.end - 1) + 1;
   }
+  // The end of a line and the start of the next may well spell `testpass`.
+  std::erase_if(places, [&](const SecretPlace& place) {
+    const std::string_view found = text.substr(place.begin, place.end - place.begin);
+    if (!contains(found, "\n")) return false;
+    const std::string bare = unquoted(found);
+    return bare.size() < kPartBytes &&
+           std::ranges::all_of(bare, [](char c) { return c >= 'a' && c <= 'z'; });
+  });
   return places;
 }
 
@@ -205,10 +213,13 @@ void SecretPieces::add_ends(std::string_view text) {
 void SecretPieces::add_lines(std::string_view text) {
   for (const SecretPlace& place : find_secrets(text)) {
     const std::string_view secret = text.substr(place.begin, place.end - place.begin);
-    if (!contains(secret, "\n")) continue;
-    for (const std::string_view line : split(secret, "\n")) {
-      if (trim(line).size() >= kShortestPiece) variables_.emplace(trim(line), place.variable);
-    }
+    if (contains(secret, "\n")) add(secret, place.variable);
+  }
+}
+
+void SecretPieces::add(std::string_view lines, std::string_view variable) {
+  for (const std::string_view line : split(lines, "\n")) {
+    if (trim(line).size() >= kShortestPiece) variables_.emplace(trim(line), variable);
   }
 }
 
@@ -220,7 +231,7 @@ void SecretPieces::add_remains(std::string_view text,
   for (const auto& [secret, variable] : found) {
     const std::string remains = change(secret);
     if (remains != secret && 2 * bytes_in_common(secret, remains) > secret.size())
-      variables_.emplace(remains, variable);
+      add(remains, variable);
   }
 }
 

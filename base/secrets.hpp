@@ -46,6 +46,8 @@ class SecretPieces {
     }
   };
 
+  void add(std::string_view lines, std::string_view variable);
+
   std::map<std::string, std::string_view, LongestFirst> variables_;  // by piece
 };
 

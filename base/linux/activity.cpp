@@ -76,7 +76,7 @@ std::vector<int> descriptors_awaited(pid_t process, const std::string& call) {
       if (wanted >> fd & 1) descriptors.push_back(fd);
     }
   } else if (kind == Call::Epoll) {
-    // Go's runtime registers each file so as it opens it, whether or not anything reads it.
+    // Go's runtime asks for all this on each file that it opens, even if nothing reads it.
     constexpr unsigned kEverything = EPOLLIN | EPOLLOUT | EPOLLET;
     std::ifstream words(fmt::format("/proc/{}/fdinfo/{}", process, first));
     for (std::string word; words >> word;) {

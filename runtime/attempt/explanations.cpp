@@ -173,7 +173,7 @@ std::optional<Finding> find_missing_input(Execution& execution, const EndedComma
                     ? std::nullopt
                     : find_file_left_in_root(execution, command, output);
   if (!advice) {
-    auto missing = command.exit.code == 0
+    auto missing = command.exit.code == 0 && !contains(command.script, "! ")
                        ? std::nullopt
                        : find_missing_script(command.script, last_bytes(output, kSearchedOutput));
     if (!missing) return std::nullopt;
@@ -201,7 +201,7 @@ std::optional<Finding> find_hidden_failure(const Exit& exit, Span span, std::str
   }
   return Finding{"exit-code",
                  span,
-                 "two stages failed, and only one can be expected",
+                 "two stages or jobs failed, and only one can be expected",
                  {first, {"failed", failure->second_failure}}};
 }
 

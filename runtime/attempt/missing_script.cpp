@@ -26,16 +26,19 @@ constexpr auto kComplaints = std::to_array<Complaint>({{"python", ": can't open 
 
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-// The first argument that is no option, of each call of that program.
+// Whether the interpreter is given a word that ends in this name, or a variable as its script.
 bool is_script_of(std::string_view interpreter, std::string_view name, std::string_view command) {
   std::string bare(command);
   std::erase_if(bare, [](char c) { return c == '\'' || c == '"'; });
   std::ranges::replace_if(bare, [](char c) { return contains("\t\n;|&<>()", {&c, 1}); }, ' ');
+  bool is_named = false;
   bool is_awaited = false;
   for (const std::string_view word : split(bare, " ")) {
     if (word.empty() || word.starts_with('-')) continue;
-    if (is_awaited && file_name(word) == name) return true;
+    if ((is_named && file_name(word) == name) || (is_awaited && file_name(word).starts_with('$')))
+      return true;
     is_awaited = file_name(word).starts_with(interpreter);
+    is_named |= is_awaited;
   }
   return false;
 }

@@ -109,7 +109,8 @@ void FailureLog::add(const Event& event) {
   if (event.kind == Crashed) return add_crashes(event);
   if (event.kind == Unwatched || (event.kind == Failed && !event.unstarted.empty() && !is_stopping))
     return add_failure(event);
-  if (event.kind == Ended || (is_stopping && event.kind == Failed)) add_crashes(event);
+  if (event.kind == Ended || (is_stopping && (event.kind == Failed || event.kind == JobFailed)))
+    add_crashes(event);
   has_said_terminated |=
       is_stopping && event.kind == Ended && event.statuses.back() == kSignalBase + SIGTERM;
   if (event.kind == Ended || is_stopping) return;
@@ -175,6 +176,9 @@ void FailureLog::add_failure(const Event& event) {
   }
   if (!first) return;
   if (event.role == Event::Role::Top) {
+    if (first_top_ && event.kind == Event::Kind::JobFailed)
+      first_top_->second_failure =
+          fmt::format("a job exited with {}: {}", first->status, first->command);
     keep_first(first_top_, *first);
     return;
   }

@@ -62,7 +62,7 @@ struct Failure {
   bool is_computed = false;  // these two as for an Event
   bool is_early = false;
   std::string command;
-  std::string second_failure;  // of a later stage, in words
+  std::string second_failure;  // of a later stage or a job, in words
 
   // "line 2 of helpers.sh, stage 1"
   std::string place() const;

@@ -197,10 +197,13 @@ void Rewriter::Pass::command(const Command& command, Context context) {
       !context.is_condition && !quoted_commands(command, context) && command.name() == "eval";
   std::string arithmetic = "++__tspec_evaluating[${#BASH_LINENO[@]}]";
   if (is_computed) {
-    if (const auto last = last_evals_.find(&command);
-        last != last_evals_.end() && !keep_code(command))
-      arithmetic += fmt::format(",{}=1", last->second);
-    insert(range_of(command.words.back()).end, R"( $'\n__tspec_end_of_eval && :')");
+    const auto last = last_evals_.find(&command);
+    const bool is_kept = last != last_evals_.end() && keep_code(command);
+    if (last != last_evals_.end() && !is_kept) arithmetic += fmt::format(",{}=1", last->second);
+    // A blank would spoil the last line of a here-document, and the lack of one a pattern.
+    const std::string_view word = command.words.back();
+    insert(range_of(word).end, fmt::format(R"({}$'\n__tspec_end_of_eval && :')",
+                                           is_kept || word.ends_with('"') ? "" : " "));
   }
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);

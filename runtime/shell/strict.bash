@@ -12,7 +12,7 @@ declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opene
   __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
   __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
-__tspec_top=$$ __tspec_raised='' __tspec_stages=(0)
+__tspec_top=$$ __tspec_raised='' __tspec_code='' __tspec_stages=(0)
 # Takes the stderr that the test must not see. bash may report a crashed job at any moment, so once
 # code is loaded this is a file that tspec reads.
 __tspec_hidden=/dev/null
@@ -32,7 +32,7 @@ __tspec_find_if_early() {
   done
   # Computed code is not parsed. If it may hold several commands, it must end in this one.
   local __tspec_several=$'(;|&&|\n)[[:space:]]*[^[:space:])]' __tspec_own=${1//[[:space:];)]/}
-  [[ ${__tspec_code-} =~ $__tspec_several ]] || return 0
+  [[ $__tspec_code =~ $__tspec_several ]] || return 0
   local __tspec_all=${__tspec_code//[[:space:];)]/}
   [[ $__tspec_all == "${__tspec_all%%"$__tspec_own"*}$__tspec_own" ]] || __tspec_is_early=1
 }
@@ -79,6 +79,17 @@ __tspec_judge() {
   done
 }
 
+# An interpreter fails like its script if that is missing, and its message may go anywhere.
+__tspec_lacks_script() {
+  local __tspec_word=$'([^ "\'`(<>;&|]|"[^"`(]*"|\'[^\']*\')+' __tspec_script
+  [[ $BASH_COMMAND =~ ^([^\ ]*/)?(python[0-9.]*|perl|ruby|node|sh|dash)(\ -[BEIOSsuw]+)*\ ($__tspec_word)(\ |$) ]] || return 1
+  __tspec_word=${BASH_REMATCH[4]}
+  [[ $__tspec_word != -* && ! $__tspec_word =~ \$\{?[0-9@*] ]] || return 1
+  builtin eval "__tspec_script=($__tspec_word)"
+  [[ ${__tspec_script-} == [!-]*.* && ! -e $__tspec_script ]] || return 1
+  builtin echo "bash: the program never ran: there is no $__tspec_script" >>"${__tspec_output-/dev/stderr}" || :
+}
+
 # The ERR trap. Arguments: status, line, the status of each stage.
 __tspec_failed() {
   { local -; builtin set +x; } 2>>"$__tspec_hidden"
@@ -90,6 +101,9 @@ __tspec_failed() {
     __tspec_judge "$1"
   fi
   ((__tspec_status)) || return 0
+  if ((__tspec_status < 3 && $# == 3)) && [[ -z $__tspec_unstarted ]] && __tspec_lacks_script; then
+    __tspec_unstarted=0
+  fi
   # Whether SIGPIPE is a failure depends on where this subshell stands, which its parent knows.
   if ((__tspec_status != 141 || BASHPID == __tspec_top && !__tspec_feeds)); then
     __tspec_report "${__tspec_raised:-failed}" "$2" "${BASH_SOURCE[1]-}" "$__tspec_unstarted" \
@@ -386,7 +400,7 @@ __tspec_judge_jobs() {
 __tspec_report_ended_jobs() {
   local __tspec_pid
   for __tspec_pid in "${!__tspec_jobs[@]}"; do
-    if __tspec_reap "$__tspec_pid" ended; then __tspec_report ended; fi
+    if __tspec_reap "$__tspec_pid" ended && ((__tspec_status)); then __tspec_report job; fi
   done
 }
 

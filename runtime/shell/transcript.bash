@@ -6,13 +6,13 @@
 # the marker that follows each command's output.
 
 __tspec_commands=$1 __tspec_output=$2 __tspec_format=$3
-declare -ga __tspec_{text,result,in_command,next,exchange,early}=0 __tspec_{traces,word}='' __tspec_texts=() __tspec_number
+declare -ga __tspec_{text,result,in_command,next,exchange,early}=0 __tspec_{traces,word,last_word}='' __tspec_texts=() __tspec_number
 __tspec_shell=$__tspec_number
 shopt -s expand_aliases
 
 __tspec_stop() {
   if ((BASHPID == $$ && __tspec_in_command)); then
-    __tspec_unwinding=$$
+    __tspec_unwinding=$$ __tspec_word=${__tspec_failed_word-}
     return 0
   fi
   __tspec_report_ended_jobs
@@ -23,14 +23,15 @@ __tspec_stop() {
 # Each `return` sets the trap off again in the caller. The outermost loop is the one over commands.
 __tspec_set_trap() {
   builtin set -E
-  builtin trap '{ __tspec_failed $? $LINENO "${PIPESTATUS[@]}"; builtin set +e; case $((__tspec_unwinding == BASHPID ? ${#BASH_LINENO[@]} > 0 : 2)) in (0) __tspec_end_command; builtin continue 9999 ;; (1) builtin return 1 ;; esac; } 2>>"$__tspec_hidden"' ERR
+  builtin trap '{ __tspec_failed_word=$_ __tspec_failed $? $LINENO "${PIPESTATUS[@]}"; builtin set +e; case $((__tspec_unwinding == BASHPID ? ${#BASH_LINENO[@]} > 0 : 2)) in (0) __tspec_end_command; builtin continue 9999 ;; (1) builtin return 1 ;; esac; } 2>>"$__tspec_hidden"' ERR
 }
 __tspec_set_trap
 
 # Keeps the loop over commands out of `set -x`.
 __tspec_end_command() {
-  __tspec_result=$? __tspec_word=$_ __tspec_traces=${-//[!x]/}
+  __tspec_result=$? __tspec_last_word=$_ __tspec_traces=${-//[!x]/}
   builtin set +x
+  ((__tspec_unwinding)) || __tspec_word=$__tspec_last_word
 }
 
 # The file holds one or more commands, each ended by a NUL.
