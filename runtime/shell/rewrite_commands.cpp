@@ -150,7 +150,14 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
       marked |= std::uint64_t{1} << i;
     const bool may_have_jobs = rewriter_.starts_jobs_ && stage.kind > Kind::Subshell;
     // In a group, a stage reports its failure at once, and not only when the pipeline ends.
-    if (!may_have_jobs && (!rewriter_.will_be_stopped || stage.kind != Kind::Simple)) continue;
+    // It also finds its own missing script, of which the output would not tell.
+    const std::string_view written = stage.range.in(text_);
+    const bool hides_errors =
+        rewriter_.marks_early_commands &&
+        (contains(written, "&>") || (contains(written, "2>") && !contains(written, "2>&1")));
+    if (!may_have_jobs &&
+        ((!rewriter_.will_be_stopped && !hides_errors) || stage.kind != Kind::Simple))
+      continue;
     edits_.text_of(start) = "{ ";
     insert(stage.range.end, may_have_jobs ? "; __tspec_leave_subshell; }" : "; }");
   }
