@@ -12,8 +12,8 @@
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "base/visible.hpp"
-#include "runtime/attempt/missing_script.hpp"
 #include "runtime/attempt/variables.hpp"
+#include "runtime/shell/missing_files.hpp"
 
 namespace tspec {
 namespace {
@@ -91,7 +91,8 @@ std::string_view explain_failure(const EndedCommand& command, std::string_view o
     notes.push_back({"fix", "if it may fail, write `{ command || true; } | grep`"});
   }
   if (failure.kind == ShellError || failure.is_of_preparation(output)) {
-    const std::string_view said = last_line_with(output, {": line ", "bash: "});
+    const std::string_view said =
+        failure.cause.empty() ? last_line_with(output, {": line ", "bash: "}) : failure.cause;
     if (!said.empty()) notes.push_back({"cause", clipped(said, kLongestQuote)});
     return {};
   }
@@ -173,9 +174,10 @@ std::optional<Finding> find_missing_input(Execution& execution, const EndedComma
                     ? std::nullopt
                     : find_file_left_in_root(execution, command, output);
   if (!advice) {
-    auto missing = command.exit.code == 0 && !contains(command.script, "! ")
-                       ? std::nullopt
-                       : find_missing_script(command.script, last_bytes(output, kSearchedOutput));
+    auto missing =
+        command.exit.code == 0 && !contains(command.script, "! ")
+            ? std::nullopt
+            : bash::missing_script_in(last_bytes(output, kSearchedOutput), command.script);
     if (!missing) return std::nullopt;
     return Finding{"shell-error", span, std::move(*missing)};
   }

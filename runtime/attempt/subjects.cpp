@@ -7,10 +7,10 @@
 #include "base/linux/system.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/attempt/missing_script.hpp"
 #include "runtime/attempt/native.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/feedback/native_host.hpp"
+#include "runtime/shell/missing_files.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/show.hpp"
 
@@ -50,12 +50,14 @@ class SubjectCall {
                                      : "left a process behind that holds its output");
     }
     command.apply_strict_rule();
+    if (const auto& failure = command.exit->failure; failure && !failure->cause.empty())
+      give_up(command, "shell-error", command.exit->describe(), {{"cause", failure->cause}});
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     // Otherwise the empty output of a failure would satisfy `"x" not in ...`.
     const bool has_failed = command.exit->code != 0;
-    if (const auto missing = has_failed
-                                 ? find_missing_script(command.script, command.streams[1].text())
-                                 : std::nullopt)
+    if (const auto missing =
+            has_failed ? bash::missing_script_in(command.streams[1].text(), command.script)
+                       : std::nullopt)
       give_up(command, "shell-error", command.exit->describe(), {{"cause", *missing}});
     if (has_failed && !may_read_exit_code())
       give_up(command, "subject-crash", command.exit->describe(), {kHowToAllowFailure});

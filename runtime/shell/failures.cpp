@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/strings.hpp"
+#include "runtime/shell/missing_files.hpp"
 
 namespace tspec::bash {
 namespace {
@@ -35,6 +36,15 @@ std::vector<int> numbers_in(std::string_view text) {
   return numbers;
 }
 
+// The first may have been cut short.
+std::vector<Token> tokens_in(std::string_view text) {
+  std::vector<Token> tokens;
+  for (const std::string_view part : split(text.substr(text.find('\037') + 1), "\037")) {
+    if (!part.empty()) tokens.push_back({Token::Kind{part[0]}, std::string(part.substr(1))});
+  }
+  return tokens;
+}
+
 template <typename Enum, std::size_t Count>
 std::optional<Enum> named(std::string_view name, const std::array<const char*, Count>& names) {
   const auto found = std::ranges::find(names, name);
@@ -50,7 +60,7 @@ std::optional<Event> parse_event(std::string_view text) {
   if (fields.size() != kFields) return std::nullopt;
   const auto kind = named<Event::Kind>(
       fields[1], std::array{"failed", "succeeded", "undecided", "ended", "crashed", "job",
-                            "unwatched", "running", "exit", "exec"});
+                            "unwatched", "running", "exit", "exec", "words"});
   const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
   std::vector<int> statuses = numbers_in(fields[8]);
   if (!kind || !role || fields[3].empty() || statuses.empty()) return std::nullopt;
@@ -79,17 +89,7 @@ std::string Failure::place() const {
 }
 
 bool Failure::is_of_preparation(std::string_view output) const {
-  // Computed code has no markers, so only bash's message tells of a file that it could not open.
-  const auto is_complaint = [](std::string_view line) {
-    return contains(line, ": line ") &&
-           (line.starts_with("bash: ") || line.starts_with("environment: ") ||
-            contains(line, ".source")) &&
-           is_among(line.substr(line.rfind(": ")),
-                    {": No such file or directory", ": Permission denied", ": Is a directory",
-                     ": Not a directory", ": Read-only file system", ": ambiguous redirect"});
-  };
-  if (is_computed && status == 1 && std::ranges::any_of(split(output, "\n"), is_complaint))
-    return true;
+  if (is_computed && status == 1 && has_redirection_error(output)) return true;
   const std::string_view name = std::string_view(command).substr(0, command.find(' '));
   return kind == Kind::Failed && status < kNotExecutable &&
          std::ranges::count(std::array{"cd", "pushd", "popd", ".", "source", "eval"}, name) > 0;
@@ -104,6 +104,12 @@ void FailureLog::add(const Event& event) {
   if (event.kind == JobRunning) {
     running_jobs_.erase(event.statuses[0]);
     if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
+    return;
+  }
+  if (event.kind == Words) {
+    const auto cause = missing_file_among(tokens_in(event.command), event.is_computed);
+    if (cause && !shell_error_ && !is_stopping)
+      shell_error_ = {.kind = Failure::Kind::ShellError, .cause = *cause};
     return;
   }
   if (event.kind == Crashed) return add_crashes(event);

@@ -24,6 +24,7 @@ struct Event {
     JobRunning,  // its pid, as its shell exits; without a site, as it is signalled
     Exit,
     Exec,
+    Words,  // the tokens of a command that may lack a file
   };
   // Who reports: a shell whose status only tspec sees, a subshell, or part of a background job.
   enum class Role { Top, Inner, Job };
@@ -63,6 +64,7 @@ struct Failure {
   bool is_early = false;
   std::string command;
   std::string second_failure;  // of a later stage or a job, in words
+  std::string cause;           // of a ShellError, unless only the output tells it
 
   // "line 2 of helpers.sh, stage 1"
   std::string place() const;

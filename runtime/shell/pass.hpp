@@ -56,8 +56,9 @@ class Rewriter::Pass {
   static std::string enter(std::size_t site, std::uint64_t marked_stages);
   bool has_substitution(Range range) const;
   bool mark(const Command& command, const std::string& marker, Context context);
+  static std::string calls_of_interpreters(std::span<const Command> stages);
   void enclose(std::size_t opening, std::span<const Command> stages, std::uint64_t marked,
-               std::string_view judge);
+               std::string_view judge, std::string_view calls = {});
 
   // rewrite_commands.cpp
   static std::string_view jump_in(const Pipeline& pipeline, Context context);

@@ -6,6 +6,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/shell/missing_files.hpp"
 #include "runtime/shell/pass.hpp"
 #include "runtime/shell/quoting.hpp"
 
@@ -114,11 +115,23 @@ bool Rewriter::Pass::mark(const Command& command, const std::string& marker, Con
   return true;
 }
 
+// As one word for __tspec_report_words, those of these commands that may lack a script, if any.
+std::string Rewriter::Pass::calls_of_interpreters(std::span<const Command> stages) {
+  std::vector<std::string> calls;
+  for (const Command& stage : stages) {
+    if (may_start_interpreter(stage.words))
+      calls.push_back(join(stage.words, " ", std::identity()));
+  }
+  if (calls.empty()) return "";
+  return replace_all(escaped(join(calls, " | ")), "\n", "\\n");
+}
+
 void Rewriter::Pass::enclose(std::size_t opening, std::span<const Command> stages,
-                             std::uint64_t marked, std::string_view judge) {
+                             std::uint64_t marked, std::string_view judge, std::string_view calls) {
   const std::size_t site = add_site(stages[0].range, stages);
   edits_.text_of(opening) = enter(site, marked);
-  insert(stages.back().range.end, fmt::format("; {} {} \"$_\";; esac", judge, site));
+  insert(stages.back().range.end, fmt::format("; {} {} {}{}\"$_\";; esac", judge, site, calls,
+                                              calls.empty() ? "" : R"( "$@" )"));
 }
 
 Rewriter::Rewriter(const std::vector<std::string_view>& texts)

@@ -68,8 +68,11 @@ void Rewriter::Pass::statement(const Statement& statement, Context context) {
     and_or(statement, context);
     insert(statement.pipelines.back().end(), "; }");
   }
+  const std::string calls =
+      is_plain && rewriter_.marks_early_commands ? calls_of_interpreters(first.stages) : "";
   const std::string note =
-      fmt::format(" __tspec_started {} {:d} {};; esac", site, first.stages.size() > 1, markers);
+      fmt::format(" __tspec_started {} {:d} {} {};; esac", site, first.stages.size() > 1, markers,
+                  calls.empty() ? "" : calls + R"( "$@")");
   statement.ampersand ? insert(statement.ampersand->end, note + ";")
                       : insert(first.end(), ";" + note);
 }
@@ -150,19 +153,19 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
       marked |= std::uint64_t{1} << i;
     const bool may_have_jobs = rewriter_.starts_jobs_ && stage.kind > Kind::Subshell;
     // In a group, a stage reports its failure at once, and not only when the pipeline ends.
-    // It also finds its own missing script, of which the output would not tell.
-    const std::string_view written = stage.range.in(text_);
-    const bool hides_errors =
-        rewriter_.marks_early_commands &&
-        (contains(written, "&>") || (contains(written, "2>") && !contains(written, "2>&1")));
-    if (!may_have_jobs &&
-        ((!rewriter_.will_be_stopped && !hides_errors) || stage.kind != Kind::Simple))
-      continue;
+    if (!may_have_jobs && (!rewriter_.will_be_stopped || stage.kind != Kind::Simple)) continue;
     edits_.text_of(start) = "{ ";
     insert(stage.range.end, may_have_jobs ? "; __tspec_leave_subshell; }" : "; }");
   }
   const bool is_search = context.decides_branch && stages.back().name() == "grep";
   enclose(opening, stages, marked, is_search ? "__tspec_search" : "__tspec_check");
+  // The trap is told only the last stage. Like arithmetic, this assignment leaves `$?` alone.
+  const std::string calls = rewriter_.marks_early_commands ? calls_of_interpreters(stages) : "";
+  if (!calls.empty()) {
+    edits_.text_of(opening).insert(0, fmt::format("case ${{__tspec_calls[{}]:={}}} in (*) ",
+                                                  rewriter_.sites.size() - 1, calls));
+    insert(pipeline.end(), ";; esac");
+  }
   // Such a loop can fail though none of its commands has.
   for (Site::Stage& stage : rewriter_.sites.back().stages) stage.is_compound &= jumps_ == jumps;
 }
@@ -181,7 +184,8 @@ void Rewriter::Pass::negated(const Command& command, Context context) {
   // These exit with 2 when they could not tell, as for a missing file.
   const bool has_error_status = is_among(command.name(), {"grep", "diff", "cmp", "test", "["});
   enclose(opening, {&command, 1}, is_marked,
-          fmt::format("__tspec_negate {:d} {:d}", is_counted, has_error_status));
+          fmt::format("__tspec_negate {:d} {:d}", is_counted, has_error_status),
+          calls_of_interpreters({&command, 1}));
   if (!is_counted) return;
   edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_negating"));
   insert(command.range.end, ";; esac");

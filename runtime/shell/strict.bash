@@ -53,7 +53,7 @@ __tspec_report() {
   fi
   ((__tspec_in_job == 0)) || __tspec_role=job
   ((BASHPID != __tspec_top)) || __tspec_role=top
-  __tspec_command=${__tspec_command:0:200}
+  [[ $1 == words ]] || __tspec_command=${__tspec_command:0:200}
   builtin printf -v __tspec_statuses '%s ' "${__tspec_stages[@]}"
   builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading$((${#__tspec_code} > 0))$__tspec_is_early" \
     "$__tspec_site" "$__tspec_within" "${2-0}" "${__tspec_file//[$'\t\n']/ }" \
@@ -79,30 +79,58 @@ __tspec_judge() {
   done
 }
 
-# An interpreter fails like its script if that is missing, and its message may go anywhere.
-__tspec_lacks_script() {
-  local __tspec_word=$'([^ "\'`(<>;&|]|"[^"`(]*"|\'[^\']*\')+' __tspec_script
-  [[ $BASH_COMMAND =~ ^([^\ ]*/)?(python[0-9.]*|perl|ruby|node|sh|dash)(\ -[BEIOSsuw]+)*\ ($__tspec_word)(\ |$) ]] || return 1
-  __tspec_word=${BASH_REMATCH[4]}
-  [[ $__tspec_word != -* && ! $__tspec_word =~ \$\{?[0-9@*] ]] || return 1
-  builtin eval "__tspec_script=($__tspec_word)"
-  [[ ${__tspec_script-} == [!-]*.* && ! -e $__tspec_script ]] || return 1
-  builtin echo "bash: the program never ran: there is no $__tspec_script" >>"${__tspec_output-/dev/stderr}" || :
+# Gives missing_files.cpp the tokens of a command, each marked as in its Token. Arguments: the text,
+# and the positional parameters. A word that could run something is not expanded again.
+__tspec_report_words() (
+  __tspec_rest=${1//$'\\\n'/} __tspec_tokens='' __tspec_opens=-e
+  __tspec_operator=$'[0-9&]?[<>]+[&|]?|[;&|\n]+|\\(+|\\)+'
+  __tspec_word=$'[^[:space:]"\'`<>;&|()\\\\]|\\\\.|"([^"\\\\]|\\\\.)*"|\'[^\']*\'|[$<>]\\([^)]*\\)|`[^`]*`'
+  shift
+  builtin set +u
+  builtin trap - DEBUG RETURN
+  while [[ $__tspec_rest =~ ^[[:blank:]]*(($__tspec_operator)|($__tspec_word)+) ]]; do
+    __tspec_rest=${__tspec_rest:${#BASH_REMATCH}} __tspec_token=${BASH_REMATCH[1]}
+    case ${BASH_REMATCH[2]:+=}$__tspec_token in
+      '=<<' | \#*) break ;;
+      =*$'\n'*) __tspec_tokens+=$'\037=;' ;;
+      =*) __tspec_tokens+=$'\037='$__tspec_token ;;
+      *[\(\`]* | *\$[_?\[]*) __tspec_tokens+=$'\037?'$__tspec_token ;;
+      *)
+        builtin eval "__tspec_words=($__tspec_token)" || break
+        for __tspec_token in "${__tspec_words[@]}"; do
+          # A folder cannot be written to, and bash makes up what is in /dev.
+          [[ $__tspec_token == /dev/* ]] || builtin test "$__tspec_opens" "$__tspec_token" -a \
+            ! -d "${__tspec_opens/-w/$__tspec_token}" && __tspec_mark=+ || __tspec_mark=-
+          __tspec_tokens+=$'\037'$__tspec_mark${__tspec_token:0:200}
+        done ;;
+    esac
+    case ${BASH_REMATCH[2]} in *\>*) __tspec_opens=-w ;; *\<*) __tspec_opens=-r ;; *) __tspec_opens=-e ;; esac
+  done
+  __tspec_report words 0 '' '' "${__tspec_tokens:${#__tspec_tokens} > 900 ? -900 : 0}"
+) 2>/dev/null
+
+# The same after a failure that may be the one that a missing file causes.
+__tspec_look_for_files() {
+  ((__tspec_status == 0 || __tspec_status > 2 || ${#1} == 0 || ${#1} > 4000)) || __tspec_report_words "$@" || :
 }
 
-# The ERR trap. Arguments: status, line, the status of each stage.
+# The ERR trap. Arguments: status, line, the number of stages, the status of each, and "$@".
 __tspec_failed() {
   { local -; builtin set +x; } 2>>"$__tspec_hidden"
   ((__tspec_negating == 0 && __tspec_unwinding != BASHPID)) || return 0
   ((__tspec_substitutes_in == 0 || __tspec_substitutes_in == BASHPID)) || return 0
   ((!__tspec_is_lenient || !__tspec_was_loaded)) || return 0
   if [[ -z $__tspec_raised ]]; then
-    __tspec_stages=("${@:3}")
+    __tspec_stages=("${@:4:$3}")
     __tspec_judge "$1"
   fi
   ((__tspec_status)) || return 0
-  if ((__tspec_status < 3 && $# == 3)) && [[ -z $__tspec_unstarted ]] && __tspec_lacks_script; then
-    __tspec_unstarted=0
+  if [[ -z $__tspec_raised ]]; then
+    __tspec_look_for_files "${__tspec_calls[__tspec_site]-$BASH_COMMAND}" "${@:4+$3}"
+    __tspec_look_for_files "$__tspec_code" "${@:4+$3}"
+  elif [[ $__tspec_raised == words ]]; then
+    __tspec_look_for_files "${__tspec_negated[@]}"
+    return 0
   fi
   # Whether SIGPIPE is a failure depends on where this subshell stands, which its parent knows.
   if ((__tspec_status != 141 || BASHPID == __tspec_top && !__tspec_feeds)); then
@@ -163,7 +191,7 @@ __tspec_search() {
 }
 
 # Two first arguments say whether the site has counted itself in __tspec_negating, and whether its
-# program says no with 1 alone.
+# program says no with 1 alone. Those of __tspec_report_words may follow the number.
 __tspec_negate() {
   { __tspec_stages=($?); local -; builtin set +x; } 2>>"$__tspec_hidden"
   local __tspec_result=${__tspec_stages[0]} __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
@@ -176,6 +204,9 @@ __tspec_negate() {
   elif ((__tspec_result >> 1 == 63 || __tspec_result > 129 && __tspec_result < 160)) ||
     [[ -n $__tspec_unstarted || $__tspec_is_error == 1 ]]; then
     __tspec_raise failed "$1"
+  elif (($# > 2)); then
+    local __tspec_negated=("${@:2:$#-2}")
+    __tspec_raise words "$1"
   fi
   __tspec_site=0 __tspec_marked=0
   return $((__tspec_result == 0))
@@ -285,9 +316,10 @@ __tspec_trapped() {
 }
 
 # A job is its shell, its site, and whether it is a pipeline. `!` is appended once it is signalled.
-# A third argument counts the markers that its redirections leave.
+# A third argument counts the markers that its redirections leave; any more are for __tspec_report_words.
 __tspec_started() {
   { local -; builtin set +x; } 2>>"$__tspec_hidden"
+  (($# == 3)) || __tspec_report_words "${@:4}" || :
   __tspec_in_job=$((__tspec_in_job - 1)) __tspec_jobs[$!]="$BASHPID $1 $2"
   __tspec_job_runs[$!]=$((BASHPID << 38 | __tspec_count << 6)) __tspec_markers[$!]="$3 $1"
   (($2 == 0)) || __tspec_stage_files[$!]=$__tspec${__tspec_job_runs[$!]}
@@ -569,7 +601,7 @@ __tspec_terminated() {
 # If the trap returns, there was no failure, and the command's own `set -e` must not see one.
 __tspec_set_trap() {
   builtin set -E
-  builtin trap '__tspec_failed $? $LINENO "${PIPESTATUS[@]}"; builtin set +e' ERR
+  builtin trap '__tspec_failed $? $LINENO ${#PIPESTATUS[@]} "${PIPESTATUS[@]}" "$@"; builtin set +e' ERR
 }
 set -o pipefail
 __tspec_set_trap

@@ -64,9 +64,10 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     } else if (sourced.empty() && log_.sites.size() == 1 && rewriter_.functions.empty() &&
                !rewriter_.loads_code && !may_call_wrapped_builtin(script)) {
       // Loading takes a fifth of the time of a short command, so this waits for a failure.
-      prelude = fmt::format(R"(set -Eo pipefail; trap {} ERR; )",
-                            shell_quoted(R"(set -- $? $LINENO "${PIPESTATUS[@]}"; )" + prelude +
-                                         R"(__tspec_failed "$@")"));
+      prelude = fmt::format(
+          R"(set -Eo pipefail; trap {} ERR; )",
+          shell_quoted(R"(set -- $? $LINENO ${#PIPESTATUS[@]} "${PIPESTATUS[@]}" "$@"; )" +
+                       prelude + R"(__tspec_failed "$@")"));
     }
     reports_when_stopped_ = expectation.is_stopped && rewriter_.runs_commands_side_by_side;
     if (reports_when_stopped_) prelude += "trap __tspec_terminated TERM; ";

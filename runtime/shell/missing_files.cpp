@@ -1,0 +1,162 @@
+#include "runtime/shell/missing_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "runtime/shell/quoting.hpp"
+
+namespace tspec::bash {
+namespace {
+
+using enum Token::Kind;
+
+// Each list has commas between its items.
+struct Interpreter {
+  std::string_view name;                // a version may follow it
+  std::string_view complaints;          // each is followed by what is missing
+  std::string_view valued_options;      // these take the next word
+  std::string_view scriptless_letters;  // of options with which no word is a script's path
+  bool may_omit_extension = false;
+};
+
+// bash says so with 127.
+constexpr auto kInterpreters = std::to_array<Interpreter>(
+    {{"python", ": can't open file ',: No module named ", "-W,-X,--check-hash-based-pycs", "cm"},
+     {"sh", ": 0: cannot open ", "-o", "cs"},
+     {"dash", ": 0: cannot open ", "-o", "cs"},
+     {"perl", "Can't open perl script \"", "-I", "eES"},
+     {"ruby", ": No such file or directory -- ", "-I,-r,-E", "eSCX"},
+     {"node", "Error: Cannot find module '", "-r,--require,--import", "ep", true}});
+
+std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+bool is_call_of(const Interpreter& interpreter, std::string_view word) {
+  const std::string_view name = file_name(word);
+  return name.starts_with(interpreter.name) &&
+         name.find_first_not_of("0123456789.", interpreter.name.size()) == std::string_view::npos;
+}
+
+const Interpreter* interpreter_called(std::string_view word) {
+  const auto* found =
+      std::ranges::find_if(kInterpreters, [&](const auto& each) { return is_call_of(each, word); });
+  return found == kInterpreters.end() ? nullptr : found;
+}
+
+// An assignment, or a part of a command such as `timeout 5`, which starts the rest.
+bool may_precede_program(std::string_view word) {
+  return contains(word, "=") || word.find_first_of("0123456789") == 0 ||
+         is_among(file_name(word), {"command", "env", "nice", "nohup", "timeout"});
+}
+
+// `words` are those of one command.
+std::optional<std::string> missing_script_among(std::span<const Token> words) {
+  auto word = std::ranges::find_if_not(words, may_precede_program, &Token::text);
+  const Interpreter* interpreter = word == words.end() ? nullptr : interpreter_called(word->text);
+  if (!interpreter) return std::nullopt;
+  for (++word; word != words.end() && word->text.starts_with('-'); ++word) {
+    const std::string_view option = word->text;
+    const auto valued = split(interpreter->valued_options, ",");
+    if (std::ranges::count(valued, option) > 0) {
+      if (++word == words.end()) return std::nullopt;
+    } else if (option.starts_with("--")) {
+      // An unknown option may take the next word.
+      if (option != "--" && !contains(option, "=")) return std::nullopt;
+    } else if (std::ranges::count(valued, option.substr(0, 2)) == 0 &&
+               (option == "-" || word->kind == Unexpanded ||
+                option.find_first_of(interpreter->scriptless_letters) != std::string_view::npos ||
+                std::ranges::count(valued, fmt::format("-{}", option.back())) > 0)) {
+      return std::nullopt;
+    }
+  }
+  if (word == words.end() || word->kind != NoFile ||
+      (interpreter->may_omit_extension && !contains(file_name(word->text), ".")))
+    return std::nullopt;
+  return fmt::format("the program never ran: {} cannot find {}", interpreter->name, word->text);
+}
+
+// What stands before it may have run in another folder, or not at all.
+std::span<const Token> last_pipeline(std::span<const Token> tokens) {
+  const auto ends_pipeline = [](const Token& token) {
+    return token.kind == Operator && is_among(token.text, {";", "&", "&&", "||"});
+  };
+  while (!tokens.empty() && ends_pipeline(tokens.back())) tokens = tokens.first(tokens.size() - 1);
+  return {std::find_if(tokens.rbegin(), tokens.rend(), ends_pipeline).base(), tokens.end()};
+}
+
+// Whether the interpreter is given a word that ends in this name, or a variable as its script.
+bool is_script_of(const Interpreter& interpreter, std::string_view name, std::string_view command) {
+  std::string bare(command);
+  std::erase_if(bare, [](char c) { return c == '\'' || c == '"'; });
+  std::ranges::replace_if(bare, [](char c) { return contains("\t\n;|&<>()", {&c, 1}); }, ' ');
+  bool is_named = false;
+  bool is_awaited = false;
+  for (const std::string_view word : split(bare, " ")) {
+    if (word.empty() || word.starts_with('-')) continue;
+    if ((is_named && file_name(word) == name) || (is_awaited && file_name(word).starts_with('$')))
+      return true;
+    is_awaited = is_call_of(interpreter, word);
+    is_named |= is_awaited;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool may_start_interpreter(std::span<const std::string_view> words) {
+  const auto word = std::ranges::find_if_not(words, may_precede_program);
+  if (word == words.end()) return false;
+  const auto text = literal_text(*word);
+  return !text || interpreter_called(*text);
+}
+
+std::optional<std::string> missing_file_among(const std::vector<Token>& tokens, bool is_computed) {
+  const std::span<const Token> pipeline = last_pipeline(tokens);
+  // In these, `<` compares.
+  if (std::ranges::any_of(pipeline, [](auto& token) { return is_among(token.text, {"]]", "))"}); }))
+    return std::nullopt;
+  std::vector<Token> words;
+  for (auto token = pipeline.begin(); token != pipeline.end(); ++token) {
+    const std::string_view text = token->text;
+    if (token->kind != Operator) {
+      words.push_back(*token);
+    } else if (text.find_first_of("<>") == std::string_view::npos) {
+      if (auto missing = missing_script_among(std::exchange(words, {}))) return missing;
+    } else if (++token == pipeline.end()) {
+      break;
+    } else if (is_computed && token->kind == NoFile && !text.ends_with('&') && text != "<<<") {
+      return fmt::format("the program never ran: cannot open {}", token->text);
+    }
+  }
+  return missing_script_among(words);
+}
+
+std::optional<std::string> missing_script_in(std::string_view output, std::string_view command) {
+  for (const Interpreter& interpreter : kInterpreters) {
+    for (const std::string_view complaint : split(interpreter.complaints, ",")) {
+      const std::size_t at = output.find(complaint);
+      if (at == std::string_view::npos) continue;
+      std::string_view path = output.substr(at + complaint.size());
+      path = path.substr(0, std::min(path.find_first_of("'\":\r\n"), path.find(" (LoadError")));
+      if (is_script_of(interpreter, file_name(path), command))
+        return fmt::format("the program never ran: {} cannot find {}", interpreter.name, path);
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_redirection_error(std::string_view output) {
+  return std::ranges::any_of(split(output, "\n"), [](std::string_view line) {
+    return contains(line, ": line ") &&
+           (line.starts_with("bash: ") || line.starts_with("environment: ") ||
+            contains(line, ".source")) &&
+           is_among(line.substr(line.rfind(": ")),
+                    {": No such file or directory", ": Permission denied", ": Is a directory",
+                     ": Not a directory", ": Read-only file system", ": ambiguous redirect"});
+  });
+}
+
+}  // namespace tspec::bash
