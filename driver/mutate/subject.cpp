@@ -205,7 +205,7 @@ Source MutationSubject::read_source(const std::string& path, Setup& setup) const
   try {
     Analysis analysis = analyse(*source.file, *language);
     source.mutants = std::move(analysis.mutants);
-    setup.code[path] = analysis.code;
+    setup.code[path] = analysis.digest;
     warn_of_unparsed(analysis.unparsed, workspace_.notices());
     source.unparsed = std::move(analysis.unparsed);
   } catch (const Unreadable& error) {

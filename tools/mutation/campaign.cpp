@@ -11,7 +11,7 @@
 #include "base/strings.hpp"
 #include "runtime/scheduling/interrupts.hpp"
 #include "tools/mutation/copies/scratch.hpp"
-#include "tools/mutation/inputs.hpp"
+#include "tools/mutation/input_recorder.hpp"
 #include "tools/mutation/jobs.hpp"
 #include "tools/mutation/test_order.hpp"
 
@@ -40,12 +40,12 @@ class Campaign {
   Campaign(const Setup& setup, const JobLocation& site, bool selects_tests, Results& results,
            ResultsFile& file, CampaignObserver& observer)
       : setup_(setup),
-        site_(site),
         selects_tests_(selects_tests),
         results_(results),
         file_(file),
         observer_(observer),
-        jobs_(setup, site) {}
+        jobs_(setup, site),
+        inputs_(setup, site.original()) {}
 
   void run() {
     carry_out(std::deque<JobRequest>(jobs_.size()), "running the clean copy");
@@ -131,7 +131,7 @@ class Campaign {
         (!verdict.was_repeated && test_order_->is_flaky(verdict.test)))
       return;
     const Mutant& mutant = setup_.sources[order.source].mutants[order.mutant];
-    note_inputs_of_verdict(order, reply);
+    if (inputs_.note_verdict(order, reply, record_of(order.source))) file_.save(results_);
     record_of(order.source).verdicts[mutant.key] = verdict;
     file_.append(mutant, verdict);
   }
@@ -184,41 +184,6 @@ class Campaign {
     file_.save(results_);
   }
 
-  void add_input(const std::string& path, FileResults& record) {
-    record.inputs[path] = (path.starts_with("../") ? outside_ : copied_).of(path);
-    if (const auto code = setup_.code.find(path); code != setup_.code.end())
-      record.code[path] = code->second;
-  }
-
-  // Adds those of `paths` that concern the source to its inputs, and to `group`.
-  void add_inputs(const Source& source, const std::set<std::string>& paths,
-                  std::set<std::string>& group) {
-    for (const std::string& path : paths) {
-      if (!setup_.depends_on(source, path)) continue;
-      group.insert(path);
-      add_input(path, results_.files[source.path()]);
-    }
-  }
-
-  // A mutant may read files that the clean program does not.
-  void note_inputs_of_verdict(const JobRequest& order, const Reply& reply) {
-    std::set<std::string> paths = reply.read_files;
-    for (const CandidateTest& candidate : order.candidates) {
-      if (test_order_->id_of(candidate.test) != reply.verdict.test) continue;
-      const auto& named =
-          setup_.named_files.at(setup_.plan.tests[candidate.test]->identity.suite_file);
-      paths.insert(named.begin(), named.end());
-    }
-    FileResults& record = record_of(order.source);
-    std::set<std::string>& known = record.killer_inputs[reply.verdict.test];
-    std::erase_if(paths, [&](const std::string& path) {
-      return known.contains(path) || record.build_inputs.contains(path);
-    });
-    const std::size_t count = known.size();
-    add_inputs(setup_.sources[order.source], paths, known);
-    if (known.size() > count) file_.save(results_);
-  }
-
   // A REQUIRES may skip other tests today than it did in an earlier run.
   void note_passing_tests(const Source& source, FileResults& record) const {
     std::set<std::string> passing;
@@ -239,12 +204,7 @@ class Campaign {
       note_passing_tests(source, record);
       record.key = source.key;
       record.tests = source.test_digests;
-      record.build_inputs.insert(source.path());
-      add_input(source.path(), record);
-      add_inputs(source, clean_.build_inputs, record.build_inputs);
-      std::set<std::string> of_tests;
-      add_inputs(source, clean_.read_files, of_tests);
-      for (const auto& suite : setup_.named_files) add_inputs(source, suite.second, of_tests);
+      inputs_.note_clean_run(source, clean_, record);
     }
     take_doubts(clean_);
     file_.save(results_);
@@ -351,14 +311,12 @@ class Campaign {
   }
 
   const Setup& setup_;
-  const JobLocation& site_;
   bool selects_tests_;
   Results& results_;
   ResultsFile& file_;
   CampaignObserver& observer_;
   Jobs jobs_;
-  Fingerprints copied_{site_.original()};
-  Fingerprints outside_{setup_.root};
+  InputRecorder inputs_;
   Reply clean_;
   std::optional<TestOrder> test_order_;
   std::map<std::size_t, MutantStatus> probed_;

@@ -113,7 +113,8 @@ Analysis analyse(const SourceFile& file, Language language) {
   const auto repeated = std::ranges::unique(found.changes, {}, identity);
   found.changes.erase(repeated.begin(), repeated.end());
 
-  Analysis analysis{.unparsed = mapped(found.unparsed, span_of), .code = code_digest(tree, rules)};
+  Analysis analysis{.unparsed = mapped(found.unparsed, span_of),
+                    .digest = code_digest(tree, rules)};
   const auto exempt = exempt_lines(file, tree);
   const Digest of_text = Digest().add(file.name()).add(file.text());
   for (std::size_t i = 0; i < found.changes.size(); ++i) {
@@ -128,7 +129,7 @@ Analysis analyse(const SourceFile& file, Language language) {
     if (mutant.is_structural()) id.add(mutant.kind).add(std::to_string(mutant.span.end));
     mutant.id = id.hex().substr(0, kIdDigits);
     mutant.key = Digest()
-                     .add(analysis.code)
+                     .add(analysis.digest.code)
                      .add(std::to_string(i))
                      .add(mutant.kind)
                      .hex()
@@ -138,7 +139,7 @@ Analysis analyse(const SourceFile& file, Language language) {
   return analysis;
 }
 
-std::string code_digest(std::string_view text, Language language) {
+CodeDigest code_digest(std::string_view text, Language language) {
   const Rules& rules = rules_of(language);
   return code_digest(ParseTree(text, rules.grammar()), rules);
 }

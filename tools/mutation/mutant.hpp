@@ -41,15 +41,20 @@ struct Mutant {
   bool is_structural() const;
 };
 
+struct CodeDigest {
+  std::string code;                   // leaves out comments and blank lines
+  std::vector<std::string> comments;  // of each of those, with its place in the code
+};
+
 struct Analysis {
   std::vector<Mutant> mutants;  // in the order of the file
   std::vector<Span> unparsed;   // the grammar does not fit these parts, so they lack mutants
-  std::string code;             // a digest that leaves out comments and blank lines
+  CodeDigest digest;
 };
 
 // These throw Unreadable.
 Analysis analyse(const SourceFile& file, Language language);
-std::string code_digest(std::string_view text, Language language);
+CodeDigest code_digest(std::string_view text, Language language);
 // The file, changed to still build but fail at once when run. Shows whether any test uses it.
 std::string sabotaged(std::string_view text, Language language);
 

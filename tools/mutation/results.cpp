@@ -28,6 +28,7 @@ void from_json(const Json& json, MutantStatus& outcome) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, outcome, test, reason, was_repeated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, settings, modules, arguments, profile, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeDigest, code, comments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout::File, mode, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, files, outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileResults, key, inputs, passing, is_unused, unreliable,

@@ -33,7 +33,7 @@ struct FileResults {
   bool is_unused = false;                     // no test failed on its sabotaged() text
   std::set<std::string> unreliable;           // ids of tests
   std::map<std::string, Verdict> verdicts;    // by Mutant::key
-  std::map<std::string, std::string> code;    // Analysis::code of the inputs that are sources
+  std::map<std::string, CodeDigest> code;     // of the inputs that are sources
   std::map<std::string, std::string> tests;   // Source::test_digests
   std::vector<Verdict> retired;               // of format 1, for mutants that are no longer made
   std::set<std::string> build_inputs;         // the inputs that every verdict rests on
@@ -48,6 +48,7 @@ struct FileResults {
 struct Dropped {
   std::vector<std::string> wholly;
   std::vector<std::string> partly;
+  std::vector<std::string> by_comments;
   std::map<std::string, std::string> by_layout;  // each with a path that has come, gone or changed
 };
 

@@ -30,7 +30,7 @@ struct Source {
 struct Setup {
   std::string root;
   std::vector<Source> sources;
-  std::map<std::string, std::string> code;  // Analysis::code of each source that was read, by path
+  std::map<std::string, CodeDigest> code;  // of each source that was read, by path
   Plan plan;
   // The same tests, compiled from a copy.
   std::function<Plan(const Relocation&)> compile_in_copy;

@@ -12,15 +12,22 @@
 namespace tspec::mutation {
 namespace {
 
-bool has_same_code(const std::string& root, const std::string& path,
-                   const FileResults& record) try {
-  const auto known = record.code.find(path);
-  if (known == record.code.end()) return false;
+std::optional<CodeDigest> digest_of_source(const std::string& root, const std::string& path) try {
   const std::string text = read_file(path_from(root, path), kLargestSource);
   const auto language = language_of(path, text);
-  return language && code_digest(text, *language) == known->second;
+  return language ? std::optional(code_digest(text, *language)) : std::nullopt;
 } catch (const std::runtime_error&) {
-  return false;
+  return std::nullopt;
+}
+
+bool has_all_comments(const CodeDigest& now, const CodeDigest& before) {
+  auto next = now.comments.begin();
+  return std::ranges::all_of(before.comments, [&](const std::string& comment) {
+    next = std::find(next, now.comments.end(), comment);
+    if (next == now.comments.end()) return false;
+    ++next;
+    return true;
+  });
 }
 
 // Format 1 stored a verdict under its mutant's id.
@@ -32,21 +39,39 @@ void rename_by_keys(const Source& source, FileResults& record) {
   for (const auto& entry : by_id) record.retired.push_back(entry.second);
 }
 
+struct ChangedInputs {
+  std::set<std::string> in_content;
+  std::set<std::string> lost_comments;  // and have the same code
+};
+
 // Also brings the fingerprints up to date.
-std::set<std::string> take_changed_inputs(const std::string& root, FileResults& record,
-                                          Fingerprints& now) {
-  std::set<std::string> changed;
+ChangedInputs take_changed_inputs(const std::string& root, FileResults& record, Fingerprints& now) {
+  ChangedInputs changed;
   for (auto& [path, fingerprint] : record.inputs) {
-    if (now.of(path) == fingerprint || has_same_code(root, path, record)) continue;
-    changed.insert(path);
-    fingerprint = now.of(path);
-    record.code.erase(path);
+    if (std::exchange(fingerprint, now.of(path)) == now.of(path)) continue;
+    const auto before = record.code.extract(path);
+    const auto digest = before ? digest_of_source(root, path) : std::nullopt;
+    if (!digest || digest->code != before.mapped().code) {
+      changed.in_content.insert(path);
+      continue;
+    }
+    if (!has_all_comments(*digest, before.mapped())) changed.lost_comments.insert(path);
+    record.code[path] = *digest;
   }
   return changed;
 }
 
 bool overlap(const std::set<std::string>& some, const std::set<std::string>& others) {
   return std::ranges::any_of(some, [&](const std::string& path) { return others.contains(path); });
+}
+
+// A comment of any shape may have held the check that made a kill. False if there are none.
+bool drop_kills_that_read(const std::set<std::string>& paths, FileResults& record) {
+  const bool are_built = overlap(paths, record.build_inputs);
+  return 0 < std::erase_if(record.verdicts, [&](const auto& entry) {
+           const std::string& test = entry.second.test;
+           return !test.empty() && (are_built || overlap(paths, record.killer_inputs[test]));
+         });
 }
 
 void keep_unaffected_kills(const Source& source, const std::set<std::string>& changed,
@@ -122,8 +147,9 @@ Dropped Results::drop_stale(const Setup& setup) {
     const auto file = files.find(source.path());
     if (file == files.end()) continue;
     FileResults& record = file->second;
+    const auto [changed, lost_comments] = take_changed_inputs(setup.root, record, now);
+    if (drop_kills_that_read(lost_comments, record)) dropped.by_comments.push_back(source.path());
     const std::size_t known = record.verdicts.size();
-    const std::set<std::string> changed = take_changed_inputs(setup.root, record, now);
     const bool is_first_format = format == kFirstResultsFormat;
     // A mutant may run any code in its own file, so any change to that counts.
     if (record.key != source.key || overlap(changed, record.build_inputs) ||

@@ -20,7 +20,7 @@ int main(int argc, char** argv) try {
     fmt::print(
         "{}\n",
         mode == "code"
-            ? analysis.code
+            ? analysis.digest.code
             : mutation::Probes(file, language, analysis.mutants, argv[3], 0).instrumented_text());
     return 0;
   }

@@ -8,13 +8,16 @@
 namespace tspec::mutation {
 namespace {
 
+constexpr std::size_t kCommentDigits = 12;
+
 // Between the parts of these, white space is content.
 bool is_verbatim(const Node& node) {
   return node.is("ERROR") || contains(node.type, "string") || contains(node.type, "heredoc") ||
          contains(node.type, "jsx");
 }
 
-// As in `# RUN: sh %s`, `// example: 5`, `# >>> f()` or `# f(1) => 2`, which a test may run.
+// As in `# RUN: sh %s`, `// example: 5`, `# >>> f()` or `# f(1) => 2`, which a test may run. To add
+// one may kill a survivor.
 bool may_hold_test(std::string_view comment) {
   return std::ranges::any_of(split(comment, "\n"), [](std::string_view line) {
     line.remove_prefix(std::min(line.find_first_not_of("#/*! \t"), line.size()));
@@ -26,14 +29,14 @@ bool may_hold_test(std::string_view comment) {
   });
 }
 
-class CodeDigest {
+class Digester {
  public:
-  CodeDigest(const ParseTree& tree, const Rules& rules) : tree_(tree), rules_(rules) {}
+  Digester(const ParseTree& tree, const Rules& rules) : tree_(tree), rules_(rules) {}
 
-  std::string hex() {
+  CodeDigest take() {
     add_node(tree_.root());
     add_gap(tree_.text().size());
-    return digest_.hex();
+    return {digest_.hex(), std::move(comments_)};
   }
 
  private:
@@ -60,6 +63,7 @@ class CodeDigest {
       const std::size_t begin = tree_.offset_of(comment);
       if (begin >= end) break;
       if (begin < done_ || is_significant(comment)) continue;
+      comments_.push_back(Digest(digest_).add(trim(comment)).hex().substr(0, kCommentDigits));
       gap += tree_.text().substr(done_, begin - done_);
       done_ = begin + comment.size();
     }
@@ -95,6 +99,7 @@ class CodeDigest {
   const ParseTree& tree_;
   const Rules& rules_;
   Digest digest_;
+  std::vector<std::string> comments_;
   std::size_t done_ = 0;
   std::size_t comment_ = 0;
   std::optional<std::size_t> end_of_test_;  // of the previous comment, if that may hold one
@@ -102,11 +107,11 @@ class CodeDigest {
 
 }  // namespace
 
-std::string code_digest(const ParseTree& tree, const Rules& rules) {
+CodeDigest code_digest(const ParseTree& tree, const Rules& rules) {
   // With cgo, a comment holds C code.
   if (rules.language == Language::Go && contains(tree.text(), "\"C\""))
-    return Digest().add(tree.text()).hex();
-  return CodeDigest(tree, rules).hex();
+    return {Digest().add(tree.text()).hex()};
+  return Digester(tree, rules).take();
 }
 
 }  // namespace tspec::mutation
