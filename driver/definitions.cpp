@@ -1,12 +1,9 @@
 #include "driver/definitions.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <filesystem>
 
-#include "base/descriptor.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/strings.hpp"
@@ -15,7 +12,6 @@
 #include "compiler/expand/used_files.hpp"
 #include "runtime/policy/treatment.hpp"
 #include "runtime/process/git.hpp"
-#include "runtime/values/evaluator.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/selection/discovery.hpp"
 
@@ -99,44 +95,6 @@ std::string digest_of_checkout(const std::string& root) {
       .add(*tree)
       .add(ask_git({"diff-index", "--patch", "--full-index", "--no-ext-diff", "HEAD", "--"}, root))
       .hex();
-}
-
-std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
-  std::set<std::string> folders;
-  bool is_built = false;
-  for (const Test* test : plan.tests) {
-    const bool has_build = find_step<BuildStep>(test->procedure->steps) != nullptr;
-    is_built |= has_build;
-    if (has_build) continue;
-    for (const BinStep* bin : find_steps<BinStep>(test->procedure->steps)) {
-      EvaluationContext outside;
-      Arena arena;
-      Evaluator evaluator(workspace.world(), plan.code, *test, outside, arena);
-      for (const Template& word : bin->words) {
-        if (word.stage() <= kExpanded) folders.insert(evaluator.render(word));
-      }
-    }
-  }
-  const std::string& root = workspace.world().root;
-  Digest digest;
-  const auto add = [&](const std::string& folder, const std::string& path, bool is_source) {
-    if (!std::filesystem::is_regular_file(path) ||
-        access(path.c_str(), is_source ? R_OK : R_OK | X_OK) != 0)
-      return;
-    digest.add(std::filesystem::path(path).lexically_relative(folder).native());
-    read_all(open_descriptor(path, O_RDONLY).get(), path,
-             [&](std::string_view piece) { digest.add(piece); });
-  };
-  for (const std::string& written : folders) {
-    const std::string folder = path_from(root, written);
-    for (const std::string& name : find_glob(folder, "*"))
-      add(folder, path_from(folder, name), false);
-  }
-  // No commit says which program this is, or which files a BUILD makes it from.
-  if (!top_of_checkout(root)) {
-    for (const auto& path : discover(root, root, {"*"})) add(root, path, is_built);
-  }
-  return digest.hex();
 }
 
 }  // namespace tspec

@@ -9,10 +9,6 @@ namespace tspec {
 std::string digest_of_definitions(const std::string& report, const Workspace& workspace,
                                   const Plan& plan);
 
-// Of the programs in the BIN folders of tests that no BUILD comes before. Outside git, also of
-// the programs in the root or, if there is a BUILD, of all its files.
-std::string digest_of_programs(const Workspace& workspace, const Plan& plan);
-
 // The commit and the changes to tracked files, so that new code cannot pass on the results of the
 // old. Empty without a commit.
 std::string digest_of_checkout(const std::string& root);

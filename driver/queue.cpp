@@ -15,6 +15,7 @@
 #include "driver/alloc/settings.hpp"
 #include "driver/alloc/tests.hpp"
 #include "driver/definitions.hpp"
+#include "driver/program_files.hpp"
 #include "runtime/values/host.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/queue/build_results.hpp"

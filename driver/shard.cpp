@@ -13,6 +13,7 @@
 #include "base/visible.hpp"
 #include "driver/alloc/sharding.hpp"
 #include "driver/definitions.hpp"
+#include "driver/program_files.hpp"
 #include "tools/merging/merge.hpp"
 
 namespace tspec {
@@ -98,6 +99,7 @@ std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
                         .add(digest_of_checkout(workspace.world().root))
                         .hex()
                   : ""};
+  if (report) place.programs = programs_outside_git(workspace, plan);
 
   std::unordered_set<const Test*> own;
   if (place.index <= sharding.shards.size())

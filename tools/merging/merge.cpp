@@ -85,6 +85,14 @@ class Merger {
                                                   report.name, how));
     }
     if (!report.run.shard) return true;
+    for (const auto& [path, digest] : report.run.shard->programs) {
+      const Report* first = holders_.try_emplace(path, &report).first->second;
+      if (first->run.shard->programs.at(path) == digest) continue;
+      return refuse("different runs",
+                    fmt::format("{} and {} are not of one run: {} changed between them; run all "
+                                "shards again",
+                                first->name, report.name, in_quotes(path)));
+    }
     const auto [known, is_new] = shards_.emplace(report.run.shard->index, &report);
     return is_new ||
            refuse("repeated shard", fmt::format("{} and {} are both shard {}", known->second->name,
@@ -122,6 +130,7 @@ class Merger {
   const Report* first_ = nullptr;
   std::map<std::size_t, const Report*> shards_;
   std::unordered_map<std::string, const Report*> homes_;
+  std::map<std::string, const Report*> holders_;  // the first to have each program
   std::map<std::string, std::vector<std::string>> problems_;
 };
 

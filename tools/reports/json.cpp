@@ -149,7 +149,8 @@ Json shard_json(const ShardPlace& shard) {
   return {{"index", shard.index},       {"count", shard.count},
           {"strategy", shard.strategy}, {"shadow", shard.is_shadow},
           {"plan", shard.plan},         {"tests", shard.tests},
-          {"ids", shard.ids},           {"definitions", shard.definitions}};
+          {"ids", shard.ids},           {"definitions", shard.definitions},
+          {"programs", shard.programs}};
 }
 
 Json coverage_json(const LineCoverage& coverage) {

@@ -174,10 +174,15 @@ TestResult result_of(const Json& test) {
 }
 
 ShardPlace shard_of(const Json& object) {
-  ShardPlace shard{count_at(object, "index"),    count_at(object, "count"),
-                   object.value("strategy", ""), object.value("shadow", false),
-                   object.value("plan", ""),     count_at(object, "tests"),
-                   object.value("ids", ""),      object.value("definitions", "")};
+  ShardPlace shard{count_at(object, "index"),
+                   count_at(object, "count"),
+                   object.value("strategy", ""),
+                   object.value("shadow", false),
+                   object.value("plan", ""),
+                   count_at(object, "tests"),
+                   object.value("ids", ""),
+                   object.value("definitions", ""),
+                   object.value("programs", std::map<std::string, std::string>())};
   if (shard.index < 1 || shard.index > shard.count)
     throw std::invalid_argument("its shard is out of range");
   return shard;
