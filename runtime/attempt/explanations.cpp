@@ -147,10 +147,13 @@ std::optional<std::string> find_file_left_in_root(Execution& execution, const En
       (!has_failed && !contains(last_bytes(output, kSearchedOutput), "No such file")))
     return std::nullopt;
   std::error_code unreadable;
-  // Then it cannot be about a file of its own, even if it does not say what it misses.
-  const bool has_no_files = has_failed && !contains(command.script, root) &&
-                            !has_word(command.script, "cd", is_name_letter) &&
-                            fs::is_empty(command.folder, unreadable);
+  const bool hides_errors =
+      output.empty() && (contains(command.script, "2>") || contains(command.script, "&>"));
+  // In an empty folder it cannot be about a file of its own, even if it does not say what it
+  // misses.
+  const bool may_not_say = has_failed && !contains(command.script, root) &&
+                           !has_word(command.script, "cd", is_name_letter) &&
+                           (hides_errors || fs::is_empty(command.folder, unreadable));
   for (const std::string& word : relative_words(command.script)) {
     const fs::path in_root = fs::path(root) / word;
     if (!fs::exists(in_root, unreadable) || fs::exists(fs::path(command.folder) / word, unreadable))
@@ -161,7 +164,7 @@ std::optional<std::string> find_file_left_in_root(Execution& execution, const En
       return has_word(line, word, is_path_letter);
     };
     // A bare word may as well be a subcommand, or a program on PATH.
-    if ((has_no_files && (contains(word, "/") || (is_file && !is_program))) ||
+    if ((may_not_say && (contains(word, "/") || (is_file && !is_program))) ||
         !last_line_with(output, {"No such file", "command not found"}, names_it).empty())
       return advice_for(word, is_file, is_program);
   }

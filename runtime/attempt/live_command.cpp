@@ -32,9 +32,7 @@ LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
   if (is_first_ && execution_.worker().options.shows_environment)
     execution_.commands.environment_log =
         std::make_unique<Log>(describe_environment(execution_, invocation.launch));
-  if (settings_.timeout_ok || !invocation.sourced.empty() ||
-      invocation.script.find_first_of(";&\n") != std::string::npos)
-    is_failure_expected_ = may_fail(*execution.test().procedure, step);
+  is_failure_expected_ = may_fail(*execution.test().procedure, step);
   start(std::move(invocation));
   if (!is_first_ || !settings_.ready) return;
   const Capture::LineTest is_ready =

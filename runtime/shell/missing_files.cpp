@@ -21,11 +21,15 @@ struct Interpreter {
   std::string_view valued_options;      // these take the next word
   std::string_view scriptless_letters;  // of options with which no word is a script's path
   bool may_omit_extension = false;
+  bool searches_path = false;
 };
 
-// bash says so with 127.
 constexpr auto kInterpreters = std::to_array<Interpreter>(
-    {{"python", ": can't open file ',: No module named ", "-W,-X,--check-hash-based-pycs", "cm"},
+    {{"python",
+      ": can't open file ',: No module named ,finding module specification for ',: can't find "
+      "'__main__' module in '",
+      "-W,-X,--check-hash-based-pycs", "cm"},
+     {"bash", "bash: ", "-o,-O", "cs", false, true},
      {"sh", ": 0: cannot open ", "-o", "cs"},
      {"dash", ": 0: cannot open ", "-o", "cs"},
      {"perl", "Can't open perl script \"", "-I", "eES"},
@@ -46,36 +50,53 @@ const Interpreter* interpreter_called(std::string_view word) {
   return found == kInterpreters.end() ? nullptr : found;
 }
 
-// An assignment, or a part of a command such as `timeout 5`, which starts the rest.
+// An assignment, or a part of a command such as `timeout -s KILL 5`, which starts the rest here.
 bool may_precede_program(std::string_view word) {
-  return contains(word, "=") || word.find_first_of("0123456789") == 0 ||
-         is_among(file_name(word), {"command", "env", "nice", "nohup", "timeout"});
+  if (word.starts_with("-C") || word.starts_with("--chdir")) return false;
+  return contains(word, "=") || word.find_first_of("-0123456789") == 0 ||
+         word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == std::string_view::npos ||
+         is_among(file_name(word),
+                  {"command", "env", "exec", "nice", "nohup", "stdbuf", "timeout"});
+}
+
+// How many words the option takes, with itself. Nothing if no script is sure to follow.
+std::optional<std::size_t> words_of_option(const Interpreter& interpreter,
+                                           std::string_view option) {
+  const auto takes_value = [&](std::string_view name) {
+    return std::ranges::count(split(interpreter.valued_options, ","), name) > 0;
+  };
+  if (takes_value(option)) return 2;
+  if (takes_value(option.substr(0, 2)) || option == "--" ||
+      (option.starts_with("--") && contains(option, "=")))
+    return 1;
+  // An unknown long option may take the next word.
+  if (option == "-" || option.starts_with("--") ||
+      option.find_first_of(interpreter.scriptless_letters) != std::string_view::npos)
+    return std::nullopt;
+  if (!takes_value(fmt::format("-{}", option.back()))) return 1;
+  // As in `-euo pipefail`, and unlike `-MCGI`.
+  return std::islower(static_cast<unsigned char>(option[1])) ? std::optional(2) : std::nullopt;
 }
 
 // `words` are those of one command.
 std::optional<std::string> missing_script_among(std::span<const Token> words) {
-  auto word = std::ranges::find_if_not(words, may_precede_program, &Token::text);
-  const Interpreter* interpreter = word == words.end() ? nullptr : interpreter_called(word->text);
+  const auto program = std::ranges::find_if_not(words, may_precede_program, &Token::text);
+  if (program == words.end() || program->kind == StandIn) return std::nullopt;
+  const Interpreter* interpreter = interpreter_called(program->text);
   if (!interpreter) return std::nullopt;
-  for (++word; word != words.end() && word->text.starts_with('-'); ++word) {
-    const std::string_view option = word->text;
-    const auto valued = split(interpreter->valued_options, ",");
-    if (std::ranges::count(valued, option) > 0) {
-      if (++word == words.end()) return std::nullopt;
-    } else if (option.starts_with("--")) {
-      // An unknown option may take the next word.
-      if (option != "--" && !contains(option, "=")) return std::nullopt;
-    } else if (std::ranges::count(valued, option.substr(0, 2)) == 0 &&
-               (option == "-" || word->kind == Unexpanded ||
-                option.find_first_of(interpreter->scriptless_letters) != std::string_view::npos ||
-                std::ranges::count(valued, fmt::format("-{}", option.back())) > 0)) {
-      return std::nullopt;
-    }
+  for (words = {program + 1, words.end()}; !words.empty() && words[0].text.starts_with('-');) {
+    const auto count = words_of_option(*interpreter, words[0].text);
+    if (!count || words[0].kind == Unexpanded) return std::nullopt;
+    words = words.subspan(std::min(*count, words.size()));
   }
-  if (word == words.end() || word->kind != NoFile ||
-      (interpreter->may_omit_extension && !contains(file_name(word->text), ".")))
+  if (words.empty()) return std::nullopt;
+  const auto& [kind, script] = words[0];
+  // As in `bash +x`.
+  if (kind == File || kind == Unexpanded || script.starts_with('+') ||
+      (kind != NoFile && interpreter->searches_path) ||
+      (interpreter->may_omit_extension && !contains(file_name(script), ".")))
     return std::nullopt;
-  return fmt::format("the program never ran: {} cannot find {}", interpreter->name, word->text);
+  return fmt::format("the program never ran: {} cannot find {}", interpreter->name, script);
 }
 
 // What stands before it may have run in another folder, or not at all.
@@ -96,21 +117,27 @@ bool is_script_of(const Interpreter& interpreter, std::string_view name, std::st
   bool is_awaited = false;
   for (const std::string_view word : split(bare, " ")) {
     if (word.empty() || word.starts_with('-')) continue;
-    if ((is_named && file_name(word) == name) || (is_awaited && file_name(word).starts_with('$')))
+    if ((is_named && file_name(word) == name) ||
+        (is_awaited && file_name(word).starts_with('$') && !interpreter.searches_path))
       return true;
     is_awaited = is_call_of(interpreter, word);
-    is_named |= is_awaited;
+    // What follows another script is that one's argument.
+    is_named = is_awaited || (is_named && !contains(word, "."));
   }
   return false;
 }
 
 }  // namespace
 
-bool may_start_interpreter(std::span<const std::string_view> words) {
+std::string_view program_among(std::span<const std::string_view> words) {
   const auto word = std::ranges::find_if_not(words, may_precede_program);
-  if (word == words.end()) return false;
-  const auto text = literal_text(*word);
-  return !text || interpreter_called(*text);
+  return word == words.end() ? "" : *word;
+}
+
+bool may_start_interpreter(std::span<const std::string_view> words) {
+  const std::string_view program = program_among(words);
+  const auto text = literal_text(program);
+  return text ? interpreter_called(*text) != nullptr : program != "[";
 }
 
 std::optional<std::string> missing_file_among(const std::vector<Token>& tokens, bool is_computed) {
@@ -137,12 +164,13 @@ std::optional<std::string> missing_file_among(const std::vector<Token>& tokens, 
 std::optional<std::string> missing_script_in(std::string_view output, std::string_view command) {
   for (const Interpreter& interpreter : kInterpreters) {
     for (const std::string_view complaint : split(interpreter.complaints, ",")) {
-      const std::size_t at = output.find(complaint);
-      if (at == std::string_view::npos) continue;
-      std::string_view path = output.substr(at + complaint.size());
-      path = path.substr(0, std::min(path.find_first_of("'\":\r\n"), path.find(" (LoadError")));
-      if (is_script_of(interpreter, file_name(path), command))
-        return fmt::format("the program never ran: {} cannot find {}", interpreter.name, path);
+      const auto parts = split(output, complaint);
+      for (std::string_view path : std::span(parts).subspan(1)) {
+        path = path.substr(0, std::min({path.find_first_of("'\":\r\n"), path.find(" (LoadError"),
+                                        path.find(".__main__;")}));
+        if (is_script_of(interpreter, file_name(path), command))
+          return fmt::format("the program never ran: {} cannot find {}", interpreter.name, path);
+      }
     }
   }
   return std::nullopt;

@@ -12,13 +12,22 @@ namespace tspec::bash {
 
 // A part of a failed command, as strict.bash has expanded it.
 struct Token {
-  enum class Kind : char { File = '+', NoFile = '-', Unexpanded = '?', Operator = '=' };
+  enum class Kind : char {
+    File = '+',
+    NoFile = '-',
+    Command = '@',  // no file here, but a built-in or on the PATH
+    StandIn = '!',  // no file here, but a function or a MOCK
+    Unexpanded = '?',
+    Operator = '=',
+  };
 
   Kind kind;
   std::string text;
 };
 
-// Whether a command of these words, as they are written, may start an interpreter.
+// Of a command's words as they are written, the one that names its program, past `timeout 5` and
+// the like. May be empty.
+std::string_view program_among(std::span<const std::string_view> words);
 bool may_start_interpreter(std::span<const std::string_view> words);
 
 // These give the cause in words. A redirection counts only in computed code, which has no markers.

@@ -17,6 +17,9 @@ inline constexpr std::string_view kOutermostFlag = "__tspec_early[__tspec_in_job
 inline constexpr std::string_view kFunctionFlag =
     "__tspec_early[__tspec_in_job<<16|${#BASH_LINENO[@]}]";
 
+// Whether it is an error if a command cannot start its work, where the ERR trap may be off.
+enum class MustStart { No, IfNegated, Always };
+
 // Where a command stands.
 struct Context {
   bool is_condition = false;    // of `if` or `while`, or left of `||`
@@ -25,6 +28,7 @@ struct Context {
   bool in_loop = false;
   bool in_job = false;
   bool in_sourced_file = false;
+  MustStart must_start = MustStart::No;
 };
 
 // Where a text comes from.
@@ -56,9 +60,15 @@ class Rewriter::Pass {
   static std::string enter(std::size_t site, std::uint64_t marked_stages);
   bool has_substitution(Range range) const;
   bool mark(const Command& command, const std::string& marker, Context context);
-  static std::string calls_of_interpreters(std::span<const Command> stages);
   void enclose(std::size_t opening, std::span<const Command> stages, std::uint64_t marked,
                std::string_view judge, std::string_view calls = {});
+
+  // rewrite_starts.cpp
+  static std::string calls_of_interpreters(std::span<const Command> stages);
+  static bool says_no_with_one(const Command& command);
+  MustStart must_start(const Statement& statement, std::size_t position, Context context) const;
+  bool enclose_to_check_start(std::size_t opening, std::span<const Command> stages,
+                              std::uint64_t marked, Context context);
 
   // rewrite_commands.cpp
   static std::string_view jump_in(const Pipeline& pipeline, Context context);
@@ -67,7 +77,7 @@ class Rewriter::Pass {
   std::size_t job_stages(const Pipeline& job, std::size_t site, Context context);
   void and_or(const Statement& statement, Context context);
   void pipeline(const Pipeline& pipeline, Context context);
-  void negated(const Command& command, Context context);
+  void negated(const Command& command, Context context, bool tells_parent);
   void command(const Command& command, Context context);
   void forked(const Command& stage, Context context);
   void children(const Command& command, Context context);

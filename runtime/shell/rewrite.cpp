@@ -6,7 +6,6 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/shell/missing_files.hpp"
 #include "runtime/shell/pass.hpp"
 #include "runtime/shell/quoting.hpp"
 
@@ -108,34 +107,32 @@ bool Rewriter::Pass::has_substitution(Range range) const {
 // A redirection that fails gives status 1, like a program that does. So a last one leaves a
 // marker, which shows that the command's words were expanded and its files opened.
 bool Rewriter::Pass::mark(const Command& command, const std::string& marker, Context context) {
-  if (context.is_condition || command.kind >= Kind::Function) return false;
+  if ((context.is_condition && context.must_start == MustStart::No) ||
+      command.kind >= Kind::Function)
+    return false;
   rewriter_.creates_markers = true;
   insert(command.range.end,
          fmt::format(R"x( {0}>>"$__tspec$(({1}))" {0}>&-)x", rewriter_.marker_descriptor_, marker));
   return true;
 }
 
-// As one word for __tspec_report_words, those of these commands that may lack a script, if any.
-std::string Rewriter::Pass::calls_of_interpreters(std::span<const Command> stages) {
-  std::vector<std::string> calls;
-  for (const Command& stage : stages) {
-    if (may_start_interpreter(stage.words))
-      calls.push_back(join(stage.words, " ", std::identity()));
-  }
-  if (calls.empty()) return "";
-  return replace_all(escaped(join(calls, " | ")), "\n", "\\n");
-}
-
+// `calls` is from calls_of_interpreters(). The ERR trap is told only the last stage, as rewritten.
 void Rewriter::Pass::enclose(std::size_t opening, std::span<const Command> stages,
                              std::uint64_t marked, std::string_view judge, std::string_view calls) {
   const std::size_t site = add_site(stages[0].range, stages);
   edits_.text_of(opening) = enter(site, marked);
-  insert(stages.back().range.end, fmt::format("; {} {} {}{}\"$_\";; esac", judge, site, calls,
-                                              calls.empty() ? "" : R"( "$@" )"));
+  insert(stages.back().range.end,
+         fmt::format(R"(; {} {} {}"$_";; esac)", judge, site, calls.empty() ? "" : R"("$@" )"));
+  if (calls.empty()) return;
+  edits_.text_of(opening).insert(
+      0, fmt::format("case ${{__tspec_calls[{}]:={}}} in (*) ", site, calls));
+  insert(stages.back().range.end, ";; esac");
 }
 
 Rewriter::Rewriter(const std::vector<std::string_view>& texts)
-    : marker_descriptor_(unused_descriptor(texts)) {}
+    : marker_descriptor_(unused_descriptor(texts)),
+      reads_pipestatus_(
+          std::ranges::any_of(texts, [](auto text) { return contains(text, "PIPESTATUS"); })) {}
 
 std::string Rewriter::rewrite_command(std::string_view text) {
   Pass pass(*this, text, {});
@@ -157,7 +154,6 @@ std::string Rewriter::rewrite_in_transcript(std::string_view text) {
   pass.mark_early_commands(pass.script().statements);
   pass.rewrite_lines({});
   if (pass.script().statements.empty()) return "";
-  follows_pipeline_ = pass.script().statements.back().pipelines.back().stages.size() > 1;
   return pass.result();
 }
 

@@ -48,8 +48,9 @@ class Rewriter {
   class Pass;
 
   int marker_descriptor_;
+  // Each inserted call replaces bash's own, so then one follows every command and keeps a copy.
+  bool reads_pipestatus_;
   bool starts_jobs_ = false;
-  bool follows_pipeline_ = false;  // a transcript's previous command has ended in one
   std::size_t sourced_files_ = 0;
 };
 

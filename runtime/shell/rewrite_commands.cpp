@@ -53,6 +53,7 @@ void Rewriter::Pass::statement(const Statement& statement, Context context) {
   }
   rewriter_.starts_jobs_ = rewriter_.runs_commands_side_by_side = true;
   context.in_job = true;
+  context.must_start = MustStart::No;
   const std::size_t site = add_site({first.begin, statement.pipelines.back().end()});
   insert(first.begin,
          after_arithmetic("++__tspec_in_job,__tspec_job_run[__tspec_in_job]=__tspec_enter"));
@@ -71,8 +72,8 @@ void Rewriter::Pass::statement(const Statement& statement, Context context) {
   const std::string calls =
       is_plain && rewriter_.marks_early_commands ? calls_of_interpreters(first.stages) : "";
   const std::string note =
-      fmt::format(" __tspec_started {} {:d} {} {};; esac", site, first.stages.size() > 1, markers,
-                  calls.empty() ? "" : calls + R"( "$@")");
+      fmt::format(R"( __tspec_started {} {:d} {} {} "$_";; esac)", site, first.stages.size() > 1,
+                  markers, calls.empty() ? "" : calls + R"( "$@")");
   statement.ampersand ? insert(statement.ampersand->end, note + ";")
                       : insert(first.end(), ";" + note);
 }
@@ -112,6 +113,7 @@ void Rewriter::Pass::and_or(const Statement& statement, Context context) {
   for (std::size_t i = 0; i < statement.pipelines.size(); ++i) {
     Context own = context;
     own.is_condition |= i < conditions;
+    own.must_start = must_start(statement, i, context);
     if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
     const auto mark = marks_.extract(&statement.pipelines[i]);
     if (mark) insert(statement.pipelines[i].begin, after_arithmetic(mark.mapped()));
@@ -132,7 +134,7 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
     for (const Range& negation : pipeline.negations) replace(negation, " ");
   }
   if (stages.size() == 1) {
-    negates ? negated(stages[0], context) : command(stages[0], context);
+    negates ? negated(stages[0], context, false) : command(stages[0], context);
     return;
   }
   const std::size_t opening = edits_.reserve(stages[0].range.begin);
@@ -143,7 +145,7 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
     const Command& stage = stages[i];
     // As in plain bash, `!` is about the last stage; the others must still succeed.
     if (negates && i + 1 == stages.size()) {
-      negated(stage, context);
+      negated(stage, context, rewriter_.reads_pipestatus_);
       continue;
     }
     const std::size_t start = edits_.reserve(stage.range.begin);
@@ -158,22 +160,21 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
     insert(stage.range.end, may_have_jobs ? "; __tspec_leave_subshell; }" : "; }");
   }
   const bool is_search = context.decides_branch && stages.back().name() == "grep";
-  enclose(opening, stages, marked, is_search ? "__tspec_search" : "__tspec_check");
-  // The trap is told only the last stage. Like arithmetic, this assignment leaves `$?` alone.
-  const std::string calls = rewriter_.marks_early_commands ? calls_of_interpreters(stages) : "";
-  if (!calls.empty()) {
-    edits_.text_of(opening).insert(0, fmt::format("case ${{__tspec_calls[{}]:={}}} in (*) ",
-                                                  rewriter_.sites.size() - 1, calls));
-    insert(pipeline.end(), ";; esac");
-  }
+  const char* judge = is_search ? "__tspec_search" : "__tspec_check";
+  if (negates && rewriter_.reads_pipestatus_) judge = "__tspec_check_negated_stage";
+  if (negates || !enclose_to_check_start(opening, stages, marked, context))
+    enclose(opening, stages, marked, judge,
+            rewriter_.marks_early_commands ? calls_of_interpreters(stages) : "");
   // Such a loop can fail though none of its commands has.
   for (Site::Stage& stage : rewriter_.sites.back().stages) stage.is_compound &= jumps_ == jumps;
 }
 
-void Rewriter::Pass::negated(const Command& command, Context context) {
+// With `tells_parent`, its real status is left in a file for the PIPESTATUS of its pipeline.
+void Rewriter::Pass::negated(const Command& command, Context context, bool tells_parent) {
   const std::size_t opening = edits_.reserve(command.range.begin);
   Context inner = context;
   inner.is_condition = true;
+  inner.must_start = MustStart::IfNegated;
   children(command, inner);
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
@@ -181,15 +182,18 @@ void Rewriter::Pass::negated(const Command& command, Context context) {
   const bool is_counted = command.kind <= Kind::Test && has_substitution(command.range) &&
                           !is_among(command.name(), {"break", "continue", "return", "eval"});
   if (!is_counted) insert(command.range.end, " && ((1))");
-  // These exit with 2 when they could not tell, as for a missing file.
-  const bool has_error_status = is_among(command.name(), {"grep", "diff", "cmp", "test", "["});
+  rewriter_.creates_markers |= tells_parent;
+  const bool jumps = is_among(command.name(), {"break", "continue", "return"});
   enclose(opening, {&command, 1}, is_marked,
-          fmt::format("__tspec_negate {:d} {:d}", is_counted, has_error_status),
+          fmt::format("__tspec_negate {:d} {:d} {:d}", is_counted, says_no_with_one(command),
+                      tells_parent),
           calls_of_interpreters({&command, 1}));
-  if (!is_counted) return;
-  edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_negating"));
+  if (jumps) return;
+  edits_.text_of(opening).insert(
+      0, after_arithmetic(is_counted ? "++__tspec_negations,++__tspec_negating"
+                                     : "++__tspec_negations"));
   insert(command.range.end, ";; esac");
-  counted_negations_.emplace(command.range.end, command.range.begin);
+  if (is_counted) counted_negations_.emplace(command.range.end, command.range.begin);
 }
 
 void Rewriter::Pass::command(const Command& command, Context context) {
@@ -197,9 +201,13 @@ void Rewriter::Pass::command(const Command& command, Context context) {
   const std::size_t jumps = jumps_;
   children(command, context);
   const bool loop_may_fail = command.kind == Kind::Loop && jumps_ != jumps;
+  const std::string calls =
+      rewriter_.marks_early_commands ? calls_of_interpreters({&command, 1}) : "";
   if (command.name() == "exec" && command.words.size() > 1) {
     // It comes back only if it has failed to start, which the missing marker then shows.
-    edits_.text_of(opening) = enter(add_site(command.range), 1) + "__tspec_exec; ";
+    edits_.text_of(opening) =
+        enter(add_site(command.range), 1) +
+        fmt::format(R"(__tspec_exec {} "$@"; )", calls.empty() ? "''" : calls);
     insert(command.range.end, ";; esac");
     return;
   }
@@ -225,8 +233,13 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     rewriter_.loads_code = true;
   } else if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
     enclose(opening, {&command, 1}, is_marked, "__tspec_restore");
-  } else if (is_marked || loop_may_fail || command.kind == Kind::Subshell) {
-    enclose(opening, {&command, 1}, is_marked, "__tspec_check");
+  } else if (!enclose_to_check_start(opening, {&command, 1}, is_marked, context)) {
+    // A job's lone command must stay alone, so that `$!` names the program.
+    const bool keeps_status = rewriter_.reads_pipestatus_ && command.kind <= Kind::Test &&
+                              (!context.in_job || contains(text_, "PIPESTATUS"));
+    const bool keeps_words = !calls.empty() && !context.in_job && has_substitution(command.range);
+    if (is_marked || loop_may_fail || command.kind == Kind::Subshell || keeps_status || keeps_words)
+      enclose(opening, {&command, 1}, is_marked, "__tspec_check", calls);
   }
 }
 
@@ -243,7 +256,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   rewriter_.loads_code |= is_among(command.name(), {".", "source"}) ||
                           (command.name() == "eval" && context.is_condition);
   if (command.kind == Kind::Function) {
-    context = {.in_function = true};
+    context = {.in_function = true, .must_start = MustStart::IfNegated};
     for (const List& body : command.bodies) mark_early_commands(body, kFunctionFlag);
   }
   context.in_loop |= command.kind == Kind::Loop;
@@ -254,6 +267,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
     is_subshell ? subshell_body(body, context) : list(body, context);
   if (command.kind == Kind::Loop) fail_after_last_try(command.bodies[0], context);
   context.is_condition = context.decides_branch = true;
+  context.must_start = MustStart::No;
   for (const List& condition : command.conditions) list(condition, context);
   if (command.kind != Kind::Function) return;
   jumps_ = jumps;

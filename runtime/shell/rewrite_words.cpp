@@ -85,7 +85,9 @@ void Rewriter::Pass::substitution(const Substitution& found) {
                              is_among(first_command(statements).name(), {"jobs", "trap"})))
     return;
   inner.mark_early_commands(statements);
-  inner.subshell_body(statements, {.in_function = found.is_in_function});
+  inner.subshell_body(statements,
+                      {.in_function = found.is_in_function,
+                       .must_start = found.is_in_function ? MustStart::IfNegated : MustStart::No});
   inner.words();
   std::string commands = inner.result();
   // bash 5.2 prints a substitution and reads it again, which loses a `;` after a here-document.
@@ -130,9 +132,7 @@ bool Rewriter::Pass::reads_file(std::string_view body, const Origin& origin) {
 }
 
 void Rewriter::Pass::parameter(Range name) {
-  // The call that follows each pipeline replaces bash's own.
-  if (name.in(text_) == "PIPESTATUS" && (contains(text_, "|") || rewriter_.follows_pipeline_))
-    replace(name, "__tspec_stages");
+  if (name.in(text_) == "PIPESTATUS") replace(name, "__tspec_stages");
   // bash reads a rewritten copy of the file.
   if (name.in(text_) == "BASH_SOURCE" && origin_.file_number > 0)
     replace(name, fmt::format("__tspec_source{}", origin_.file_number));

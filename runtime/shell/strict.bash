@@ -7,7 +7,7 @@
 
 __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
-declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
+declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating,negations}=0 \
   __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding,job_run}=0 \
   __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
   __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
@@ -79,7 +79,20 @@ __tspec_judge() {
   done
 }
 
-# Gives missing_files.cpp the tokens of a command, each marked as in its Token. Arguments: the text,
+# Sets __tspec_mark to a Token::Kind. Arguments: the word, and the test that its file must pass.
+__tspec_mark_word() {
+  if [[ $1 == /dev/* ]] || { builtin test "$2" "$1" && [[ $2 != -w || ! -d $1 ]]; }; then
+    __tspec_mark=+
+  elif [[ $2 != -e || $1 == */* ]] || ! builtin hash -- "$1"; then
+    __tspec_mark=-
+  elif builtin declare -F -- "$1" >/dev/null || [[ -e ${BASH_CMDS[$1]%/bin/*}/calls ]]; then
+    __tspec_mark=!
+  else
+    __tspec_mark=@
+  fi
+}
+
+# Gives missing_files.cpp the tokens of a command, each with its mark. Arguments: the text,
 # and the positional parameters. A word that could run something is not expanded again.
 __tspec_report_words() (
   __tspec_rest=${1//$'\\\n'/} __tspec_tokens='' __tspec_opens=-e
@@ -98,9 +111,7 @@ __tspec_report_words() (
       *)
         builtin eval "__tspec_words=($__tspec_token)" || break
         for __tspec_token in "${__tspec_words[@]}"; do
-          # A folder cannot be written to, and bash makes up what is in /dev.
-          [[ $__tspec_token == /dev/* ]] || builtin test "$__tspec_opens" "$__tspec_token" -a \
-            ! -d "${__tspec_opens/-w/$__tspec_token}" && __tspec_mark=+ || __tspec_mark=-
+          __tspec_mark_word "$__tspec_token" "$__tspec_opens"
           __tspec_tokens+=$'\037'$__tspec_mark${__tspec_token:0:200}
         done ;;
     esac
@@ -126,11 +137,9 @@ __tspec_failed() {
   fi
   ((__tspec_status)) || return 0
   if [[ -z $__tspec_raised ]]; then
-    __tspec_look_for_files "${__tspec_calls[__tspec_site]-$BASH_COMMAND}" "${@:4+$3}"
+    __tspec_look_for_files "${__tspec_calls[__tspec_site]-}" "${@:4+$3}"
+    __tspec_look_for_files "$BASH_COMMAND" "${@:4+$3}"
     __tspec_look_for_files "$__tspec_code" "${@:4+$3}"
-  elif [[ $__tspec_raised == words ]]; then
-    __tspec_look_for_files "${__tspec_negated[@]}"
-    return 0
   fi
   # Whether SIGPIPE is a failure depends on where this subshell stands, which its parent knows.
   if ((__tspec_status != 141 || BASHPID == __tspec_top && !__tspec_feeds)); then
@@ -167,10 +176,33 @@ __tspec_substitution_died() {
   __tspec_report crashed
 }
 
-# These four follow a site. Arguments: its number, and `$_`, which the call thereby keeps.
+# These follow a site. Arguments: its number, "$@" if it is in __tspec_calls, and `$_`, which the
+# call thereby keeps.
 __tspec_check() {
   { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_conclude "$1"
+}
+
+__tspec_check_negated_stage() {
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local -; builtin set +x; } 2>>"$__tspec_hidden"
+  __tspec_conclude "$1"
+  ((__tspec_status)) || IFS=' ' builtin read -r '__tspec_stages[-1]' <"${__tspec}negated"
+  return "$__tspec_status"
+}
+
+# Two first arguments say whether it must start even outside a `!`, and have a digit for each stage:
+# the status with which that says it could not, or 0.
+__tspec_check_start() {
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local __tspec_i -; builtin set +x; } 2>>"$__tspec_hidden"
+  if ((__tspec_status && ($1 || __tspec_negations))); then
+    __tspec_judge "$__tspec_status"
+    for __tspec_i in "${!__tspec_stages[@]}"; do
+      [[ ${2:__tspec_i:1} == 0 || ${2:__tspec_i:1} != "${__tspec_stages[__tspec_i]}" ]] || __tspec_unstarted+=" $__tspec_i"
+    done
+    [[ -z $__tspec_unstarted ]] || __tspec_site=$3 __tspec_report failed 0 '' "$__tspec_unstarted"
+    __tspec_look_for_files "${__tspec_calls[$3]-}" "${@:4:$#-4}"
+  fi
+  __tspec_conclude "$3"
 }
 
 __tspec_restore() {
@@ -190,13 +222,14 @@ __tspec_search() {
   __tspec_conclude "$1"
 }
 
-# Two first arguments say whether the site has counted itself in __tspec_negating, and whether its
-# program says no with 1 alone. Those of __tspec_report_words may follow the number.
+# Three first arguments say whether the site has counted itself in __tspec_negating, whether its
+# program says no with 1 alone, and whether it is a stage whose real status is wanted.
 __tspec_negate() {
   { __tspec_stages=($?); local -; builtin set +x; } 2>>"$__tspec_hidden"
   local __tspec_result=${__tspec_stages[0]} __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
-  __tspec_negating=$((__tspec_negating - $1))
-  shift 2
+  __tspec_negating=$((__tspec_negating - $1)) __tspec_negations=$((__tspec_negations - 1))
+  (($3 == 0)) || builtin echo "$__tspec_result" >|"${__tspec}negated"
+  shift 3
   __tspec_judge "$__tspec_result"
   if ((__tspec_result == 0)); then
     __tspec_status=1
@@ -204,9 +237,8 @@ __tspec_negate() {
   elif ((__tspec_result >> 1 == 63 || __tspec_result > 129 && __tspec_result < 160)) ||
     [[ -n $__tspec_unstarted || $__tspec_is_error == 1 ]]; then
     __tspec_raise failed "$1"
-  elif (($# > 2)); then
-    local __tspec_negated=("${@:2:$#-2}")
-    __tspec_raise words "$1"
+  else
+    __tspec_look_for_files "${__tspec_calls[$1]-}" "${@:2:$#-2}"
   fi
   __tspec_site=0 __tspec_marked=0
   return $((__tspec_result == 0))
@@ -219,8 +251,10 @@ __tspec_conclude() {
   return "$__tspec_status"
 }
 
+# Arguments: those of __tspec_report_words.
 __tspec_exec() {
   { local -; builtin set +x; } 2>>"$__tspec_hidden"
+  [[ -z $1 ]] || __tspec_report_words "$@" || :
   __tspec_leave_jobs
   __tspec_report exec
 }
@@ -316,10 +350,11 @@ __tspec_trapped() {
 }
 
 # A job is its shell, its site, and whether it is a pipeline. `!` is appended once it is signalled.
-# A third argument counts the markers that its redirections leave; any more are for __tspec_report_words.
+# A third argument counts the markers that its redirections leave; those of __tspec_report_words may
+# follow, and then `$_`.
 __tspec_started() {
   { local -; builtin set +x; } 2>>"$__tspec_hidden"
-  (($# == 3)) || __tspec_report_words "${@:4}" || :
+  (($# == 4)) || __tspec_report_words "${@:4:$#-4}" || :
   __tspec_in_job=$((__tspec_in_job - 1)) __tspec_jobs[$!]="$BASHPID $1 $2"
   __tspec_job_runs[$!]=$((BASHPID << 38 | __tspec_count << 6)) __tspec_markers[$!]="$3 $1"
   (($2 == 0)) || __tspec_stage_files[$!]=$__tspec${__tspec_job_runs[$!]}
