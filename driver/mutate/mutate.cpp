@@ -118,10 +118,6 @@ void Mutation::drop_stale(Notices& notices) {
     notices.note("the results for " + path +
                  " are dropped: it, its tests, or their options or variables changed");
   }
-  for (const std::string& path : dropped.by_comments) {
-    notices.note("kills in " + path +
-                 " are dropped: a comment, which may have held a test, has changed or gone");
-  }
   for (const std::string& path : dropped.partly)
     notices.note(
         "the tests of " + path +

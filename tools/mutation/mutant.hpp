@@ -43,7 +43,7 @@ struct Mutant {
 
 struct CodeDigest {
   std::string code;                   // leaves out comments and blank lines
-  std::vector<std::string> comments;  // of each of those, with its place in the code
+  std::vector<std::string> comments;  // of each block of those, with its place in the code
 };
 
 struct Analysis {

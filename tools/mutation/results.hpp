@@ -48,7 +48,6 @@ struct FileResults {
 struct Dropped {
   std::vector<std::string> wholly;
   std::vector<std::string> partly;
-  std::vector<std::string> by_comments;
   std::map<std::string, std::string> by_layout;  // each with a path that has come, gone or changed
 };
 

@@ -20,7 +20,9 @@ std::optional<CodeDigest> digest_of_source(const std::string& root, const std::s
   return std::nullopt;
 }
 
-bool has_all_comments(const CodeDigest& now, const CodeDigest& before) {
+// A comment of any shape may have held the check that made a kill.
+bool has_only_gained_comments(const CodeDigest& before, const CodeDigest& now) {
+  if (now.code != before.code) return false;
   auto next = now.comments.begin();
   return std::ranges::all_of(before.comments, [&](const std::string& comment) {
     next = std::find(next, now.comments.end(), comment);
@@ -39,39 +41,25 @@ void rename_by_keys(const Source& source, FileResults& record) {
   for (const auto& entry : by_id) record.retired.push_back(entry.second);
 }
 
-struct ChangedInputs {
-  std::set<std::string> in_content;
-  std::set<std::string> lost_comments;  // and have the same code
-};
-
 // Also brings the fingerprints up to date.
-ChangedInputs take_changed_inputs(const std::string& root, FileResults& record, Fingerprints& now) {
-  ChangedInputs changed;
+std::set<std::string> take_changed_inputs(const std::string& root, FileResults& record,
+                                          Fingerprints& now) {
+  std::set<std::string> changed;
   for (auto& [path, fingerprint] : record.inputs) {
     if (std::exchange(fingerprint, now.of(path)) == now.of(path)) continue;
     const auto before = record.code.extract(path);
     const auto digest = before ? digest_of_source(root, path) : std::nullopt;
-    if (!digest || digest->code != before.mapped().code) {
-      changed.in_content.insert(path);
-      continue;
+    if (digest && has_only_gained_comments(before.mapped(), *digest)) {
+      record.code[path] = *digest;
+    } else {
+      changed.insert(path);
     }
-    if (!has_all_comments(*digest, before.mapped())) changed.lost_comments.insert(path);
-    record.code[path] = *digest;
   }
   return changed;
 }
 
 bool overlap(const std::set<std::string>& some, const std::set<std::string>& others) {
   return std::ranges::any_of(some, [&](const std::string& path) { return others.contains(path); });
-}
-
-// A comment of any shape may have held the check that made a kill. False if there are none.
-bool drop_kills_that_read(const std::set<std::string>& paths, FileResults& record) {
-  const bool are_built = overlap(paths, record.build_inputs);
-  return 0 < std::erase_if(record.verdicts, [&](const auto& entry) {
-           const std::string& test = entry.second.test;
-           return !test.empty() && (are_built || overlap(paths, record.killer_inputs[test]));
-         });
 }
 
 void keep_unaffected_kills(const Source& source, const std::set<std::string>& changed,
@@ -147,9 +135,8 @@ Dropped Results::drop_stale(const Setup& setup) {
     const auto file = files.find(source.path());
     if (file == files.end()) continue;
     FileResults& record = file->second;
-    const auto [changed, lost_comments] = take_changed_inputs(setup.root, record, now);
-    if (drop_kills_that_read(lost_comments, record)) dropped.by_comments.push_back(source.path());
     const std::size_t known = record.verdicts.size();
+    const std::set<std::string> changed = take_changed_inputs(setup.root, record, now);
     const bool is_first_format = format == kFirstResultsFormat;
     // A mutant may run any code in its own file, so any change to that counts.
     if (record.key != source.key || overlap(changed, record.build_inputs) ||

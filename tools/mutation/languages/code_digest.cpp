@@ -29,6 +29,30 @@ bool may_hold_test(std::string_view comment) {
   });
 }
 
+// Comments that fill successive lines are read together: one may end, skip or complete another.
+std::vector<std::string_view> blocks_of_comments(const ParseTree& tree) {
+  const std::string_view text = tree.text();
+  std::vector<std::string_view> blocks;
+  bool may_go_on = false;
+  for (const std::string_view comment : tree.comments()) {
+    const std::size_t begin = tree.offset_of(comment);
+    const std::string_view before = text.substr(0, begin);
+    const std::size_t gap = before.find_last_not_of(kWhitespace) + 1;
+    const auto breaks = std::ranges::count(before.substr(gap), '\n');
+    const bool fills_line =
+        (gap == 0 || breaks > 0) && !comment.starts_with("/*") && !comment.starts_with("#!");
+    if (may_go_on && fills_line && breaks == 1 &&
+        gap <= tree.offset_of(blocks.back()) + blocks.back().size()) {
+      blocks.back() = {blocks.back().data(),
+                       begin + comment.size() - tree.offset_of(blocks.back())};
+    } else {
+      blocks.push_back(comment);
+    }
+    may_go_on = fills_line;
+  }
+  return blocks;
+}
+
 class Digester {
  public:
   Digester(const ParseTree& tree, const Rules& rules) : tree_(tree), rules_(rules) {}
@@ -40,26 +64,18 @@ class Digester {
   }
 
  private:
-  // Call it for each comment in turn.
-  bool is_significant(std::string_view comment) {
-    // What a test expects stands right below it.
-    const std::size_t begin = tree_.offset_of(comment);
-    const std::string_view between =
-        end_of_test_ ? tree_.text().substr(*end_of_test_, begin - *end_of_test_) : "other";
-    const bool is_test =
-        may_hold_test(comment) || (trim(between).empty() && std::ranges::count(between, '\n') < 2);
-    end_of_test_ = is_test ? std::optional(begin + comment.size()) : std::nullopt;
-    if (comment.starts_with("#!") && begin <= kByteOrderMark.size()) return true;
-    return is_test ||
+  bool is_significant(std::string_view block) const {
+    return may_hold_test(block) ||
+           (block.starts_with("#!") && tree_.offset_of(block) <= kByteOrderMark.size()) ||
            std::ranges::any_of(split(rules_.significant_comments, " "),
-                               [&](std::string_view word) { return contains(comment, word); });
+                               [&](std::string_view word) { return contains(block, word); });
   }
 
   // Adds the text between two tokens.
   void add_gap(std::size_t end) {
     std::string gap = done_ == 0 ? "\n" : "";
-    for (; comment_ < tree_.comments().size(); ++comment_) {
-      const std::string_view comment = tree_.comments()[comment_];
+    for (; comment_ < blocks_.size(); ++comment_) {
+      const std::string_view comment = blocks_[comment_];
       const std::size_t begin = tree_.offset_of(comment);
       if (begin >= end) break;
       if (begin < done_ || is_significant(comment)) continue;
@@ -98,11 +114,11 @@ class Digester {
 
   const ParseTree& tree_;
   const Rules& rules_;
+  std::vector<std::string_view> blocks_ = blocks_of_comments(tree_);
   Digest digest_;
   std::vector<std::string> comments_;
   std::size_t done_ = 0;
   std::size_t comment_ = 0;
-  std::optional<std::size_t> end_of_test_;  // of the previous comment, if that may hold one
 };
 
 }  // namespace
