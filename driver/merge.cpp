@@ -29,20 +29,25 @@ bool is_report_of_shard(const std::string& path) {
 }
 
 // Null unless every report has it: that of some shards would pass for the whole.
-std::shared_ptr<const LineCoverage> joined_coverage(const std::vector<Report>& reports,
+std::shared_ptr<const LineCoverage> coverage_of_all(const std::vector<Report>& reports,
                                                     bool is_required) {
-  std::vector<const LineCoverage*> parts;
   for (const Report& report : reports) {
     if (!report.run.coverage && is_required)
       throw UserError(report.name + " is of a run without --coverage");
     if (!report.run.coverage) return nullptr;
-    parts.push_back(report.run.coverage.get());
   }
-  const fs::path here = fs::current_path();
-  return std::make_shared<LineCoverage>(coverage::sum_of(parts, find_project(here).value_or(here)));
+  return joined_coverage(mapped(reports, [](const Report& report) { return report.run.coverage; }));
 }
 
 }  // namespace
+
+std::shared_ptr<const LineCoverage> joined_coverage(
+    const std::vector<std::shared_ptr<const LineCoverage>>& parts) {
+  const fs::path here = fs::current_path();
+  return std::make_shared<LineCoverage>(
+      coverage::sum_of(mapped(parts, [](const auto& part) { return part.get(); }),
+                       find_project(here).value_or(here)));
+}
 
 RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& outputs,
                       Notices& notices) {
@@ -59,7 +64,7 @@ RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& 
   });
   if (!reports[0].run.shard)
     notices.warn("these runs had no --shard, so a missing report would go unnoticed");
-  auto coverage = joined_coverage(reports, outputs.coverage.has_value());
+  auto coverage = coverage_of_all(reports, outputs.coverage.has_value());
   RunResult whole = merge_reports(reports);
   whole.coverage = std::move(coverage);
   return whole;

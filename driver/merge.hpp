@@ -12,4 +12,7 @@ void refuse_to_replace_an_input(const std::vector<std::string>& paths, const Rep
 RunResult merge_files(const std::vector<std::string>& paths, const ReportPaths& outputs,
                       Notices& notices);
 
+std::shared_ptr<const LineCoverage> joined_coverage(
+    const std::vector<std::shared_ptr<const LineCoverage>>& parts);
+
 }  // namespace tspec

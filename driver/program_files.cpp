@@ -23,10 +23,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Logs, reports and what else a run leaves behind must not count, so these are named.
-constexpr std::string_view kCodeExtensions =
+// Logs, reports and what else a run leaves behind must not count, so what does is listed.
+constexpr std::string_view kCode =
     " .awk .bash .c .cc .cjs .class .cpp .cxx .dll .go .h .hh .hpp .jar .java .js .lua .mjs .php"
     " .pl .pm .py .rb .rs .sh .so .tcl .ts .wasm .zsh ";
+constexpr std::string_view kBuildFiles =
+    " CMakeLists.txt Cargo.toml GNUmakefile Makefile go.mod makefile meson.build package.json"
+    " pyproject.toml ";
+// These count only if a suite names them.
+constexpr std::string_view kData = " .cfg .conf .csv .ini .json .sql .toml .xml .yaml .yml ";
+
+bool is_listed(const fs::path& name, std::string_view list) {
+  return contains(list, " " + name.native() + " ");
+}
 
 bool is_readable_file(const fs::path& path) {
   std::error_code unreadable;
@@ -34,7 +43,7 @@ bool is_readable_file(const fs::path& path) {
 }
 
 bool is_code(const fs::path& path) {
-  return (contains(kCodeExtensions, " " + path.extension().native() + " ") ||
+  return (is_listed(path.extension(), kCode) || is_listed(path.filename(), kBuildFiles) ||
           access(path.c_str(), X_OK) == 0) &&
          is_readable_file(path);
 }
@@ -54,10 +63,11 @@ std::string digest_of_file(const fs::path& path) {
 
 bool has_build(const Test* test) { return find_step<BuildStep>(test->procedure->steps) != nullptr; }
 
+// None if a BUILD may be about to replace them.
 std::vector<fs::path> programs_in_bin(const Workspace& workspace, const Plan& plan) {
+  if (std::ranges::any_of(plan.tests, has_build)) return {};
   std::set<std::string> folders;
   for (const Test* test : plan.tests) {
-    if (has_build(test)) continue;
     for (const BinStep* bin : find_steps<BinStep>(test->procedure->steps)) {
       EvaluationContext outside;
       Arena arena;
@@ -70,14 +80,16 @@ std::vector<fs::path> programs_in_bin(const Workspace& workspace, const Plan& pl
   std::vector<fs::path> programs;
   for (const std::string& written : folders) {
     const std::string folder = path_from(workspace.world().root, written);
-    for (const std::string& name : find_glob(folder, "*"))
-      programs.emplace_back(path_from(folder, name));
+    for (const std::string& name : find_glob(folder, "*")) {
+      const fs::path path = path_from(folder, name);
+      if (access(path.c_str(), X_OK) == 0 && is_readable_file(path)) programs.push_back(path);
+    }
   }
   return programs;
 }
 
-// Any word of a suite or an option may be a program's name or its path.
-std::vector<fs::path> named_programs(const Workspace& workspace) {
+// Any word of a suite or an option may be a program's name, or the path of one or of its data.
+std::vector<fs::path> named_files(const Workspace& workspace) {
   std::vector<std::string_view> texts(workspace.world().arguments.begin(),
                                       workspace.world().arguments.end());
   for (const auto& [name, text] : workspace.request().settings) texts.emplace_back(text);
@@ -94,7 +106,10 @@ std::vector<fs::path> named_programs(const Workspace& workspace) {
   }
   std::vector<fs::path> programs;
   for (const std::string_view word : words) {
-    if (word.starts_with('/')) programs.emplace_back(word);
+    if (!word.starts_with('/') && !is_listed(fs::path(word).extension(), kData)) continue;
+    const fs::path path = path_from(workspace.world().root, replace_all(word, "{{ROOT}}/", ""));
+    if (is_listed(path.extension(), kData) ? is_readable_file(path) : is_code(path))
+      programs.push_back(path);
   }
   const std::string path = own_variable("PATH");
   for (const std::string_view folder : split(path, ":")) {
@@ -110,50 +125,53 @@ std::vector<fs::path> named_programs(const Workspace& workspace) {
   return programs;
 }
 
-std::vector<fs::path> untracked_files(const std::string& root, bool with_ignored) {
-  std::vector<std::string> arguments = {"ls-files", "-z", "--others"};
-  if (!with_ignored) arguments.emplace_back("--exclude-standard");
-  const std::string listed = ask_git(std::move(arguments), root);
+std::vector<fs::path> untracked_files(const std::string& root) {
+  const std::string listed = ask_git({"ls-files", "-z", "--others"}, root);
   return mapped(split(listed, {"\0", 1}), [&](auto name) { return fs::path(root) / name; });
+}
+
+// Machines may keep the same files at different places.
+std::string digest_by_names(const std::vector<fs::path>& paths) {
+  const std::set<fs::path> distinct(paths.begin(), paths.end());
+  return digest_of_ids(mapped(distinct, [](const fs::path& path) {
+    return path.filename().native() + digest_of_file(path);
+  }));
 }
 
 }  // namespace
 
-std::map<std::string, std::string> programs_outside_git(const Workspace& workspace,
-                                                        const Plan& plan) {
+std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan) {
   constexpr std::size_t kDigits = 16;
   const std::string& root = workspace.world().root;
-  if (!digest_of_checkout(root).empty()) return {};
-  const bool is_built = std::ranges::any_of(plan.tests, has_build);
-  std::map<std::string, std::string> digests;
-  for (const fs::path& path : find_nearby(root, is_code)) {
-    if (!is_built || !is_machine_code(path))
-      digests[path.lexically_relative(root)] = digest_of_file(path).substr(0, kDigits);
+  std::vector<fs::path> paths = programs_in_bin(workspace, plan);
+  if (digest_of_checkout(root).empty()) {
+    const bool is_built = std::ranges::any_of(plan.tests, has_build);
+    std::ranges::copy_if(find_nearby(root, is_code), std::back_inserter(paths),
+                         [&](const fs::path& path) { return !is_built || !is_machine_code(path); });
   }
+  std::map<std::string, std::string> digests;
+  for (const fs::path& path : paths)
+    digests[path.lexically_normal().lexically_relative(root)] =
+        digest_of_file(path).substr(0, kDigits);
   return digests;
+}
+
+std::string digest_of_bin(const Workspace& workspace, const Plan& plan) {
+  return digest_by_names(programs_in_bin(workspace, plan));
 }
 
 std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
   const std::string& root = workspace.world().root;
-  const bool is_built = std::ranges::any_of(plan.tests, has_build);
   const bool is_in_git = top_of_checkout(root).has_value();
-  // Machines may keep the same files at different places.
-  std::set<std::string> parts;
-  const auto add = [&](const fs::path& path) {
-    parts.insert(path.filename().native() + digest_of_file(path));
-  };
-  for (const fs::path& path : programs_in_bin(workspace, plan)) {
-    if (is_code(path)) add(path);
-  }
-  for (const fs::path& path : named_programs(workspace)) {
-    if (!lies_in(path, root) && is_code(path)) add(path);
-  }
+  std::vector<fs::path> paths = is_in_git ? untracked_files(root) : discover(root, root, {"*"});
   // Without git, nothing says which files a BUILD makes the program from.
-  for (const auto& path :
-       is_in_git ? untracked_files(root, !is_built) : discover(root, root, {"*"})) {
-    if (is_built && !is_in_git ? is_readable_file(path) : is_code(path)) add(path);
-  }
-  return digest_of_ids({parts.begin(), parts.end()});
+  const bool all_count = !is_in_git && std::ranges::any_of(plan.tests, has_build);
+  std::erase_if(paths, std::not_fn(all_count ? is_readable_file : is_code));
+  return Digest()
+      .add(digest_by_names(paths))
+      .add(digest_by_names(named_files(workspace)))
+      .add(digest_of_bin(workspace, plan))
+      .hex();
 }
 
 }  // namespace tspec

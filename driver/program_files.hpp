@@ -9,13 +9,15 @@
 
 namespace tspec {
 
-// By path from the root, a digest of each source and program in it; none if it has a commit.
-// Machine code is left out if there is a BUILD, which may be about to replace it.
-std::map<std::string, std::string> programs_outside_git(const Workspace& workspace,
-                                                        const Plan& plan);
+// By path from the root, digests of the programs in BIN and, if the root has no commit, of all its
+// sources and programs. If there is a BUILD, BIN and machine code are left out.
+std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan);
 
-// Of the programs in BIN, of those elsewhere that a suite or an option names, and of the sources
-// and programs in the root that git does not track. What a BUILD may make is left out.
+// Of the programs in BIN, unless there is a BUILD.
+std::string digest_of_bin(const Workspace& workspace, const Plan& plan);
+
+// Of those, of the programs and data that a suite or an option names, and of the sources and
+// programs in the root that git does not track.
 std::string digest_of_programs(const Workspace& workspace, const Plan& plan);
 
 }  // namespace tspec

@@ -15,6 +15,7 @@
 #include "driver/alloc/settings.hpp"
 #include "driver/alloc/tests.hpp"
 #include "driver/definitions.hpp"
+#include "driver/merge.hpp"
 #include "driver/program_files.hpp"
 #include "runtime/values/host.hpp"
 #include "tools/merging/merge.hpp"
@@ -121,6 +122,7 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
   queue::JobOptions job{.place = place_of(request.queue),
                         .job = {.machine = boot_id(),
                                 .programs = digest_of_programs(workspace, plan),
+                                .bin = digest_of_bin(workspace, plan),
                                 .fails_fast = request.fail_fast},
                         .workload = workload_of(workspace, plan),
                         .model = [&] { return load_model(settings_of(workspace)); },
@@ -136,8 +138,17 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());
 }
 
-RunResult merge_queue(const QueueOptions& options, const std::string& timeout, Notices& notices) {
-  return queue::await_build(place_of(options), read_time(timeout, "--queue-timeout"), notices);
+RunResult merge_queue(const QueueOptions& options, const std::string& timeout,
+                      const ReportPaths& outputs, Notices& notices) {
+  const queue::QueuePlace place = place_of(options);
+  const auto limit = read_time(timeout, "--queue-timeout");
+  queue::BuildResults results = queue::await_build(place, limit, notices);
+  if (outputs.coverage) {
+    results.whole.coverage = joined_coverage(mapped(results.runs, [&](const std::string& run) {
+      return queue::await_coverage(place, run, limit);
+    }));
+  }
+  return std::move(results.whole);
 }
 
 }  // namespace tspec

@@ -19,6 +19,7 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
                                          RunPlanner& planner, const Plan& plan,
                                          const RunOptions& options, RunResult heading);
 
-RunResult merge_queue(const QueueOptions& options, const std::string& timeout, Notices& notices);
+RunResult merge_queue(const QueueOptions& options, const std::string& timeout,
+                      const ReportPaths& outputs, Notices& notices);
 
 }  // namespace tspec

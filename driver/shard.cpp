@@ -99,7 +99,7 @@ std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
                         .add(digest_of_checkout(workspace.world().root))
                         .hex()
                   : ""};
-  if (report) place.programs = programs_outside_git(workspace, plan);
+  if (report) place.programs = programs_of_shard(workspace, plan);
 
   std::unordered_set<const Test*> own;
   if (place.index <= sharding.shards.size())

@@ -22,9 +22,10 @@ int merge(const MergeOptions& options) {
   refuse_to_replace_an_input(options.paths, options.shown.reports);
   Presentation presentation(options.shown);
   const int code = presentation.present([&] {
-    RunResult run = options.queue.url
-                        ? merge_queue(options.queue, options.queue_timeout, notices())
-                        : merge_files(options.paths, options.shown.reports, notices());
+    RunResult run =
+        options.queue.url
+            ? merge_queue(options.queue, options.queue_timeout, options.shown.reports, notices())
+            : merge_files(options.paths, options.shown.reports, notices());
     presentation.console.run_started(run.tests.size(), 1);
     for (const TestResult& result : run.tests) {
       if (!options.shown.verbose && !reports::has_failed(result)) continue;
@@ -48,10 +49,9 @@ void add_merge(Subcommand top) {
   add_reports(command, options.shown.reports);
   command.heading("Reports");
   command.option("--coverage", options.shown.reports.coverage, "FILE",
-                 "Write the lines that the shards reached, as LCOV");
+                 "Write the lines that the shards or jobs reached, as LCOV");
   add_queue(command, options.queue, "Wait for a build in this Redis, and report on it")
-      .excludes("reports")
-      .excludes("--coverage");
+      .excludes("reports");
   command
       .option("--queue-timeout", options.queue_timeout, "TIME",
               "Give up if the build has no job for this long (default: 1m)")

@@ -142,7 +142,10 @@ RunResult Run::execute(Observer& observer) {
   const std::unique_ptr<Executor> executor = choose_executor();
   RunResult run = executor->run(plan_, options_, updating);
   if (request_.queue.url) narrow_to_results(run, plan_);
-  if (collector) run.coverage = std::make_shared<LineCoverage>(collector->collect(plan_, run));
+  if (collector) {
+    run.coverage = std::make_shared<LineCoverage>(collector->collect(plan_, run));
+    executor->share_coverage(run.coverage);
+  }
   const RunResult common = heading();
   std::tie(run.shard, run.metadata, run.folder) =
       std::tie(common.shard, common.metadata, common.folder);

@@ -173,7 +173,7 @@ struct ShardPlace {
   std::size_t tests = 0;    // in all shards together
   std::string ids;          // digest of those tests' ids
   std::string definitions;  // digest of their definitions; absent in older reports
-  std::map<std::string, std::string> programs;  // outside git, digests by path from the root
+  std::map<std::string, std::string> programs;  // digests by path from the root
 };
 
 struct LineCoverage;

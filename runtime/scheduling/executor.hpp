@@ -59,6 +59,8 @@ class Executor {
   virtual RunResult run(const Plan& plan, const RunOptions& options, Observer& observer) = 0;
   // After run(): what fails the run without being a test of the plan.
   virtual std::vector<TestResult> failures_of_run() { return {}; }
+  // After run(), for whoever joins the results of several.
+  virtual void share_coverage(const std::shared_ptr<const LineCoverage>& /*coverage*/) {}
 };
 
 // Runs the tests in forks of this process.

@@ -88,10 +88,12 @@ class Merger {
     for (const auto& [path, digest] : report.run.shard->programs) {
       const Report* first = holders_.try_emplace(path, &report).first->second;
       if (first->run.shard->programs.at(path) == digest) continue;
-      return refuse("different runs",
-                    fmt::format("{} and {} are not of one run: {} changed between them; run all "
-                                "shards again",
-                                first->name, report.name, in_quotes(path)));
+      return refuse(
+          "different runs",
+          fmt::format(
+              "{} and {} are not of one run: {} changed between them; run all shards again, "
+              "with one copy of the program or with a BUILD",
+              first->name, report.name, in_quotes(path)));
     }
     const auto [known, is_new] = shards_.emplace(report.run.shard->index, &report);
     return is_new ||

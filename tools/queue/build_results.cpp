@@ -78,6 +78,10 @@ class JobRuns {
     return std::move(whole);
   }
 
+  std::vector<std::string> run_ids() const {
+    return mapped(runs_, [](const auto& entry) { return entry.first; });
+  }
+
   std::vector<std::string> missing;
 
  private:
@@ -94,7 +98,7 @@ class JobRuns {
   std::map<std::string, TestResult> services_;
 };
 
-RunResult read_results(SharedQueue& queue, const BuildStatus& status) {
+BuildResults read_results(SharedQueue& queue, const BuildStatus& status) {
   const auto ids = queue.test_ids();
   JobRuns runs;
   for (UnitId first = 0; first < ids.size(); first += kReportsAtOnce) {
@@ -115,19 +119,34 @@ RunResult read_results(SharedQueue& queue, const BuildStatus& status) {
         "merge", "refused job",
         {"a job with other code or options was refused; start all again with a new --build"}));
   }
-  return whole;
+  return {std::move(whole), runs.run_ids()};
 }
 
 }  // namespace
 
-RunResult await_build(const QueuePlace& place, std::chrono::nanoseconds timeout, Notices& notices) {
+BuildResults await_build(const QueuePlace& place, std::chrono::nanoseconds timeout,
+                         Notices& notices) {
   SharedQueue queue(place);
   for (;;) {
     const BuildStatus status = await_last_job(queue, timeout, notices);
-    RunResult whole = read_results(queue, status);
+    BuildResults results = read_results(queue, status);
     // A retried job may have joined meanwhile.
-    if (queue.status() == status) return whole;
+    if (queue.status() == status) return results;
   }
+}
+
+std::shared_ptr<const LineCoverage> await_coverage(const QueuePlace& place, const std::string& run,
+                                                   std::chrono::nanoseconds timeout) {
+  SharedQueue queue(place);
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  for (; std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(100ms)) {
+    if (const std::string report = queue.coverage(run); !report.empty())
+      return read_json_report("coverage in the queue", report).coverage;
+  }
+  throw QueueError(fmt::format(
+      "a job of the build {} has stored no coverage after {} (--queue-timeout): it ran without "
+      "--coverage, or was lost",
+      in_quotes(place.build), format_duration(timeout)));
 }
 
 }  // namespace tspec::queue

@@ -253,8 +253,13 @@ local handlers = {}
 function handlers.join()
   -- Jobs side by side may each have built the programs, but a later one must not pass on theirs.
   local is_later = build.joins > 0 and not next(read('live', ''))
-  if is_later and count('programs', request.programs) == 0 then rerun_passes() end
-  add('programs', request.programs, 1)
+  local starts_over = is_later and not edit('programs', '')[request.programs]
+  if starts_over then
+    rerun_passes()
+    write('programs', '', {})
+  end
+  edit('programs', '')[request.programs] = true
+  build.bin = request.bin
   if request.may_be_retry and (not request.name or count('name', request.name) > 0) then
     rerun_failures()
   end
@@ -264,7 +269,7 @@ function handlers.join()
   write('job', request.job, {
     state = 'live', machine = request.machine, fails_fast = request.fails_fast, held = {},
     groups = {}, setups = {}, lease = request.lease, deadline = now + request.lease})
-  return {token = build.token, failed = redis.call('HKEYS', FAILED)}
+  return {token = build.token, failed = redis.call('HKEYS', FAILED), starts_over = starts_over}
 end
 
 function handlers.exchange(job)
@@ -303,6 +308,13 @@ local function is_whole(job)
     and (not request.job or request.number <= (job and job.number or 0) + 1)
 end
 
+local function has_live_job()
+  for job_id in pairs(read('live', '')) do
+    if read('job', job_id).deadline >= now then return true end
+  end
+  return false
+end
+
 local job = build and request.job and read('job', request.job)
 if not build then
   if request.token then return refusal('lost') end
@@ -318,6 +330,9 @@ elseif job and request.number <= job.number then
 elseif request.fingerprint and request.fingerprint ~= build.fingerprint then
   redis.call('HSET', BUILD, 'refused', 1)
   return refusal('differs', build.fingerprint)
+elseif request.bin and request.bin ~= build.bin and has_live_job() then
+  redis.call('HSET', BUILD, 'refused', 1)
+  return refusal('bin')
 end
 
 -- A full Redis refuses only the first write of a script, so it refuses the request as a whole.

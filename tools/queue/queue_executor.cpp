@@ -7,6 +7,7 @@
 #include "runtime/scheduling/interrupts.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/queue/durations.hpp"
+#include "tools/reports/formats.hpp"
 #include "tools/reports/json_reader.hpp"
 #include "tools/reports/wording.hpp"
 
@@ -31,8 +32,10 @@ Layout QueueExecutor::predict(const Plan& plan) {
 }
 
 RunResult QueueExecutor::take_part(const Plan& plan, RunOptions options, Observer& observer) {
-  for (const UnitId id : queue_.join(options_.job, [&] { return predict(plan); }))
-    inherited_.insert(id);
+  const Admission admission = queue_.join(options_.job, [&] { return predict(plan); });
+  inherited_.insert(admission.failed.begin(), admission.failed.end());
+  if (admission.starts_over)
+    notices_.note("all tests run again: the earlier jobs had other programs or files");
   options_.job.may_be_retry = false;
   // A stored pass cannot clear a failure.
   if (!inherited_.empty()) turn_off_cache(options.attempt);
@@ -103,6 +106,14 @@ RunResult QueueExecutor::run(const Plan& plan, const RunOptions& options, Observ
   notices_.note(fmt::format("this job ran {} of the {} of the build {}", tests_here,
                             counted(plan.tests.size(), "test"), in_quotes(options_.place.build)));
   return whole;
+}
+
+void QueueExecutor::share_coverage(const std::shared_ptr<const LineCoverage>& coverage) try {
+  RunResult run = options_.reporting.heading;
+  run.coverage = coverage;
+  queue_.store_coverage(run.id, json_report(run, {.is_compact = true}));
+} catch (const QueueError& error) {
+  notices_.warn(fmt::format("no coverage was stored for `tspec merge`: {}", error.what()));
 }
 
 }  // namespace tspec::queue

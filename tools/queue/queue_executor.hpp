@@ -26,6 +26,7 @@ class QueueExecutor : public Executor {
   // Returns when the whole build is done. Throws QueueError.
   RunResult run(const Plan& plan, const RunOptions& options, Observer& observer) override;
   std::vector<TestResult> failures_of_run() override { return failures_of_run_; }
+  void share_coverage(const std::shared_ptr<const LineCoverage>& coverage) override;
 
  private:
   Layout predict(const Plan& plan);

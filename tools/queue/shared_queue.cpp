@@ -13,6 +13,8 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr const char* kSecondsOfDay = "86400";
+
 // Padded, because Redis orders equal scores by their text.
 std::string unit_name(UnitId id) { return fmt::format("{:07}", id); }
 UnitId unit_id(const Json& name) { return std::stoul(name.get<std::string>()); }
@@ -93,8 +95,7 @@ Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) 
   return ask(std::move(request), mapped(done, &UnitReport::report));
 }
 
-std::vector<UnitId> SharedQueue::join(const JobDescription& job,
-                                      const std::function<Layout()>& make_layout) {
+Admission SharedQueue::join(const JobDescription& job, const std::function<Layout()>& make_layout) {
   job_ = unstarted_run({}).id;
   requests_ = 1;
   Json request = {{"action", "join"},
@@ -103,6 +104,7 @@ std::vector<UnitId> SharedQueue::join(const JobDescription& job,
                   {"fingerprint", Json(job.fingerprint).dump()},
                   {"machine", job.machine},
                   {"programs", job.programs},
+                  {"bin", job.bin},
                   {"lease", place_.lease.count()},
                   {"fails_fast", job.fails_fast},
                   {"may_be_retry", job.may_be_retry}};
@@ -120,7 +122,13 @@ std::vector<UnitId> SharedQueue::join(const JobDescription& job,
         in_quotes(place_.build),
         differences(job.fingerprint, Json::parse(reply.at("details").get<std::string>()))));
   }
-  return mapped(reply.at("failed"), unit_id);
+  if (reply.value("refusal", "") == "bin") {
+    throw QueueError(fmt::format(
+        "the programs in BIN differ from those of the other jobs of the build {}. Give all jobs "
+        "one copy of them, or make them with a BUILD; another program needs another --build",
+        in_quotes(place_.build)));
+  }
+  return {mapped(reply.at("failed"), unit_id), reply.at("starts_over")};
 }
 
 Exchange SharedQueue::exchange(const std::vector<UnitReport>& done, std::size_t wanted) {
@@ -154,6 +162,14 @@ std::vector<std::string> SharedQueue::reports(UnitId first, UnitId end) {
   RedisCommand command = {"HMGET", keys_[0]};
   for (UnitId id = first; id < end; ++id) command.push_back("report:" + unit_name(id));
   return redis_.call(command);
+}
+
+void SharedQueue::store_coverage(const std::string& run, const std::string& report) {
+  redis_.call({"SET", keys_[0] + ":coverage:" + run, report, "EX", kSecondsOfDay});
+}
+
+std::string SharedQueue::coverage(const std::string& run) {
+  return redis_.call({"GET", keys_[0] + ":coverage:" + run}).at(0);
 }
 
 }  // namespace tspec::queue

@@ -27,7 +27,9 @@ using Fingerprint = std::map<std::string, std::string>;
 struct JobDescription {
   Fingerprint fingerprint;
   std::string machine;
-  std::string programs;  // a digest of those under test
+  // Digests. Jobs side by side must agree on `bin`; a later one with other `programs` starts over.
+  std::string programs;
+  std::string bin;
   bool fails_fast = false;
   // A retry reruns the failures of the jobs that have ended. If the CI service gives a name that
   // stays the same in a retry, only a job whose name has been seen is one.
@@ -46,6 +48,11 @@ struct Assignment {
   UnitId id;
   std::size_t losses = 0;  // how many jobs were lost while they held it
   std::string failure;     // its earlier report, if it is being rerun
+};
+
+struct Admission {
+  std::vector<UnitId> failed;
+  bool starts_over = false;  // the earlier passes were of other programs
 };
 
 struct Exchange {
@@ -75,11 +82,12 @@ class SharedQueue {
  public:
   explicit SharedQueue(const QueuePlace& place);
 
-  // Creates the build if need be. This and leave() return the units whose reports are failures.
-  std::vector<UnitId> join(const JobDescription& job, const std::function<Layout()>& make_layout);
+  // Creates the build if need be.
+  Admission join(const JobDescription& job, const std::function<Layout()>& make_layout);
   // Renews the lease, hands in reports, and takes units until they hold `wanted` tests.
   Exchange exchange(const std::vector<UnitReport>& done, std::size_t wanted);
-  // `done` may also replace this job's earlier reports. Units that it still holds go back.
+  // `done` may also replace this job's earlier reports. Units that it still holds go back. Gives
+  // those whose reports are failures.
   std::vector<UnitId> leave(const std::vector<UnitReport>& done, bool saw_services_end);
 
   // Nothing if no job has joined.
@@ -87,6 +95,10 @@ class SharedQueue {
   std::vector<std::vector<std::string>> test_ids();
   // Of the units from `first` to before `end`; empty for one that has none.
   std::vector<std::string> reports(UnitId first, UnitId end);
+
+  // A job's coverage, as a JSON report, by the id of its run. Empty if there is none.
+  void store_coverage(const std::string& run, const std::string& report);
+  std::string coverage(const std::string& run);
 
   RedisClient& redis() { return redis_; }
   const QueuePlace& place() const { return place_; }
