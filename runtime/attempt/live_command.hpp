@@ -74,7 +74,7 @@ class LiveCommand {
   FinishedCommand finished_;
   std::size_t output_size_ = 0;
   bool was_ready_ = false;
-  bool is_failure_expected_ = false;  // looked up only where it matters
+  bool is_failure_expected_ = false;
   bool is_finished_ = false;
 };
 
