@@ -58,9 +58,10 @@ std::optional<Event> parse_event(std::string_view text) {
   constexpr std::size_t kFields = 11;
   const auto fields = split(text, "\t");
   if (fields.size() != kFields) return std::nullopt;
-  const auto kind = named<Event::Kind>(
-      fields[1], std::array{"failed", "succeeded", "undecided", "ended", "crashed", "job",
-                            "unwatched", "running", "exit", "exec", "words"});
+  const auto kind =
+      named<Event::Kind>(fields[1], std::array{"failed", "succeeded", "undecided", "ended",
+                                               "crashed", "job", "unwatched", "running", "exit",
+                                               "exec", "words", "negated", "exited", "returned"});
   const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
   std::vector<int> statuses = numbers_in(fields[8]);
   if (!kind || !role || fields[3].empty() || statuses.empty()) return std::nullopt;
@@ -92,7 +93,7 @@ bool Failure::is_of_preparation(std::string_view output) const {
   if (is_computed && status == 1 && has_redirection_error(output)) return true;
   const std::string_view name = std::string_view(command).substr(0, command.find(' '));
   return kind == Kind::Failed && status < kNotExecutable &&
-         std::ranges::count(std::array{"cd", "pushd", "popd", ".", "source", "eval"}, name) > 0;
+         (is_preparation(name) || name == "eval");
 }
 
 void FailureLog::add(const Event& event) {
@@ -106,12 +107,7 @@ void FailureLog::add(const Event& event) {
     if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
     return;
   }
-  if (event.kind == Words) {
-    const auto cause = missing_file_among(tokens_in(event.command), event.is_computed);
-    if (cause && !shell_error_ && !is_stopping)
-      shell_error_ = {.kind = Failure::Kind::ShellError, .cause = *cause};
-    return;
-  }
+  if (event.kind >= Words) return add_words(event);
   if (event.kind == Crashed) return add_crashes(event);
   if (event.kind == Unwatched || (event.kind == Failed && !event.unstarted.empty() && !is_stopping))
     return add_failure(event);
@@ -134,12 +130,23 @@ void FailureLog::add(const Event& event) {
 }
 
 void FailureLog::next_exchange() {
-  shell_error_ = abnormal_ = first_top_ = std::nullopt;
+  shell_error_ = returned_ = abnormal_ = first_top_ = std::nullopt;
   first_inner_.clear();
   explained_.reset();
   ++exchange_;
   while (!early_events_.empty() && early_events_.begin()->first == exchange_)
     add(early_events_.extract(early_events_.begin()).mapped());
+}
+
+void FailureLog::add_words(const Event& event) {
+  using enum Event::Kind;
+  const auto cause =
+      event.unstarted.empty()
+          ? missing_file_among(tokens_in(event.command), event.statuses,
+                               {event.is_computed, event.kind != Words, event.kind == Negated})
+          : "the program never ran: a file could not be opened for it";
+  std::optional<Failure>& kept = event.kind == Returned ? returned_ : shell_error_;
+  if (cause && !kept && !is_stopping) kept = {.kind = Failure::Kind::ShellError, .cause = *cause};
 }
 
 void FailureLog::add_crashes(const Event& event) {
@@ -254,6 +261,7 @@ Failure FailureLog::describe(const Event& event, std::size_t stage) const {
 std::optional<Failure> FailureLog::failure() const {
   if (shell_error_) return shell_error_;
   if (abnormal_) return abnormal_;
+  if (returned_ && first_top_ && first_top_->command.starts_with("return")) return returned_;
   if (first_top_ || first_inner_.empty()) return first_top_;
   return first_inner_.front();
 }

@@ -24,7 +24,10 @@ struct Event {
     JobRunning,  // its pid, as its shell exits; without a site, as it is signalled
     Exit,
     Exec,
-    Words,  // the tokens of a command that may lack a file
+    Words,     // the tokens of a command that may lack a file
+    Negated,   // the same, under a `!`
+    Exited,    // before an `|| exit`
+    Returned,  // before an `|| return`, in the last command
   };
   // Who reports: a shell whose status only tspec sees, a subshell, or part of a background job.
   enum class Role { Top, Inner, Job };
@@ -98,6 +101,7 @@ class FailureLog {
   static constexpr std::size_t kStatuses = 256;
 
   void add_failure(const Event& event);
+  void add_words(const Event& event);
   void add_crashes(const Event& event);
   Failure describe(const Event& event, std::size_t stage) const;
   bool is_subshell(const Event& event, std::size_t stage) const;
@@ -106,6 +110,7 @@ class FailureLog {
   std::size_t exchange_ = 0;
   std::multimap<std::size_t, Event> early_events_;
   std::optional<Failure> shell_error_;
+  std::optional<Failure> returned_;  // a shell error, if a `return` ends the step
   std::optional<Failure> abnormal_;
   std::optional<Failure> first_top_;
   std::vector<Failure> first_inner_;  // of each status, in the order of arrival

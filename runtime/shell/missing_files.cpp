@@ -78,10 +78,10 @@ std::optional<std::size_t> words_of_option(const Interpreter& interpreter,
   return std::islower(static_cast<unsigned char>(option[1])) ? std::optional(2) : std::nullopt;
 }
 
-// `words` are those of one command.
+// `words` are those of one command, from its program on.
 std::optional<std::string> missing_script_among(std::span<const Token> words) {
-  const auto program = std::ranges::find_if_not(words, may_precede_program, &Token::text);
-  if (program == words.end() || program->kind == StandIn) return std::nullopt;
+  const auto program = words.begin();
+  if (program->kind == StandIn) return std::nullopt;
   const Interpreter* interpreter = interpreter_called(program->text);
   if (!interpreter) return std::nullopt;
   for (words = {program + 1, words.end()}; !words.empty() && words[0].text.starts_with('-');) {
@@ -97,6 +97,20 @@ std::optional<std::string> missing_script_among(std::span<const Token> words) {
       (interpreter->may_omit_extension && !contains(file_name(script), ".")))
     return std::nullopt;
   return fmt::format("the program never ran: {} cannot find {}", interpreter->name, script);
+}
+
+std::optional<std::string> missing_in_stage(std::span<const Token> words, int status, Needs needs) {
+  const auto program = std::ranges::find_if_not(words, may_precede_program, &Token::text);
+  if (program == words.end()) return std::nullopt;
+  const std::string& name = program->text;
+  if (needs.compared_files && status == 2 && is_comparison(name))
+    return fmt::format("`{}` exited with 2, so it could not tell; is a file missing?", name);
+  // A file that is loaded may fail by itself.
+  const bool is_loaded =
+      is_among(name, {".", "source"}) && (program + 1 == words.end() || program[1].kind != NoFile);
+  if (needs.preparations && status != 0 && is_preparation(name) && !is_loaded)
+    return fmt::format("the program never ran: `{}` failed; if it may, test it with `if`", name);
+  return missing_script_among({program, words.end()});
 }
 
 // What stands before it may have run in another folder, or not at all.
@@ -140,25 +154,40 @@ bool may_start_interpreter(std::span<const std::string_view> words) {
   return text ? interpreter_called(*text) != nullptr : program != "[";
 }
 
-std::optional<std::string> missing_file_among(const std::vector<Token>& tokens, bool is_computed) {
+bool is_preparation(std::string_view name) {
+  return is_among(name, {"cd", "pushd", "popd", ".", "source"});
+}
+
+bool is_comparison(std::string_view program) {
+  return is_among(file_name(program), {"grep", "egrep", "fgrep", "diff", "cmp"});
+}
+
+std::optional<std::string> missing_file_among(const std::vector<Token>& tokens,
+                                              const std::vector<int>& statuses, Needs needs) {
   const std::span<const Token> pipeline = last_pipeline(tokens);
   // In these, `<` compares.
   if (std::ranges::any_of(pipeline, [](auto& token) { return is_among(token.text, {"]]", "))"}); }))
     return std::nullopt;
   std::vector<Token> words;
+  std::size_t stage = 0;
+  const auto end_stage = [&] {
+    const int status = stage < statuses.size() ? statuses[stage++] : 0;
+    return missing_in_stage(std::exchange(words, {}), status, needs);
+  };
   for (auto token = pipeline.begin(); token != pipeline.end(); ++token) {
     const std::string_view text = token->text;
     if (token->kind != Operator) {
       words.push_back(*token);
     } else if (text.find_first_of("<>") == std::string_view::npos) {
-      if (auto missing = missing_script_among(std::exchange(words, {}))) return missing;
+      if (auto missing = end_stage()) return missing;
     } else if (++token == pipeline.end()) {
       break;
-    } else if (is_computed && token->kind == NoFile && !text.ends_with('&') && text != "<<<") {
+    } else if (needs.redirected_files && token->kind == NoFile && !text.ends_with('&') &&
+               text != "<<<") {
       return fmt::format("the program never ran: cannot open {}", token->text);
     }
   }
-  return missing_script_among(words);
+  return end_stage();
 }
 
 std::optional<std::string> missing_script_in(std::string_view output, std::string_view command) {

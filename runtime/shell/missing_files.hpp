@@ -30,9 +30,22 @@ struct Token {
 std::string_view program_among(std::span<const std::string_view> words);
 bool may_start_interpreter(std::span<const std::string_view> words);
 
-// These give the cause in words. A redirection counts only in computed code, which has no markers.
-// Either may be all that there is: a complaint can be redirected, and a word be a substitution.
-std::optional<std::string> missing_file_among(const std::vector<Token>& tokens, bool is_computed);
+// Such as `cd`, which makes ready for the program.
+bool is_preparation(std::string_view name);
+// Such as `grep`, which says no with 1, and exits with 2 if it could not tell.
+bool is_comparison(std::string_view program);
+
+// What counts as missing, besides a script.
+struct Needs {
+  bool redirected_files = false;  // for computed code, which has no markers
+  bool preparations = false;
+  bool compared_files = false;
+};
+
+// These give the cause in words. Either may be all that there is: a complaint can be redirected,
+// and a word be a substitution. `statuses` are by stage.
+std::optional<std::string> missing_file_among(const std::vector<Token>& tokens,
+                                              const std::vector<int>& statuses, Needs needs);
 std::optional<std::string> missing_script_in(std::string_view output, std::string_view command);
 bool has_redirection_error(std::string_view output);
 

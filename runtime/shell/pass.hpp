@@ -17,8 +17,14 @@ inline constexpr std::string_view kOutermostFlag = "__tspec_early[__tspec_in_job
 inline constexpr std::string_view kFunctionFlag =
     "__tspec_early[__tspec_in_job<<16|${#BASH_LINENO[@]}]";
 
-// Whether it is an error if a command cannot start its work, where the ERR trap may be off.
-enum class MustStart { No, IfNegated, Always };
+// Where the ERR trap may be off, what makes it an error if a command crashes or cannot start its
+// work. Each includes those above it. strict.bash is given the last three as 1 to 3.
+enum class MustStart {
+  No,
+  IfCallerDemands,  // a `!` or an `|| exit` around it
+  IfReturned,       // it stands before `|| return`, and that ends the step
+  Always,           // it stands before `|| exit`
+};
 
 // Where a command stands.
 struct Context {
@@ -64,8 +70,9 @@ class Rewriter::Pass {
                std::string_view judge, std::string_view calls = {});
 
   // rewrite_starts.cpp
+  static std::string calls_of(std::span<const Command> stages);
   static std::string calls_of_interpreters(std::span<const Command> stages);
-  static bool says_no_with_one(const Command& command);
+  std::string_view failing_jump(const Pipeline& pipeline) const;
   MustStart must_start(const Statement& statement, std::size_t position, Context context) const;
   bool enclose_to_check_start(std::size_t opening, std::span<const Command> stages,
                               std::uint64_t marked, Context context);
@@ -77,6 +84,7 @@ class Rewriter::Pass {
   std::size_t job_stages(const Pipeline& job, std::size_t site, Context context);
   void and_or(const Statement& statement, Context context);
   void pipeline(const Pipeline& pipeline, Context context);
+  bool stage(const Command& stage, std::size_t position, Context context);
   void negated(const Command& command, Context context, bool tells_parent);
   void command(const Command& command, Context context);
   void forked(const Command& stage, Context context);

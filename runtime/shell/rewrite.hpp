@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,7 @@ class Rewriter {
   // Each inserted call replaces bash's own, so then one follows every command and keeps a copy.
   bool reads_pipestatus_;
   bool starts_jobs_ = false;
+  std::set<std::string, std::less<>> exiting_functions_;  // such as `die`
   std::size_t sourced_files_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "runtime/shell/missing_files.hpp"
 #include "runtime/shell/pass.hpp"
 #include "runtime/shell/quoting.hpp"
 
@@ -120,7 +121,7 @@ void Rewriter::Pass::and_or(const Statement& statement, Context context) {
     pipeline(statement.pipelines[i], own);
     if (mark) insert(statement.pipelines[i].end(), ";; esac");
     if (i > conditions) {
-      insert(statement.pipelines[i].end(), ";; (*) __tspec_return $?;; esac");
+      insert(statement.pipelines[i].end(), R"(;; (*) __tspec_return "$?";; esac)");
     }
   }
   if (jump == "continue" && !context.is_condition)
@@ -142,22 +143,12 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
   const std::size_t jumps = jumps_;
   std::uint64_t marked = 0;
   for (std::size_t i = 0; i < stages.size(); ++i) {
-    const Command& stage = stages[i];
     // As in plain bash, `!` is about the last stage; the others must still succeed.
     if (negates && i + 1 == stages.size()) {
-      negated(stage, context, rewriter_.reads_pipestatus_);
-      continue;
-    }
-    const std::size_t start = edits_.reserve(stage.range.begin);
-    forked(stage, context);
-    if ((stage.has_fallible_redirection || stage.has_fallible_expansion) && i < kMostMarkedStages &&
-        mark(stage, fmt::format("__tspec_run+{}", i), context))
+      negated(stages[i], context, rewriter_.reads_pipestatus_);
+    } else if (stage(stages[i], i, context)) {
       marked |= std::uint64_t{1} << i;
-    const bool may_have_jobs = rewriter_.starts_jobs_ && stage.kind > Kind::Subshell;
-    // In a group, a stage reports its failure at once, and not only when the pipeline ends.
-    if (!may_have_jobs && (!rewriter_.will_be_stopped || stage.kind != Kind::Simple)) continue;
-    edits_.text_of(start) = "{ ";
-    insert(stage.range.end, may_have_jobs ? "; __tspec_leave_subshell; }" : "; }");
+    }
   }
   const bool is_search = context.decides_branch && stages.back().name() == "grep";
   const char* judge = is_search ? "__tspec_search" : "__tspec_check";
@@ -166,7 +157,23 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
     enclose(opening, stages, marked, judge,
             rewriter_.marks_early_commands ? calls_of_interpreters(stages) : "");
   // Such a loop can fail though none of its commands has.
-  for (Site::Stage& stage : rewriter_.sites.back().stages) stage.is_compound &= jumps_ == jumps;
+  for (Site::Stage& each : rewriter_.sites.back().stages) each.is_compound &= jumps_ == jumps;
+}
+
+// Gives whether it leaves a marker.
+bool Rewriter::Pass::stage(const Command& stage, std::size_t position, Context context) {
+  const std::size_t start = edits_.reserve(stage.range.begin);
+  forked(stage, context);
+  const bool is_marked = (stage.has_fallible_redirection || stage.has_fallible_expansion) &&
+                         position < kMostMarkedStages &&
+                         mark(stage, fmt::format("__tspec_run+{}", position), context);
+  const bool may_have_jobs = rewriter_.starts_jobs_ && stage.kind > Kind::Subshell;
+  // In a group, a stage reports its failure at once, and not only when the pipeline ends.
+  if (may_have_jobs || (rewriter_.will_be_stopped && stage.kind == Kind::Simple)) {
+    edits_.text_of(start) = "{ ";
+    insert(stage.range.end, may_have_jobs ? "; __tspec_leave_subshell; }" : "; }");
+  }
+  return is_marked;
 }
 
 // With `tells_parent`, its real status is left in a file for the PIPESTATUS of its pipeline.
@@ -174,7 +181,7 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
   const std::size_t opening = edits_.reserve(command.range.begin);
   Context inner = context;
   inner.is_condition = true;
-  inner.must_start = MustStart::IfNegated;
+  inner.must_start = MustStart::IfCallerDemands;
   children(command, inner);
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
@@ -183,10 +190,11 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
                           !is_among(command.name(), {"break", "continue", "return", "eval"});
   if (!is_counted) insert(command.range.end, " && ((1))");
   rewriter_.creates_markers |= tells_parent;
+  const bool says_no_with_one =
+      is_comparison(program_among(command.words)) || is_among(command.name(), {"test", "["});
   const bool jumps = is_among(command.name(), {"break", "continue", "return"});
   enclose(opening, {&command, 1}, is_marked,
-          fmt::format("__tspec_negate {:d} {:d} {:d}", is_counted, says_no_with_one(command),
-                      tells_parent),
+          fmt::format("__tspec_negate {:d} {:d} {:d}", is_counted, says_no_with_one, tells_parent),
           calls_of_interpreters({&command, 1}));
   if (jumps) return;
   edits_.text_of(opening).insert(
@@ -231,9 +239,12 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     edits_.text_of(opening).insert(0, after_arithmetic(arithmetic));
     insert(command.range.end, ";; esac");
     rewriter_.loads_code = true;
-  } else if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
+    return;
+  }
+  if (enclose_to_check_start(opening, {&command, 1}, is_marked, context)) return;
+  if (is_among(command.name(), {"trap", "set", "shopt", "eval", ".", "source"})) {
     enclose(opening, {&command, 1}, is_marked, "__tspec_restore");
-  } else if (!enclose_to_check_start(opening, {&command, 1}, is_marked, context)) {
+  } else {
     // A job's lone command must stay alone, so that `$!` names the program.
     const bool keeps_status = rewriter_.reads_pipestatus_ && command.kind <= Kind::Test &&
                               (!context.in_job || contains(text_, "PIPESTATUS"));
@@ -256,7 +267,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   rewriter_.loads_code |= is_among(command.name(), {".", "source"}) ||
                           (command.name() == "eval" && context.is_condition);
   if (command.kind == Kind::Function) {
-    context = {.in_function = true, .must_start = MustStart::IfNegated};
+    context = {.in_function = true, .must_start = MustStart::IfCallerDemands};
     for (const List& body : command.bodies) mark_early_commands(body, kFunctionFlag);
   }
   context.in_loop |= command.kind == Kind::Loop;
@@ -272,6 +283,10 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   if (command.kind != Kind::Function) return;
   jumps_ = jumps;
   keep_original_body(command);
+  const Statement& last = command.bodies[0].back();
+  if (last.operators.empty() && !command.is_subshell_function &&
+      failing_jump(last.pipelines[0]) == "exit")
+    rewriter_.exiting_functions_.emplace(command.function_name);
 }
 
 // `prog && break; sleep 1` is a retry, and the sleep must not hide that the last one failed.

@@ -1,4 +1,5 @@
-// Keeps `!` and `|| exit` from taking a command that could not start for one that has failed.
+// Keeps `!`, `|| exit` and `|| return` from taking a command that has crashed, or could not start,
+// for one that has failed.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,36 +7,31 @@
 #include "base/strings.hpp"
 #include "runtime/shell/missing_files.hpp"
 #include "runtime/shell/pass.hpp"
+#include "runtime/shell/plain_command.hpp"
 #include "runtime/shell/quoting.hpp"
 
 namespace tspec::bash {
-namespace {
+
+// The stages' words, as one word for __tspec_report_words.
+std::string Rewriter::Pass::calls_of(std::span<const Command> stages) {
+  const auto call = [](const Command& stage) { return join(stage.words, " ", std::identity()); };
+  return replace_all(escaped(join(stages, " | ", call)), "\n", "\\n");
+}
+
+// The same, or "" if none may lack a script.
+std::string Rewriter::Pass::calls_of_interpreters(std::span<const Command> stages) {
+  const auto may_lack = [](const Command& stage) { return may_start_interpreter(stage.words); };
+  return std::ranges::any_of(stages, may_lack) ? calls_of(stages) : "";
+}
 
 // The `exit` or `return` with which it passes a failure on, or "". With 80 a transcript is skipped.
-std::string_view failing_jump(const Pipeline& pipeline) {
+std::string_view Rewriter::Pass::failing_jump(const Pipeline& pipeline) const {
   const Command& last = pipeline.stages.back();
   if (last.kind == Command::Kind::Group)
     return failing_jump(last.bodies[0].back().pipelines.back());
+  if (rewriter_.exiting_functions_.contains(last.name())) return "exit";
   const bool succeeds = last.words.size() > 1 && is_among(last.words[1], {"0", "80"});
   return is_among(last.name(), {"exit", "return"}) && !succeeds ? last.name() : "";
-}
-
-}  // namespace
-
-// As one word for __tspec_report_words, those of these commands that may lack a script, if any.
-std::string Rewriter::Pass::calls_of_interpreters(std::span<const Command> stages) {
-  std::vector<std::string> calls;
-  for (const Command& stage : stages) {
-    if (may_start_interpreter(stage.words))
-      calls.push_back(join(stage.words, " ", std::identity()));
-  }
-  return calls.empty() ? "" : replace_all(escaped(join(calls, " | ")), "\n", "\\n");
-}
-
-// These exit with 2 when they could not tell, as for a missing file.
-bool Rewriter::Pass::says_no_with_one(const Command& command) {
-  return is_among(program_among(command.words),
-                  {"grep", "egrep", "fgrep", "diff", "cmp", "test", "["});
 }
 
 MustStart Rewriter::Pass::must_start(const Statement& statement, std::size_t position,
@@ -46,9 +42,10 @@ MustStart Rewriter::Pass::must_start(const Statement& statement, std::size_t pos
   if (handler == operators.end()) return context.must_start;
   const std::string_view jump =
       handler + 1 == operators.end() ? failing_jump(statement.pipelines.back()) : "";
-  if (jump == "exit" && rewriter_.marks_early_commands && !context.is_condition && !context.in_job)
-    return MustStart::Always;
-  return jump.empty() ? MustStart::No : context.must_start;
+  if (jump.empty()) return MustStart::No;
+  if (!rewriter_.marks_early_commands || context.is_condition || context.in_job)
+    return context.must_start;
+  return jump == "exit" ? MustStart::Always : MustStart::IfReturned;
 }
 
 // False if there is nothing to check.
@@ -56,16 +53,24 @@ bool Rewriter::Pass::enclose_to_check_start(std::size_t opening, std::span<const
                                             std::uint64_t marked, Context context) {
   if (context.must_start == MustStart::No) return false;
   const bool is_always = context.must_start == MustStart::Always;
-  std::string errors;  // for each stage, the status that says so, or 0
-  for (const Command& stage : stages) {
-    const bool changes_folder = is_among(stage.name(), {"cd", "pushd"});
-    errors += changes_folder ? '1' : says_no_with_one(stage) && !is_always ? '2' : '0';
-  }
-  const std::string calls = calls_of_interpreters(stages);
-  if (marked == 0 && calls.empty() && errors.find_first_not_of('0') == std::string::npos)
-    return false;
-  enclose(opening, stages, marked, fmt::format("__tspec_check_start {:d} {}", is_always, errors),
-          calls);
+  const Command& first = stages[0];
+  // To silence `cd` is to foresee its failure.
+  const bool prepares =
+      is_preparation(first.name()) && (is_always || !contains(first.range.in(text_), "2>"));
+  const bool may_start_program = first.kind == Command::Kind::Simple &&
+                                 (first.words.empty() ? has_substitution(first.range)
+                                                      : !is_built_in(program_among(first.words)));
+  if (stages.size() == 1 && marked == 0 && !prepares && !may_start_program) return false;
+  const auto compares = [](const Command& stage) {
+    return is_comparison(program_among(stage.words));
+  };
+  enclose(opening, stages, marked,
+          fmt::format("__tspec_check_start {}", static_cast<int>(context.must_start)),
+          prepares || std::ranges::any_of(stages, compares) ? calls_of(stages)
+                                                            : calls_of_interpreters(stages));
+  if (!is_always) return true;
+  edits_.text_of(opening).insert(0, after_arithmetic("++__tspec_exits"));
+  insert(stages.back().range.end, ";; esac");
   return true;
 }
 

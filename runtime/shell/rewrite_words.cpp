@@ -85,9 +85,9 @@ void Rewriter::Pass::substitution(const Substitution& found) {
                              is_among(first_command(statements).name(), {"jobs", "trap"})))
     return;
   inner.mark_early_commands(statements);
-  inner.subshell_body(statements,
-                      {.in_function = found.is_in_function,
-                       .must_start = found.is_in_function ? MustStart::IfNegated : MustStart::No});
+  inner.subshell_body(statements, {.in_function = found.is_in_function,
+                                   .must_start = found.is_in_function ? MustStart::IfCallerDemands
+                                                                      : MustStart::No});
   inner.words();
   std::string commands = inner.result();
   // bash 5.2 prints a substitution and reads it again, which loses a `;` after a here-document.

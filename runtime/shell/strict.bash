@@ -7,9 +7,9 @@
 
 __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
-declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating,negations}=0 \
+declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
   __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding,job_run}=0 \
-  __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
+  __tspec_{negations,exits}=0 __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
   __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_code='' __tspec_stages=(0)
@@ -53,7 +53,7 @@ __tspec_report() {
   fi
   ((__tspec_in_job == 0)) || __tspec_role=job
   ((BASHPID != __tspec_top)) || __tspec_role=top
-  [[ $1 == words ]] || __tspec_command=${__tspec_command:0:200}
+  [[ $1 == "${__tspec_demand-words}" ]] || __tspec_command=${__tspec_command:0:200}
   builtin printf -v __tspec_statuses '%s ' "${__tspec_stages[@]}"
   builtin printf '%s\t' "$__tspec_number" "$1" "$__tspec_role" "$__tspec_loading$((${#__tspec_code} > 0))$__tspec_is_early" \
     "$__tspec_site" "$__tspec_within" "${2-0}" "${__tspec_file//[$'\t\n']/ }" \
@@ -117,7 +117,7 @@ __tspec_report_words() (
     esac
     case ${BASH_REMATCH[2]} in *\>*) __tspec_opens=-w ;; *\<*) __tspec_opens=-r ;; *) __tspec_opens=-e ;; esac
   done
-  __tspec_report words 0 '' '' "${__tspec_tokens:${#__tspec_tokens} > 900 ? -900 : 0}"
+  __tspec_report "${__tspec_demand-words}" 0 '' '' "${__tspec_tokens:${#__tspec_tokens} > 900 ? -900 : 0}"
 ) 2>/dev/null
 
 # The same after a failure that may be the one that a missing file causes.
@@ -172,7 +172,7 @@ __tspec_tried() {
 
 # For a substitution in a condition, whose status the condition never gets.
 __tspec_substitution_died() {
-  { __tspec_stages=($?); local -; builtin set +x; } 2>>"$__tspec_hidden"
+  { __tspec_stages=("$?"); local -; builtin set +x; } 2>>"$__tspec_hidden"
   __tspec_report crashed
 }
 
@@ -190,19 +190,22 @@ __tspec_check_negated_stage() {
   return "$__tspec_status"
 }
 
-# Two first arguments say whether it must start even outside a `!`, and have a digit for each stage:
-# the status with which that says it could not, or 0.
+# A first argument is a MustStart.
 __tspec_check_start() {
-  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local __tspec_i -; builtin set +x; } 2>>"$__tspec_hidden"
-  if ((__tspec_status && ($1 || __tspec_negations))); then
+  { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local __tspec_event='' -; builtin set +x; } 2>>"$__tspec_hidden"
+  __tspec_set_trap
+  (($1 != 2 || __tspec_early[__tspec_in_job << 16])) || __tspec_event=returned
+  ((__tspec_exits == 0)) || __tspec_event=exited
+  ((__tspec_negations == 0)) || __tspec_event=negated
+  __tspec_exits=$((__tspec_exits - ($1 == 3)))
+  if [[ $__tspec_status != 0 && -n $__tspec_event ]]; then
     __tspec_judge "$__tspec_status"
-    for __tspec_i in "${!__tspec_stages[@]}"; do
-      [[ ${2:__tspec_i:1} == 0 || ${2:__tspec_i:1} != "${__tspec_stages[__tspec_i]}" ]] || __tspec_unstarted+=" $__tspec_i"
-    done
-    [[ -z $__tspec_unstarted ]] || __tspec_site=$3 __tspec_report failed 0 '' "$__tspec_unstarted"
-    __tspec_look_for_files "${__tspec_calls[$3]-}" "${@:4:$#-4}"
+    __tspec_site=$2
+    [[ $__tspec_event == returned ]] || __tspec_report ended
+    [[ -z $__tspec_unstarted ]] || __tspec_report "$__tspec_event" 0 '' "$__tspec_unstarted"
+    __tspec_demand=$__tspec_event __tspec_look_for_files "${__tspec_calls[$2]-}" "${@:3:$#-3}"
   fi
-  __tspec_conclude "$3"
+  __tspec_conclude "$2"
 }
 
 __tspec_restore() {
@@ -225,7 +228,7 @@ __tspec_search() {
 # Three first arguments say whether the site has counted itself in __tspec_negating, whether its
 # program says no with 1 alone, and whether it is a stage whose real status is wanted.
 __tspec_negate() {
-  { __tspec_stages=($?); local -; builtin set +x; } 2>>"$__tspec_hidden"
+  { __tspec_stages=("$?"); local -; builtin set +x; } 2>>"$__tspec_hidden"
   local __tspec_result=${__tspec_stages[0]} __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
   __tspec_negating=$((__tspec_negating - $1)) __tspec_negations=$((__tspec_negations - 1))
   (($3 == 0)) || builtin echo "$__tspec_result" >|"${__tspec}negated"
@@ -238,10 +241,10 @@ __tspec_negate() {
     [[ -n $__tspec_unstarted || $__tspec_is_error == 1 ]]; then
     __tspec_raise failed "$1"
   else
-    __tspec_look_for_files "${__tspec_calls[$1]-}" "${@:2:$#-2}"
+    __tspec_demand=negated __tspec_look_for_files "${__tspec_calls[$1]-}" "${@:2:$#-2}"
   fi
   __tspec_site=0 __tspec_marked=0
-  return $((__tspec_result == 0))
+  return "$((__tspec_result == 0))"
 }
 
 __tspec_conclude() {
@@ -266,14 +269,14 @@ __tspec_evaluated() {
 }
 
 # Ends the text of such an `eval`, so that the DEBUG trap sees its last command.
-__tspec_end_of_eval() { return $((__tspec_eval_was_empty || $? == 141 && PIPESTATUS[-1] == 0 ? 0 : $?)); }
+__tspec_end_of_eval() { return "$((__tspec_eval_was_empty || $? == 141 && PIPESTATUS[-1] == 0 ? 0 : $?))"; }
 
 # Code that is loaded or computed is not rewritten, so the ERR trap misses a crash in its conditions
 # and jobs. These traps see it. The argument lists the rewritten functions between blanks.
 __tspec_watch_loaded_code() {
   __tspec_rewritten=$1 __tspec_previous=(0 '' '' '') __tspec_hidden=${__tspec}hidden
   builtin set -T
-  builtin trap '{ __tspec_after_command $LINENO "${PIPESTATUS[@]}" "$_"; } 2>>"$__tspec_hidden"' DEBUG RETURN
+  builtin trap '{ __tspec_after_command "$LINENO" "${PIPESTATUS[@]}" "$_"; } 2>>"$__tspec_hidden"' DEBUG RETURN
 }
 
 __tspec_after_command() {
@@ -335,7 +338,7 @@ __tspec_judge_loaded_jobs() {
     if [[ $1 == ended || $(builtin jobs -l) != *" $__tspec_pid "* ]]; then
       if builtin kill -0 "$__tspec_pid" 2>/dev/null; then continue; fi
     fi
-    builtin wait "$__tspec_pid" 2>>"$__tspec_hidden" || __tspec_stages=($?)
+    builtin wait "$__tspec_pid" 2>>"$__tspec_hidden" || __tspec_stages=("$?")
     [[ ${__tspec_stages-} != 13[2-69] ]] || __tspec_report crashed
   done
   # A pipeline may have ended since it was passed over.
@@ -552,7 +555,7 @@ wait() {
   fi
   while [[ ${1-} == -[f-] ]]; do shift; done
   if [[ ${1:--} == -* ]]; then
-    builtin wait "$@" || return $(($? == 141 && __tspec_has_pipeline ? 0 : $?))
+    builtin wait "$@" || return "$(($? == 141 && __tspec_has_pipeline ? 0 : $?))"
     return
   fi
   # bash would give only the status of the last.
@@ -565,7 +568,7 @@ wait() {
     ((__tspec_first || __tspec_status == 143 || __tspec_was_loaded && __tspec_status < 129)) ||
       __tspec_first=$__tspec_status
   done
-  return $((__tspec_first ? __tspec_first : __tspec_status))
+  return "$((__tspec_first ? __tspec_first : __tspec_status))"
 }
 
 kill() {
@@ -636,7 +639,7 @@ __tspec_terminated() {
 # If the trap returns, there was no failure, and the command's own `set -e` must not see one.
 __tspec_set_trap() {
   builtin set -E
-  builtin trap '__tspec_failed $? $LINENO ${#PIPESTATUS[@]} "${PIPESTATUS[@]}" "$@"; builtin set +e' ERR
+  builtin trap '__tspec_failed "$?" "$LINENO" "${#PIPESTATUS[@]}" "${PIPESTATUS[@]}" "$@"; builtin set +e' ERR
 }
 set -o pipefail
 __tspec_set_trap

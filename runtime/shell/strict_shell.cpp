@@ -66,7 +66,7 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
       // Loading takes a fifth of the time of a short command, so this waits for a failure.
       prelude = fmt::format(
           R"(set -Eo pipefail; trap {} ERR; )",
-          shell_quoted(R"(set -- $? $LINENO ${#PIPESTATUS[@]} "${PIPESTATUS[@]}" "$@"; )" +
+          shell_quoted(R"(set -- "$?" "$LINENO" "${#PIPESTATUS[@]}" "${PIPESTATUS[@]}" "$@"; )" +
                        prelude + R"(__tspec_failed "$@")"));
     }
     reports_when_stopped_ = expectation.is_stopped && rewriter_.runs_commands_side_by_side;

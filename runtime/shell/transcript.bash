@@ -23,7 +23,7 @@ __tspec_stop() {
 # Each `return` sets the trap off again in the caller. The outermost loop is the one over commands.
 __tspec_set_trap() {
   builtin set -E
-  builtin trap '{ __tspec_failed_word=$_ __tspec_failed $? $LINENO ${#PIPESTATUS[@]} "${PIPESTATUS[@]}" "$@"; builtin set +e; case $((__tspec_unwinding == BASHPID ? ${#BASH_LINENO[@]} > 0 : 2)) in (0) __tspec_end_command; builtin continue 9999 ;; (1) builtin return 1 ;; esac; } 2>>"$__tspec_hidden"' ERR
+  builtin trap '{ __tspec_failed_word=$_ __tspec_failed "$?" "$LINENO" "${#PIPESTATUS[@]}" "${PIPESTATUS[@]}" "$@"; builtin set +e; case $((__tspec_unwinding == BASHPID ? ${#BASH_LINENO[@]} > 0 : 2)) in (0) __tspec_end_command; builtin continue 9999 ;; (1) builtin return 1 ;; esac; } 2>>"$__tspec_hidden"' ERR
 }
 __tspec_set_trap
 

@@ -234,9 +234,11 @@ def main(tspec: str, count: int = 5000, seed: int = 1) -> int:
         for stub, ending in STUBS.items():
             (folder / stub).write_text(f'#!/bin/sh\nulimit -c 0; echo $1 >>"$RAN"; {ending}\n')
             (folder / stub).chmod(0o755)
-        # A line that is expected to fail is rewritten in another way. No stub exits with 99.
-        tests = (f"NAME {i}\nRUN= {json.dumps(script.text)}\nRETURN_CODE {i % 2 * 99}\n"
-                 for i, script in enumerate(scripts))
+        # A line that is expected to fail is rewritten in another way, and so is one that names
+        # PIPESTATUS. No stub exits with 99.
+        texts = (script.text + "\n# PIPESTATUS" * (i % 5 == 0) for i, script in enumerate(scripts))
+        tests = (f"NAME {i}\nRUN= {json.dumps(text)}\nRETURN_CODE {i % 2 * 99}\n"
+                 for i, text in enumerate(texts))
         defaults = "SUITE\nBIN .\nENV RAN={{ROOT}}/{{test.name}}.ran\n"
         (folder / "all.tspec").write_text("\n".join([defaults, *tests]))
         subprocess.run([tspec, "run", "--no-history", "--json", "report.json"],
