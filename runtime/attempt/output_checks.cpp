@@ -21,6 +21,18 @@ MaybeMismatch expect_never_shown(Execution& execution, Stream stream, std::strin
   return mismatch ? mismatch : check({"the screen", recording->all_that_was_shown()});
 }
 
+// As the first line of a list does that was saved with one. A generated value means it.
+void refuse_marked_value(Execution& execution, const Template& forbidden) {
+  for (const Piece& piece : forbidden.pieces) {
+    if (!piece.value || execution.example ||
+        !execution.evaluator().render(Piece{"", piece.value}).starts_with(kByteOrderMark))
+      continue;
+    throw EvaluationError(
+        std::string(piece.value->span.text()) +
+        " starts with a byte order mark, so it would not be found; save its file without one");
+  }
+}
+
 // The output, unless `is_found` holds for the echo of a dialogue's input. Then it is the rest.
 Output beyond_echo(const Execution& execution, Stream stream, std::string& storage,
                    const std::function<bool(Output)>& is_found) {
@@ -130,6 +142,7 @@ bool expect_match(Execution& execution, const ExpectMatchStep& step) {
 }
 
 bool expect_no_match(Execution& execution, const ExpectNoMatchStep& step) {
+  refuse_marked_value(execution, step.regex);
   const Regex regex = execution.regex(step.regex);
   const std::string literal = execution.evaluator().render_plain(step.regex);
   return judge(execution, step,
@@ -148,6 +161,7 @@ bool expect_lines(Execution& execution, const ExpectLinesStep& step) {
 }
 
 bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
+  refuse_marked_value(execution, step.text);
   const std::string lines = lines_of(execution, step);
   return judge(execution, step,
                expect_never_shown(execution, step.stream, lines, [&](Output output) {

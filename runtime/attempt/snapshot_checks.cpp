@@ -78,10 +78,8 @@ bool judge_against_file(Execution& execution, const auto& step) {
   if (std::filesystem::exists(path)) {
     std::string expected =
         read_file(path, std::max(execution.settings().output_limit, kMaxFileBytes));
-    if (!step.is_exact && expected.starts_with(kByteOrderMark) &&
-        !actual.starts_with(kByteOrderMark)) {
+    if (!step.is_exact && expected.starts_with(kByteOrderMark))
       expected.erase(0, kByteOrderMark.size());
-    }
     if (execution.settings().localize) expected = localized(execution, std::move(expected));
     const Output output{output_of(execution, step.stream).name, actual};
     const auto compare = [&](std::string_view text) {
@@ -101,9 +99,15 @@ bool judge_against_file(Execution& execution, const auto& step) {
   if (verdict && (path.ends_with(".tspec") || is_own_input(execution, path)))
     obstacle = "the file is a suite or the test's own input";
   if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
+  // The first mark of a file is taken for its editor's, so the output's own is written after one.
+  const bool needs_mark = !step.is_exact && !is_json && actual.starts_with(kByteOrderMark);
+  if (verdict && needs_mark)
+    verdict->notes.push_back({"note",
+                              "the output starts with a byte order mark; to expect that, use "
+                              "--update or `EXPECT_FILE=`"});
   return judge_text(execution, step, std::move(verdict),
-                    {{}, {.kind = Update::Kind::File, .path = path}, std::move(obstacle)}, actual,
-                    nullptr);
+                    {{}, {.kind = Update::Kind::File, .path = path}, std::move(obstacle)},
+                    needs_mark ? std::string(kByteOrderMark) + actual : actual, nullptr);
 }
 
 }  // namespace
