@@ -63,11 +63,11 @@ std::string digest_of_file(const fs::path& path) {
 
 bool has_build(const Test* test) { return find_step<BuildStep>(test->procedure->steps) != nullptr; }
 
-// None if a BUILD may be about to replace them.
-std::vector<fs::path> programs_in_bin(const Workspace& workspace, const Plan& plan) {
-  if (std::ranges::any_of(plan.tests, has_build)) return {};
+// Of the tests that no BUILD comes before.
+std::vector<fs::path> programs_in_bin(const Workspace& workspace, const Plan& plan, Builds builds) {
   std::set<std::string> folders;
   for (const Test* test : plan.tests) {
+    if (builds != Builds::Skipped && has_build(test)) continue;
     for (const BinStep* bin : find_steps<BinStep>(test->procedure->steps)) {
       EvaluationContext outside;
       Arena arena;
@@ -125,8 +125,10 @@ std::vector<fs::path> named_files(const Workspace& workspace) {
   return programs;
 }
 
-std::vector<fs::path> untracked_files(const std::string& root) {
-  const std::string listed = ask_git({"ls-files", "-z", "--others"}, root);
+std::vector<fs::path> untracked_files(const std::string& root, bool with_ignored) {
+  std::vector<std::string> arguments = {"ls-files", "-z", "--others"};
+  if (!with_ignored) arguments.emplace_back("--exclude-standard");
+  const std::string listed = ask_git(std::move(arguments), root);
   return mapped(split(listed, {"\0", 1}), [&](auto name) { return fs::path(root) / name; });
 }
 
@@ -140,14 +142,18 @@ std::string digest_by_names(const std::vector<fs::path>& paths) {
 
 }  // namespace
 
-std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan) {
+std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan,
+                                                     Builds builds) {
   constexpr std::size_t kDigits = 16;
   const std::string& root = workspace.world().root;
-  std::vector<fs::path> paths = programs_in_bin(workspace, plan);
-  if (digest_of_checkout(root).empty()) {
-    const bool is_built = std::ranges::any_of(plan.tests, has_build);
-    std::ranges::copy_if(find_nearby(root, is_code), std::back_inserter(paths),
-                         [&](const fs::path& path) { return !is_built || !is_machine_code(path); });
+  std::vector<fs::path> paths = programs_in_bin(workspace, plan, builds);
+  const bool has_commit = !digest_of_checkout(root).empty();
+  // Each shard may compile for itself.
+  const bool skips_machine_code =
+      has_commit || (builds != Builds::Skipped && std::ranges::any_of(plan.tests, has_build));
+  for (const fs::path& path :
+       has_commit ? untracked_files(root, false) : find_nearby(root, is_code)) {
+    if (is_code(path) && !(skips_machine_code && is_machine_code(path))) paths.push_back(path);
   }
   std::map<std::string, std::string> digests;
   for (const fs::path& path : paths)
@@ -156,21 +162,22 @@ std::map<std::string, std::string> programs_of_shard(const Workspace& workspace,
   return digests;
 }
 
-std::string digest_of_bin(const Workspace& workspace, const Plan& plan) {
-  return digest_by_names(programs_in_bin(workspace, plan));
+std::string digest_of_bin(const Workspace& workspace, const Plan& plan, Builds builds) {
+  return digest_by_names(programs_in_bin(workspace, plan, builds));
 }
 
 std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
   const std::string& root = workspace.world().root;
   const bool is_in_git = top_of_checkout(root).has_value();
-  std::vector<fs::path> paths = is_in_git ? untracked_files(root) : discover(root, root, {"*"});
+  std::vector<fs::path> paths =
+      is_in_git ? untracked_files(root, true) : discover(root, root, {"*"});
   // Without git, nothing says which files a BUILD makes the program from.
   const bool all_count = !is_in_git && std::ranges::any_of(plan.tests, has_build);
   std::erase_if(paths, std::not_fn(all_count ? is_readable_file : is_code));
   return Digest()
       .add(digest_by_names(paths))
       .add(digest_by_names(named_files(workspace)))
-      .add(digest_of_bin(workspace, plan))
+      .add(digest_of_bin(workspace, plan, Builds::Skipped))
       .hex();
 }
 

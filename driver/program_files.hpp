@@ -6,17 +6,20 @@
 #include <string>
 
 #include "driver/workspace.hpp"
+#include "runtime/scheduling/executor.hpp"
 
 namespace tspec {
 
-// By path from the root, digests of the programs in BIN and, if the root has no commit, of all its
-// sources and programs. If there is a BUILD, BIN and machine code are left out.
-std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan);
+// By path from the root, digests of the programs in BIN that no BUILD comes before, and of the
+// sources and scripts that git neither tracks nor ignores. With no commit and no BUILD, of machine
+// code too.
+std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan,
+                                                     Builds builds);
 
-// Of the programs in BIN, unless there is a BUILD.
-std::string digest_of_bin(const Workspace& workspace, const Plan& plan);
+// Of the programs in BIN that no BUILD comes before.
+std::string digest_of_bin(const Workspace& workspace, const Plan& plan, Builds builds);
 
-// Of those, of the programs and data that a suite or an option names, and of the sources and
+// Of all in BIN, of the programs and data that a suite or an option names, and of the sources and
 // programs in the root that git does not track.
 std::string digest_of_programs(const Workspace& workspace, const Plan& plan);
 

@@ -122,7 +122,7 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
   queue::JobOptions job{.place = place_of(request.queue),
                         .job = {.machine = boot_id(),
                                 .programs = digest_of_programs(workspace, plan),
-                                .bin = digest_of_bin(workspace, plan),
+                                .bin = digest_of_bin(workspace, plan, options.attempt.builds),
                                 .fails_fast = request.fail_fast},
                         .workload = workload_of(workspace, plan),
                         .model = [&] { return load_model(settings_of(workspace)); },
@@ -132,7 +132,8 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
       .heading = std::move(heading),
       .hash_of = [&](const Test& test) { return hash_of(test, workspace.world(), plan.code); },
       .includes_passing_output = request.report_output,
-      .skips_fail = request.no_skips};
+      .skips_fail = request.no_skips,
+      .measures_coverage = request.reports.coverage.has_value()};
   job.job.fingerprint = fingerprint_of(request, workspace, plan, options, job);
   read_ci_identity(job.job);
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());
@@ -144,6 +145,7 @@ RunResult merge_queue(const QueueOptions& options, const std::string& timeout,
   const auto limit = read_time(timeout, "--queue-timeout");
   queue::BuildResults results = queue::await_build(place, limit, notices);
   if (outputs.coverage) {
+    notices.note("waiting for the jobs' coverage");
     results.whole.coverage = joined_coverage(mapped(results.runs, [&](const std::string& run) {
       return queue::await_coverage(place, run, limit);
     }));

@@ -81,7 +81,7 @@ ShardPlace read_place(const std::string& written, Notices& notices) {
 }  // namespace
 
 std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
-                                          const std::optional<std::string>& report,
+                                          const std::optional<std::string>& report, Builds builds,
                                           const Workspace& workspace, Plan& plan) {
   if (!options.part) return std::nullopt;
   ShardPlace place = read_place(*options.part, workspace.notices());
@@ -99,7 +99,7 @@ std::optional<ShardPlace> narrow_to_shard(const ShardOptions& options,
                         .add(digest_of_checkout(workspace.world().root))
                         .hex()
                   : ""};
-  if (report) place.programs = programs_of_shard(workspace, plan);
+  if (report) place.programs = programs_of_shard(workspace, plan, builds);
 
   std::unordered_set<const Test*> own;
   if (place.index <= sharding.shards.size())

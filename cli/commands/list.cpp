@@ -53,7 +53,7 @@ int list(const ListOptions& options) {
   Plan plan = needs_code ? workspace.compile(planner.select()) : Plan{planner.select()};
   // Tests that a run would skip have their place in its shards.
   planner.narrow_by_annotation(plan, !is_shard);
-  narrow_to_shard(options.shard, std::nullopt, workspace, plan);
+  narrow_to_shard(options.shard, std::nullopt, Builds::Skipped, workspace, plan);
   std::map<const Test*, std::optional<std::string>> stale;
   if (options.why && !planner.reasons()) {
     stale = reasons_to_run(workspace, plan);

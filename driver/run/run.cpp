@@ -96,7 +96,8 @@ Run::Run(RunRequest request, Notices& notices, int screen)
   plan_ = workspace_.compile(tests, fuzzes || is_worth_optimising(tests, options_.attempt.search));
   if (task) planner_.know(join_tasks(*task, options_.attempt));
   planner_.narrow_by_annotation(plan_);
-  shard_ = narrow_to_shard(request_.shard, request_.reports.json, workspace_, plan_);
+  shard_ = narrow_to_shard(request_.shard, request_.reports.json, options_.attempt.builds,
+                           workspace_, plan_);
   if (request_.queue.url)
     shard_ = {.strategy = std::string(kQueueStrategy), .tests = plan_.tests.size()};
   if (request_.selection.shuffle) shuffle(*request_.selection.shuffle, plan_, notices);

@@ -145,7 +145,7 @@ std::shared_ptr<const LineCoverage> await_coverage(const QueuePlace& place, cons
   }
   throw QueueError(fmt::format(
       "a job of the build {} has stored no coverage after {} (--queue-timeout): it ran without "
-      "--coverage, or was lost",
+      "--coverage, or was lost. Merge without --coverage, or start a new --build",
       in_quotes(place.build), format_duration(timeout)));
 }
 

@@ -136,11 +136,13 @@ UnitReport Membership::report_of(UnitId id, const std::vector<TestResult>& faile
           recovered_service(earlier, held_.at(id).results, options_.treatments.at(unit[0])));
   }
   if (reporting_.skips_fail) run = with_skips_as_errors(std::move(run));
-  return {id,
-          json_report(run, {.includes_passing_output = reporting_.includes_passing_output,
-                            .is_compact = true}),
-          std::ranges::any_of(run.tests,
-                              [&](const auto& result) { return reporting_.is_failure(result); }),
+  return {
+      id,
+      json_report(
+          run, {.includes_passing_output = reporting_.includes_passing_output, .is_compact = true}),
+      std::ranges::any_of(run.tests,
+                          [&](const auto& result) { return reporting_.is_failure(result); }),
+      reporting_.measures_coverage ||
           std::ranges::any_of(unit, [&](std::size_t test) { return !services_of(test).empty(); })};
 }
 
@@ -154,7 +156,7 @@ void Membership::count_results(const std::vector<UnitReport>& accepted) {
     for (const auto& [test, result] : held.results) counted_[test] = result;
     held.is_accepted = true;
     held.has_failed = report.has_failed;
-    if (!report.awaits_services) held_.erase(report.id);
+    if (!report.awaits_end) held_.erase(report.id);
   }
 }
 
@@ -192,11 +194,11 @@ void Membership::forget_unconfirmed() {
 std::vector<UnitId> Membership::leave(const RunResult& run) try {
   if (error_) std::rethrow_exception(error_);
   const bool has_failed_fast = options_.fails_fast && tally(run).failed > 0;
-  const bool saw_services_end = is_complete_ && !is_halted_ && !has_failed_fast && run.signal == 0;
+  const bool saw_end = is_complete_ && !is_halted_ && !has_failed_fast && run.signal == 0;
   const std::vector<UnitReport> reports = reports_at_leaving(run);
-  std::vector<UnitId> failed = queue_.leave(reports, saw_services_end);
+  std::vector<UnitId> failed = queue_.leave(reports, saw_end);
   count_results(reports);
-  if (!saw_services_end) forget_unconfirmed();
+  if (!saw_end) forget_unconfirmed();
   return failed;
 } catch (const JobDropped&) {
   forget_unconfirmed();

@@ -13,6 +13,7 @@ struct UnitReporting {
   std::function<std::string(const Test&)> hash_of;
   bool includes_passing_output = false;
   bool skips_fail = false;
+  bool measures_coverage = false;  // which a job that is lost takes with it
 
   bool is_failure(const TestResult& result) const;
 };

@@ -177,9 +177,9 @@ local function accept_reports(job)
   for position, done in ipairs(request.done) do
     if job.held[done.id] then
       release(job, done.id)
-      if done.awaits_services then
-        edit('unit', done.id).earlier = job.awaiting_services
-        job.awaiting_services = done.id
+      if done.awaits_end then
+        edit('unit', done.id).earlier = job.awaiting_end
+        job.awaiting_end = done.id
       end
     end
     redis.call('HSET', BUILD, 'report:' .. done.id, ARGV[position + 1])
@@ -192,9 +192,10 @@ local function accept_reports(job)
   end
 end
 
--- A pass counts only if its job lived to see the test's services end well.
+-- A pass counts only if its job lived to see the test's services end well, and to store its
+-- coverage.
 local function revoke_unconfirmed(job_id, job)
-  local id = job.awaiting_services
+  local id = job.awaiting_end
   while id do
     if redis.call('HGET', FAILED, id) ~= job_id then
       redis.call('HDEL', BUILD, 'report:' .. id)
@@ -204,14 +205,14 @@ local function revoke_unconfirmed(job_id, job)
   end
 end
 
-local function remove(job_id, state, saw_services_end)
+local function remove(job_id, state, saw_end)
   local job = edit('job', job_id)
   for id in pairs(job.held) do
     release(job, id)
     if state == 'dropped' then edit('unit', id).losses = read('unit', id).losses + 1 end
     reopen(id)
   end
-  if not saw_services_end then revoke_unconfirmed(job_id, job) end
+  if not saw_end then revoke_unconfirmed(job_id, job) end
   for group in pairs(job.groups) do add('group', group, -1) end
   for setup in pairs(job.setups) do add('setup', setup, -1) end
   job.state = state
@@ -286,7 +287,7 @@ end
 
 function handlers.leave(job)
   accept_reports(job)
-  remove(request.job, 'left', request.saw_services_end)
+  remove(request.job, 'left', request.saw_end)
   return {failed = redis.call('HKEYS', FAILED)}
 end
 

@@ -90,7 +90,7 @@ Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) 
   request["done"] = mapped(done, [](const UnitReport& unit) {
     return Json{{"id", unit_name(unit.id)},
                 {"has_failed", unit.has_failed},
-                {"awaits_services", unit.awaits_services}};
+                {"awaits_end", unit.awaits_end}};
   });
   return ask(std::move(request), mapped(done, &UnitReport::report));
 }
@@ -139,9 +139,8 @@ Exchange SharedQueue::exchange(const std::vector<UnitReport>& done, std::size_t 
   return {mapped(reply.at("units"), assignment), reply.at("open") == 0, reply.at("is_halted")};
 }
 
-std::vector<UnitId> SharedQueue::leave(const std::vector<UnitReport>& done, bool saw_services_end) {
-  const Json reply =
-      ask_as_job({{"action", "leave"}, {"saw_services_end", saw_services_end}}, done);
+std::vector<UnitId> SharedQueue::leave(const std::vector<UnitReport>& done, bool saw_end) {
+  const Json reply = ask_as_job({{"action", "leave"}, {"saw_end", saw_end}}, done);
   return mapped(reply.at("failed"), unit_id);
 }
 

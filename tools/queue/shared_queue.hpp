@@ -41,7 +41,7 @@ struct UnitReport {
   UnitId id;
   std::string report;  // JSON
   bool has_failed = false;
-  bool awaits_services = false;  // it is void unless the job sees them end
+  bool awaits_end = false;  // it is void unless the job sees its services and the build end
 };
 
 struct Assignment {
@@ -88,7 +88,7 @@ class SharedQueue {
   Exchange exchange(const std::vector<UnitReport>& done, std::size_t wanted);
   // `done` may also replace this job's earlier reports. Units that it still holds go back. Gives
   // those whose reports are failures.
-  std::vector<UnitId> leave(const std::vector<UnitReport>& done, bool saw_services_end);
+  std::vector<UnitId> leave(const std::vector<UnitReport>& done, bool saw_end);
 
   // Nothing if no job has joined.
   std::optional<BuildStatus> status();
