@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/files.hpp"
+#include "base/ranges.hpp"
 #include "driver/input.hpp"
 #include "driver/options.hpp"
 #include "tools/coverage/sum.hpp"

@@ -105,11 +105,12 @@ void Rewriter::Pass::substitution(const Substitution& found) {
       !has_substitution({found.body.end, assignments_.lower_bound(found.body.end)->first});
   const std::string_view check =
       gives_status ? "" : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
-  std::string watched = after_arithmetic(fmt::format(
-                            "__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}", site,
-                            found.kind == Process, is_negated ? ",--__tspec_negating" : "",
-                            gives_status ? "" : fmt::format(",{}=1", kOutermostFlag))) +
-                        fmt::format("( {} ){};; esac", commands, check);
+  std::string watched =
+      after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}",
+                                   site, found.kind == Process,
+                                   is_negated ? ",--__tspec_negating,--__tspec_negations" : "",
+                                   gives_status ? "" : fmt::format(",{}=1", kOutermostFlag))) +
+      fmt::format("( {} ){};; esac", commands, check);
   // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
   if (found.is_in_brackets) watched = "eval " + escaped(watched);
   if (has_backticks) {

@@ -193,7 +193,8 @@ __tspec_check_negated_stage() {
 # A first argument is a MustStart.
 __tspec_check_start() {
   { __tspec_status=$? __tspec_stages=("${PIPESTATUS[@]}"); local __tspec_event='' -; builtin set +x; } 2>>"$__tspec_hidden"
-  __tspec_set_trap
+  # A file that it has loaded may have changed the trap.
+  case ${__tspec_calls[$2]-} in '. '* | 'source '*) __tspec_set_trap ;; esac
   (($1 != 2 || __tspec_early[__tspec_in_job << 16])) || __tspec_event=returned
   ((__tspec_exits == 0)) || __tspec_event=exited
   ((__tspec_negations == 0)) || __tspec_event=negated
