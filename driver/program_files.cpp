@@ -5,6 +5,7 @@
 
 #include <array>
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "base/descriptor.hpp"
@@ -50,15 +51,17 @@ bool is_code(const fs::path& path) {
 
 bool is_machine_code(const fs::path& path) {
   std::array<char, 4> start{};
-  return read(open_descriptor(path, O_RDONLY).get(), start.data(), start.size()) > 0 &&
-         std::string_view(start.data(), start.size()) == "\177ELF";
+  std::ifstream(path).read(start.data(), start.size());
+  return std::string_view(start.data(), start.size()) == "\177ELF";
 }
 
-std::string digest_of_file(const fs::path& path) {
+std::string digest_of_file(const fs::path& path) try {
   Digest digest;
   read_all(open_descriptor(path, O_RDONLY).get(), path.native(),
            [&](std::string_view piece) { digest.add(piece); });
   return digest.hex();
+} catch (const std::system_error&) {
+  return "";  // the BUILD of a job beside this one may have just removed it
 }
 
 bool has_build(const Test* test) { return find_step<BuildStep>(test->procedure->steps) != nullptr; }
