@@ -92,8 +92,17 @@ __tspec_mark_word() {
   fi
 }
 
+# Whether to expand this word again does nothing else, and gives the same.
+__tspec_can_expand_again() {
+  local __tspec_left=$1 __tspec_path='\$\((pwd|dirname|realpath|readlink)( [^()`;|&<>]*)?\)'
+  while [[ $__tspec_left =~ $__tspec_path ]]; do
+    __tspec_left=${__tspec_left/"${BASH_REMATCH[0]}"/${BASH_REMATCH[2]}}
+  done
+  [[ ! $__tspec_left =~ [\(\`]|\$[_?[]|\$\{?(BASH|FUNCNAME|LINENO|RANDOM) ]]
+}
+
 # Gives missing_files.cpp the tokens of a command, each with its mark. Arguments: the text,
-# and the positional parameters. A word that could run something is not expanded again.
+# and the positional parameters.
 __tspec_report_words() (
   __tspec_rest=${1//$'\\\n'/} __tspec_tokens='' __tspec_opens=-e
   __tspec_operator=$'[0-9&]?[<>]+[&|]?|[;&|\n]+|\\(+|\\)+'
@@ -102,20 +111,21 @@ __tspec_report_words() (
   builtin set +u
   builtin trap - DEBUG RETURN
   while [[ $__tspec_rest =~ ^[[:blank:]]*(($__tspec_operator)|($__tspec_word)+) ]]; do
-    __tspec_rest=${__tspec_rest:${#BASH_REMATCH}} __tspec_token=${BASH_REMATCH[1]}
-    case ${BASH_REMATCH[2]:+=}$__tspec_token in
-      '=<<' | \#*) break ;;
-      =*$'\n'*) __tspec_tokens+=$'\037=;' ;;
-      =*) __tspec_tokens+=$'\037='$__tspec_token ;;
-      *[\(\`]* | *\$[_?\[]*) __tspec_tokens+=$'\037?'$__tspec_token ;;
-      *)
-        builtin eval "__tspec_words=($__tspec_token)" || break
-        for __tspec_token in "${__tspec_words[@]}"; do
-          __tspec_mark_word "$__tspec_token" "$__tspec_opens"
-          __tspec_tokens+=$'\037'$__tspec_mark${__tspec_token:0:200}
-        done ;;
-    esac
-    case ${BASH_REMATCH[2]} in *\>*) __tspec_opens=-w ;; *\<*) __tspec_opens=-r ;; *) __tspec_opens=-e ;; esac
+    __tspec_rest=${__tspec_rest:${#BASH_REMATCH}} __tspec_token=${BASH_REMATCH[1]} __tspec_sign=${BASH_REMATCH[2]}
+    if [[ $__tspec_sign == '<<' || $__tspec_token == \#* ]]; then
+      break
+    elif [[ -n $__tspec_sign ]]; then
+      __tspec_tokens+=$'\037='${__tspec_sign/*$'\n'*/;}
+    elif __tspec_can_expand_again "$__tspec_token"; then
+      builtin eval "__tspec_words=($__tspec_token)" || break
+      for __tspec_token in "${__tspec_words[@]}"; do
+        __tspec_mark_word "$__tspec_token" "$__tspec_opens"
+        __tspec_tokens+=$'\037'$__tspec_mark${__tspec_token:0:200}
+      done
+    else
+      __tspec_tokens+=$'\037?'$__tspec_token
+    fi
+    case $__tspec_sign in *\>*) __tspec_opens=-w ;; *\<*) __tspec_opens=-r ;; *) __tspec_opens=-e ;; esac
   done
   __tspec_report "${__tspec_demand-words}" 0 '' '' "${__tspec_tokens:${#__tspec_tokens} > 900 ? -900 : 0}"
 ) 2>/dev/null
