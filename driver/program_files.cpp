@@ -177,6 +177,11 @@ std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
   // Without git, nothing says which files a BUILD makes the program from.
   const bool all_count = !is_in_git && std::ranges::any_of(plan.tests, has_build);
   std::erase_if(paths, std::not_fn(all_count ? is_readable_file : is_code));
+  // Other runs keep scripts of their own there.
+  if (const fs::path temporary = own_variable("TMPDIR"); lies_in(temporary, root)) {
+    const std::string own = temporary / "tspec-";
+    std::erase_if(paths, [&](const fs::path& path) { return path.native().starts_with(own); });
+  }
   return Digest()
       .add(digest_by_names(paths))
       .add(digest_by_names(named_files(workspace)))
