@@ -68,8 +68,8 @@ bool only_redirects(std::string_view script) {
   const bash::List statements = statements_of(script);
   bool has_effect = false;
   for_each_command(statements, [&](const bash::Command& command) {
-    has_effect |=
-        command.kind != bash::Command::Kind::Simple || !command.words.empty() || command.assigns;
+    has_effect |= command.kind != bash::Command::Kind::Simple || !command.words.empty() ||
+                  !command.assignments.empty();
   });
   return statements.empty() ? has_no_command(script) : !has_effect;
 }
@@ -98,7 +98,7 @@ std::optional<LostEffect> find_lost_effect(std::string_view script) {
   if (last.kind == bash::Command::Kind::Function)
     return LostEffect{"function", "put it in a file, and load that with `SOURCE file`"};
   if (last.words.empty()) {
-    if (!last.assigns) return std::nullopt;
+    if (last.assignments.empty()) return std::nullopt;
     return LostEffect{"assignment",
                       "write `ENV NAME=value`, or capture output with `EXPECT (?P<name>.+)`"};
   }

@@ -20,6 +20,7 @@ struct Interpreter {
   std::string_view complaints;          // each is followed by what is missing
   std::string_view valued_options;      // these take the next word
   std::string_view scriptless_letters;  // of options with which no word is a script's path
+  int status_without_script = 2;
   bool may_omit_extension = false;
   bool searches_path = false;
 };
@@ -29,12 +30,12 @@ constexpr auto kInterpreters = std::to_array<Interpreter>(
       ": can't open file ',: No module named ,finding module specification for ',: can't find "
       "'__main__' module in '",
       "-W,-X,--check-hash-based-pycs", "cm"},
-     {"bash", "bash: ", "-o,-O", "cs", false, true},
+     {"bash", "bash: ", "-o,-O", "cs", 127, false, true},
      {"sh", ": 0: cannot open ", "-o", "cs"},
      {"dash", ": 0: cannot open ", "-o", "cs"},
      {"perl", "Can't open perl script \"", "-I", "eES"},
-     {"ruby", ": No such file or directory -- ", "-I,-r,-E", "eSCX"},
-     {"node", "Error: Cannot find module '", "-r,--require,--import", "ep", true}});
+     {"ruby", ": No such file or directory -- ", "-I,-r,-E", "eSCX", 1},
+     {"node", "Error: Cannot find module '", "-r,--require,--import", "ep", 1, true}});
 
 std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
@@ -78,12 +79,20 @@ std::optional<std::size_t> words_of_option(const Interpreter& interpreter,
   return std::islower(static_cast<unsigned char>(option[1])) ? std::optional(2) : std::nullopt;
 }
 
-// `words` are those of one command, from its program on.
-std::optional<std::string> missing_script_among(std::span<const Token> words) {
+struct Stage {
+  std::vector<Token> words;
+  int status = 0;
+  bool redirects_errors = false;
+};
+
+// `words` are those of the stage, from its program on.
+std::optional<std::string> missing_script_among(std::span<const Token> words, const Stage& stage) {
   const auto program = words.begin();
   if (program->kind == StandIn) return std::nullopt;
   const Interpreter* interpreter = interpreter_called(program->text);
   if (!interpreter) return std::nullopt;
+  if (const auto name = std::ranges::find(words, NoModule, &Token::kind); name != words.end())
+    return fmt::format("the program never ran: python cannot find the module {}", name->text);
   for (words = {program + 1, words.end()}; !words.empty() && words[0].text.starts_with('-');) {
     const auto count = words_of_option(*interpreter, words[0].text);
     if (!count || words[0].kind == Unexpanded) return std::nullopt;
@@ -91,6 +100,13 @@ std::optional<std::string> missing_script_among(std::span<const Token> words) {
   }
   if (words.empty()) return std::nullopt;
   const auto& [kind, script] = words[0];
+  if (kind == Unexpanded && !script.starts_with("<(") && stage.redirects_errors &&
+      stage.status == interpreter->status_without_script) {
+    return fmt::format(
+        "the program may never have run: {} also exits with {} if it cannot find its script; put "
+        "that path in a variable first",
+        interpreter->name, stage.status);
+  }
   // As in `bash +x`.
   if (kind == File || kind == Unexpanded || script.starts_with('+') ||
       (kind != NoFile && interpreter->searches_path) ||
@@ -99,7 +115,9 @@ std::optional<std::string> missing_script_among(std::span<const Token> words) {
   return fmt::format("the program never ran: {} cannot find {}", interpreter->name, script);
 }
 
-std::optional<std::string> missing_in_stage(std::span<const Token> words, int status, Needs needs) {
+std::optional<std::string> missing_in_stage(const Stage& stage, Needs needs) {
+  const std::vector<Token>& words = stage.words;
+  const int status = stage.status;
   const auto program = std::ranges::find_if_not(words, may_precede_program, &Token::text);
   if (program == words.end()) return std::nullopt;
   const std::string& name = program->text;
@@ -110,7 +128,7 @@ std::optional<std::string> missing_in_stage(std::span<const Token> words, int st
       is_among(name, {".", "source"}) && (program + 1 == words.end() || program[1].kind != NoFile);
   if (needs.preparations && status != 0 && is_preparation(name) && !is_loaded)
     return fmt::format("the program never ran: `{}` failed; if it may, test it with `if`", name);
-  return missing_script_among({program, words.end()});
+  return missing_script_among({program, words.end()}, stage);
 }
 
 // What stands before it may have run in another folder, or not at all.
@@ -168,16 +186,18 @@ std::optional<std::string> missing_file_among(const std::vector<Token>& tokens,
   // In these, `<` compares.
   if (std::ranges::any_of(pipeline, [](auto& token) { return is_among(token.text, {"]]", "))"}); }))
     return std::nullopt;
-  std::vector<Token> words;
-  std::size_t stage = 0;
+  Stage stage;
+  std::size_t ended = 0;
   const auto end_stage = [&] {
-    const int status = stage < statuses.size() ? statuses[stage++] : 0;
-    return missing_in_stage(std::exchange(words, {}), status, needs);
+    stage.status = ended < statuses.size() ? statuses[ended++] : 0;
+    return missing_in_stage(std::exchange(stage, {}), needs);
   };
   for (auto token = pipeline.begin(); token != pipeline.end(); ++token) {
     const std::string_view text = token->text;
+    stage.redirects_errors |= token->kind == Operator &&
+                              (text.starts_with("2>") || text.starts_with("&>") || text == "|&");
     if (token->kind != Operator) {
-      words.push_back(*token);
+      stage.words.push_back(*token);
     } else if (text.find_first_of("<>") == std::string_view::npos) {
       if (auto missing = end_stage()) return missing;
     } else if (++token == pipeline.end()) {

@@ -10,13 +10,14 @@
 
 namespace tspec::bash {
 
-// A part of a failed command, as strict.bash has expanded it.
+// A part of a failed command, as words.bash has expanded it.
 struct Token {
   enum class Kind : char {
     File = '+',
     NoFile = '-',
-    Command = '@',  // no file here, but a built-in or on the PATH
-    StandIn = '!',  // no file here, but a function or a MOCK
+    Command = '@',   // no file here, but a built-in or on the PATH
+    StandIn = '!',   // no file here, but a function or a MOCK
+    NoModule = '#',  // after Python's -m
     Unexpanded = '?',
     Operator = '=',
   };

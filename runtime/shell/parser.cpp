@@ -110,8 +110,7 @@ class Parser {
       if (!in_.at_word()) break;
       const std::string_view word = in_.word();
       made.range.end = in_.offset();
-      if (!made.words.empty() || !is_assignment(word)) made.words.push_back(word);
-      made.assigns |= made.words.empty();
+      (made.words.empty() && is_assignment(word) ? made.assignments : made.words).push_back(word);
     }
     if (made.range.end == made.range.begin) in_.unexpected("a command");
     if (made.words.size() == 1 && in_.at("(")) function(made, made.words[0]);

@@ -70,8 +70,8 @@ class Rewriter::Pass {
                std::string_view judge, std::string_view calls = {});
 
   // rewrite_starts.cpp
-  static std::string calls_of(std::span<const Command> stages);
-  static std::string calls_of_interpreters(std::span<const Command> stages);
+  std::string calls_of(std::span<const Command> stages) const;
+  std::string calls_of_interpreters(std::span<const Command> stages) const;
   std::string_view failing_jump(const Pipeline& pipeline) const;
   MustStart must_start(const Statement& statement, std::size_t position, Context context) const;
   bool enclose_to_check_start(std::size_t opening, std::span<const Command> stages,

@@ -13,13 +13,21 @@
 namespace tspec::bash {
 
 // The stages' words, as one word for __tspec_report_words.
-std::string Rewriter::Pass::calls_of(std::span<const Command> stages) {
-  const auto call = [](const Command& stage) { return join(stage.words, " ", std::identity()); };
+std::string Rewriter::Pass::calls_of(std::span<const Command> stages) const {
+  const auto call = [&](const Command& stage) {
+    const std::string_view whole = stage.range.in(text_);
+    const bool redirects_errors = contains(whole, "2>") || contains(whole, "&>") ||
+                                  trim(text_.substr(stage.range.end)).starts_with("|&");
+    std::vector<std::string_view> words = stage.assignments;
+    words.insert(words.end(), stage.words.begin(), stage.words.end());
+    if (redirects_errors) words.emplace_back("2>&-");
+    return join(words, " ", std::identity());
+  };
   return replace_all(escaped(join(stages, " | ", call)), "\n", "\\n");
 }
 
 // The same, or "" if none may lack a script.
-std::string Rewriter::Pass::calls_of_interpreters(std::span<const Command> stages) {
+std::string Rewriter::Pass::calls_of_interpreters(std::span<const Command> stages) const {
   const auto may_lack = [](const Command& stage) { return may_start_interpreter(stage.words); };
   return std::ranges::any_of(stages, may_lack) ? calls_of(stages) : "";
 }

@@ -28,6 +28,7 @@ const std::string& ShellFolder::prepare() {
   if (fifo_ && access(fifo.c_str(), F_OK) == 0) return path_;
   remove();
   create_file(path_ + "/strict.bash", kStrictBash, 0600);
+  create_file(path_ + "/words.bash", kWordsBash, 0600);
   fifo_ = new_fifo(fifo).both_ends;
   return path_;
 }

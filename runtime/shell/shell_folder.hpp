@@ -13,6 +13,7 @@ namespace tspec::bash {
 
 extern const std::string_view kStrictBash;
 extern const std::string_view kTranscriptBash;
+extern const std::string_view kWordsBash;
 
 struct Fifo {
   std::string path;

@@ -79,56 +79,19 @@ __tspec_judge() {
   done
 }
 
-# Sets __tspec_mark to a Token::Kind. Arguments: the word, and the test that its file must pass.
-__tspec_mark_word() {
-  if [[ $1 == /dev/* ]] || { builtin test "$2" "$1" && [[ $2 != -w || ! -d $1 ]]; }; then
-    __tspec_mark=+
-  elif [[ $2 != -e || $1 == */* ]] || ! builtin hash -- "$1"; then
-    __tspec_mark=-
-  elif builtin declare -F -- "$1" >/dev/null || [[ -e ${BASH_CMDS[$1]%/bin/*}/calls ]]; then
-    __tspec_mark=!
-  else
-    __tspec_mark=@
-  fi
+# Gives missing_files.cpp the tokens of a command. Arguments: the text, and the positional parameters.
+__tspec_report_words() {
+  local __tspec_discards=''
+  [[ ! /dev/fd/2 -ef /dev/null ]] || __tspec_discards=$'\037=2>\037+/dev/null'
+  (
+    builtin set +u
+    builtin trap - DEBUG RETURN
+    builtin . "${__tspec%/*}/words.bash"
+    __tspec_expand_words "$@"
+    __tspec_tokens+=$__tspec_discards
+    __tspec_report "${__tspec_demand-words}" 0 '' '' "${__tspec_tokens:${#__tspec_tokens} > 900 ? -900 : 0}"
+  ) 2>/dev/null
 }
-
-# Whether to expand this word again does nothing else, and gives the same.
-__tspec_can_expand_again() {
-  local __tspec_left=$1 __tspec_path='\$\((pwd|dirname|realpath|readlink)( [^()`;|&<>]*)?\)'
-  while [[ $__tspec_left =~ $__tspec_path ]]; do
-    __tspec_left=${__tspec_left/"${BASH_REMATCH[0]}"/${BASH_REMATCH[2]}}
-  done
-  [[ ! $__tspec_left =~ [\(\`]|\$[_?[]|\$\{?(BASH|FUNCNAME|LINENO|RANDOM) ]]
-}
-
-# Gives missing_files.cpp the tokens of a command, each with its mark. Arguments: the text,
-# and the positional parameters.
-__tspec_report_words() (
-  __tspec_rest=${1//$'\\\n'/} __tspec_tokens='' __tspec_opens=-e
-  __tspec_operator=$'[0-9&]?[<>]+[&|]?|[;&|\n]+|\\(+|\\)+'
-  __tspec_word=$'[^[:space:]"\'`<>;&|()\\\\]|\\\\.|"([^"\\\\]|\\\\.)*"|\'[^\']*\'|[$<>]\\([^)]*\\)|`[^`]*`'
-  shift
-  builtin set +u
-  builtin trap - DEBUG RETURN
-  while [[ $__tspec_rest =~ ^[[:blank:]]*(($__tspec_operator)|($__tspec_word)+) ]]; do
-    __tspec_rest=${__tspec_rest:${#BASH_REMATCH}} __tspec_token=${BASH_REMATCH[1]} __tspec_sign=${BASH_REMATCH[2]}
-    if [[ $__tspec_sign == '<<' || $__tspec_token == \#* ]]; then
-      break
-    elif [[ -n $__tspec_sign ]]; then
-      __tspec_tokens+=$'\037='${__tspec_sign/*$'\n'*/;}
-    elif __tspec_can_expand_again "$__tspec_token"; then
-      builtin eval "__tspec_words=($__tspec_token)" || break
-      for __tspec_token in "${__tspec_words[@]}"; do
-        __tspec_mark_word "$__tspec_token" "$__tspec_opens"
-        __tspec_tokens+=$'\037'$__tspec_mark${__tspec_token:0:200}
-      done
-    else
-      __tspec_tokens+=$'\037?'$__tspec_token
-    fi
-    case $__tspec_sign in *\>*) __tspec_opens=-w ;; *\<*) __tspec_opens=-r ;; *) __tspec_opens=-e ;; esac
-  done
-  __tspec_report "${__tspec_demand-words}" 0 '' '' "${__tspec_tokens:${#__tspec_tokens} > 900 ? -900 : 0}"
-) 2>/dev/null
 
 # The same after a failure that may be the one that a missing file causes.
 __tspec_look_for_files() {

@@ -27,7 +27,7 @@ struct Command {
   Kind kind = Kind::Simple;
   Range range;                          // with its redirections
   std::vector<std::string_view> words;  // of a simple command, after its assignments
-  bool assigns = false;
+  std::vector<std::string_view> assignments;
   bool has_fallible_redirection = false;
   bool has_fallible_expansion = false;  // arithmetic or ${ }
   std::string_view function_name;
