@@ -55,15 +55,6 @@ bool is_machine_code(const fs::path& path) {
   return std::string_view(start.data(), start.size()) == "\177ELF";
 }
 
-std::string digest_of_file(const fs::path& path) try {
-  Digest digest;
-  read_all(open_descriptor(path, O_RDONLY).get(), path.native(),
-           [&](std::string_view piece) { digest.add(piece); });
-  return digest.hex();
-} catch (const std::system_error&) {
-  return "";  // the BUILD of a job beside this one may have just removed it
-}
-
 bool has_build(const Test* test) { return find_step<BuildStep>(test->procedure->steps) != nullptr; }
 
 // Of the tests that no BUILD comes before.
@@ -145,6 +136,42 @@ std::string digest_by_names(const std::vector<fs::path>& paths) {
 
 }  // namespace
 
+std::string digest_of_file(const fs::path& path) try {
+  Digest digest;
+  read_all(open_descriptor(path, O_RDONLY).get(), path.native(),
+           [&](std::string_view piece) { digest.add(piece); });
+  return digest.hex();
+} catch (const std::system_error&) {
+  return "";  // the BUILD of a job beside this one may have just removed it
+}
+
+bool has_builds(const Plan& plan) { return std::ranges::any_of(plan.tests, has_build); }
+
+UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan) {
+  const std::string& root = workspace.world().root;
+  const bool is_in_git = top_of_checkout(root).has_value();
+  // Without git, nothing says which files a BUILD makes the program from.
+  const bool all_are_sources = !is_in_git && has_builds(plan);
+  // Other runs keep scripts of their own there.
+  const std::string temporary = fs::path(own_variable("TMPDIR")) / "tspec-";
+  UntrackedFiles files;
+  const auto add = [&](const fs::path& path) {
+    if (path.native().starts_with(temporary) || contains(path.native(), "/.tspec/") ||
+        path.parent_path().filename() == "__pycache__" || !is_readable_file(path))
+      return;
+    (all_are_sources || is_code(path) ? files.programs : files.data).push_back(path);
+  };
+  for (const fs::path& path :
+       is_in_git ? untracked_files(root, true) : discover(root, root, {"*", ".*"})) {
+    add(path);
+    // git lists a link to a folder, or another repository, as one file.
+    if (std::error_code unreadable;
+        path != fs::path(root) / "" && fs::is_directory(path, unreadable))
+      std::ranges::for_each(find_nearby(path, is_readable_file), add);
+  }
+  return files;
+}
+
 std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan,
                                                      Builds builds) {
   constexpr std::size_t kDigits = 16;
@@ -152,8 +179,7 @@ std::map<std::string, std::string> programs_of_shard(const Workspace& workspace,
   std::vector<fs::path> paths = programs_in_bin(workspace, plan, builds);
   const bool has_commit = !digest_of_checkout(root).empty();
   // Each shard may compile for itself.
-  const bool skips_machine_code =
-      has_commit || (builds != Builds::Skipped && std::ranges::any_of(plan.tests, has_build));
+  const bool skips_machine_code = has_commit || (builds != Builds::Skipped && has_builds(plan));
   for (const fs::path& path :
        has_commit ? untracked_files(root, false) : find_nearby(root, is_code)) {
     if (is_code(path) && !(skips_machine_code && is_machine_code(path))) paths.push_back(path);
@@ -169,21 +195,10 @@ std::string digest_of_bin(const Workspace& workspace, const Plan& plan, Builds b
   return digest_by_names(programs_in_bin(workspace, plan, builds));
 }
 
-std::string digest_of_programs(const Workspace& workspace, const Plan& plan) {
-  const std::string& root = workspace.world().root;
-  const bool is_in_git = top_of_checkout(root).has_value();
-  std::vector<fs::path> paths =
-      is_in_git ? untracked_files(root, true) : discover(root, root, {"*"});
-  // Without git, nothing says which files a BUILD makes the program from.
-  const bool all_count = !is_in_git && std::ranges::any_of(plan.tests, has_build);
-  std::erase_if(paths, std::not_fn(all_count ? is_readable_file : is_code));
-  // Other runs keep scripts of their own there.
-  if (const fs::path temporary = own_variable("TMPDIR"); lies_in(temporary, root)) {
-    const std::string own = temporary / "tspec-";
-    std::erase_if(paths, [&](const fs::path& path) { return path.native().starts_with(own); });
-  }
+std::string digest_of_programs(const Workspace& workspace, const Plan& plan,
+                               const UntrackedFiles& untracked) {
   return Digest()
-      .add(digest_by_names(paths))
+      .add(digest_by_names(untracked.programs))
       .add(digest_by_names(named_files(workspace)))
       .add(digest_of_bin(workspace, plan, Builds::Skipped))
       .hex();

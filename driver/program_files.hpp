@@ -2,6 +2,7 @@
 // those of another.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 
@@ -9,6 +10,19 @@
 #include "runtime/scheduling/executor.hpp"
 
 namespace tspec {
+
+// Empty if the file is not there.
+std::string digest_of_file(const std::filesystem::path& path);
+
+bool has_builds(const Plan& plan);
+
+// The files in the root that git does not track.
+struct UntrackedFiles {
+  std::vector<std::filesystem::path> programs;  // with their sources, which no test need open
+  std::vector<std::filesystem::path> data;      // or logs, or reports
+};
+
+UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan);
 
 // By path from the root, digests of the programs in BIN that no BUILD comes before, and of the
 // sources and scripts that git neither tracks nor ignores. With no commit and no BUILD, of machine
@@ -19,8 +33,9 @@ std::map<std::string, std::string> programs_of_shard(const Workspace& workspace,
 // Of the programs in BIN that no BUILD comes before.
 std::string digest_of_bin(const Workspace& workspace, const Plan& plan, Builds builds);
 
-// Of all in BIN, of the programs and data that a suite or an option names, and of the sources and
-// programs in the root that git does not track.
-std::string digest_of_programs(const Workspace& workspace, const Plan& plan);
+// Of all in BIN, of the programs and data that a suite or an option names, and of the untracked
+// programs.
+std::string digest_of_programs(const Workspace& workspace, const Plan& plan,
+                               const UntrackedFiles& untracked);
 
 }  // namespace tspec

@@ -14,6 +14,7 @@
 #include "compiler/expand/resolve.hpp"
 #include "driver/alloc/settings.hpp"
 #include "driver/alloc/tests.hpp"
+#include "driver/data_watch.hpp"
 #include "driver/definitions.hpp"
 #include "driver/merge.hpp"
 #include "driver/program_files.hpp"
@@ -119,9 +120,10 @@ void require_valid(const QueueOptions& options) { place_of(options); }
 std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Workspace& workspace,
                                          RunPlanner& planner, const Plan& plan,
                                          const RunOptions& options, RunResult heading) {
+  const UntrackedFiles untracked = untracked_files_of(workspace, plan);
   queue::JobOptions job{.place = place_of(request.queue),
                         .job = {.machine = boot_id(),
-                                .programs = digest_of_programs(workspace, plan),
+                                .programs = digest_of_programs(workspace, plan, untracked),
                                 .bin = digest_of_bin(workspace, plan, options.attempt.builds),
                                 .fails_fast = request.fail_fast},
                         .workload = workload_of(workspace, plan),
@@ -136,6 +138,10 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
       .measures_coverage = request.reports.coverage.has_value()};
   job.job.fingerprint = fingerprint_of(request, workspace, plan, options, job);
   read_ci_identity(job.job);
+  // Last, since the digests above open files too.
+  job.job.data = std::make_shared<DataWatch>(
+      workspace.world().root, untracked.data,
+      DataWatch::Unseen{has_builds(plan), options.attempt.cache != nullptr});
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());
 }
 

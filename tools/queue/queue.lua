@@ -1,9 +1,10 @@
 -- The queue of one build. Redis runs this script for each request, one request at a time.
 -- shared_queue.hpp describes the requests, and layout.hpp the units and lanes.
 --
--- BUILD is a hash of JSON records named KIND:ID, and of each unit's report. READY holds the first
--- unit of each lane and the units that were given back, longest first. FAILED maps each unit whose
--- report is a failure to the job that wrote it.
+-- BUILD is a hash of JSON records named KIND:ID, of each unit's report, and of numbered batches of
+-- digests of the data that tests have read. READY holds the first unit of each lane and the units
+-- that were given back, longest first. FAILED maps each unit whose report is a failure to the job
+-- that wrote it.
 
 local BUILD, READY, FAILED = KEYS[1], KEYS[2], KEYS[3]
 local FORMAT = 1
@@ -174,6 +175,10 @@ local function release(job, id)
 end
 
 local function accept_reports(job)
+  if request.data then
+    add('batches', 'all', 1)
+    redis.call('HSET', BUILD, 'data:' .. count('batches', 'all'), request.data)
+  end
   for position, done in ipairs(request.done) do
     if job.held[done.id] then
       release(job, done.id)
@@ -254,10 +259,12 @@ local handlers = {}
 function handlers.join()
   -- Jobs side by side may each have built the programs, but a later one must not pass on theirs.
   local is_later = build.joins > 0 and not next(read('live', ''))
-  local starts_over = is_later and not edit('programs', '')[request.programs]
+  local starts_over = is_later
+    and (request.has_other_data or not edit('programs', '')[request.programs])
   if starts_over then
     rerun_passes()
     write('programs', '', {})
+    edit('batches', 'void').count = count('batches', 'all')
   end
   edit('programs', '')[request.programs] = true
   build.bin = request.bin
@@ -316,6 +323,14 @@ local function has_live_job()
   return false
 end
 
+local function data_to_compare()
+  local batches = {}
+  for number = count('batches', 'void') + 1, count('batches', 'all') do
+    batches[#batches + 1] = redis.call('HGET', BUILD, 'data:' .. number)
+  end
+  return {batches = batches, last = count('batches', 'all')}
+end
+
 local job = build and request.job and read('job', request.job)
 if not build then
   if request.token then return refusal('lost') end
@@ -334,6 +349,9 @@ elseif request.fingerprint and request.fingerprint ~= build.fingerprint then
 elseif request.bin and request.bin ~= build.bin and has_live_job() then
   redis.call('HSET', BUILD, 'refused', 1)
   return refusal('bin')
+elseif request.action == 'join' and not has_live_job()
+    and count('batches', 'all') > math.max(request.compared or 0, count('batches', 'void')) then
+  return refusal('data', data_to_compare())
 end
 
 -- A full Redis refuses only the first write of a script, so it refuses the request as a whole.

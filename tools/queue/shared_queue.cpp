@@ -92,12 +92,18 @@ Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) 
                 {"has_failed", unit.has_failed},
                 {"awaits_end", unit.awaits_end}};
   });
+  unsent_data_.merge(data_->take_opened());
+  std::erase_if(unsent_data_, [&](auto& entry) { return !sent_data_.insert(entry.first).second; });
+  if (!unsent_data_.empty()) request["data"] = Json(std::exchange(unsent_data_, {})).dump();
   return ask(std::move(request), mapped(done, &UnitReport::report));
 }
 
 Admission SharedQueue::join(const JobDescription& job, const std::function<Layout()>& make_layout) {
   job_ = unstarted_run({}).id;
   requests_ = 1;
+  data_ = job.data;
+  unsent_data_ = data_->assumed();
+  sent_data_.clear();
   Json request = {{"action", "join"},
                   {"job", job_},
                   {"number", requests_},
@@ -113,7 +119,14 @@ Admission SharedQueue::join(const JobDescription& job, const std::function<Layou
   if (reply.value("refusal", "") == "absent") {
     const Layout layout = make_layout();
     request["layout"] = layout_json(layout);
-    reply = ask(std::move(request), {Json(layout.test_ids).dump()});
+    reply = ask(request, {Json(layout.test_ids).dump()});
+  }
+  while (reply.value("refusal", "") == "data") {
+    const std::vector<std::string> batches = reply.at("details").at("batches");
+    request["compared"] = reply.at("details").at("last");
+    request["has_other_data"] = !std::ranges::all_of(
+        batches, [&](const std::string& batch) { return data_->matches(Json::parse(batch)); });
+    reply = ask(request);
   }
   if (reply.value("refusal", "") == "differs") {
     throw QueueError(fmt::format(

@@ -3,7 +3,9 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <set>
 
 #include "tools/queue/layout.hpp"
 #include "tools/queue/redis_client.hpp"
@@ -24,12 +26,29 @@ struct QueuePlace {
 // What all jobs of a build must agree on, by the words that name it in a refusal.
 using Fingerprint = std::map<std::string, std::string>;
 
+// By name, of the data that no commit vouches for.
+using DataDigests = std::map<std::string, std::string>;
+
+// The data that a job's results rest on. A later job with other data starts over.
+class DataUse {
+ public:
+  virtual ~DataUse() = default;
+
+  // What tests may use without being seen to.
+  virtual DataDigests assumed() const = 0;
+  // Since the last call.
+  virtual DataDigests take_opened() = 0;
+  // Whether this job has the data that an earlier one used.
+  virtual bool matches(const DataDigests& earlier) const = 0;
+};
+
 struct JobDescription {
   Fingerprint fingerprint;
   std::string machine;
   // Digests. Jobs side by side must agree on `bin`; a later one with other `programs` starts over.
   std::string programs;
   std::string bin;
+  std::shared_ptr<DataUse> data;
   bool fails_fast = false;
   // A retry reruns the failures of the jobs that have ended. If the CI service gives a name that
   // stays the same in a retry, only a job whose name has been seen is one.
@@ -52,7 +71,7 @@ struct Assignment {
 
 struct Admission {
   std::vector<UnitId> failed;
-  bool starts_over = false;  // the earlier passes were of other programs
+  bool starts_over = false;  // the earlier passes were of other programs or data
 };
 
 struct Exchange {
@@ -114,6 +133,9 @@ class SharedQueue {
   std::string token_;  // tells this build from an earlier or later one of the same name
   std::string job_;
   std::size_t requests_ = 0;
+  std::shared_ptr<DataUse> data_;
+  DataDigests unsent_data_;
+  std::set<std::string> sent_data_;
 };
 
 }  // namespace tspec::queue
