@@ -45,7 +45,8 @@ class Campaign {
         file_(file),
         observer_(observer),
         jobs_(setup, site),
-        inputs_(setup, site.original()) {}
+        inputs_(setup, site.original()),
+        original_(site.original()) {}
 
   void run() {
     carry_out(std::deque<JobRequest>(jobs_.size()), "running the clean copy");
@@ -117,6 +118,7 @@ class Campaign {
     }
     if (!reply.error.empty()) throw std::runtime_error(explain(order, reply.error));
     reach_.insert(reply.reach.begin(), reply.reach.end());
+    are_comments_read_ |= reply.reads_comments;
     if (order.kind != Probe && order.kind != Judge) return;
     const Verdict& verdict = reply.verdict;
     test_order_->note_kill(order.source, verdict.test);
@@ -196,8 +198,33 @@ class Campaign {
       record.keep_only_kills_by([&](const std::string& id) { return passing.contains(id); });
   }
 
+  void settle_comments() {
+    JobRequest with_new{Garble};
+    std::set<std::string> gained;
+    std::set<std::string> unreliable;
+    for (const auto& [path, comments] : results_.new_comments) {
+      const auto source = std::ranges::find(setup_.sources, path, &Source::path);
+      with_new.sources.insert(source - setup_.sources.begin());
+      gained.insert(comments.begin(), comments.end());
+      unreliable.insert(results_.files[path].unreliable.begin(),
+                        results_.files[path].unreliable.end());
+    }
+    for (const auto& entry : clean_.seconds) {
+      if (!unreliable.contains(test_order_->id_of(entry.first)))
+        with_new.candidates.push_back({entry.first});
+    }
+    // A new comment may switch off the tests in the old ones.
+    JobRequest without_new = with_new;
+    without_new.omitted_comments = std::move(gained);
+    carry_out({with_new, without_new}, "checking that no test reads the comments");
+    if (are_comments_read_)
+      observer_.note("a test reads the comments, so the new ones count as changes");
+    results_.settle_comments(setup_, original_, are_comments_read_);
+  }
+
   void open_records() {
     test_order_.emplace(setup_, results_, clean_);
+    if (!results_.new_comments.empty()) settle_comments();
     results_.layout.outputs.merge(clean_.build_outputs);
     for (const Source& source : setup_.sources) {
       FileResults& record = results_.files[source.path()];
@@ -317,11 +344,13 @@ class Campaign {
   CampaignObserver& observer_;
   Jobs jobs_;
   InputRecorder inputs_;
+  std::string original_;
   Reply clean_;
   std::optional<TestOrder> test_order_;
   std::map<std::size_t, MutantStatus> probed_;
   std::set<std::size_t> disturbed_;
   bool has_new_reader_of_text_ = false;
+  bool are_comments_read_ = false;
   std::set<std::size_t> built_afresh_;
   std::set<std::size_t> without_type_checks_;
   std::map<std::size_t, Reach> reach_;  // by source
@@ -334,7 +363,9 @@ void run_campaign(const Setup& setup, const CampaignOptions& options, Results& r
   const Scratch scratch(setup.root);
   JobLocation site{
       .scratch = scratch.path(),
-      .jobs = std::clamp<std::size_t>(untried(setup, results).size(), 1, options.jobs)};
+      .jobs = results.new_comments.empty()
+                  ? std::clamp<std::size_t>(untried(setup, results).size(), 1, options.jobs)
+                  : options.jobs};
   observer.busy_with("copying the project");
   copy_project(setup.root, site.original());
   if (interrupting_signal() != 0) return;

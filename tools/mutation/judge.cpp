@@ -68,6 +68,17 @@ class Judge {
     }
   }
 
+  bool fails_at_garbled_comments() {
+    std::map<std::size_t, std::string> texts;
+    for (const std::size_t index : order_.sources) {
+      const Source& source = setup_.sources[index];
+      texts[index] =
+          with_garbled_comments(source.file->text(), source.language, order_.omitted_comments);
+    }
+    return runner_.install_all({texts.begin(), texts.end()}, builds_afresh_) ||
+           runner_.test(order_.candidates);
+  }
+
   void recheck() {
     std::vector<std::size_t> tests = mapped(order_.candidates, &CandidateTest::test);
     while (const auto failure = runner_.test_clean(tests).failure) {
@@ -197,6 +208,9 @@ Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner)
       case JobRequest::Kind::Prepare: return runner.prepare();
       case JobRequest::Kind::Probe: judge.probe(); break;
       case JobRequest::Kind::Disturb: judge.find_readers_of_text(); break;
+      case JobRequest::Kind::Garble:
+        reply.reads_comments = judge.fails_at_garbled_comments();
+        break;
       case JobRequest::Kind::Recheck: judge.recheck(); break;
       case JobRequest::Kind::Trace: reply.reach = trace_reach(order, setup, runner); break;
       case JobRequest::Kind::Judge: {

@@ -139,11 +139,6 @@ Analysis analyse(const SourceFile& file, Language language) {
   return analysis;
 }
 
-CodeDigest code_digest(std::string_view text, Language language) {
-  const Rules& rules = rules_of(language);
-  return code_digest(ParseTree(text, rules.grammar()), rules);
-}
-
 std::string sabotaged(std::string_view text, Language language) {
   const Rules& rules = rules_of(language);
   if (rules.sabotage.empty()) return with_failing_functions(text, rules);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -54,12 +55,16 @@ struct Analysis {
 
 // These throw Unreadable.
 Analysis analyse(const SourceFile& file, Language language);
-CodeDigest code_digest(std::string_view text, Language language);
 // The file, changed to still build but fail at once when run. Shows whether any test uses it.
 std::string sabotaged(std::string_view text, Language language);
 
 // Means the same and keeps its lines, but no formatter would leave it so.
 std::string with_idle_code(std::string_view text, Language language);
+
+// Has the same code, and makes a test fail that takes its case from a comment. The comments with
+// the `omitted` digests are left out.
+std::string with_garbled_comments(std::string_view text, Language language,
+                                  const std::set<std::string>& omitted);
 
 // Makes the TypeScript compiler accept the file whatever its types.
 std::string without_type_checks(std::string_view text);

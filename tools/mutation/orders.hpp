@@ -23,6 +23,7 @@ struct JobRequest {
     Prepare,  // copy, build, and run the tests
     Probe,    // find out whether the tests notice the source at all
     Disturb,  // find the tests that fail at a change that means nothing
+    Garble,   // find out whether a test reads the sources' comments
     Trace,    // find out which tests run which code
     Judge,
     Recheck,  // run the candidates on the clean copy
@@ -34,7 +35,8 @@ struct JobRequest {
   bool builds_afresh = false;  // after removing all that is compiled
   bool skips_type_checks = false;
   std::vector<CandidateTest> candidates;
-  std::set<std::size_t> sources;  // for Disturb and Trace
+  std::set<std::size_t> sources;           // for Disturb, Garble and Trace
+  std::set<std::string> omitted_comments;  // for Garble, by digest
 };
 
 // Which tests run the code of one source's mutants.
@@ -51,6 +53,7 @@ struct Reply {
   Verdict verdict;
   bool builds_afresh = false;
   bool skips_type_checks = false;
+  bool reads_comments = false;
   std::map<std::size_t, Reach> reach;                            // by source
   std::map<std::size_t, std::set<std::size_t>> readers_of_text;  // by source: failed at idle code
   std::set<std::size_t> flaky_with_mutant;  // failed and passed with one mutant

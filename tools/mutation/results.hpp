@@ -51,17 +51,23 @@ struct Dropped {
   std::map<std::string, std::string> by_layout;  // each with a path that has come, gone or changed
 };
 
+// By source, the digests of comments that it has gained. Results hold if no test reads comments.
+using NewComments = std::map<std::string, std::set<std::string>>;
+
 struct Results {
   Invocation invocation;
   std::map<std::string, FileResults> files;
   std::string version;  // of the tspec that judged them
   int format = kResultsFormat;
   Layout layout;
+  NewComments new_comments;  // not stored: drop_stale() finds them until they are settled
 
   // Null if it has none.
   const Verdict* verdict_of(const Mutant& mutant) const;
   // Drops the results that a change to a source or its tests may have affected. Call it once.
   Dropped drop_stale(const Setup& setup);
+  // Takes the new comments for changes if they `are_read`. `copy` is the root as the run found it.
+  void settle_comments(const Setup& setup, const std::string& copy, bool are_read);
 };
 
 // Parses the text of a ResultsFile. Throws std::runtime_error.

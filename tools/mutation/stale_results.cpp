@@ -12,14 +12,6 @@
 namespace tspec::mutation {
 namespace {
 
-std::optional<CodeDigest> digest_of_source(const std::string& root, const std::string& path) try {
-  const std::string text = read_file(path_from(root, path), kLargestSource);
-  const auto language = language_of(path, text);
-  return language ? std::optional(code_digest(text, *language)) : std::nullopt;
-} catch (const std::runtime_error&) {
-  return std::nullopt;
-}
-
 // A comment of any shape may have held the check that made a kill.
 bool has_only_gained_comments(const CodeDigest& before, const CodeDigest& now) {
   if (now.code != before.code) return false;
@@ -41,19 +33,26 @@ void rename_by_keys(const Source& source, FileResults& record) {
   for (const auto& entry : by_id) record.retired.push_back(entry.second);
 }
 
-// Also brings the fingerprints up to date.
-std::set<std::string> take_changed_inputs(const std::string& root, FileResults& record,
-                                          Fingerprints& now) {
+// Also brings the fingerprints up to date, but for sources that have only gained comments.
+std::set<std::string> take_changed_inputs(const Setup& setup, FileResults& record,
+                                          Fingerprints& now, NewComments& new_comments) {
   std::set<std::string> changed;
   for (auto& [path, fingerprint] : record.inputs) {
-    if (std::exchange(fingerprint, now.of(path)) == now.of(path)) continue;
-    const auto before = record.code.extract(path);
-    const auto digest = before ? digest_of_source(root, path) : std::nullopt;
-    if (digest && has_only_gained_comments(before.mapped(), *digest)) {
-      record.code[path] = *digest;
-    } else {
+    if (fingerprint == now.of(path)) continue;
+    const auto before = record.code.find(path);
+    if (before == record.code.end() ||
+        std::ranges::count(setup.sources, path, &Source::path) == 0 ||
+        !has_only_gained_comments(before->second, setup.code.at(path))) {
       changed.insert(path);
+      record.code.erase(path);
+    } else if (const auto& comments = setup.code.at(path).comments;
+               comments != before->second.comments) {
+      std::set<std::string> gained(comments.begin(), comments.end());
+      for (const std::string& old : before->second.comments) gained.erase(old);
+      new_comments[path].merge(gained);
+      continue;
     }
+    fingerprint = now.of(path);
   }
   return changed;
 }
@@ -136,14 +135,18 @@ Dropped Results::drop_stale(const Setup& setup) {
     if (file == files.end()) continue;
     FileResults& record = file->second;
     const std::size_t known = record.verdicts.size();
-    const std::set<std::string> changed = take_changed_inputs(setup.root, record, now);
+    NewComments gained;
+    const std::set<std::string> changed = take_changed_inputs(setup, record, now, gained);
     const bool is_first_format = format == kFirstResultsFormat;
     // A mutant may run any code in its own file, so any change to that counts.
     if (record.key != source.key || overlap(changed, record.build_inputs) ||
         (is_first_format && !changed.empty())) {
       if (known > 0) dropped.wholly.push_back(source.path());
       files.erase(file);
-    } else if (is_first_format) {
+      continue;
+    }
+    for (auto& [path, comments] : gained) new_comments[path].merge(comments);
+    if (is_first_format) {
       rename_by_keys(source, record);
     } else if (record.tests != source.test_digests || !changed.empty()) {
       keep_unaffected_kills(source, changed, record);
@@ -152,6 +155,27 @@ Dropped Results::drop_stale(const Setup& setup) {
     }
   }
   return dropped;
+}
+
+void Results::settle_comments(const Setup& setup, const std::string& copy, bool are_read) {
+  Fingerprints now(copy);
+  for (const Source& source : setup.sources) {
+    FileResults& record = files[source.path()];
+    std::set<std::string> changed;
+    for (const auto& entry : new_comments) {
+      const std::string& path = entry.first;
+      if (!record.inputs.contains(path)) continue;
+      record.inputs[path] = now.of(path);
+      record.code[path] = setup.code.at(path);
+      if (are_read) changed.insert(path);
+    }
+    if (overlap(changed, record.build_inputs)) {
+      record = {};
+    } else if (!changed.empty()) {
+      keep_unaffected_kills(source, changed, record);
+    }
+  }
+  new_comments.clear();
 }
 
 }  // namespace tspec::mutation

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/digest.hpp"
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 
 namespace tspec::mutation {
@@ -16,8 +17,7 @@ bool is_verbatim(const Node& node) {
          contains(node.type, "jsx");
 }
 
-// As in `# RUN: sh %s`, `// example: 5`, `# >>> f()` or `# f(1) => 2`, which a test may run. To add
-// one may kill a survivor.
+// As in `# RUN: sh %s`, `// example: 5`, `# >>> f()` or `# f(1) => 2`, which a test may run.
 bool may_hold_test(std::string_view comment) {
   return std::ranges::any_of(split(comment, "\n"), [](std::string_view line) {
     line.remove_prefix(std::min(line.find_first_not_of("#/*! \t"), line.size()));
@@ -60,8 +60,11 @@ class Digester {
   CodeDigest take() {
     add_node(tree_.root());
     add_gap(tree_.text().size());
-    return {digest_.hex(), std::move(comments_)};
+    return {digest_.hex(), mapped(comments_, &PlainComment::digest)};
   }
+
+  // Call take() first.
+  const std::vector<PlainComment>& comments() const { return comments_; }
 
  private:
   bool is_significant(std::string_view block) const {
@@ -79,7 +82,8 @@ class Digester {
       const std::size_t begin = tree_.offset_of(comment);
       if (begin >= end) break;
       if (begin < done_ || is_significant(comment)) continue;
-      comments_.push_back(Digest(digest_).add(trim(comment)).hex().substr(0, kCommentDigits));
+      comments_.push_back(
+          {comment, Digest(digest_).add(trim(comment)).hex().substr(0, kCommentDigits)});
       gap += tree_.text().substr(done_, begin - done_);
       done_ = begin + comment.size();
     }
@@ -116,7 +120,7 @@ class Digester {
   const Rules& rules_;
   std::vector<std::string_view> blocks_ = blocks_of_comments(tree_);
   Digest digest_;
-  std::vector<std::string> comments_;
+  std::vector<PlainComment> comments_;
   std::size_t done_ = 0;
   std::size_t comment_ = 0;
 };
@@ -128,6 +132,12 @@ CodeDigest code_digest(const ParseTree& tree, const Rules& rules) {
   if (rules.language == Language::Go && contains(tree.text(), "\"C\""))
     return {Digest().add(tree.text()).hex()};
   return Digester(tree, rules).take();
+}
+
+std::vector<PlainComment> plain_comments(const ParseTree& tree, const Rules& rules) {
+  Digester digester(tree, rules);
+  digester.take();
+  return digester.comments();
 }
 
 }  // namespace tspec::mutation
