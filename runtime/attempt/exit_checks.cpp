@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/other_causes.hpp"
 #include "runtime/attempt/steps.hpp"
 
 namespace tspec::steps {
@@ -19,6 +20,7 @@ bool judge_exit(Execution& execution, const Step& step, bool is_right,
   if (is_right) {
     auto hidden =
         find_hidden_failure(ended.exit, step.span.file ? step.span : ended.span, "a THEN");
+    if (!hidden && !is<ExpectNoCrashStep>(&step)) hidden = find_other_cause(execution, ended);
     return !hidden || execution.fail(Status::Fail, std::move(*hidden));
   }
   execution.attempt.lacks_program |= !ended.exit.is_orderly() && ended.exit.fatal_signal() == 0;

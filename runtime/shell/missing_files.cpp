@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/shell/quoting.hpp"
 
 namespace tspec::bash {
@@ -214,13 +215,34 @@ std::optional<std::string> missing_script_in(std::string_view output, std::strin
   for (const Interpreter& interpreter : kInterpreters) {
     for (const std::string_view complaint : split(interpreter.complaints, ",")) {
       const auto parts = split(output, complaint);
-      for (std::string_view path : std::span(parts).subspan(1)) {
+      for (std::size_t i = 1; i < parts.size(); ++i) {
+        // The program may say the same of a plug-in.
+        const std::string_view speaker = parts[i - 1].substr(parts[i - 1].rfind('\n') + 1);
+        if (complaint == ": No module named " && !is_call_of(interpreter, speaker)) continue;
+        std::string_view path = parts[i];
         path = path.substr(0, std::min({path.find_first_of("'\":\r\n"), path.find(" (LoadError"),
                                         path.find(".__main__;")}));
         if (is_script_of(interpreter, file_name(path), command))
           return fmt::format("the program never ran: {} cannot find {}", interpreter.name, path);
       }
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> complaint_about_loading(std::string_view output) {
+  constexpr std::size_t kSearchedBytes = 4096;
+  for (const std::string_view line : split(last_bytes(output, kSearchedBytes), "\n")) {
+    const std::string_view speaker = line.substr(0, line.find(": "));
+    const bool is_of_python = is_call_of(kInterpreters[0], speaker) &&
+                              (contains(line, "can't open file") || contains(line, "module"));
+    if (is_of_python || is_among(speaker, {"ModuleNotFoundError", "ImportError"}) ||
+        line.ends_with("(LoadError)") ||
+        std::ranges::any_of(std::array{"Try `python -h'", "Error: Cannot find module '",
+                                       "Error [ERR_MODULE_NOT_FOUND]", "Can't open perl script"},
+                            [&](const char* start) { return line.starts_with(start); }) ||
+        (line.starts_with("Can't locate ") && contains(line, " in @INC")))
+      return line;
   }
   return std::nullopt;
 }

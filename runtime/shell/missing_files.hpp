@@ -48,6 +48,9 @@ struct Needs {
 std::optional<std::string> missing_file_among(const std::vector<Token>& tokens,
                                               const std::vector<int>& statuses, Needs needs);
 std::optional<std::string> missing_script_in(std::string_view output, std::string_view command);
+// The line in which an interpreter, whoever has started it, says that code of the program is
+// missing.
+std::optional<std::string_view> complaint_about_loading(std::string_view output);
 bool has_redirection_error(std::string_view output);
 
 }  // namespace tspec::bash

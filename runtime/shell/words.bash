@@ -29,7 +29,7 @@ __tspec_can_expand_again() {
 __tspec_lacks_module() {
   # A word that was not expanded may have set PYTHONPATH.
   [[ $__tspec_tokens != *$'\037?'* ]] || return
-  local __tspec_variables=() __tspec_options='^python[0-9.]*( -[A-Za-z]+| -[WX] ?[^ ]+)* -[A-Za-z]*m [A-Za-z0-9_.-]+$' IFS=' '
+  local __tspec_variables=() __tspec_options='^python[0-9.]*( -[A-Za-z]+| -[WX] ?[^ ]+)* -[A-Za-z]*m [^ ]+$' IFS=' '
   until [[ $# == 0 || "${1##*/} ${*:2}" =~ $__tspec_options ]]; do
     [[ $1 != [A-Za-z_]*=* ]] || __tspec_variables+=("$1")
     shift
@@ -39,7 +39,7 @@ __tspec_lacks_module() {
   [[ $(builtin command env "${__tspec_variables[@]}" "${@:1:$#-2}" "${__tspec_letters%m}Bc" '
 import sys, importlib.util as u, importlib.machinery as m
 name, *parts = sys.argv[1].split(".")
-spec = u.find_spec(name)
+spec = u.find_spec(name) if name else None
 for part in parts + ["__main__"]:
 	name, path = name + "." + part, spec and spec.submodule_search_locations
 	if path: spec = m.PathFinder.find_spec(part, list(path)) or u.find_spec(name)

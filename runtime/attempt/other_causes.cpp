@@ -1,0 +1,48 @@
+#include "runtime/attempt/other_causes.hpp"
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "runtime/plan/operations.hpp"
+#include "runtime/shell/missing_files.hpp"
+
+namespace tspec {
+namespace {
+
+bool expects_output(const Step* step) {
+  return is<ExpectMatchStep, ExpectLinesStep, ExpectOutputStep, ExpectFileStep, ExpectJsonStep,
+            ExpectLikeStep, ExpectUnorderedStep>(step) ||
+         is_dialogue_check(step) ||
+         (is<ExpectTrueStep>(step) && (needs_of(*step) & kNeedsOutput) != 0);
+}
+
+}  // namespace
+
+std::optional<Finding> find_other_cause(Execution& execution, const FinishedCommand& ended) {
+  if (ended.exit.code == 0 ||
+      std::ranges::any_of(all_steps(*execution.test().procedure), expects_output))
+    return std::nullopt;
+  const auto finding = [&](std::string message, std::string fix) {
+    return Finding{"exit-code", ended.span, std::move(message), {{"fix", std::move(fix)}}};
+  };
+  if (const auto line = bash::complaint_about_loading(ended.outcome.output)) {
+    return finding("the program failed to load: " + visible_line(*line),
+                   "if that is the failure that you mean, EXPECT its message");
+  }
+  const auto& failure = ended.exit.failure;
+  if (!failure || failure->status != 1) return std::nullopt;
+  const std::string_view script = ended.command->script;
+  if (failure->stage > 1 && failure->command.starts_with("grep ") &&
+      (contains(script, "2>&1 |") || contains(script, "2>&1|") || contains(script, "|&"))) {
+    return finding("it was grep that failed, by finding nothing, and the program did not",
+                   "leave grep out, and write EXPECT or EXPECT_NONE");
+  }
+  if (failure->stage == 1 && failure->command.starts_with("cat ")) {
+    return finding("it was cat that failed, and the program that reads from it did not",
+                   "correct the file's name; if this failure is meant, EXPECT its message");
+  }
+  return std::nullopt;
+}
+
+}  // namespace tspec
