@@ -43,8 +43,9 @@ int show_score(const ScoreOptions& options, const MutantSelection& selection,
   if (score.untried > 0) notices().note("`tspec mutate run` goes on with the untried mutants");
   if (interrupting_signal() != 0) return kSignalled + interrupting_signal();
   if (score.untried > 0) return kTestFailed;
-  if (!mutation.results.new_comments.empty()) {
-    notices().note("`tspec mutate run` must first check that no test reads the new comments");
+  if (const auto& unchecked = mutation.results.new_comments; !unchecked.empty()) {
+    notices().note("`tspec mutate run` must first check that no test reads the new comments in " +
+                   unchecked.begin()->first);
     return kTestFailed;
   }
   if (!score.percent()) throw NothingSelected("no mutant was built, so there is no score");

@@ -105,6 +105,12 @@ Mutation::Mutation(const MutantSelection& selection, Notices& notices)
   }
   drop_stale(notices);
   if (selection.changed) keep_changed_mutants(setup, *selection.changed, notices);
+  std::erase_if(results.new_comments, [&](const auto& entry) {
+    return std::ranges::none_of(setup.sources, [&](const Source& source) {
+      const auto record = results.files.find(source.path());
+      return record != results.files.end() && record->second.inputs.contains(entry.first);
+    });
+  });
 }
 
 void Mutation::drop_stale(Notices& notices) {

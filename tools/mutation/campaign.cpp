@@ -118,7 +118,7 @@ class Campaign {
     }
     if (!reply.error.empty()) throw std::runtime_error(explain(order, reply.error));
     reach_.insert(reply.reach.begin(), reply.reach.end());
-    are_comments_read_ |= reply.reads_comments;
+    if (order.kind == Garble) comment_uses_.push_back(reply.comment_use);
     if (order.kind != Probe && order.kind != Judge) return;
     const Verdict& verdict = reply.verdict;
     test_order_->note_kill(order.source, verdict.test);
@@ -204,7 +204,9 @@ class Campaign {
     std::set<std::string> unreliable;
     for (const auto& [path, comments] : results_.new_comments) {
       const auto source = std::ranges::find(setup_.sources, path, &Source::path);
-      with_new.sources.insert(source - setup_.sources.begin());
+      const std::size_t index = source - setup_.sources.begin();
+      with_new.sources.insert(index);
+      if (clean_.read_files.contains(path)) with_new.opened_sources.insert(index);
       gained.insert(comments.begin(), comments.end());
       unreliable.insert(results_.files[path].unreliable.begin(),
                         results_.files[path].unreliable.end());
@@ -213,13 +215,13 @@ class Campaign {
       if (!unreliable.contains(test_order_->id_of(entry.first)))
         with_new.candidates.push_back({entry.first});
     }
-    // A new comment may switch off the tests in the old ones.
     JobRequest without_new = with_new;
-    without_new.omitted_comments = std::move(gained);
+    without_new.masked_comments = std::move(gained);
     carry_out({with_new, without_new}, "checking that no test reads the comments");
-    if (are_comments_read_)
-      observer_.note("a test reads the comments, so the new ones count as changes");
-    results_.settle_comments(setup_, original_, are_comments_read_);
+    const bool are_read = std::ranges::any_of(comment_uses_, &CommentUse::is_evident) ||
+                          comment_uses_[0].runs != comment_uses_[1].runs;
+    if (are_read) observer_.note("a test may read the comments, so the new ones count as changes");
+    results_.settle_comments(setup_, original_, are_read);
   }
 
   void open_records() {
@@ -350,7 +352,7 @@ class Campaign {
   std::map<std::size_t, MutantStatus> probed_;
   std::set<std::size_t> disturbed_;
   bool has_new_reader_of_text_ = false;
-  bool are_comments_read_ = false;
+  std::vector<CommentUse> comment_uses_;
   std::set<std::size_t> built_afresh_;
   std::set<std::size_t> without_type_checks_;
   std::map<std::size_t, Reach> reach_;  // by source

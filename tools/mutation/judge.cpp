@@ -6,6 +6,7 @@
 
 #include "base/ranges.hpp"
 #include "base/visible.hpp"
+#include "tools/mutation/comment_use.hpp"
 #include "tools/mutation/reach.hpp"
 
 namespace tspec::mutation {
@@ -66,17 +67,6 @@ class Judge {
           reply_.readers_of_text[source].insert(candidate.test);
       }
     }
-  }
-
-  bool fails_at_garbled_comments() {
-    std::map<std::size_t, std::string> texts;
-    for (const std::size_t index : order_.sources) {
-      const Source& source = setup_.sources[index];
-      texts[index] =
-          with_garbled_comments(source.file->text(), source.language, order_.omitted_comments);
-    }
-    return runner_.install_all({texts.begin(), texts.end()}, builds_afresh_) ||
-           runner_.test(order_.candidates);
   }
 
   void recheck() {
@@ -209,7 +199,7 @@ Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner)
       case JobRequest::Kind::Probe: judge.probe(); break;
       case JobRequest::Kind::Disturb: judge.find_readers_of_text(); break;
       case JobRequest::Kind::Garble:
-        reply.reads_comments = judge.fails_at_garbled_comments();
+        reply.comment_use = observe_comment_use(order, setup, runner);
         break;
       case JobRequest::Kind::Recheck: judge.recheck(); break;
       case JobRequest::Kind::Trace: reply.reach = trace_reach(order, setup, runner); break;

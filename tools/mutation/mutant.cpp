@@ -147,6 +147,10 @@ std::string sabotaged(std::string_view text, Language language) {
                                           : inserted_at_top(text, rules.sabotage);
 }
 
+std::string with_counted_starts(std::string_view script, const std::string& path) {
+  return inserted_at_top(script, "echo >>\"" + path + "\"; ");
+}
+
 std::string with_idle_code(std::string_view text, Language language) {
   return std::string(text).append("\n\n\n\n\n").append(rules_of(language).idle_code).append("\n");
 }

@@ -61,10 +61,13 @@ std::string sabotaged(std::string_view text, Language language);
 // Means the same and keeps its lines, but no formatter would leave it so.
 std::string with_idle_code(std::string_view text, Language language);
 
-// Has the same code, and makes a test fail that takes its case from a comment. The comments with
-// the `omitted` digests are left out.
-std::string with_garbled_comments(std::string_view text, Language language,
-                                  const std::set<std::string>& omitted);
+// Has the same code, and makes a test fail that takes an expected value from a comment.
+std::string with_garbled_comments(std::string_view text, Language language);
+// The comments with these digests say nothing, and all else keeps its place.
+std::string with_masked_comments(std::string_view text, Language language,
+                                 const std::set<std::string>& digests);
+// A shell script that adds a byte to this file each time that it starts.
+std::string with_counted_starts(std::string_view script, const std::string& path);
 
 // Makes the TypeScript compiler accept the file whatever its types.
 std::string without_type_checks(std::string_view text);

@@ -35,8 +35,10 @@ struct JobRequest {
   bool builds_afresh = false;  // after removing all that is compiled
   bool skips_type_checks = false;
   std::vector<CandidateTest> candidates;
-  std::set<std::size_t> sources;           // for Disturb, Garble and Trace
-  std::set<std::string> omitted_comments;  // for Garble, by digest
+  std::set<std::size_t> sources;  // for Disturb, Garble and Trace
+  // For Garble: digests of comments, and those of the sources that tests open.
+  std::set<std::string> masked_comments;
+  std::set<std::size_t> opened_sources;
 };
 
 // Which tests run the code of one source's mutants.
@@ -48,12 +50,17 @@ struct Reach {
   bool may_reach(std::size_t test, std::size_t mutant) const;
 };
 
+struct CommentUse {
+  bool is_evident = false;                  // or cannot be ruled out
+  std::map<std::string, std::size_t> runs;  // by probe; a case in a comment adds to them
+};
+
 struct Reply {
   std::string error;  // why the run cannot go on
   Verdict verdict;
   bool builds_afresh = false;
   bool skips_type_checks = false;
-  bool reads_comments = false;
+  CommentUse comment_use;
   std::map<std::size_t, Reach> reach;                            // by source
   std::map<std::size_t, std::set<std::size_t>> readers_of_text;  // by source: failed at idle code
   std::set<std::size_t> flaky_with_mutant;  // failed and passed with one mutant

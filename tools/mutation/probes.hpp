@@ -11,7 +11,7 @@
 namespace tspec::mutation {
 
 // A probe makes a file named by its number when it first runs. So its record survives a crash, and
-// needs no variable from the environment.
+// needs no variable from the environment. In Python and JavaScript, each process adds a byte.
 class Probes {
  public:
   // `folder` is for the probes' files, and `unique` tells this source's identifiers from others'.

@@ -2,14 +2,16 @@
 // comment is repeated, with another word changed in each copy.
 #include "tools/mutation/languages/code_digest.hpp"
 
+#include <algorithm>
 #include <cctype>
+#include <span>
 
 #include "base/strings.hpp"
 
 namespace tspec::mutation {
 namespace {
 
-constexpr std::size_t kMostCopies = 16;
+constexpr std::size_t kMostCopies = 64;
 
 bool is_in_word(char c) { return static_cast<signed char>(c) < 0 || std::isalnum(c) != 0; }
 
@@ -40,8 +42,21 @@ std::string garbled_copies(std::string_view comment, std::string_view separator)
 
 }  // namespace
 
-std::string with_garbled_comments(std::string_view text, Language language,
-                                  const std::set<std::string>& omitted) {
+std::string with_masked_comments(std::string_view text, Language language,
+                                 const std::set<std::string>& digests) {
+  const Rules& rules = rules_of(language);
+  const ParseTree tree(text, rules.grammar());
+  std::string masked(text);
+  for (const auto& [comment, digest] : plain_comments(tree, rules)) {
+    if (!digests.contains(digest)) continue;
+    std::ranges::replace_if(
+        std::span(masked).subspan(tree.offset_of(comment), comment.size()),
+        [](char c) { return !contains("#/*! \t\r\n", {&c, 1}); }, 'x');
+  }
+  return masked;
+}
+
+std::string with_garbled_comments(std::string_view text, Language language) {
   const Rules& rules = rules_of(language);
   const ParseTree tree(text, rules.grammar());
   std::string garbled;
@@ -51,9 +66,7 @@ std::string with_garbled_comments(std::string_view text, Language language,
     garbled += text.substr(done, begin - done);
     done = begin + comment.size();
     const bool ends_line = text.find_first_not_of(" \t\r", done) == text.find('\n', done);
-    garbled += omitted.contains(digest)
-                   ? " "
-                   : garbled_copies(comment, ends_line || !comment.starts_with("/*") ? "\n" : " ");
+    garbled += garbled_copies(comment, ends_line || !comment.starts_with("/*") ? "\n" : " ");
   }
   return garbled.append(text.substr(done));
 }

@@ -81,8 +81,10 @@ constexpr Rules kPython{
                .definitions = R"(def _tspec_reach(n, seen={}, os=__import__("posix")):
     if n in seen: return
     seen[n] = True
-    try: os.mknod("FOLDER/%d" % n)
-    except FileExistsError: pass
+    try:
+        file = os.open("FOLDER/%d" % n, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        os.write(file, b".")
+        os.close(file)
     except OSError: os.abort()
 )",
                .skipped = "future_import_statement case_clause"},
@@ -211,7 +213,7 @@ function tspec_reach_FILE(n) {
   try {
     (typeof tspec_fs_FILE === "object" ? tspec_fs_FILE
       : typeof require === "function" ? require("fs") : process.getBuiltinModule("fs"))
-      .appendFileSync("FOLDER/" + n, "");
+      .appendFileSync("FOLDER/" + n, ".");
   } catch (error) { process.abort(); }
 }
 tspec_reach_FILE(@);
