@@ -1,9 +1,8 @@
 // Tells the untracked data that tests read from logs and reports, by watching what is opened.
 #pragma once
 
-#include <filesystem>
-
 #include "base/linux/folder_watch.hpp"
+#include "driver/untracked_files.hpp"
 #include "tools/queue/shared_queue.hpp"
 
 namespace tspec {
@@ -16,24 +15,27 @@ class DataWatch : public queue::DataUse {
     bool by_cache = false;
   };
 
-  DataWatch(const std::string& root, const std::vector<std::filesystem::path>& files,
-            Unseen unseen);
+  DataWatch(const UntrackedFiles& files, const std::string& root, Unseen unseen);
 
   queue::DataDigests assumed() const override;
   queue::DataDigests take_opened() override;
-  bool matches(const queue::DataDigests& earlier) const override;
+  queue::DataDigests outputs() const override;
+  bool matches(const std::vector<queue::DataDigests>& earlier) const override;
 
  private:
-  struct File {
+  // A file, a link or a folder, as it was when the job began.
+  struct Entry {
     std::filesystem::path path;
-    std::filesystem::file_time_type modified;  // when the job began
-    std::string digest;                        // once it has been opened
+    std::filesystem::file_time_type modified;
+    std::string names;   // of a folder, a digest of those of its untracked data
+    std::string digest;  // once it has been opened
+
+    bool has_changed() const;
+    std::string compute_digest() const;
   };
 
-  static std::string digest_of(const File& file);
-
-  std::map<std::string, File> files_;  // by visible() path from the root
-  std::string place_;                  // the start of the names that mean something only here
+  std::map<std::string, Entry> entries_;  // by visible() path from the top
+  std::string place_;                     // the start of the names that mean something only here
   Unseen unseen_;
   std::optional<FolderWatch> watch_;
 };

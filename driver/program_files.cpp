@@ -38,17 +38,6 @@ bool is_listed(const fs::path& name, std::string_view list) {
   return contains(list, " " + name.native() + " ");
 }
 
-bool is_readable_file(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::is_regular_file(path, unreadable) && access(path.c_str(), R_OK) == 0;
-}
-
-bool is_code(const fs::path& path) {
-  return (is_listed(path.extension(), kCode) || is_listed(path.filename(), kBuildFiles) ||
-          access(path.c_str(), X_OK) == 0) &&
-         is_readable_file(path);
-}
-
 bool is_machine_code(const fs::path& path) {
   std::array<char, 4> start{};
   std::ifstream(path).read(start.data(), start.size());
@@ -119,10 +108,8 @@ std::vector<fs::path> named_files(const Workspace& workspace) {
   return programs;
 }
 
-std::vector<fs::path> untracked_files(const std::string& root, bool with_ignored) {
-  std::vector<std::string> arguments = {"ls-files", "-z", "--others"};
-  if (!with_ignored) arguments.emplace_back("--exclude-standard");
-  const std::string listed = ask_git(std::move(arguments), root);
+std::vector<fs::path> new_files(const std::string& root) {
+  const std::string listed = ask_git({"ls-files", "-z", "--others", "--exclude-standard"}, root);
   return mapped(split(listed, {"\0", 1}), [&](auto name) { return fs::path(root) / name; });
 }
 
@@ -136,6 +123,17 @@ std::string digest_by_names(const std::vector<fs::path>& paths) {
 
 }  // namespace
 
+bool is_readable_file(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_regular_file(path, unreadable) && access(path.c_str(), R_OK) == 0;
+}
+
+bool is_code(const fs::path& path) {
+  return (is_listed(path.extension(), kCode) || is_listed(path.filename(), kBuildFiles) ||
+          access(path.c_str(), X_OK) == 0) &&
+         is_readable_file(path);
+}
+
 std::string digest_of_file(const fs::path& path) try {
   Digest digest;
   read_all(open_descriptor(path, O_RDONLY).get(), path.native(),
@@ -147,31 +145,6 @@ std::string digest_of_file(const fs::path& path) try {
 
 bool has_builds(const Plan& plan) { return std::ranges::any_of(plan.tests, has_build); }
 
-UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan) {
-  const std::string& root = workspace.world().root;
-  const bool is_in_git = top_of_checkout(root).has_value();
-  // Without git, nothing says which files a BUILD makes the program from.
-  const bool all_are_sources = !is_in_git && has_builds(plan);
-  // Other runs keep scripts of their own there.
-  const std::string temporary = fs::path(own_variable("TMPDIR")) / "tspec-";
-  UntrackedFiles files;
-  const auto add = [&](const fs::path& path) {
-    if (path.native().starts_with(temporary) || contains(path.native(), "/.tspec/") ||
-        path.parent_path().filename() == "__pycache__" || !is_readable_file(path))
-      return;
-    (all_are_sources || is_code(path) ? files.programs : files.data).push_back(path);
-  };
-  for (const fs::path& path :
-       is_in_git ? untracked_files(root, true) : discover(root, root, {"*", ".*"})) {
-    add(path);
-    // git lists a link to a folder, or another repository, as one file.
-    if (std::error_code unreadable;
-        path != fs::path(root) / "" && fs::is_directory(path, unreadable))
-      std::ranges::for_each(find_nearby(path, is_readable_file), add);
-  }
-  return files;
-}
-
 std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan,
                                                      Builds builds) {
   constexpr std::size_t kDigits = 16;
@@ -180,8 +153,7 @@ std::map<std::string, std::string> programs_of_shard(const Workspace& workspace,
   const bool has_commit = !digest_of_checkout(root).empty();
   // Each shard may compile for itself.
   const bool skips_machine_code = has_commit || (builds != Builds::Skipped && has_builds(plan));
-  for (const fs::path& path :
-       has_commit ? untracked_files(root, false) : find_nearby(root, is_code)) {
+  for (const fs::path& path : has_commit ? new_files(root) : find_nearby(root, is_code)) {
     if (is_code(path) && !(skips_machine_code && is_machine_code(path))) paths.push_back(path);
   }
   std::map<std::string, std::string> digests;

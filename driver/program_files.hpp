@@ -6,23 +6,19 @@
 #include <map>
 #include <string>
 
+#include "driver/untracked_files.hpp"
 #include "driver/workspace.hpp"
 #include "runtime/scheduling/executor.hpp"
 
 namespace tspec {
 
+bool is_readable_file(const std::filesystem::path& path);
+// A program, a source or a build file, by its mode or name.
+bool is_code(const std::filesystem::path& path);
 // Empty if the file is not there.
 std::string digest_of_file(const std::filesystem::path& path);
 
 bool has_builds(const Plan& plan);
-
-// The files in the root that git does not track.
-struct UntrackedFiles {
-  std::vector<std::filesystem::path> programs;  // with their sources, which no test need open
-  std::vector<std::filesystem::path> data;      // or logs, or reports
-};
-
-UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan);
 
 // By path from the root, digests of the programs in BIN that no BUILD comes before, and of the
 // sources and scripts that git neither tracks nor ignores. With no commit and no BUILD, of machine

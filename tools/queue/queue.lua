@@ -225,7 +225,8 @@ local function remove(job_id, state, saw_end)
 end
 
 local function sweep()
-  if now < build.next_sweep and now > build.next_sweep - SWEEP_MILLISECONDS - 1 then return end
+  local is_due = now >= build.next_sweep or now < build.next_sweep - SWEEP_MILLISECONDS
+  if not is_due and request.action ~= 'join' then return end
   build.next_sweep = now + SWEEP_MILLISECONDS
   for job_id in pairs(read('live', '')) do
     if read('job', job_id).deadline < now then remove(job_id, 'dropped', false) end
@@ -254,13 +255,21 @@ local function rerun_passes()
   end
 end
 
+-- Since the joining job first asked. One that was killed looks alive until its lease ends.
+local function has_heard_from_job()
+  return request.since and build.heard > request.since
+end
+
+local function differs_from_earlier_jobs()
+  return request.has_other_data or not (read('programs', '') or {})[request.programs]
+end
+
 local handlers = {}
 
 function handlers.join()
   -- Jobs side by side may each have built the programs, but a later one must not pass on theirs.
-  local is_later = build.joins > 0 and not next(read('live', ''))
-  local starts_over = is_later
-    and (request.has_other_data or not edit('programs', '')[request.programs])
+  local is_later = build.joins > 0 and not next(read('live', '')) and not has_heard_from_job()
+  local starts_over = is_later and differs_from_earlier_jobs()
   if starts_over then
     rerun_passes()
     write('programs', '', {})
@@ -323,12 +332,16 @@ local function has_live_job()
   return false
 end
 
-local function data_to_compare()
-  local batches = {}
-  for number = count('batches', 'void') + 1, count('batches', 'all') do
-    batches[#batches + 1] = redis.call('HGET', BUILD, 'data:' .. number)
+-- Nil once it is known whether the joining job must start over.
+local function what_to_settle()
+  if request.action ~= 'join' or has_heard_from_job() then return nil end
+  local first, last = count('batches', 'void') + 1, count('batches', 'all')
+  if last >= first and last > (request.compared or 0) then
+    local batches = {}
+    for number = first, last do batches[#batches + 1] = redis.call('HGET', BUILD, 'data:' .. number) end
+    return {now = now, batches = batches, last = last}
   end
-  return {batches = batches, last = count('batches', 'all')}
+  return differs_from_earlier_jobs() and has_live_job() and {now = now} or nil
 end
 
 local job = build and request.job and read('job', request.job)
@@ -346,12 +359,13 @@ elseif job and request.number <= job.number then
 elseif request.fingerprint and request.fingerprint ~= build.fingerprint then
   redis.call('HSET', BUILD, 'refused', 1)
   return refusal('differs', build.fingerprint)
-elseif request.bin and request.bin ~= build.bin and has_live_job() then
+end
+local unsettled = build and what_to_settle()
+if unsettled then
+  return refusal('undecided', unsettled)
+elseif build and request.bin and request.bin ~= build.bin and has_live_job() then
   redis.call('HSET', BUILD, 'refused', 1)
   return refusal('bin')
-elseif request.action == 'join' and not has_live_job()
-    and count('batches', 'all') > math.max(request.compared or 0, count('batches', 'void')) then
-  return refusal('data', data_to_compare())
 end
 
 -- A full Redis refuses only the first write of a script, so it refuses the request as a whole.
@@ -363,7 +377,7 @@ sweep()
 local reply = cjson.encode(handlers[request.action](job))
 if request.job then
   job = edit('job', request.job)
-  job.number, job.reply = request.number, reply
+  job.number, job.reply, build.heard = request.number, reply, now
 end
 
 build.ready, build.failed = redis.call('ZCARD', READY), redis.call('HLEN', FAILED)

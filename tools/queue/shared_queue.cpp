@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/scheduling/executor.hpp"
+#include "runtime/scheduling/interrupts.hpp"
 
 namespace tspec::queue {
 namespace {
@@ -14,6 +16,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* kSecondsOfDay = "86400";
+constexpr std::chrono::milliseconds kBetweenTriesToJoin{20};
 
 // Padded, because Redis orders equal scores by their text.
 std::string unit_name(UnitId id) { return fmt::format("{:07}", id); }
@@ -121,11 +124,19 @@ Admission SharedQueue::join(const JobDescription& job, const std::function<Layou
     request["layout"] = layout_json(layout);
     reply = ask(request, {Json(layout.test_ids).dump()});
   }
-  while (reply.value("refusal", "") == "data") {
-    const std::vector<std::string> batches = reply.at("details").at("batches");
-    request["compared"] = reply.at("details").at("last");
-    request["has_other_data"] = !std::ranges::all_of(
-        batches, [&](const std::string& batch) { return data_->matches(Json::parse(batch)); });
+  while (reply.value("refusal", "") == "undecided") {
+    const Json& details = reply.at("details");
+    request.emplace("since", details.at("now"));
+    if (details.contains("batches")) {
+      request["compared"] = details.at("last");
+      request["has_other_data"] =
+          !data_->matches(mapped(details.at("batches"), [](const Json& batch) {
+            return Json::parse(batch.get<std::string>()).get<DataDigests>();
+          }));
+    } else {
+      std::this_thread::sleep_for(kBetweenTriesToJoin);
+      if (interrupting_signal() != 0) throw QueueError("interrupted before this job had joined");
+    }
     reply = ask(request);
   }
   if (reply.value("refusal", "") == "differs") {
@@ -153,6 +164,7 @@ Exchange SharedQueue::exchange(const std::vector<UnitReport>& done, std::size_t 
 }
 
 std::vector<UnitId> SharedQueue::leave(const std::vector<UnitReport>& done, bool saw_end) {
+  unsent_data_.merge(data_->outputs());
   const Json reply = ask_as_job({{"action", "leave"}, {"saw_end", saw_end}}, done);
   return mapped(reply.at("failed"), unit_id);
 }

@@ -38,8 +38,10 @@ class DataUse {
   virtual DataDigests assumed() const = 0;
   // Since the last call.
   virtual DataDigests take_opened() = 0;
-  // Whether this job has the data that an earlier one used.
-  virtual bool matches(const DataDigests& earlier) const = 0;
+  // Takes back the folders that tests turn out to write to.
+  virtual DataDigests outputs() const = 0;
+  // Whether this job has the data that the earlier ones used.
+  virtual bool matches(const std::vector<DataDigests>& earlier) const = 0;
 };
 
 struct JobDescription {
@@ -101,7 +103,8 @@ class SharedQueue {
  public:
   explicit SharedQueue(const QueuePlace& place);
 
-  // Creates the build if need be.
+  // Creates the build if need be. With other programs or data than the build's jobs, waits until
+  // one of them is heard from or all are lost.
   Admission join(const JobDescription& job, const std::function<Layout()>& make_layout);
   // Renews the lease, hands in reports, and takes units until they hold `wanted` tests.
   Exchange exchange(const std::vector<UnitReport>& done, std::size_t wanted);

@@ -1,0 +1,21 @@
+// The files that tests may use and that no commit vouches for.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "driver/workspace.hpp"
+
+namespace tspec {
+
+struct UntrackedFiles {
+  std::filesystem::path top;  // of the checkout, or else the root
+  std::vector<std::filesystem::path>
+      programs;                                // with sources and settings, which no test need open
+  std::vector<std::filesystem::path> data;     // or logs, or reports; and links to folders
+  std::vector<std::filesystem::path> folders;  // all of them
+};
+
+UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan);
+
+}  // namespace tspec
