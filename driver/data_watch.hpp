@@ -1,4 +1,5 @@
 // Tells the untracked data that tests read from logs and reports, by watching what is opened.
+// The variables that tests ask for by name are data too.
 #pragma once
 
 #include "base/linux/folder_watch.hpp"
@@ -15,7 +16,7 @@ class DataWatch : public queue::DataUse {
     bool by_cache = false;
   };
 
-  DataWatch(const UntrackedFiles& files, const std::string& root, Unseen unseen);
+  DataWatch(const Workspace& workspace, const UntrackedFiles& files, Unseen unseen);
 
   queue::DataDigests assumed() const override;
   queue::DataDigests take_opened() override;
@@ -36,6 +37,7 @@ class DataWatch : public queue::DataUse {
 
   std::map<std::string, Entry> entries_;  // by visible() path from the top
   std::string place_;                     // the start of the names that mean something only here
+  queue::DataDigests variables_;
   Unseen unseen_;
   std::optional<FolderWatch> watch_;
 };

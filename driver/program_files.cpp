@@ -13,6 +13,7 @@
 #include "base/files.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
+#include "compiler/expand/expand.hpp"
 #include "driver/definitions.hpp"
 #include "runtime/process/git.hpp"
 #include "runtime/values/evaluator.hpp"
@@ -113,12 +114,37 @@ std::vector<fs::path> new_files(const std::string& root) {
   return mapped(split(listed, {"\0", 1}), [&](auto name) { return fs::path(root) / name; });
 }
 
+// Scripts that an installer writes hold the path of the checkout.
+std::string digest_of_program(const fs::path& path, const std::string& root) {
+  constexpr std::size_t kLargestScript = 1 << 16;
+  const std::string text = read_or_empty(path, kLargestScript);
+  return text.empty() ? digest_of_file(path)
+                      : Digest().add(without_root(text, root, "{{ROOT}}")).hex();
+}
+
 // Machines may keep the same files at different places.
-std::string digest_by_names(const std::vector<fs::path>& paths) {
+std::string digest_by_names(const std::vector<fs::path>& paths, const Workspace& workspace) {
   const std::set<fs::path> distinct(paths.begin(), paths.end());
-  return digest_of_ids(mapped(distinct, [](const fs::path& path) {
-    return path.filename().native() + digest_of_file(path);
+  return digest_of_ids(mapped(distinct, [&](const fs::path& path) {
+    return path.filename().native() + digest_of_program(path, workspace.world().root);
   }));
+}
+
+// A program of a virtual environment only starts what is installed there.
+std::vector<fs::path> with_their_packages(std::vector<fs::path> programs) {
+  std::set<fs::path> environments;
+  std::error_code missing;
+  for (const fs::path& program : programs) {
+    for (const fs::path& path : {program, fs::canonical(program, missing)}) {
+      const fs::path top = path.parent_path().parent_path();
+      if (fs::exists(top / "pyvenv.cfg", missing)) environments.insert(top / "lib");
+    }
+  }
+  for (const fs::path& folder : environments) {
+    if (fs::is_directory(folder, missing))
+      std::ranges::copy(find_nearby(folder, is_code), std::back_inserter(programs));
+  }
+  return programs;
 }
 
 }  // namespace
@@ -159,19 +185,19 @@ std::map<std::string, std::string> programs_of_shard(const Workspace& workspace,
   std::map<std::string, std::string> digests;
   for (const fs::path& path : paths)
     digests[path.lexically_normal().lexically_relative(root)] =
-        digest_of_file(path).substr(0, kDigits);
+        digest_of_program(path, root).substr(0, kDigits);
   return digests;
 }
 
 std::string digest_of_bin(const Workspace& workspace, const Plan& plan, Builds builds) {
-  return digest_by_names(programs_in_bin(workspace, plan, builds));
+  return digest_by_names(with_their_packages(programs_in_bin(workspace, plan, builds)), workspace);
 }
 
 std::string digest_of_programs(const Workspace& workspace, const Plan& plan,
                                const UntrackedFiles& untracked) {
   return Digest()
-      .add(digest_by_names(untracked.programs))
-      .add(digest_by_names(named_files(workspace)))
+      .add(digest_by_names(untracked.programs, workspace))
+      .add(digest_by_names(with_their_packages(named_files(workspace)), workspace))
       .add(digest_of_bin(workspace, plan, Builds::Skipped))
       .hex();
 }

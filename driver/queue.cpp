@@ -140,8 +140,7 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
   read_ci_identity(job.job);
   // Last, since the digests above open files too.
   job.job.data = std::make_shared<DataWatch>(
-      untracked, workspace.world().root,
-      DataWatch::Unseen{has_builds(plan), options.attempt.cache != nullptr});
+      workspace, untracked, DataWatch::Unseen{has_builds(plan), options.attempt.cache != nullptr});
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());
 }
 

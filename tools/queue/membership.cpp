@@ -142,6 +142,7 @@ UnitReport Membership::report_of(UnitId id, const std::vector<TestResult>& faile
           run, {.includes_passing_output = reporting_.includes_passing_output, .is_compact = true}),
       std::ranges::any_of(run.tests,
                           [&](const auto& result) { return reporting_.is_failure(result); }),
+      std::ranges::count(run.tests, Status::Skip, &TestResult::status) > 0,
       reporting_.measures_coverage ||
           std::ranges::any_of(unit, [&](std::size_t test) { return !services_of(test).empty(); })};
 }

@@ -188,6 +188,10 @@ local function accept_reports(job)
       end
     end
     redis.call('HSET', BUILD, 'report:' .. done.id, ARGV[position + 1])
+    if done.has_skip then
+      edit('unit', done.id).has_skip = true
+      build.has_skips = true
+    end
     if done.has_failed then
       redis.call('HSET', FAILED, done.id, request.job)
       build.is_halted = build.is_halted or job.fails_fast
@@ -245,10 +249,11 @@ local function rerun_failures()
   end
 end
 
-local function rerun_passes()
+local function rerun_passes(only_skips)
   for _, field in ipairs(redis.call('HKEYS', BUILD)) do
     local id = field:match('^report:(.*)')
-    if id and redis.call('HEXISTS', FAILED, id) == 0 and not read('unit', id).is_open then
+    if id and redis.call('HEXISTS', FAILED, id) == 0 and not read('unit', id).is_open
+        and (not only_skips or read('unit', id).has_skip) then
       redis.call('HDEL', BUILD, field)
       reopen(id)
     end
@@ -271,9 +276,11 @@ function handlers.join()
   local is_later = build.joins > 0 and not next(read('live', '')) and not has_heard_from_job()
   local starts_over = is_later and differs_from_earlier_jobs()
   if starts_over then
-    rerun_passes()
+    rerun_passes(false)
     write('programs', '', {})
     edit('batches', 'void').count = count('batches', 'all')
+  elseif is_later and build.has_skips then
+    rerun_passes(true) -- what they require may have come
   end
   edit('programs', '')[request.programs] = true
   build.bin = request.bin

@@ -93,6 +93,7 @@ Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) 
   request["done"] = mapped(done, [](const UnitReport& unit) {
     return Json{{"id", unit_name(unit.id)},
                 {"has_failed", unit.has_failed},
+                {"has_skip", unit.has_skip},
                 {"awaits_end", unit.awaits_end}};
   });
   unsent_data_.merge(data_->take_opened());

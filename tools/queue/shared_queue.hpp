@@ -62,6 +62,7 @@ struct UnitReport {
   UnitId id;
   std::string report;  // JSON
   bool has_failed = false;
+  bool has_skip = false;
   bool awaits_end = false;  // it is void unless the job sees its services and the build end
 };
 
