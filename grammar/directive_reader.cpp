@@ -49,6 +49,25 @@ void append_body(Text& text, const DirectiveLines& lines) {
   }
 }
 
+Diagnostic indented_directive(Span line, std::string_view word, const Directive& above) {
+  return {Code::BadIndentation, line,
+          fmt::format("`{}` is indented, so it continues `{}`", word, above.spec->name),
+          "start it in column 1; if it is text, line it up with the text above"};
+}
+
+// A directive with one stray space, below a text that is indented further.
+std::optional<Diagnostic> find_slipped_directive(const Directive& directive,
+                                                 const DirectiveLines& lines) {
+  for (const auto& line : lines.continuations) {
+    const std::string_view text = trim(line.span.text());
+    const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+    if (indentation(line.span) == 1 && indentation(lines.continuations[0].span) > 1 &&
+        find_directive(word))
+      return indented_directive(line.span, word, directive);
+  }
+  return std::nullopt;
+}
+
 std::optional<Diagnostic> append_aligned(Directive& directive, const DirectiveLines& lines) {
   const std::size_t aligned = lines.keyword.text().size() + 1;
   std::size_t shallow = 0;
@@ -59,12 +78,8 @@ std::optional<Diagnostic> append_aligned(Directive& directive, const DirectiveLi
     // Otherwise a check that slipped sideways would become part of a pattern, unseen.
     const std::string_view text = trim(content.text());
     const std::string_view word = text.substr(0, text.find_first_of(" \t"));
-    if (columns != aligned && find_directive(word) && !directive.is(Keyword::PROG)) {
-      return Diagnostic{
-          Code::BadIndentation, content,
-          fmt::format("`{}` is indented, so it continues `{}`", word, directive.spec->name),
-          "start it in column 1; if it is text, line it up with the text above"};
-    }
+    if (columns != aligned && find_directive(word) && !directive.is(Keyword::PROG))
+      return indented_directive(content, word, directive);
     if (columns >= aligned || directive.spec->argument == Argument::Code) continue;
     if (shallow != 0 && columns != shallow) {
       return Diagnostic{Code::BadIndentation, content, "these lines are indented unevenly",
@@ -130,6 +145,7 @@ std::optional<Diagnostic> read_text(Directive& directive, const DirectiveLines& 
   if (!is_bare) directive.text.append(lines.text, 0);
   if (is_bare && directive.spec->argument == Argument::Fixture) return check_argument(directive);
   if (is_bare || directive.spec->argument == Argument::Fixture) {
+    if (auto fault = find_slipped_directive(directive, lines)) return fault;
     append_body(directive.text, lines);
   } else if (auto fault = append_aligned(directive, lines)) {
     return fault;

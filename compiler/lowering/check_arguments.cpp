@@ -10,6 +10,17 @@
 
 namespace tspec {
 
+void refuse_label_as_set(std::string_view pattern, const Directive& directive, TestScope& scope) {
+  static const Regex label(
+      R"((?i)(?<!\\)\[ ?(ok|done|pass(?:ed)?|fail(?:ed)?|skip(?:ped)?|success|err(?:or)?|fatal|warn(?:ing)?|info|note|debug|trace) ?\](?![*+?{]))");
+  const auto match = label.search(pattern);
+  if (!match) return;
+  const std::string_view text = pattern.substr(match->begin, match->end - match->begin);
+  scope.scope.context.report(Code::BadRegex, directive.text.span(),
+                             fmt::format("in a regex, `{}` is any one of its letters", text),
+                             fmt::format("write \\{}\\]", text.substr(0, text.size() - 1)));
+}
+
 Template wanted_pattern(const Directive& directive, TestScope& scope) {
   std::optional<Regex> regex;
   Template pattern = scope.templates.regex(scope.templates.parts(directive), directive, &regex);
@@ -21,6 +32,7 @@ Template wanted_pattern(const Directive& directive, TestScope& scope) {
         R"(demand something, with + for *; write ^\n for an empty line, a bare EXPECT_OUTPUT for )"
         "no output, or `RETURN_CODE 0` for any");
   }
+  for (const Piece& piece : pattern.pieces) refuse_label_as_set(piece.text, directive, scope);
   return pattern;
 }
 

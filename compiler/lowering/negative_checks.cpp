@@ -201,6 +201,9 @@ void check_forbidden_text(const Template& lowered, bool is_regex, const Directiv
   if (!mistake && is_regex) {
     code = Code::BadRegex;
     mistake = find_foreign_syntax(text);
+    // EXPECT_NONE also forbids its own text, which is enough unless the rest is a pattern.
+    if (!check.is(Keyword::EXPECT_NONE) || text.find_first_of("\\*+^$") != std::string::npos)
+      refuse_label_as_set(text, check, scope);
   }
   if (mistake) scope.scope.context.report(code, check.text.span(), mistake->message, mistake->fix);
 }

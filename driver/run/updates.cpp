@@ -65,8 +65,11 @@ class Targets {
                               [&] { return place_for_copies(path, workspace); });
           rewrite_tree(path, target.wanted->entries, run_start);
         } else {
-          rewrite_file(path, target.wanted->text[0],
-                       [&] { return time_of_last_change(path) < run_start; });
+          rewrite_file(path, target.wanted->text[0], [&] {
+            if (time_of_last_change(path) >= run_start) return false;
+            keep_copy(path, workspace);
+            return true;
+          });
         }
       } catch (const std::runtime_error& error) {
         target.obstacle = error.what();
@@ -79,16 +82,23 @@ class Targets {
   }
 
  private:
-  // A command can reach a golden file in ways that no search of the suites would find.
+  // A command can reach an expected file in ways that no search of the suites would find.
   std::filesystem::path place_for_copies(const std::string& golden, const Workspace& workspace) {
     const std::string& root = workspace.world().root;
     if (copies_.empty()) {
       make_state_folder(state_folder(root));
       copies_ = make_unique_folder(state_folder(root) + "/replaced-");
-      workspace.notices().note("the golden files that were overwritten or deleted are kept in " +
+      workspace.notices().note("the expected files that were overwritten or deleted are kept in " +
                                std::filesystem::proximate(copies_).native());
     }
-    return copies_ / std::filesystem::relative(golden, root);
+    return copies_ / std::filesystem::relative(golden, lies_in(golden, root) ? root : "/");
+  }
+
+  void keep_copy(const std::string& file, const Workspace& workspace) {
+    if (!std::filesystem::is_regular_file(file)) return;
+    const std::filesystem::path copy = place_for_copies(file, workspace);
+    std::filesystem::create_directories(copy.parent_path());
+    std::filesystem::copy_file(file, copy, std::filesystem::copy_options::skip_existing);
   }
 
   bool is_writable(Target& target, bool is_complete) {

@@ -46,8 +46,12 @@ bool expect_exit(Execution& execution, const ExpectExitStep& step) {
 
 bool expect_failure(Execution& execution, const ExpectFailureStep& step) {
   const Exit& exit = execution.commands.finished->exit;
+  const std::string_view script = execution.commands.finished->command->script;
+  // These pass on a hang and a crash.
+  const bool is_wrappers = (exit.code == 124 && contains(script, "timeout ")) ||
+                           (exit.code == 125 && contains(script, "xargs "));
   return judge_exit(
-      execution, step, exit.code != 0 && exit.is_orderly(),
+      execution, step, exit.code != 0 && exit.is_orderly() && !is_wrappers,
       exit.code == 0 ? ", but should have failed" : ", which is not failing by itself");
 }
 

@@ -26,7 +26,8 @@ struct FinishedCommand {
   Scrubs scrubs;
   std::shared_ptr<Interaction> interaction;  // these two only after a dialogue
   std::shared_ptr<DialogueRecording> recording;
-  std::shared_ptr<FinishedCommand> without_echo;  // made when an ASSERT needs it
+  std::shared_ptr<FinishedCommand> without_echo;  // these two are made when an ASSERT needs them
+  std::shared_ptr<FinishedCommand> without_colour;
 };
 
 // A method that returns false has recorded the reason in the execution.

@@ -30,6 +30,10 @@ std::optional<Finding> find_other_cause(Execution& execution, const FinishedComm
     return finding("the program failed to load: " + visible_line(*line),
                    "if that is the failure that you mean, EXPECT its message");
   }
+  if (const auto line = bash::notice_of_fault(ended.outcome.output)) {
+    return finding("a program crashed or is missing: " + visible_line(*line),
+                   "if that is the failure that you mean, EXPECT its message");
+  }
   const auto& failure = ended.exit.failure;
   if (!failure || failure->status != 1) return std::nullopt;
   const std::string_view script = ended.command->script;

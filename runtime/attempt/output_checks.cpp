@@ -5,6 +5,7 @@
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
+#include "runtime/matching/text.hpp"
 #include "runtime/values/show.hpp"
 
 namespace tspec::steps {
@@ -45,7 +46,8 @@ Output beyond_echo(const Execution& execution, Stream stream, std::string& stora
 }
 
 // Has what expressions can read. Its output is already scrubbed.
-std::shared_ptr<FinishedCommand> copy_without_echo(const FinishedCommand& whole) {
+std::shared_ptr<FinishedCommand> copy_with_output(
+    const FinishedCommand& whole, const std::function<std::string(std::string_view)>& change) {
   auto copy = std::make_shared<FinishedCommand>();
   copy->span = whole.span;
   copy->command = whole.command;
@@ -55,9 +57,24 @@ std::shared_ptr<FinishedCommand> copy_without_echo(const FinishedCommand& whole)
   copy->is_split = whole.is_split;
   copy->is_awaited = whole.is_awaited;
   copy->interaction = whole.interaction;
-  for (std::string* text : {&copy->outcome.output, &copy->outcome.out})
-    *text = whole.interaction->echoes().split(*text).rest;
+  for (std::string* text : {&copy->outcome.output, &copy->outcome.out, &copy->outcome.err})
+    *text = change(*text);
   return copy;
+}
+
+// Values may point into the copy's texts for as long as the execution lasts.
+bool holds_for(Execution& execution, std::shared_ptr<FinishedCommand> copy,
+               const Formula& condition) {
+  Evaluator& evaluator = execution.evaluator();
+  const auto swap = [&] {
+    execution.commands.finished.swap(copy);
+    evaluator.forget(kFirstResult);
+  };
+  swap();
+  evaluator.observations.clear();
+  const bool holds = evaluator.holds(condition);
+  swap();
+  return holds;
 }
 
 // Otherwise `"hello" in output` would hold for any program at which hello was typed.
@@ -66,18 +83,26 @@ bool holds_without_echo(Execution& execution, const Formula& condition) {
   if (!(condition.needs & kNeedsOutput) || !whole || !whole->interaction ||
       !whole->interaction->emulator())
     return true;
-  // Values may point into these texts for as long as the execution lasts.
-  if (!whole->without_echo) whole->without_echo = copy_without_echo(*whole);
-  Evaluator& evaluator = execution.evaluator();
-  const auto look_at = [&](std::shared_ptr<FinishedCommand> command) {
-    execution.commands.finished = std::move(command);
-    evaluator.forget(kFirstResult);
-  };
-  look_at(whole->without_echo);
-  evaluator.observations.clear();
-  const bool holds = evaluator.holds(condition);
-  look_at(whole);
-  return holds;
+  if (!whole->without_echo) {
+    whole->without_echo = copy_with_output(*whole, [&](std::string_view text) {
+      return whole->interaction->echoes().split(text).rest;
+    });
+    whole->without_echo->outcome.err = whole->outcome.err;
+  }
+  return holds_for(execution, whole->without_echo, condition);
+}
+
+// Otherwise `"error: x" not in output` would hold if only `error` were red.
+bool holds_without_colour(Execution& execution, const ExpectTrueStep& step) {
+  const std::shared_ptr<FinishedCommand> whole = execution.commands.finished;
+  if (!(step.condition->needs & kNeedsOutput) || !whole || !step.span.file) return true;
+  const std::string_view claim = step.span.text();
+  if ((!contains(claim, " not in ") && !contains(claim, " not matches ")) ||
+      names_terminal_control(claim) || !contains(whole->outcome.output, "\x1b["))
+    return true;
+  if (!whole->without_colour)
+    whole->without_colour = copy_with_output(*whole, matching::without_colour);
+  return holds_for(execution, whole->without_colour, *step.condition);
 }
 
 std::string lines_of(Execution& execution, const op::TextCheck& step) {
@@ -175,6 +200,11 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   if (!evaluator.holds(*step.condition)) {
     return execution.fail(Status::Fail,
                           {"check", step.span, "this is false", operands_of(evaluator)});
+  }
+  if (!holds_without_colour(execution, step)) {
+    return execution.fail(Status::Fail,
+                          {"check", step.span, "this is false without the output's colour codes",
+                           operands_of(evaluator)});
   }
   if (holds_without_echo(execution, *step.condition)) return true;
   Finding finding{"check", step.span, "this is false without the echo of what was typed",

@@ -98,6 +98,16 @@ bool judge_against_file(Execution& execution, const auto& step) {
     obstacle = "the file is in a temporary folder, so it is no snapshot";
   if (verdict && (path.ends_with(".tspec") || is_own_input(execution, path)))
     obstacle = "the file is a suite or the test's own input";
+  const std::filesystem::path name = std::filesystem::path(path).filename();
+  if (verdict && actual.empty() && obstacle.empty() &&
+      std::filesystem::exists(execution.commands.finished->folder / name) &&
+      !std::filesystem::equivalent(execution.commands.finished->folder,
+                                   execution.worker().world.root)) {
+    obstacle = fmt::format(
+        "this compares the output, which is empty; to check the file that the command wrote, add "
+        "`THEN cat {}`",
+        name.native());
+  }
   if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
   // The first mark of a file is taken for its editor's, so the output's own is written after one.
   const bool needs_mark = !step.is_exact && !is_json && actual.starts_with(kByteOrderMark);

@@ -106,25 +106,31 @@ bool is_temporary(const Execution& execution, const std::string& path) {
 bool is_own_input(Execution& execution, const std::string& path) {
   namespace fs = std::filesystem;
   std::error_code missing;
+  const auto is_named = [&](const fs::path& file) {
+    return std::ranges::any_of(execution.commands.scripts, [&](const StartedScript& script) {
+      std::string text = script.text;
+      std::erase_if(text, [](char c) { return c == '\'' || c == '"'; });
+      const fs::path whole = file.lexically_normal();
+      return Regex(fmt::format(R"((?<![^\s<=(])(?:\./)?(?:{}|{})/?(?![^\s;|&)>]))",
+                               escape_regex(whole.native()),
+                               escape_regex(whole.lexically_proximate(script.folder).native())))
+          .search(text)
+          .has_value();
+    });
+  };
   const auto is_copied_or_loaded = [&](const Step* step) {
     const Template* input = is<CopyStep>(step)     ? &as<CopyStep>(*step)->from
                             : is<SourceStep>(step) ? &as<SourceStep>(*step)->path
                                                    : nullptr;
-    return input && fs::equivalent(path, expected_path(execution, *input), missing);
-  };
-  const auto names_it = [&](const StartedScript& script) {
-    std::string text = script.text;
-    std::erase_if(text, [](char c) { return c == '\'' || c == '"'; });
-    const fs::path whole = fs::path(path).lexically_normal();
-    return Regex(fmt::format(R"((?<![^\s<=(])(?:\./)?(?:{}|{})/?(?![^\s;|&)>]))",
-                             escape_regex(whole.native()),
-                             escape_regex(whole.lexically_proximate(script.folder).native())))
-        .search(text)
-        .has_value();
+    if (!input) return false;
+    const std::string from = expected_path(execution, *input);
+    return fs::equivalent(path, from, missing) ||
+           (lies_in(path, from) && fs::is_regular_file(path, missing) &&
+            is_named(execution.folder() / fs::path(path).lexically_relative(from)));
   };
   return fs::exists(path, missing) &&
          (std::ranges::any_of(all_steps(*execution.test().procedure), is_copied_or_loaded) ||
-          std::ranges::any_of(execution.commands.scripts, names_it));
+          is_named(path));
 }
 
 bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path) {

@@ -7,6 +7,7 @@
 #include "runtime/attempt/expected_lines.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/transcript_shell.hpp"
+#include "runtime/shell/missing_files.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -243,6 +244,13 @@ class TranscriptRun {
       execution_.attempt.lacks_program |= result.exit.fatal_signal() == 0;
       verdict_.obstacle = "a crash or a missing program is never accepted";
     }
+    // cram's shell goes on after one in a pipeline or a list.
+    if (const auto notice = is_cram && result.exit.is_orderly()
+                                ? bash::notice_of_fault(result.output)
+                                : std::nullopt;
+        notice && std::ranges::none_of(exchange.lines,
+                                       [&](auto& line) { return line.text.outline() == *notice; }))
+      verdict_.obstacle = "a crash or a missing program is never accepted";
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";

@@ -15,6 +15,8 @@ namespace {
 
 using enum Token::Kind;
 
+constexpr std::size_t kSearchedBytes = 4096;
+
 // Each list has commas between its items.
 struct Interpreter {
   std::string_view name;                // a version may follow it
@@ -231,7 +233,6 @@ std::optional<std::string> missing_script_in(std::string_view output, std::strin
 }
 
 std::optional<std::string_view> complaint_about_loading(std::string_view output) {
-  constexpr std::size_t kSearchedBytes = 4096;
   for (const std::string_view line : split(last_bytes(output, kSearchedBytes), "\n")) {
     const std::string_view speaker = line.substr(0, line.find(": "));
     const bool is_of_python = is_call_of(kInterpreters[0], speaker) &&
@@ -242,6 +243,19 @@ std::optional<std::string_view> complaint_about_loading(std::string_view output)
                                        "Error [ERR_MODULE_NOT_FOUND]", "Can't open perl script"},
                             [&](const char* start) { return line.starts_with(start); }) ||
         (line.starts_with("Can't locate ") && contains(line, " in @INC")))
+      return line;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> notice_of_fault(std::string_view output) {
+  for (const std::string_view line : split(last_bytes(output, kSearchedBytes), "\n")) {
+    const std::string_view speaker = file_name(line.substr(0, line.find(": ")));
+    if (line.ends_with("Segmentation fault") || line.ends_with("(core dumped)") ||
+        line == "Aborted" ||
+        (is_among(speaker, {"sh", "dash", "bash"}) && line.ends_with(" not found")) ||
+        (speaker.starts_with("make") &&
+         (line.ends_with("] Error 127") || line.ends_with("] Aborted"))))
       return line;
   }
   return std::nullopt;

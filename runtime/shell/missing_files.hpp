@@ -51,6 +51,8 @@ std::optional<std::string> missing_script_in(std::string_view output, std::strin
 // The line in which an interpreter, whoever has started it, says that code of the program is
 // missing.
 std::optional<std::string_view> complaint_about_loading(std::string_view output);
+// The line in which another shell, or make, says that a program has crashed or is missing.
+std::optional<std::string_view> notice_of_fault(std::string_view output);
 bool has_redirection_error(std::string_view output);
 
 }  // namespace tspec::bash

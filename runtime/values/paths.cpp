@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <functional>
 
 #include "base/files.hpp"
 #include "base/strings.hpp"
@@ -36,6 +37,23 @@ std::string other_start(Call call, std::string_view path) {
     std::string_view why = "is in the test's folder, but paths start at the root") {
   throw EvaluationError(
       fmt::format(R"({0} {1}: write TMP + "/{2}" or ROOT + "/{2}")", in_quotes(path), why, path));
+}
+
+// A command may have gone to any folder in the test's own, with `cd`.
+void refuse_if_in_subfolder(Call call, const std::string& path,
+                            const std::function<bool(const std::string&)>& is_there) {
+  const std::string start = other_start(call, path);
+  if (start.empty() || path.starts_with("..") || !lies_in(start, call.context().folder())) return;
+  std::error_code unreadable;
+  for (fs::recursive_directory_iterator entry(start, fs::directory_options::skip_permission_denied,
+                                              unreadable);
+       entry != end(entry); entry.increment(unreadable)) {
+    if (!entry->is_directory(unreadable) || !is_there(entry->path())) continue;
+    const std::string folder = entry->path().lexically_relative(call.context().folder());
+    throw EvaluationError(fmt::format(
+        R"({0} is in the test's folder {1}, but paths start at the root: write TMP + "/{1}/{2}" or ROOT + "/{2}")",
+        in_quotes(path), folder, path));
+  }
 }
 
 std::string resolve(Call call) {
@@ -78,6 +96,11 @@ Slot path_kind(Call call) {
   const fs::file_status status = fs::status(resolve(call));
   if (!fs::exists(status)) {
     refuse_shell_syntax(call);
+    const std::string path = written_path(call);
+    refuse_if_in_subfolder(call, path, [&](const std::string& folder) {
+      std::error_code unreadable;
+      return fs::exists(path_from(folder, path), unreadable);
+    });
     return call.string("missing");
   }
   // Otherwise `exists("Makefile")` would pass though the command has made none.
@@ -109,6 +132,11 @@ Slot glob(Call call) {
   if (const std::string other = other_start(call, pattern);
       !other.empty() && !find_glob(other, pattern).empty()) {
     refuse_ambiguous(pattern);
+  }
+  if (!pattern.starts_with('/') && find_glob(root, pattern).empty()) {
+    refuse_if_in_subfolder(call, expanded, [&](const std::string& folder) {
+      return !find_glob(folder, pattern).empty();
+    });
   }
   // HERE and ROOT are names, even if a folder of the checkout has [ or * in its own.
   for (const std::string& known : {std::string(call.evaluator.test.procedure->folder), root}) {

@@ -50,6 +50,7 @@ TEST(Lines, MakeBlocksAndContinueDirectives) {
       {"RUN a\n  EXPECT b", "bad-indentation@2"},
       {"EXPECT a\n  b\n   c", "bad-indentation@3"},
       {" RUN a", "bad-indentation@1"},
+      {"FILE a\n  text\n EXPECT b", "bad-indentation@3"},
       {"NAME a\n\n  b", "bad-indentation@3"},
       {"run a", "unknown-directive@1"},
       {"RUN", "bad-argument@1"},
