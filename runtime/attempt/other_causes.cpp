@@ -20,7 +20,7 @@ bool expects_output(const Step* step) {
 }  // namespace
 
 std::optional<Finding> find_other_cause(Execution& execution, const FinishedCommand& ended) {
-  if (ended.exit.code == 0 ||
+  if (ended.exit.code == 0 || !ended.exit.is_orderly() ||
       std::ranges::any_of(all_steps(*execution.test().procedure), expects_output))
     return std::nullopt;
   const auto finding = [&](std::string message, std::string fix) {

@@ -12,6 +12,8 @@
 namespace tspec::steps {
 namespace {
 
+constexpr const char* kFaultIsNeverAccepted = "a crash or a missing program is never accepted";
+
 using Result = TranscriptShell::Result;
 using End = Result::End;
 
@@ -207,6 +209,15 @@ class TranscriptRun {
     return lines;
   }
 
+  // cram's shell goes on after one in a pipeline or a list.
+  static bool shows_new_fault(const op::Exchange& exchange, const Result& result) {
+    if (exchange.dialect != Dialect::Cram || !result.exit.is_orderly()) return false;
+    const auto notice = bash::notice_of_fault(result.output);
+    return notice && std::ranges::none_of(exchange.lines, [&](const op::ExpectedLine& line) {
+             return line.text.outline() == *notice;
+           });
+  }
+
   void judge(const op::Exchange& exchange, const std::string& command, const Result& result,
              const std::string& last_output) {
     finished_.outcome.output.append(result.output).append(last_output);
@@ -242,15 +253,9 @@ class TranscriptRun {
     if (!is_code_written && !result.exit.is_orderly()) {
       has_crashed_ |= result.exit.has_faulted();
       execution_.attempt.lacks_program |= result.exit.fatal_signal() == 0;
-      verdict_.obstacle = "a crash or a missing program is never accepted";
+      verdict_.obstacle = kFaultIsNeverAccepted;
     }
-    // cram's shell goes on after one in a pipeline or a list.
-    if (const auto notice = is_cram && result.exit.is_orderly()
-                                ? bash::notice_of_fault(result.output)
-                                : std::nullopt;
-        notice && std::ranges::none_of(exchange.lines,
-                                       [&](auto& line) { return line.text.outline() == *notice; }))
-      verdict_.obstacle = "a crash or a missing program is never accepted";
+    if (shows_new_fault(exchange, result)) verdict_.obstacle = kFaultIsNeverAccepted;
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";

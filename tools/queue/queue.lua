@@ -345,7 +345,9 @@ local function what_to_settle()
   local first, last = count('batches', 'void') + 1, count('batches', 'all')
   if last >= first and last > (request.compared or 0) then
     local batches = {}
-    for number = first, last do batches[#batches + 1] = redis.call('HGET', BUILD, 'data:' .. number) end
+    for number = first, last do
+      batches[#batches + 1] = redis.call('HGET', BUILD, 'data:' .. number)
+    end
     return {now = now, batches = batches, last = last}
   end
   return differs_from_earlier_jobs() and has_live_job() and {now = now} or nil
