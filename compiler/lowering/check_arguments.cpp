@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
@@ -10,15 +11,21 @@
 
 namespace tspec {
 
-void refuse_label_as_set(std::string_view pattern, const Directive& directive, TestScope& scope) {
-  static const Regex label(
-      R"((?i)(?<!\\)\[ ?(ok|done|pass(?:ed)?|fail(?:ed)?|skip(?:ped)?|success|err(?:or)?|fatal|warn(?:ing)?|info|note|debug|trace) ?\](?![*+?{]))");
-  const auto match = label.search(pattern);
-  if (!match) return;
-  const std::string_view text = pattern.substr(match->begin, match->end - match->begin);
-  scope.scope.context.report(Code::BadRegex, directive.text.span(),
-                             fmt::format("in a regex, `{}` is any one of its letters", text),
-                             fmt::format("write \\{}\\]", text.substr(0, text.size() - 1)));
+void refuse_label_as_set(std::string_view pattern, Span span, Context& context) {
+  if (!contains(pattern, "[")) return;
+  static const Regex plain_set(R"((?<!\\)\[[A-Za-z0-9 /]+\](?![*+?{]))");
+  static const Regex word(
+      R"((?i)^\[ ?(?:ok|done|pass(?:ed)?|fail(?:ed)?|skip|err|fatal|warn(?:ing)?|info|note|debug|trace|y/n) ?\])");
+  plain_set.for_each_match(pattern, [&](const RegexMatch& match) {
+    const std::string_view text = pattern.substr(match.begin, match.end - match.begin);
+    // Nobody writes a member of a set twice.
+    const bool repeats = std::set(text.begin(), text.end()).size() < text.size() &&
+                         text.find_first_not_of("[0123456789 ]") != std::string_view::npos;
+    if (!repeats && !word.search(text)) return;
+    context.report(Code::BadRegex, span,
+                   fmt::format("in a regex, `{}` is any one of its letters", text),
+                   fmt::format("write \\{}\\]", text.substr(0, text.size() - 1)));
+  });
 }
 
 Template wanted_pattern(const Directive& directive, TestScope& scope) {
@@ -32,7 +39,8 @@ Template wanted_pattern(const Directive& directive, TestScope& scope) {
         R"(demand something, with + for *; write ^\n for an empty line, a bare EXPECT_OUTPUT for )"
         "no output, or `RETURN_CODE 0` for any");
   }
-  for (const Piece& piece : pattern.pieces) refuse_label_as_set(piece.text, directive, scope);
+  for (const Piece& piece : pattern.pieces)
+    refuse_label_as_set(piece.text, directive.text.span(), scope.scope.context);
   return pattern;
 }
 

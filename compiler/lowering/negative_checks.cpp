@@ -167,13 +167,13 @@ void check_patterns(const Expr& expression, bool is_negated, Context& context) {
   using enum Expr::Kind;
   if (expression.is(Unary) && expression.text == "not") is_negated = !is_negated;
   for (const Expr& child : expression.children) check_patterns(child, is_negated, context);
-  if (!expression.is(Named) || !expression.text.ends_with("matches") ||
-      is_negated == expression.text.starts_with("not"))
-    return;
+  if (!expression.is(Named) || !expression.text.ends_with("matches")) return;
   const Expr& literal = expression.children.at(0);
   if (!literal.is(String) && !literal.is(RawString)) return;
   const std::string pattern =
       literal.is(String) ? replace_all(literal.text, R"(\\)", R"(\)") : literal.text;
+  refuse_label_as_set(pattern, literal.span, context);
+  if (is_negated == expression.text.starts_with("not")) return;
   if (const auto mistake = find_foreign_syntax(pattern))
     context.report(Code::BadRegex, literal.span, mistake->message, mistake->fix);
 }
@@ -203,7 +203,7 @@ void check_forbidden_text(const Template& lowered, bool is_regex, const Directiv
     mistake = find_foreign_syntax(text);
     // EXPECT_NONE also forbids its own text, which is enough unless the rest is a pattern.
     if (!check.is(Keyword::EXPECT_NONE) || text.find_first_of("\\*+^$") != std::string::npos)
-      refuse_label_as_set(text, check, scope);
+      refuse_label_as_set(text, check.text.span(), scope.scope.context);
   }
   if (mistake) scope.scope.context.report(code, check.text.span(), mistake->message, mistake->fix);
 }

@@ -20,7 +20,7 @@ bool judge_exit(Execution& execution, const Step& step, bool is_right,
   if (is_right) {
     auto hidden =
         find_hidden_failure(ended.exit, step.span.file ? step.span : ended.span, "a THEN");
-    if (!hidden && !is<ExpectNoCrashStep>(&step)) hidden = find_other_cause(execution, ended);
+    if (!hidden) hidden = find_other_cause(execution, ended);
     return !hidden || execution.fail(Status::Fail, std::move(*hidden));
   }
   execution.attempt.lacks_program |= !ended.exit.is_orderly() && ended.exit.fatal_signal() == 0;
@@ -47,9 +47,10 @@ bool expect_exit(Execution& execution, const ExpectExitStep& step) {
 bool expect_failure(Execution& execution, const ExpectFailureStep& step) {
   const Exit& exit = execution.commands.finished->exit;
   const std::string_view script = execution.commands.finished->command->script;
-  // These pass on a hang and a crash.
-  const bool is_wrappers = (exit.code == 124 && contains(script, "timeout ")) ||
-                           (exit.code == 125 && contains(script, "xargs "));
+  // These stand for a hang, a crash, or a program that never started.
+  const bool is_wrappers =
+      ((exit.code == 124 || exit.code == 125) && contains(script, "timeout ")) ||
+      (exit.code == 125 && contains(script, "xargs "));
   return judge_exit(
       execution, step, exit.code != 0 && exit.is_orderly() && !is_wrappers,
       exit.code == 0 ? ", but should have failed" : ", which is not failing by itself");

@@ -1,20 +1,26 @@
 #include "runtime/attempt/other_causes.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/attempt/steps.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/shell/missing_files.hpp"
 
 namespace tspec {
 namespace {
 
+// An interpreter's complaint satisfies a check that something is absent, or that a stream is empty.
 bool expects_output(const Step* step) {
-  return is<ExpectMatchStep, ExpectLinesStep, ExpectOutputStep, ExpectFileStep, ExpectJsonStep,
-            ExpectLikeStep, ExpectUnorderedStep>(step) ||
-         is_dialogue_check(step) ||
-         (is<ExpectTrueStep>(step) && (needs_of(*step) & kNeedsOutput) != 0);
+  if (const auto* snapshot = as<ExpectOutputStep>(*step)) return !snapshot->text.outline().empty();
+  if (is<ExpectTrueStep>(step))
+    return (needs_of(*step) & kNeedsOutput) != 0 &&
+           (!steps::has_negation(*step) || contains(step->span.text(), " and "));
+  return is<ExpectMatchStep, ExpectLinesStep, ExpectFileStep, ExpectJsonStep, ExpectLikeStep,
+            ExpectUnorderedStep>(step) ||
+         is_dialogue_check(step);
 }
 
 }  // namespace
@@ -37,12 +43,14 @@ std::optional<Finding> find_other_cause(Execution& execution, const FinishedComm
   const auto& failure = ended.exit.failure;
   if (!failure || failure->status != 1) return std::nullopt;
   const std::string_view script = ended.command->script;
-  if (failure->stage > 1 && failure->command.starts_with("grep ") &&
+  const std::string program =
+      std::filesystem::path(bash::program_among(split(failure->command, " "))).filename();
+  if (failure->stage > 1 && program.ends_with("grep") &&
       (contains(script, "2>&1 |") || contains(script, "2>&1|") || contains(script, "|&"))) {
     return finding("it was grep that failed, by finding nothing, and the program did not",
                    "leave grep out, and write EXPECT or EXPECT_NONE");
   }
-  if (failure->stage == 1 && failure->command.starts_with("cat ")) {
+  if (failure->stage == 1 && program == "cat") {
     return finding("it was cat that failed, and the program that reads from it did not",
                    "correct the file's name; if this failure is meant, EXPECT its message");
   }

@@ -95,10 +95,9 @@ bool holds_without_echo(Execution& execution, const Formula& condition) {
 // Otherwise `"error: x" not in output` would hold if only `error` were red.
 bool holds_without_colour(Execution& execution, const ExpectTrueStep& step) {
   const std::shared_ptr<FinishedCommand> whole = execution.commands.finished;
-  if (!(step.condition->needs & kNeedsOutput) || !whole || !step.span.file) return true;
-  const std::string_view claim = step.span.text();
-  if ((!contains(claim, " not in ") && !contains(claim, " not matches ")) ||
-      names_terminal_control(claim) || !contains(whole->outcome.output, "\x1b["))
+  if (!(step.condition->needs & kNeedsOutput) || !whole ||
+      !contains(whole->outcome.output, "\x1b[") || !has_negation(step) ||
+      names_terminal_control(step.span.text()))
     return true;
   if (!whole->without_colour)
     whole->without_colour = copy_with_output(*whole, matching::without_colour);
@@ -112,6 +111,15 @@ std::string lines_of(Execution& execution, const op::TextCheck& step) {
 }
 
 }  // namespace
+
+bool has_negation(const Step& assertion) {
+  static const Regex string_or_not(R"("(?:[^"\\]|\\.)*"|'[^']*'|(\bnot\b))");
+  bool is_found = false;
+  string_or_not.for_each_match(
+      assertion.span.file ? assertion.span.text() : "",
+      [&](const RegexMatch& match) { is_found |= match.groups[1].has_value(); });
+  return is_found;
+}
 
 std::vector<Note> operands_of(Evaluator& evaluator) {
   constexpr std::size_t kMostShown = 12;
@@ -202,9 +210,10 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
                           {"check", step.span, "this is false", operands_of(evaluator)});
   }
   if (!holds_without_colour(execution, step)) {
-    return execution.fail(Status::Fail,
-                          {"check", step.span, "this is false without the output's colour codes",
-                           operands_of(evaluator)});
+    Finding finding{"check", step.span, "this is false without the output's colour codes",
+                    operands_of(evaluator)};
+    finding.notes.push_back({"note", "check the codes themselves in an ASSERT that has no `not`"});
+    return execution.fail(Status::Fail, std::move(finding));
   }
   if (holds_without_echo(execution, *step.condition)) return true;
   Finding finding{"check", step.span, "this is false without the echo of what was typed",

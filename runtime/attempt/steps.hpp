@@ -85,6 +85,8 @@ Finding finding_of(const Step& check, Mismatch mismatch);
 
 // Fails the attempt if there is a mismatch.
 bool judge(Execution& execution, const Step& check, MaybeMismatch verdict);
+// Whether the text of an ASSERT has a `not`.
+bool has_negation(const Step& assertion);
 
 // Nanoseconds or bytes, rounded up to three digits.
 std::string format_amount(Metric metric, std::int64_t amount);

@@ -250,10 +250,13 @@ std::optional<std::string_view> complaint_about_loading(std::string_view output)
 
 std::optional<std::string_view> notice_of_fault(std::string_view output) {
   for (const std::string_view line : split(last_bytes(output, kSearchedBytes), "\n")) {
-    const std::string_view speaker = file_name(line.substr(0, line.find(": ")));
+    const auto parts = split(line, ": ");
+    const std::string_view speaker = file_name(parts[0]);
+    const bool has_line_number =
+        parts.size() > 1 && parts[1].find_first_not_of("0123456789") == std::string_view::npos;
     if (line.ends_with("Segmentation fault") || line.ends_with("(core dumped)") ||
-        line == "Aborted" ||
-        (is_among(speaker, {"sh", "dash", "bash"}) && line.ends_with(" not found")) ||
+        line == "Aborted" || line.ends_with(": command not found") ||
+        (line.ends_with(": not found") && has_line_number) ||
         (speaker.starts_with("make") &&
          (line.ends_with("] Error 127") || line.ends_with("] Aborted"))))
       return line;

@@ -133,6 +133,10 @@ Slot glob(Call call) {
       !other.empty() && !find_glob(other, pattern).empty()) {
     refuse_ambiguous(pattern);
   }
+  if (const std::size_t brace = pattern.find('{');
+      brace != std::string_view::npos && pattern.find(',', brace) < pattern.find('}', brace) &&
+      contains(pattern.substr(brace), "}") && find_glob(root, pattern).empty())
+    throw EvaluationError("no shell expands the braces of a pattern; write a glob for each choice");
   if (!pattern.starts_with('/') && find_glob(root, pattern).empty()) {
     refuse_if_in_subfolder(call, expanded, [&](const std::string& folder) {
       return !find_glob(folder, pattern).empty();
