@@ -250,6 +250,8 @@ std::optional<std::string_view> complaint_about_loading(std::string_view output)
 
 std::optional<std::string_view> notice_of_fault(std::string_view output) {
   for (const std::string_view line : split(last_bytes(output, kSearchedBytes), "\n")) {
+    // The program may be quoting one.
+    if (line.starts_with(' ') || line.starts_with('\t')) continue;
     const auto parts = split(line, ": ");
     const std::string_view speaker = file_name(parts[0]);
     const bool has_line_number =
