@@ -283,6 +283,8 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   if (command.kind != Kind::Function) return;
   jumps_ = jumps;
   keep_original_body(command);
+  // As in `f() [[ -n $1 ]]`, or with a `case` whose first branch is empty.
+  if (command.bodies.empty() || command.bodies[0].empty()) return;
   const Statement& last = command.bodies[0].back();
   if (last.operators.empty() && !command.is_subshell_function &&
       failing_jump(last.pipelines[0]) == "exit")
