@@ -167,13 +167,15 @@ void check_patterns(const Expr& expression, bool is_negated, Context& context) {
   using enum Expr::Kind;
   if (expression.is(Unary) && expression.text == "not") is_negated = !is_negated;
   for (const Expr& child : expression.children) check_patterns(child, is_negated, context);
-  if (!expression.is(Named) || !expression.text.ends_with("matches")) return;
-  const Expr& literal = expression.children.at(0);
+  const bool is_call = expression.is(Call) && expression.children.size() > 2 &&
+                       is_among(expression.children[0].text, {"search", "findall", "sub"});
+  if (!is_call && (!expression.is(Named) || !expression.text.ends_with("matches"))) return;
+  const Expr& literal = expression.children.at(is_call ? 2 : 0);
   if (!literal.is(String) && !literal.is(RawString)) return;
   const std::string pattern =
       literal.is(String) ? replace_all(literal.text, R"(\\)", R"(\)") : literal.text;
   refuse_label_as_set(pattern, literal.span, context);
-  if (is_negated == expression.text.starts_with("not")) return;
+  if (is_call || is_negated == expression.text.starts_with("not")) return;
   if (const auto mistake = find_foreign_syntax(pattern))
     context.report(Code::BadRegex, literal.span, mistake->message, mistake->fix);
 }

@@ -20,7 +20,7 @@ bool judge_exit(Execution& execution, const Step& step, bool is_right,
   if (is_right) {
     auto hidden =
         find_hidden_failure(ended.exit, step.span.file ? step.span : ended.span, "a THEN");
-    if (!hidden) hidden = find_other_cause(execution, ended);
+    if (!hidden) hidden = find_other_cause(execution, step, ended);
     return !hidden || execution.fail(Status::Fail, std::move(*hidden));
   }
   execution.attempt.lacks_program |= !ended.exit.is_orderly() && ended.exit.fatal_signal() == 0;

@@ -23,11 +23,20 @@ bool expects_output(const Step* step) {
          is_dialogue_check(step);
 }
 
+// Of the checks of the command that `check` judges.
+bool any_expects_output(const Procedure& procedure, const Step& check) {
+  const std::vector<const Step*> steps = all_steps(procedure);
+  const auto own = std::ranges::find(steps, &check);
+  return std::any_of(std::find_if(std::reverse_iterator(own), steps.rend(), starts_command).base(),
+                     std::find_if(own, steps.end(), starts_command), expects_output);
+}
+
 }  // namespace
 
-std::optional<Finding> find_other_cause(Execution& execution, const FinishedCommand& ended) {
+std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
+                                        const FinishedCommand& ended) {
   if (ended.exit.code == 0 || !ended.exit.is_orderly() ||
-      std::ranges::any_of(all_steps(*execution.test().procedure), expects_output))
+      any_expects_output(*execution.test().procedure, check))
     return std::nullopt;
   const auto finding = [&](std::string message, std::string fix) {
     return Finding{"exit-code", ended.span, std::move(message), {{"fix", std::move(fix)}}};

@@ -39,11 +39,16 @@ std::string other_start(Call call, std::string_view path) {
       fmt::format(R"({0} {1}: write TMP + "/{2}" or ROOT + "/{2}")", in_quotes(path), why, path));
 }
 
-// A command may have gone to any folder in the test's own, with `cd`.
+// A command may have gone to any folder in the test's own, or to its HOME, with `cd`.
 void refuse_if_in_subfolder(Call call, const std::string& path,
                             const std::function<bool(const std::string&)>& is_there) {
   const std::string start = other_start(call, path);
   if (start.empty() || path.starts_with("..") || !lies_in(start, call.context().folder())) return;
+  if (is_there(call.context().home())) {
+    throw EvaluationError(fmt::format(
+        R"({0} is in the test's HOME, but paths start at the root: write "~/{1}" or ROOT + "/{1}")",
+        in_quotes(path), path));
+  }
   std::error_code unreadable;
   for (fs::recursive_directory_iterator entry(start, fs::directory_options::skip_permission_denied,
                                               unreadable);
