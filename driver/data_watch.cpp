@@ -4,11 +4,8 @@
 
 #include "base/digest.hpp"
 #include "base/linux/system.hpp"
-#include "base/secrets.hpp"
 #include "base/strings.hpp"
-#include "base/variables.hpp"
 #include "base/visible.hpp"
-#include "compiler/expand/dependencies.hpp"
 #include "driver/program_files.hpp"
 #include "tools/merging/merge.hpp"
 
@@ -22,30 +19,9 @@ constexpr std::uintmax_t kLargestHashed = std::uintmax_t{1} << 28;
 constexpr std::size_t kDigits = 16;
 // Stands before a name that tests have written to. No path from the top starts like this.
 constexpr std::string_view kOutput = "/output/";
-constexpr std::string_view kVariable = "/variable/";
 
 std::string text_of(fs::file_time_type time) {
   return std::to_string(time.time_since_epoch().count());
-}
-
-// A wildcard would take in the variables that name a job, and a token is new for each job.
-queue::DataDigests digests_of_variables(const Program& program) {
-  std::set<std::string> names;
-  for (const Declaration& declaration : program.declarations) {
-    Dependencies dependencies = dependencies_of(program, declaration);
-    names.merge(dependencies.variables);
-    for (const Step* step : dependencies.steps) {
-      if (is<CleanEnvStep, KeepEnvStep>(step))
-        names.insert(as<op::Names>(*step)->names.begin(), as<op::Names>(*step)->names.end());
-    }
-  }
-  queue::DataDigests digests;
-  for (const std::string& name : names) {
-    if (contains(name, "*")) continue;
-    digests[visible(std::string(kVariable) + name)] =
-        Digest().add(without_secrets(own_variable(name.c_str()))).hex().substr(0, kDigits);
-  }
-  return digests;
 }
 
 }  // namespace
@@ -64,7 +40,7 @@ std::string DataWatch::Entry::compute_digest() const {
 }
 
 DataWatch::DataWatch(const Workspace& workspace, const UntrackedFiles& files, Unseen unseen)
-    : variables_(digests_of_variables(workspace.program())), unseen_(unseen) {
+    : unseen_(unseen) {
   const std::string& root = workspace.world().root;
   place_ = fmt::format("/{}/", Digest().add(boot_id()).add(root).hex().substr(0, kDigits));
   std::error_code gone;
@@ -92,7 +68,7 @@ DataWatch::DataWatch(const Workspace& workspace, const UntrackedFiles& files, Un
 }
 
 queue::DataDigests DataWatch::assumed() const {
-  queue::DataDigests digests = variables_;
+  queue::DataDigests digests;
   for (const auto& [name, entry] : entries_) {
     std::error_code gone;
     // What is opened through a link is reported under the name of its target.
@@ -133,11 +109,6 @@ bool DataWatch::matches(const std::vector<queue::DataDigests>& earlier) const {
   for (const queue::DataDigests& batch : earlier) all.insert(batch.begin(), batch.end());
   return std::ranges::all_of(all, [&](const auto& used) {
     const auto& [name, digest] = used;
-    if (const auto variable = variables_.find(name); variable != variables_.end()) {
-      // One in which jobs side by side have differed tells them apart.
-      const auto is_named_so = [&](const auto& other) { return other.first == variable->first; };
-      return digest == variable->second || std::ranges::count_if(all, is_named_so) > 1;
-    }
     const bool is_time = name.starts_with(place_);
     if ((name.starts_with('/') && !is_time) || all.contains({std::string(kOutput) + name, ""}))
       return true;

@@ -1,5 +1,4 @@
 // Tells the untracked data that tests read from logs and reports, by watching what is opened.
-// The variables that tests ask for by name are data too.
 #pragma once
 
 #include "base/linux/folder_watch.hpp"
@@ -37,7 +36,6 @@ class DataWatch : public queue::DataUse {
 
   std::map<std::string, Entry> entries_;  // by visible() path from the top
   std::string place_;                     // the start of the names that mean something only here
-  queue::DataDigests variables_;
   Unseen unseen_;
   std::optional<FolderWatch> watch_;
 };

@@ -55,6 +55,7 @@ struct QueueOptions {
   std::optional<std::string> url;
   std::optional<std::string> build;
   std::optional<std::string> lease;
+  std::vector<std::string> may_differ;  // names of variables, with wildcards
 };
 
 // Property-testing options: --profile, --seed and --replay.

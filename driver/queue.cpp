@@ -7,6 +7,7 @@
 #include "base/digest.hpp"
 #include "base/encoding.hpp"
 #include "base/linux/system.hpp"
+#include "base/secrets.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "base/visible.hpp"
@@ -18,6 +19,8 @@
 #include "driver/definitions.hpp"
 #include "driver/merge.hpp"
 #include "driver/program_files.hpp"
+#include "driver/read_variables.hpp"
+#include "runtime/attempt/variables.hpp"
 #include "runtime/values/host.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/queue/build_results.hpp"
@@ -75,6 +78,24 @@ queue::Fingerprint fingerprint_of(const RunRequest& request, const Workspace& wo
                    request.fail_on_flaky)},
       {"--no-build, --no-skips or --fail-fast",
        fmt::format("{} {} {}", request.no_build, request.no_skips, request.fail_fast)}};
+}
+
+// The legs of a CI matrix must not share a queue, or each would run only some of the tests.
+queue::Fingerprint digests_of_variables(const Workspace& workspace, const QueueOptions& options) {
+  const Program& program = workspace.program();
+  std::set<std::string> names;
+  for (const Declaration& declaration : program.declarations)
+    names.merge(variables_read_by(dependencies_of(program, declaration)));
+  queue::Fingerprint digests;
+  for (const std::string& name : names) {
+    const auto matches = [&](const auto& pattern) { return matches_variable(pattern, name); };
+    if (std::ranges::any_of(options.may_differ, matches)) continue;
+    // Each job has a token and a checkout of its own.
+    const std::string value = without_root(without_secrets(own_variable(name.c_str())),
+                                           workspace.world().root, "{{ROOT}}");
+    digests[std::string(queue::kVariableLabel) + visible(name)] = Digest().add(value).hex();
+  }
+  return digests;
 }
 
 void read_ci_identity(queue::JobDescription& job) {
@@ -137,6 +158,7 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
       .skips_fail = request.no_skips,
       .measures_coverage = request.reports.coverage.has_value()};
   job.job.fingerprint = fingerprint_of(request, workspace, plan, options, job);
+  job.job.fingerprint.merge(digests_of_variables(workspace, request.queue));
   read_ci_identity(job.job);
   // Last, since the digests above open files too.
   job.job.data = std::make_shared<DataWatch>(

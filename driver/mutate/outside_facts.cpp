@@ -2,42 +2,17 @@
 #include "driver/mutate/subject.hpp"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "base/descriptor.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "base/variables.hpp"
-#include "compiler/expand/dependencies.hpp"
+#include "driver/read_variables.hpp"
 #include "runtime/values/host.hpp"
 
 namespace tspec {
 namespace {
-
-std::set<std::string> variables_of(const Dependencies& dependencies) {
-  std::vector<std::string> patterns;
-  if (dependencies.computes_variable_name) patterns.emplace_back("*");
-  for (const Step* step : dependencies.steps) {
-    if (is<CleanEnvStep, KeepEnvStep>(step))
-      std::ranges::copy(as<op::Names>(*step)->names, std::back_inserter(patterns));
-    if (const auto* skip = as<SkipIfEnvStep>(*step))
-      std::ranges::transform(skip->variables, std::back_inserter(patterns), &op::Assignment::name);
-  }
-  std::set<std::string> names = dependencies.variables;
-  for (const std::string& entry : inherited_environment()) {
-    const std::string name = entry.substr(0, entry.find('='));
-    // A shell changes these from one command to the next.
-    if (name == "_" || name == "SHLVL" || name == "PWD" || name == "OLDPWD") continue;
-    const auto matches = [&](const std::string& pattern) {
-      return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-    };
-    if (std::ranges::any_of(patterns, matches)) names.insert(name);
-  }
-  return names;
-}
 
 std::string or_its_error(const std::function<std::string()>& answer) try {
   return answer();
@@ -65,7 +40,7 @@ std::map<std::string, std::string> outside_facts(const Program& program,
                                                  const std::string& root) {
   const Dependencies dependencies = dependencies_of(program, declaration);
   std::map<std::string, std::string> facts;
-  for (const std::string& name : variables_of(dependencies)) {
+  for (const std::string& name : variables_read_by(dependencies)) {
     const char* value = std::getenv(name.c_str());
     facts["env " + name] = value ? std::string("=") + value : "";
   }

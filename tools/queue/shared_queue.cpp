@@ -49,11 +49,10 @@ Json layout_json(const Layout& layout) {
 }
 
 std::string differences(const Fingerprint& own, Fingerprint others) {
-  std::vector<std::string> names;
   for (const auto& [name, digest] : own) {
-    if (others[name] != digest) names.push_back(name);
+    if (others[name] == digest) others.erase(name);
   }
-  return join(names, "; ");
+  return join(mapped(others, [](const auto& entry) { return entry.first; }), "; ");
 }
 
 }  // namespace
@@ -141,11 +140,15 @@ Admission SharedQueue::join(const JobDescription& job, const std::function<Layou
     reply = ask(request);
   }
   if (reply.value("refusal", "") == "differs") {
+    const std::string different =
+        differences(job.fingerprint, Json::parse(reply.at("details").get<std::string>()));
     throw QueueError(fmt::format(
         "this job differs from the first of the build {} in: {}. Give all jobs the same checkout "
-        "and options, and each new build its own --build",
-        in_quotes(place_.build),
-        differences(job.fingerprint, Json::parse(reply.at("details").get<std::string>()))));
+        "and options, and each new build or configuration its own --build{}",
+        in_quotes(place_.build), different,
+        contains(different, kVariableLabel)
+            ? ". If a variable only says where a job runs, give all jobs --may-differ NAME"
+            : ""));
   }
   if (reply.value("refusal", "") == "bin") {
     throw QueueError(fmt::format(

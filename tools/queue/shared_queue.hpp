@@ -25,6 +25,7 @@ struct QueuePlace {
 
 // What all jobs of a build must agree on, by the words that name it in a refusal.
 using Fingerprint = std::map<std::string, std::string>;
+inline constexpr std::string_view kVariableLabel = "the variable ";
 
 // By name, of the data that no commit vouches for.
 using DataDigests = std::map<std::string, std::string>;
