@@ -6,6 +6,7 @@
 
 #include "base/ranges.hpp"
 #include "base/visible.hpp"
+#include "runtime/shell/syntax.hpp"
 #include "tools/mutation/comment_use.hpp"
 #include "tools/mutation/reach.hpp"
 
@@ -16,6 +17,13 @@ using enum Failure::Kind;
 
 // For a test whose verdict varied: tells a flaky test from a mutant that behaves at random.
 constexpr int kControlsWhenFlaky = 20;
+
+bool is_valid_bash(std::string_view script) try {
+  bash::parse(script);
+  return true;
+} catch (const bash::SyntaxError&) {
+  return false;
+}
 
 class Judge {
  public:
@@ -38,8 +46,8 @@ class Judge {
     reply_.builds_afresh = reply_.verdict.outcome != MutantStatus::Survived;
   }
 
-  Verdict judge(std::string_view text) {
-    text_ = text;
+  Verdict judge(std::string text) {
+    text_ = std::move(text);
     for (std::span<const CandidateTest> rest = order_.candidates;;) {
       if (const auto failure = build()) {
         return {failure->kind == Timeout ? MutantStatus::TimedOut : MutantStatus::NotBuilt, "",
@@ -52,6 +60,16 @@ class Judge {
       if (auto verdict = confirm(rest[failure->position], *failure)) return std::move(*verdict);
       rest = rest.subspan(failure->position + 1);
     }
+  }
+
+  Verdict judge_mutant() {
+    const Source& source = setup_.sources[order_.source];
+    const std::string text = source.mutants[order_.mutant].mutated_text();
+    // A script has no build that would refuse it, and any test would seem to kill it.
+    if (source.language == Language::Shell && !is_valid_bash(text) &&
+        is_valid_bash(source.file->text()))
+      return {MutantStatus::NotBuilt, "", "it is not valid bash", true};
+    return judge(order_.skips_type_checks ? without_type_checks(text) : text);
   }
 
   // Such as one that asks git for changes, or a formatter.
@@ -185,7 +203,7 @@ class Judge {
   MutantRunner& runner_;
   Reply& reply_;
   bool builds_afresh_ = order_.builds_afresh;
-  std::string_view text_;
+  std::string text_;
 };
 
 }  // namespace
@@ -203,10 +221,7 @@ Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner)
         break;
       case JobRequest::Kind::Recheck: judge.recheck(); break;
       case JobRequest::Kind::Trace: reply.reach = trace_reach(order, setup, runner); break;
-      case JobRequest::Kind::Judge: {
-        const std::string text = setup.sources[order.source].mutants[order.mutant].mutated_text();
-        reply.verdict = judge.judge(order.skips_type_checks ? without_type_checks(text) : text);
-      }
+      case JobRequest::Kind::Judge: reply.verdict = judge.judge_mutant(); break;
     }
     reply.read_files = runner.take_read_files();
   } catch (const std::exception& error) {

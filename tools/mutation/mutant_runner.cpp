@@ -11,6 +11,7 @@
 #include "base/files.hpp"
 #include "base/linux/namespaces.hpp"
 #include "base/ranges.hpp"
+#include "base/strings.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/properties/search.hpp"
 #include "tools/mutation/confinement.hpp"
@@ -121,6 +122,7 @@ Reply MutantRunner::prepare() {
               .build_seconds = build_seconds_,
               .build_inputs = files_that_matter(opened_by_builds, users_files_, built_files_)};
   reply.build_inputs.merge(files_used_unseen(users_files_, built_files_));
+  reply.build_inputs.merge(files_used_by_other_names(reply.read_files));
   for (const auto& entry : copy_.listing()) {
     const std::string folder = fs::path(entry.first).parent_path();
     const bool is_uppermost = folder.empty() || users_files_.contains(folder);
@@ -131,6 +133,17 @@ Reply MutantRunner::prepare() {
     if (trial.run.tests[i].status == Status::Flaky) reply.unreliable.insert(tests[i]);
   }
   return reply;
+}
+
+// What a test opens through a hard link, or after moving it, is not reported under its own name.
+std::set<std::string> MutantRunner::files_used_by_other_names(const std::set<std::string>& opened) {
+  std::set<std::string> paths = copy_.find_differences();
+  reading_->take();
+  std::erase_if(paths, [&](const std::string& path) {
+    return opened.contains(path) || is_under(path, ".git") || contains(path, "__pycache__") ||
+           !fs::is_regular_file(fs::path(copy_.top()) / path);
+  });
+  return files_that_matter(paths, users_files_, built_files_);
 }
 
 void MutantRunner::note_opened_files() {
@@ -197,10 +210,7 @@ void MutantRunner::put(std::size_t source, std::string_view text) {
     while (last_stamp_.count() % site_.jobs != site_.job) last_stamp_ += 1s;
     if (!builds_.empty()) time = last_stamp_;
     // And some byte code is trusted whatever its source is like.
-    const std::string cached = path.parent_path() / "__pycache__" / path.stem() += ".";
-    for (auto entry = copy_.listing().lower_bound(cached);
-         entry != copy_.listing().end() && entry->first.starts_with(cached); ++entry)
-      copy_.remove(entry->first);
+    for (const std::string& compiled : copy_.byte_code_of(path)) copy_.remove(compiled);
   }
   copy_.write(path, text, time);
   // Many a Makefile does not say which objects depend on a header.

@@ -65,6 +65,7 @@ class MutantRunner {
   Limits limits_of(const std::vector<std::size_t>& tests, Try kind);
   RunOptions options_with_retries(const std::vector<std::size_t>& tests) const;
   void restore();
+  std::set<std::string> files_used_by_other_names(const std::set<std::string>& opened);
   void note_opened_files();
   void put(std::size_t source, std::string_view text);
   std::optional<Failure> build(std::size_t source, const Limits& limits);

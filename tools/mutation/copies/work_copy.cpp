@@ -39,10 +39,24 @@ WorkCopy::WorkCopy(std::string original, std::string top, std::string spare, Rel
       relocation_(std::move(relocation)),
       listing_(list_tree(original_)) {
   const auto now = time_now();
+  std::vector<std::string> stale;
   for (auto& [path, entry] : listing_) {
-    entry.modified = aged(entry.modified, now);
-    bring(path, entry);
+    const auto time = aged(entry.modified, now);
+    // Byte code of an earlier text may have just that time.
+    if (std::exchange(entry.modified, time) != time && path.ends_with(".py"))
+      std::ranges::copy(byte_code_of(path), std::back_inserter(stale));
   }
+  for (const std::string& path : stale) listing_.erase(path);
+  for (auto& [path, entry] : listing_) bring(path, entry);
+}
+
+std::vector<std::string> WorkCopy::byte_code_of(const fs::path& source) const {
+  const std::string start = source.parent_path() / "__pycache__" / source.stem() += ".";
+  std::vector<std::string> paths;
+  for (auto entry = listing_.lower_bound(start);
+       entry != listing_.end() && entry->first.starts_with(start); ++entry)
+    paths.push_back(entry->first);
+  return paths;
 }
 
 void WorkCopy::bring(const std::string& path, Entry& entry) {

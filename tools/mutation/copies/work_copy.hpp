@@ -1,6 +1,7 @@
 // One job's copy of the project. Every mutant starts from the same built, clean state of it.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <set>
 #include <string>
@@ -27,16 +28,19 @@ class WorkCopy {
   bool restore();
   // How many paths changed since restore(). If events were lost, it grows with every call.
   std::size_t count_changes();
+  // Looks at every file, so it also finds one that has only been renamed or linked to.
+  std::set<std::string> find_differences() const;
 
   void write(const std::string& path, std::string_view text, std::chrono::nanoseconds time);
   void remove(const std::string& path);
+  // The paths of what Python has compiled from this file.
+  std::vector<std::string> byte_code_of(const std::filesystem::path& source) const;
   // Removes build outputs and all object code, for builds that ignore timestamps.
   void remove_compiled();
 
  private:
   void bring(const std::string& path, Entry& entry);
   bool differs(const std::string& path) const;
-  std::set<std::string> find_differences() const;
 
   std::string original_;
   std::string top_;

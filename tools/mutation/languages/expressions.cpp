@@ -135,7 +135,8 @@ void mutate_number_node(const Node& node, Findings& found) {
     return found.add(node.text, node.text == "0" ? "1" : "0", kExitCode);
   // C's grammar takes a sign for a part of the number.
   const std::string_view digits = node.text.substr(node.text.find_first_of("+-") == 0 ? 1 : 0);
-  const bool stands_alone = digits == node.text && node.token_before->is("= ( [ , : return case");
+  const bool stands_alone =
+      digits == node.text && node.token_before->is("= ( [ , : return case") && !node.next->is("**");
   const bool is_refused = !found.rules.allows_negative_numbers;
   const std::size_t known = found.changes.size();
   mutate_number(digits,

@@ -97,6 +97,20 @@ class Copier {
   const Node* token_ = &no_node();
 };
 
+// The grammar for bash may take a line such as `a=$1 b=$2` for the start of the next command.
+std::vector<std::size_t> missed_ends_of_commands(const ParseTree& tree) {
+  std::vector<std::size_t> ends;
+  for (const Node& node : tree.nodes()) {
+    if (!node.parent->is("command ERROR") || !node.is("variable_assignment file_redirect"))
+      continue;
+    const std::size_t end = tree.offset_of(node.text) + node.text.size();
+    const std::size_t next = tree.text().find_first_not_of(" \t", end);
+    if (next != std::string_view::npos && (tree.text()[next] == '\n' || tree.text()[next] == '#'))
+      ends.push_back(end);
+  }
+  return ends;
+}
+
 }  // namespace
 
 bool is_one_of(std::string_view word, std::string_view list) {
@@ -142,9 +156,18 @@ const Node& Node::without_parentheses() const {
 }
 
 ParseTree::ParseTree(std::string_view text, const TSLanguage* grammar) : text_(text) {
-  const TreeHandle tree = parse_with(grammar, as_utf8(text));
-  Copier(text, ts_tree_root_node(tree.get()), nodes_, comments_)
-      .copy_children(nodes_.emplace_back(no_node()), 0);
+  std::string parsed = as_utf8(text);
+  const auto parse = [&] {
+    const TreeHandle tree = parse_with(grammar, parsed);
+    nodes_.clear();
+    comments_.clear();
+    Copier(text, ts_tree_root_node(tree.get()), nodes_, comments_)
+        .copy_children(nodes_.emplace_back(no_node()), 0);
+  };
+  parse();
+  const std::vector<std::size_t> missed = missed_ends_of_commands(*this);
+  for (const std::size_t end : missed) parsed[end] = ';';
+  if (!missed.empty()) parse();
 }
 
 }  // namespace tspec::mutation
