@@ -11,17 +11,26 @@
 
 namespace tspec {
 
+namespace {
+
+// Nobody writes a member of a set twice, though some put bars between them.
+bool repeats_member(std::string_view set) {
+  std::string members(set);
+  std::erase_if(members, [](unsigned char c) { return c == '-' || c == '|' || c > '~'; });
+  return std::set(members.begin(), members.end()).size() < members.size() &&
+         set.find_first_not_of("[0123456789 -]") != std::string_view::npos;
+}
+
+}  // namespace
+
 void refuse_label_as_set(std::string_view pattern, Span span, Context& context) {
   if (!contains(pattern, "[")) return;
-  static const Regex plain_set(R"((?<!\\)\[[A-Za-z0-9 /]+\](?![*+?{]))");
+  static const Regex plain_set(R"((?<!\\)\[(?![:^])[^\]\[\\]+\](?![*+?{]))");
   static const Regex word(
       R"((?i)^\[ ?(?:ok|done|pass(?:ed)?|fail(?:ed)?|skip|err|fatal|warn(?:ing)?|info|note|debug|trace|y/n) ?\])");
   plain_set.for_each_match(pattern, [&](const RegexMatch& match) {
     const std::string_view text = pattern.substr(match.begin, match.end - match.begin);
-    // Nobody writes a member of a set twice.
-    const bool repeats = std::set(text.begin(), text.end()).size() < text.size() &&
-                         text.find_first_not_of("[0123456789 ]") != std::string_view::npos;
-    if (!repeats && !word.search(text)) return;
+    if (!repeats_member(text) && !text.starts_with("[--") && !word.search(text)) return;
     context.report(Code::BadRegex, span,
                    fmt::format("in a regex, `{}` is any one of its letters", text),
                    fmt::format("write \\{}\\]", text.substr(0, text.size() - 1)));

@@ -28,6 +28,7 @@ struct FinishedCommand {
   std::shared_ptr<DialogueRecording> recording;
   std::shared_ptr<FinishedCommand> without_echo;  // these two are made when an ASSERT needs them
   std::shared_ptr<FinishedCommand> without_colour;
+  std::shared_ptr<FinishedCommand> without_words;
 };
 
 // A method that returns false has recorded the reason in the execution.

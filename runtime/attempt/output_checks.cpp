@@ -72,9 +72,14 @@ bool holds_for(Execution& execution, std::shared_ptr<FinishedCommand> copy,
   };
   swap();
   evaluator.observations.clear();
-  const bool holds = evaluator.holds(condition);
-  swap();
-  return holds;
+  try {
+    const bool holds = evaluator.holds(condition);
+    swap();
+    return holds;
+  } catch (...) {
+    swap();
+    throw;
+  }
 }
 
 // Otherwise `"hello" in output` would hold for any program at which hello was typed.
@@ -92,12 +97,21 @@ bool holds_without_echo(Execution& execution, const Formula& condition) {
   return holds_for(execution, whole->without_echo, condition);
 }
 
+bool has_negation(const Step& assertion) {
+  static const Regex string_or_not(R"("(?:[^"\\]|\\.)*"|'[^']*'|(\bnot\b))");
+  bool is_found = false;
+  string_or_not.for_each_match(
+      assertion.span.file ? assertion.span.text() : "",
+      [&](const RegexMatch& match) { is_found |= match.groups[1].has_value(); });
+  return is_found;
+}
+
 // Otherwise `"error: x" not in output` would hold if only `error` were red.
 bool holds_without_colour(Execution& execution, const ExpectTrueStep& step) {
   const std::shared_ptr<FinishedCommand> whole = execution.commands.finished;
   if (!(step.condition->needs & kNeedsOutput) || !whole ||
-      !contains(whole->outcome.output, "\x1b[") || !has_negation(step) ||
-      names_terminal_control(step.span.text()))
+      !contains(whole->outcome.output, "\x1b[") || names_terminal_control(step.span.text()) ||
+      !(has_negation(step) || holds_for_any_text(execution, step)))
     return true;
   if (!whole->without_colour)
     whole->without_colour = copy_with_output(*whole, matching::without_colour);
@@ -112,13 +126,15 @@ std::string lines_of(Execution& execution, const op::TextCheck& step) {
 
 }  // namespace
 
-bool has_negation(const Step& assertion) {
-  static const Regex string_or_not(R"("(?:[^"\\]|\\.)*"|'[^']*'|(\bnot\b))");
-  bool is_found = false;
-  string_or_not.for_each_match(
-      assertion.span.file ? assertion.span.text() : "",
-      [&](const RegexMatch& match) { is_found |= match.groups[1].has_value(); });
-  return is_found;
+bool holds_for_any_text(Execution& execution, const ExpectTrueStep& step) try {
+  const std::shared_ptr<FinishedCommand> whole = execution.commands.finished;
+  if (!whole->without_words) {
+    whole->without_words =
+        copy_with_output(*whole, [](std::string_view text) { return text.empty() ? "" : "?\n"; });
+  }
+  return holds_for(execution, whole->without_words, *step.condition);
+} catch (const EvaluationError&) {
+  return false;
 }
 
 std::vector<Note> operands_of(Evaluator& evaluator) {
@@ -212,7 +228,7 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   if (!holds_without_colour(execution, step)) {
     Finding finding{"check", step.span, "this is false without the output's colour codes",
                     operands_of(evaluator)};
-    finding.notes.push_back({"note", "check the codes themselves in an ASSERT that has no `not`"});
+    finding.notes.push_back({"note", "to check the codes themselves, name \\x1b in the ASSERT"});
     return execution.fail(Status::Fail, std::move(finding));
   }
   if (holds_without_echo(execution, *step.condition)) return true;

@@ -65,6 +65,7 @@ SnapshotVerdict compare_lines(Execution& execution, const Step& step,
     };
     if (verdict.obstacle.empty() && std::ranges::all_of(revised, is_gap))
       verdict.obstacle = "no line would be left; for no output, write a bare EXPECT_OUTPUT";
+    refuse_new_fault(execution, outline_of(expected), text, verdict.obstacle);
     edit_directive(step, expected, revised, editor);
   }
   propose_lines(editor, step.span, verdict);

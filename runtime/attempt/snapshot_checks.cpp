@@ -75,9 +75,9 @@ bool judge_against_file(Execution& execution, const auto& step) {
       path.ends_with(".ndjson") ? JsonLayout::ValuePerLine : JsonLayout::OneValue;
   MaybeMismatch verdict =
       Mismatch{fmt::format("there is no file {}", path), {{"fix", "create it with --update"}}};
+  std::string expected;
   if (std::filesystem::exists(path)) {
-    std::string expected =
-        read_file(path, std::max(execution.settings().output_limit, kMaxFileBytes));
+    expected = read_file(path, std::max(execution.settings().output_limit, kMaxFileBytes));
     if (!step.is_exact && expected.starts_with(kByteOrderMark))
       expected.erase(0, kByteOrderMark.size());
     if (execution.settings().localize) expected = localized(execution, std::move(expected));
@@ -89,8 +89,7 @@ bool judge_against_file(Execution& execution, const auto& step) {
     // The file may hold raw output, or scrubbed output that a second scrubbing would change.
     verdict = compare(expected);
     if (verdict && !execution.commands.finished->scrubs.empty())
-      verdict =
-          compare(scrubbed(execution, execution.commands.finished->scrubs, std::move(expected)));
+      verdict = compare(scrubbed(execution, execution.commands.finished->scrubs, expected));
   }
   std::string obstacle;
   if (execution.settings().localize) obstacle = "that would lose the fields of LOCALIZE_TIMESTAMPS";
@@ -109,6 +108,7 @@ bool judge_against_file(Execution& execution, const auto& step) {
         name.native());
   }
   if (verdict && is_json && json_problem(actual, layout)) obstacle = "the output is not JSON";
+  if (verdict) refuse_new_fault(execution, expected, actual, obstacle);
   // The first mark of a file is taken for its editor's, so the output's own is written after one.
   const bool needs_mark = !step.is_exact && !is_json && actual.starts_with(kByteOrderMark);
   if (verdict && needs_mark)
@@ -131,9 +131,11 @@ bool scrub(Execution& execution, const ScrubStep& step) {
 bool expect_output(Execution& execution, const ExpectOutputStep& step) {
   const std::string actual = snapshot_of(execution, step.stream);
   const Output output{output_of(execution, step.stream).name, actual};
-  return judge_text(execution, step,
-                    expect_whole(output, execution.text(step.text), exactness(step.is_exact)), {},
-                    actual, &step.written);
+  const std::string expected = execution.text(step.text);
+  SnapshotVerdict verdict;
+  refuse_new_fault(execution, expected, actual, verdict.obstacle);
+  return judge_text(execution, step, expect_whole(output, expected, exactness(step.is_exact)),
+                    std::move(verdict), actual, &step.written);
 }
 
 bool expect_file(Execution& execution, const ExpectFileStep& step) {

@@ -4,8 +4,10 @@
 #include <filesystem>
 
 #include "base/files.hpp"
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "runtime/shell/quoting.hpp"
+#include "runtime/shell/reported_faults.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -68,6 +70,18 @@ std::string_view unscrubbed_snapshot(const Execution& execution, Stream stream) 
 
 bool is_updating(const Execution& execution) {
   return execution.worker().options.updates_snapshots && !execution.example;
+}
+
+void refuse_new_fault(const Execution& execution, std::string_view expected,
+                      std::string_view actual, std::string& obstacle) {
+  if (!is_updating(execution) || !obstacle.empty() || bash::fault_reported_in(expected)) return;
+  if (const auto fault = bash::fault_reported_in(actual))
+    obstacle = *fault + "; that is never accepted unless you write the line yourself";
+}
+
+std::string outline_of(std::span<const op::ExpectedLine> lines) {
+  return join(mapped(lines, [](const op::ExpectedLine& line) { return line.text.outline(); }),
+              "\n");
 }
 
 bool judge_snapshot(Execution& execution, const Step& check, SnapshotVerdict verdict) {

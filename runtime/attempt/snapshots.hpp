@@ -20,6 +20,10 @@ struct SnapshotVerdict {
 // Under --update a mismatch does not stop the test, and fails it only if it is not written.
 bool judge_snapshot(Execution& execution, const Step& check, SnapshotVerdict verdict);
 bool is_updating(const Execution& execution);
+// Keeps an update from storing a crash or a failed import where none was expected.
+void refuse_new_fault(const Execution& execution, std::string_view expected,
+                      std::string_view actual, std::string& obstacle);
+std::string outline_of(std::span<const op::ExpectedLine> lines);
 
 std::string expected_path(Execution& execution, const Template& path);
 bool is_temporary(const Execution& execution, const std::string& path);

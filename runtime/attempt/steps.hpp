@@ -85,8 +85,9 @@ Finding finding_of(const Step& check, Mismatch mismatch);
 
 // Fails the attempt if there is a mismatch.
 bool judge(Execution& execution, const Step& check, MaybeMismatch verdict);
-// Whether the text of an ASSERT has a `not`.
-bool has_negation(const Step& assertion);
+// Whether an ASSERT would hold if the command had printed nonsense instead, as one does that only
+// says what is absent.
+bool holds_for_any_text(Execution& execution, const ExpectTrueStep& step);
 
 // Nanoseconds or bytes, rounded up to three digits.
 std::string format_amount(Metric metric, std::int64_t amount);

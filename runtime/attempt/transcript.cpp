@@ -7,7 +7,6 @@
 #include "runtime/attempt/expected_lines.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/transcript_shell.hpp"
-#include "runtime/shell/missing_files.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -209,15 +208,6 @@ class TranscriptRun {
     return lines;
   }
 
-  // cram's shell goes on after one in a pipeline or a list.
-  static bool shows_new_fault(const op::Exchange& exchange, const Result& result) {
-    if (exchange.dialect != Dialect::Cram || !result.exit.is_orderly()) return false;
-    const auto notice = bash::notice_of_fault(result.output);
-    return notice && std::ranges::none_of(exchange.lines, [&](const op::ExpectedLine& line) {
-             return line.text.outline() == *notice;
-           });
-  }
-
   void judge(const op::Exchange& exchange, const std::string& command, const Result& result,
              const std::string& last_output) {
     finished_.outcome.output.append(result.output).append(last_output);
@@ -255,7 +245,7 @@ class TranscriptRun {
       execution_.attempt.lacks_program |= result.exit.fatal_signal() == 0;
       verdict_.obstacle = kFaultIsNeverAccepted;
     }
-    if (shows_new_fault(exchange, result)) verdict_.obstacle = kFaultIsNeverAccepted;
+    refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <csignal>
 
+#include "base/ranges.hpp"
 #include "base/strings.hpp"
 #include "runtime/shell/missing_files.hpp"
 
@@ -244,6 +245,7 @@ Failure FailureLog::describe(const Event& event, std::size_t stage) const {
   const Site* site = site_of(event);
   if (site) {
     failure.command = site->stages[stage].text;
+    failure.stages = mapped(site->stages, [](const Site::Stage& each) { return each.text; });
   } else if (failure.is_in_substitution && event.substitution < sites.size()) {
     // bash numbers the lines of a substitution in its own way.
     site = &sites[event.substitution];

@@ -66,8 +66,9 @@ struct Failure {
   bool is_computed = false;  // these two as for an Event
   bool is_early = false;
   std::string command;
-  std::string second_failure;  // of a later stage or a job, in words
-  std::string cause;           // of a ShellError, unless only the output tells it
+  std::vector<std::string> stages;  // of its pipeline, if they are known
+  std::string second_failure;       // of a later stage or a job, in words
+  std::string cause;                // of a ShellError, unless only the output tells it
 
   // "line 2 of helpers.sh, stage 1"
   std::string place() const;

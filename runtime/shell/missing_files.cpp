@@ -15,8 +15,6 @@ namespace {
 
 using enum Token::Kind;
 
-constexpr std::size_t kSearchedBytes = 4096;
-
 // Each list has commas between its items.
 struct Interpreter {
   std::string_view name;                // a version may follow it
@@ -175,6 +173,8 @@ bool may_start_interpreter(std::span<const std::string_view> words) {
   return text ? interpreter_called(*text) != nullptr : program != "[";
 }
 
+bool is_python(std::string_view program) { return is_call_of(kInterpreters[0], program); }
+
 bool is_preparation(std::string_view name) {
   return is_among(name, {"cd", "pushd", "popd", ".", "source"});
 }
@@ -228,40 +228,6 @@ std::optional<std::string> missing_script_in(std::string_view output, std::strin
           return fmt::format("the program never ran: {} cannot find {}", interpreter.name, path);
       }
     }
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string_view> complaint_about_loading(std::string_view output) {
-  for (const std::string_view line : split(last_bytes(output, kSearchedBytes), "\n")) {
-    const std::string_view speaker = line.substr(0, line.find(": "));
-    const bool is_of_python = is_call_of(kInterpreters[0], speaker) &&
-                              (contains(line, "can't open file") || contains(line, "module"));
-    if (is_of_python || is_among(speaker, {"ModuleNotFoundError", "ImportError"}) ||
-        line.ends_with("(LoadError)") ||
-        std::ranges::any_of(std::array{"Try `python -h'", "Error: Cannot find module '",
-                                       "Error [ERR_MODULE_NOT_FOUND]", "Can't open perl script"},
-                            [&](const char* start) { return line.starts_with(start); }) ||
-        (line.starts_with("Can't locate ") && contains(line, " in @INC")))
-      return line;
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string_view> notice_of_fault(std::string_view output) {
-  for (const std::string_view line : split(last_bytes(output, kSearchedBytes), "\n")) {
-    // The program may be quoting one.
-    if (line.starts_with(' ') || line.starts_with('\t')) continue;
-    const auto parts = split(line, ": ");
-    const std::string_view speaker = file_name(parts[0]);
-    const bool has_line_number =
-        parts.size() > 1 && parts[1].find_first_not_of("0123456789") == std::string_view::npos;
-    if (line.ends_with("Segmentation fault") || line.ends_with("(core dumped)") ||
-        line == "Aborted" || line.ends_with(": command not found") ||
-        (line.ends_with(": not found") && has_line_number) ||
-        (speaker.starts_with("make") &&
-         (line.ends_with("] Error 127") || line.ends_with("] Aborted"))))
-      return line;
   }
   return std::nullopt;
 }

@@ -31,6 +31,7 @@ struct Token {
 std::string_view program_among(std::span<const std::string_view> words);
 bool may_start_interpreter(std::span<const std::string_view> words);
 
+bool is_python(std::string_view program);
 // Such as `cd`, which makes ready for the program.
 bool is_preparation(std::string_view name);
 // Such as `grep`, which says no with 1, and exits with 2 if it could not tell.
@@ -48,11 +49,6 @@ struct Needs {
 std::optional<std::string> missing_file_among(const std::vector<Token>& tokens,
                                               const std::vector<int>& statuses, Needs needs);
 std::optional<std::string> missing_script_in(std::string_view output, std::string_view command);
-// The line in which an interpreter, whoever has started it, says that code of the program is
-// missing.
-std::optional<std::string_view> complaint_about_loading(std::string_view output);
-// The line in which another shell, or make, says that a program has crashed or is missing.
-std::optional<std::string_view> notice_of_fault(std::string_view output);
 bool has_redirection_error(std::string_view output);
 
 }  // namespace tspec::bash

@@ -43,7 +43,7 @@ std::string other_start(Call call, std::string_view path) {
 void refuse_if_in_subfolder(Call call, const std::string& path,
                             const std::function<bool(const std::string&)>& is_there) {
   const std::string start = other_start(call, path);
-  if (start.empty() || path.starts_with("..") || !lies_in(start, call.context().folder())) return;
+  if (start.empty() || !lies_in(start, call.context().folder())) return;
   if (is_there(call.context().home())) {
     throw EvaluationError(fmt::format(
         R"({0} is in the test's HOME, but paths start at the root: write "~/{1}" or ROOT + "/{1}")",

@@ -1,0 +1,14 @@
+// Finds, in a command's output, the faults that an interpreter or a wrapper has turned into an
+// ordinary exit code.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tspec::bash {
+
+// Says what the first one is, and quotes its line.
+std::optional<std::string> fault_reported_in(std::string_view output);
+
+}  // namespace tspec::bash
