@@ -80,6 +80,13 @@ Option add_queue(Subcommand& command, QueueOptions& queue, const char* help) {
   return url.needs("--build");
 }
 
+void add_may_differ(Subcommand& command, std::vector<std::string>& variables) {
+  command
+      .option("--may-differ", variables, "VARIABLE",
+              "Jobs need not agree on this, though tests get it; * matches any text")
+      .needs("--queue");
+}
+
 void add_reports(Subcommand& command, ReportPaths& reports) {
   command.heading("Reports");
   command.option("--json", reports.json, "FILE", "Write a JSON report; - is stdout");

@@ -18,6 +18,7 @@ void add_narrowing(Subcommand& command, InputOptions& inputs, SelectionOptions& 
 void add_shard(Subcommand& command, ShardOptions& shard, SelectionOptions& selection);
 // Returns --queue, and leaves its heading open.
 Option add_queue(Subcommand& command, QueueOptions& queue, const char* help);
+void add_may_differ(Subcommand& command, std::vector<std::string>& variables);
 void add_reports(Subcommand& command, ReportPaths& reports);
 
 // Creates an object that is deliberately not destroyed at exit: freeing a large workspace would

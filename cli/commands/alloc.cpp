@@ -95,6 +95,7 @@ void describe_emit(Subcommand command) {
   command.flag("--shadow", request.adds_shadows, "Add jobs for the strategy that is not active");
   command.option("--queue", request.queue, "URL", "Let the jobs share a queue in this Redis")
       .excludes("--shadow");
+  add_may_differ(command, request.may_differ);
   command.text("--job", request.job, "NAME", "How the jobs' names start (default: tspec)");
   command.option("--program", request.program, "PATH", "How jobs find tspec (default: tspec)");
   command.text("--include", request.include, "FILE", "GitLab: a file of the repository to include");

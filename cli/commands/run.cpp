@@ -149,9 +149,7 @@ void add_queue_job(Subcommand& run, RunRequest& request) {
   run.option("--lease", request.queue.lease, "TIME",
              "A job that is silent for this long loses its tests (default: 15s)")
       .needs("--queue");
-  run.option("--may-differ", request.queue.may_differ, "VARIABLE",
-             "Jobs need not agree on this, though tests get it; * matches any text")
-      .needs("--queue");
+  add_may_differ(run, request.queue.may_differ);
   run.prepare([&] { request.selection.is_for_shards |= request.queue.url.has_value(); });
 }
 

@@ -41,6 +41,7 @@ struct EmitRequest {
   std::optional<std::string> include;
   std::optional<std::string> extends;
   std::optional<std::string> queue;
+  std::vector<std::string> may_differ;
 };
 
 struct ModelRequest {

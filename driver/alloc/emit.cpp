@@ -107,8 +107,10 @@ Product alloc_emit(const EmitRequest& request, const OutputPath& path, Notices& 
   std::optional<Reasons> reasons;
   const Plan plan = compile_selection(request.selection, workspace, &reasons);
   const std::size_t count = count_shards(workspace, plan, request);
-  const std::string selection = selection_words(request.inputs, request.selection,
-                                                reasons ? change_words(*reasons, workspace) : "");
+  std::string options;
+  for (const std::string& name : request.may_differ) options += " --may-differ=" + shell_word(name);
+  options += selection_words(request.inputs, request.selection,
+                             reasons ? change_words(*reasons, workspace) : "");
 
   const std::string base = request.job.value_or(std::string(kDefaultJob));
   const std::filesystem::path folder = folder_in_checkout();
@@ -134,7 +136,7 @@ Product alloc_emit(const EmitRequest& request, const OutputPath& path, Notices& 
           .report = fmt::format("tspec-reports/{}-{}.json", is_shadow ? "shadow" : "shard", index)};
       job.command =
           fmt::format("{} run{}{} --json {}{}", start, queue.value_or(" --shard " + job.shard),
-                      is_shadow ? " --shadow" : "", from_folder(job.report), selection);
+                      is_shadow ? " --shadow" : "", from_folder(job.report), options);
       if (!is_shadow && !queue) merge.command += " " + from_folder(job.report);
       jobs.push_back(std::move(job));
     }
