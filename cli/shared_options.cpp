@@ -82,8 +82,8 @@ Option add_queue(Subcommand& command, QueueOptions& queue, const char* help) {
 
 void add_may_differ(Subcommand& command, std::vector<std::string>& variables) {
   command
-      .option("--may-differ", variables, "VARIABLE",
-              "Jobs need not agree on this, though tests get it; * matches any text")
+      .option("--may-differ", variables, "NAME",
+              "A variable or program that jobs need not agree on; * matches any text")
       .needs("--queue");
 }
 

@@ -55,7 +55,7 @@ struct QueueOptions {
   std::optional<std::string> url;
   std::optional<std::string> build;
   std::optional<std::string> lease;
-  std::vector<std::string> may_differ;  // names of variables, with wildcards
+  std::vector<std::string> may_differ;  // names of variables and programs, with wildcards
 };
 
 // Property-testing options: --profile, --seed and --replay.

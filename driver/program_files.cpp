@@ -90,7 +90,9 @@ std::vector<fs::path> named_files(const Workspace& workspace) {
   }
   std::vector<fs::path> programs;
   for (const std::string_view word : words) {
-    if (!word.starts_with('/') && !is_listed(fs::path(word).extension(), kData)) continue;
+    if (!word.starts_with('/') && !word.starts_with("{{ROOT}}/") &&
+        !is_listed(fs::path(word).extension(), kData))
+      continue;
     const fs::path path = path_from(workspace.world().root, replace_all(word, "{{ROOT}}/", ""));
     if (is_listed(path.extension(), kData) ? is_readable_file(path) : is_code(path))
       programs.push_back(path);
@@ -131,7 +133,7 @@ std::string digest_by_names(const std::vector<fs::path>& paths, const Workspace&
 }
 
 // A program of a virtual environment only starts what is installed there.
-std::vector<fs::path> with_their_packages(std::vector<fs::path> programs) {
+std::vector<fs::path> packages_of(const std::vector<fs::path>& programs) {
   std::set<fs::path> environments;
   std::error_code missing;
   for (const fs::path& program : programs) {
@@ -140,11 +142,12 @@ std::vector<fs::path> with_their_packages(std::vector<fs::path> programs) {
       if (fs::exists(top / "pyvenv.cfg", missing)) environments.insert(top / "lib");
     }
   }
+  std::vector<fs::path> packages;
   for (const fs::path& folder : environments) {
     if (fs::is_directory(folder, missing))
-      std::ranges::copy(find_nearby(folder, is_code), std::back_inserter(programs));
+      std::ranges::copy(find_nearby(folder, is_code), std::back_inserter(packages));
   }
-  return programs;
+  return packages;
 }
 
 }  // namespace
@@ -189,16 +192,33 @@ std::map<std::string, std::string> programs_of_shard(const Workspace& workspace,
   return digests;
 }
 
-std::string digest_of_bin(const Workspace& workspace, const Plan& plan, Builds builds) {
-  return digest_by_names(with_their_packages(programs_in_bin(workspace, plan, builds)), workspace);
+std::map<std::string, std::string> programs_under_test(const Workspace& workspace, const Plan& plan,
+                                                       Builds builds) {
+  const bool builds_in_root = builds != Builds::Skipped && has_builds(plan);
+  std::vector<fs::path> programs = programs_in_bin(workspace, plan, builds);
+  std::ranges::copy_if(named_files(workspace), std::back_inserter(programs), [&](const auto& path) {
+    const std::string folder = path.parent_path();
+    return access(path.c_str(), X_OK) == 0 &&
+           !is_among(folder, {"/bin", "/sbin", "/usr/bin", "/usr/sbin"}) &&
+           !(builds_in_root && lies_in(path, workspace.world().root));
+  });
+  std::map<std::string, std::vector<fs::path>> by_name;
+  for (const fs::path& path : programs) by_name[path.filename()].push_back(path.lexically_normal());
+  std::map<std::string, std::string> digests;
+  for (const auto& [name, paths] : by_name) digests[name] = digest_by_names(paths, workspace);
+  if (const auto packages = packages_of(programs); !packages.empty())
+    digests["site-packages"] = digest_by_names(packages, workspace);
+  return digests;
 }
 
-std::string digest_of_programs(const Workspace& workspace, const Plan& plan,
-                               const UntrackedFiles& untracked) {
+std::string digest_of_untracked(const Workspace& workspace, const Plan& plan,
+                                const UntrackedFiles& untracked) {
+  std::vector<fs::path> named = named_files(workspace);
+  std::ranges::copy(programs_in_bin(workspace, plan, Builds::Skipped), std::back_inserter(named));
   return Digest()
       .add(digest_by_names(untracked.programs, workspace))
-      .add(digest_by_names(with_their_packages(named_files(workspace)), workspace))
-      .add(digest_of_bin(workspace, plan, Builds::Skipped))
+      .add(digest_by_names(named, workspace))
+      .add(digest_by_names(packages_of(named), workspace))
       .hex();
 }
 

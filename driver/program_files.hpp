@@ -26,12 +26,14 @@ bool has_builds(const Plan& plan);
 std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan,
                                                      Builds builds);
 
-// Of the programs in BIN that no BUILD comes before.
-std::string digest_of_bin(const Workspace& workspace, const Plan& plan, Builds builds);
+// By file name, digests of the programs in BIN and of those that a suite or an option names.
+// Leaves out what a BUILD may make, and the system's own, which machines update at different times.
+std::map<std::string, std::string> programs_under_test(const Workspace& workspace, const Plan& plan,
+                                                       Builds builds);
 
 // Of all in BIN, of the programs and data that a suite or an option names, and of the untracked
 // programs.
-std::string digest_of_programs(const Workspace& workspace, const Plan& plan,
-                               const UntrackedFiles& untracked);
+std::string digest_of_untracked(const Workspace& workspace, const Plan& plan,
+                                const UntrackedFiles& untracked);
 
 }  // namespace tspec

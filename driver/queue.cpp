@@ -7,7 +7,6 @@
 #include "base/digest.hpp"
 #include "base/encoding.hpp"
 #include "base/linux/system.hpp"
-#include "base/secrets.hpp"
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "base/visible.hpp"
@@ -17,10 +16,9 @@
 #include "driver/alloc/tests.hpp"
 #include "driver/data_watch.hpp"
 #include "driver/definitions.hpp"
+#include "driver/job_configuration.hpp"
 #include "driver/merge.hpp"
 #include "driver/program_files.hpp"
-#include "driver/read_variables.hpp"
-#include "runtime/attempt/variables.hpp"
 #include "runtime/values/host.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/queue/build_results.hpp"
@@ -80,27 +78,10 @@ queue::Fingerprint fingerprint_of(const RunRequest& request, const Workspace& wo
        fmt::format("{} {} {}", request.no_build, request.no_skips, request.fail_fast)}};
 }
 
-// The legs of a CI matrix must not share a queue, or each would run only some of the tests.
-queue::Fingerprint digests_of_variables(const Workspace& workspace, const QueueOptions& options) {
-  const Program& program = workspace.program();
-  std::set<std::string> names;
-  for (const Declaration& declaration : program.declarations)
-    names.merge(variables_read_by(dependencies_of(program, declaration)));
-  queue::Fingerprint digests;
-  for (const std::string& name : names) {
-    const auto matches = [&](const auto& pattern) { return matches_variable(pattern, name); };
-    if (std::ranges::any_of(options.may_differ, matches)) continue;
-    // Each job has a token and a checkout of its own.
-    const std::string value = without_root(without_secrets(own_variable(name.c_str())),
-                                           workspace.world().root, "{{ROOT}}");
-    digests[std::string(queue::kVariableLabel) + visible(name)] = Digest().add(value).hex();
-  }
-  return digests;
-}
-
 void read_ci_identity(queue::JobDescription& job) {
-  job.may_be_retry =
-      own_variable("GITHUB_RUN_ATTEMPT") != "1" && own_variable("BUILDKITE_RETRY_COUNT") != "0";
+  const std::string attempt = own_variable("GITHUB_RUN_ATTEMPT");
+  const std::string retries = own_variable("BUILDKITE_RETRY_COUNT");
+  if (!attempt.empty() || !retries.empty()) job.is_retry = attempt != "1" && retries != "0";
   if (const std::string name = own_variable("CI_JOB_NAME"); !name.empty()) job.name = name;
   if (const std::string name = own_variable("CIRCLE_JOB"); !name.empty())
     job.name = name + " " + own_variable("CIRCLE_NODE_INDEX");
@@ -142,14 +123,16 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
                                          RunPlanner& planner, const Plan& plan,
                                          const RunOptions& options, RunResult heading) {
   const UntrackedFiles untracked = untracked_files_of(workspace, plan);
-  queue::JobOptions job{.place = place_of(request.queue),
-                        .job = {.machine = boot_id(),
-                                .programs = digest_of_programs(workspace, plan, untracked),
-                                .bin = digest_of_bin(workspace, plan, options.attempt.builds),
-                                .fails_fast = request.fail_fast},
-                        .workload = workload_of(workspace, plan),
-                        .model = [&] { return load_model(settings_of(workspace)); },
-                        .history = [&] { return times_in_history(planner, plan); }};
+  queue::JobOptions job{
+      .place = place_of(request.queue),
+      .job = {.machine = boot_id(),
+              .files = digest_of_untracked(workspace, plan, untracked),
+              .programs_under_test = digests_of_programs(workspace, plan, options.attempt.builds,
+                                                         request.queue.may_differ),
+              .fails_fast = request.fail_fast},
+      .workload = workload_of(workspace, plan),
+      .model = [&] { return load_model(settings_of(workspace)); },
+      .history = [&] { return times_in_history(planner, plan); }};
   job.reporting = {
       .units = queue::units_of(job.workload),
       .heading = std::move(heading),
@@ -158,7 +141,7 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
       .skips_fail = request.no_skips,
       .measures_coverage = request.reports.coverage.has_value()};
   job.job.fingerprint = fingerprint_of(request, workspace, plan, options, job);
-  job.job.fingerprint.merge(digests_of_variables(workspace, request.queue));
+  job.job.fingerprint.merge(digests_of_variables(workspace, request.queue.may_differ));
   read_ci_identity(job.job);
   // Last, since the digests above open files too.
   job.job.data = std::make_shared<DataWatch>(

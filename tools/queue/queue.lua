@@ -266,7 +266,13 @@ local function has_heard_from_job()
 end
 
 local function differs_from_earlier_jobs()
-  return request.has_other_data or not (read('programs', '') or {})[request.programs]
+  return request.has_other_data or not (read('files', '') or {})[request.files]
+end
+
+-- Nil if the CI service does not say.
+local function is_retry()
+  if request.is_retry == false or not request.name then return request.is_retry end
+  return count('name', request.name) > 0
 end
 
 local handlers = {}
@@ -277,16 +283,14 @@ function handlers.join()
   local starts_over = is_later and differs_from_earlier_jobs()
   if starts_over then
     rerun_passes(false)
-    write('programs', '', {})
+    write('files', '', {})
     edit('batches', 'void').count = count('batches', 'all')
   elseif is_later and build.has_skips then
     rerun_passes(true) -- what they require may have come
   end
-  edit('programs', '')[request.programs] = true
-  build.bin = request.bin
-  if request.may_be_retry and (not request.name or count('name', request.name) > 0) then
-    rerun_failures()
-  end
+  edit('files', '')[request.files] = true
+  build.programs = request.programs
+  if is_retry() ~= false then rerun_failures() end
   if request.name then add('name', request.name, 1) end
   build.joins = build.joins + 1
   edit('live', '')[request.job] = true
@@ -339,6 +343,11 @@ local function has_live_job()
   return false
 end
 
+-- Otherwise one program's pass would make another's failure look flaky.
+local function may_replace_programs()
+  return not has_live_job() and (is_retry() or (is_retry() == nil and build.failed == 0))
+end
+
 -- Nil once it is known whether the joining job must start over.
 local function what_to_settle()
   if request.action ~= 'join' or has_heard_from_job() then return nil end
@@ -372,9 +381,10 @@ end
 local unsettled = build and what_to_settle()
 if unsettled then
   return refusal('undecided', unsettled)
-elseif build and request.bin and request.bin ~= build.bin and has_live_job() then
+elseif build and request.programs and request.programs ~= build.programs
+    and not may_replace_programs() then
   redis.call('HSET', BUILD, 'refused', 1)
-  return refusal('bin')
+  return refusal('programs', build.programs)
 end
 
 -- A full Redis refuses only the first write of a script, so it refuses the request as a whole.

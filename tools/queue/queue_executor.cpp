@@ -36,7 +36,7 @@ RunResult QueueExecutor::take_part(const Plan& plan, RunOptions options, Observe
   inherited_.insert(admission.failed.begin(), admission.failed.end());
   if (admission.starts_over)
     notices_.note("all tests run again: the earlier jobs had other programs or files");
-  options_.job.may_be_retry = false;
+  options_.job.is_retry = false;
   // A stored pass cannot clear a failure.
   if (!inherited_.empty()) turn_off_cache(options.attempt);
 

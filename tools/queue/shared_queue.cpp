@@ -112,11 +112,11 @@ Admission SharedQueue::join(const JobDescription& job, const std::function<Layou
                   {"number", requests_},
                   {"fingerprint", Json(job.fingerprint).dump()},
                   {"machine", job.machine},
-                  {"programs", job.programs},
-                  {"bin", job.bin},
+                  {"files", job.files},
+                  {"programs", Json(job.programs_under_test).dump()},
                   {"lease", place_.lease.count()},
-                  {"fails_fast", job.fails_fast},
-                  {"may_be_retry", job.may_be_retry}};
+                  {"fails_fast", job.fails_fast}};
+  if (job.is_retry) request["is_retry"] = *job.is_retry;
   if (job.name) request["name"] = visible(*job.name);
   Json reply = ask(request);
   if (reply.value("refusal", "") == "absent") {
@@ -150,11 +150,13 @@ Admission SharedQueue::join(const JobDescription& job, const std::function<Layou
             ? ". If a variable only says where a job runs, give all jobs --may-differ NAME"
             : ""));
   }
-  if (reply.value("refusal", "") == "bin") {
+  if (reply.value("refusal", "") == "programs") {
     throw QueueError(fmt::format(
-        "the programs in BIN differ from those of the other jobs of the build {}. Give all jobs "
-        "one copy of them, or make them with a BUILD; another program needs another --build",
-        in_quotes(place_.build)));
+        "this job has other programs than the earlier ones of the build {}: {}. Give all jobs one "
+        "copy, or make them with a BUILD; another program needs another --build. If one is not "
+        "under test, give all jobs --may-differ NAME",
+        in_quotes(place_.build),
+        differences(job.programs_under_test, Json::parse(reply.at("details").get<std::string>()))));
   }
   return {mapped(reply.at("failed"), unit_id), reply.at("starts_over")};
 }

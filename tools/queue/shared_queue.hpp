@@ -48,14 +48,15 @@ class DataUse {
 struct JobDescription {
   Fingerprint fingerprint;
   std::string machine;
-  // Digests. Jobs side by side must agree on `bin`; a later one with other `programs` starts over.
-  std::string programs;
-  std::string bin;
+  // A digest. A later job with other files starts over.
+  std::string files;
+  // Only a retry may bring others, after the earlier jobs have ended.
+  Fingerprint programs_under_test;
   std::shared_ptr<DataUse> data;
   bool fails_fast = false;
-  // A retry reruns the failures of the jobs that have ended. If the CI service gives a name that
-  // stays the same in a retry, only a job whose name has been seen is one.
-  bool may_be_retry = true;
+  // A retry reruns the failures of the jobs that have ended. The CI service may say whether this is
+  // one, or give a name that stays the same in a retry.
+  std::optional<bool> is_retry;
   std::optional<std::string> name;
 };
 
