@@ -7,6 +7,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "compiler/lowering/kept_values.hpp"
 #include "compiler/lowering/project_settings.hpp"
 
 namespace tspec {
@@ -23,14 +24,18 @@ bool repeats_member(std::string_view set) {
 
 }  // namespace
 
-void refuse_label_as_set(std::string_view pattern, Span span, Context& context) {
+void refuse_label_as_set(std::string_view pattern, Span span, Context& context,
+                         bool is_whole_check) {
   if (!contains(pattern, "[")) return;
-  static const Regex plain_set(R"((?<!\\)\[(?![:^])[^\]\[\\]+\](?![*+?{]))");
+  static const Regex plain_set(R"((?<!\\)\[(?![:^])[^\]\[\\{]+\](?![*+?{]))");
   static const Regex word(
-      R"((?i)^\[ ?(?:ok|done|pass(?:ed)?|fail(?:ed)?|skip|err|fatal|warn(?:ing)?|info|note|debug|trace|y/n) ?\])");
+      R"((?i)^\[ ?(?:ok|done|pass(?:ed)?|fail(?:ed)?|skip|err|fatal|warn(?:ing)?|info|note|debug|trace|y/n|--[a-z].*) ?\])");
+  // One character out of several, with no range, is in almost any output.
+  static const Regex lone_set(R"(^\[(?:-[^-]+|[^-]{3,})\]$)");
   plain_set.for_each_match(pattern, [&](const RegexMatch& match) {
     const std::string_view text = pattern.substr(match.begin, match.end - match.begin);
-    if (!repeats_member(text) && !text.starts_with("[--") && !word.search(text)) return;
+    const bool is_all = is_whole_check && text == pattern && lone_set.search(text);
+    if (!is_all && !repeats_member(text) && !word.search(text)) return;
     context.report(Code::BadRegex, span,
                    fmt::format("in a regex, `{}` is any one of its letters", text),
                    fmt::format("write \\{}\\]", text.substr(0, text.size() - 1)));
@@ -49,7 +54,8 @@ Template wanted_pattern(const Directive& directive, TestScope& scope) {
         "no output, or `RETURN_CODE 0` for any");
   }
   for (const Piece& piece : pattern.pieces)
-    refuse_label_as_set(piece.text, directive.text.span(), scope.scope.context);
+    refuse_label_as_set(piece.text, directive.text.span(), scope.scope.context,
+                        pattern.pieces.size() == 1 && !piece.value);
   return pattern;
 }
 
@@ -85,7 +91,9 @@ const Formula* condition_of(const Directive& assertion, TestScope& scope) {
   const Expr* claim = scope.scope.context.parsed(assertion, Form::Expression);
   if (!claim) return nullptr;
   check_forbidden_patterns(*claim, scope.scope.context);
-  return &scope.scope.compile(*claim, kBool, Operands::Observed).formula;
+  const Formula& condition = scope.scope.compile(*claim, kBool, Operands::Observed).formula;
+  refuse_self_comparison(*claim, scope.scope);
+  return &condition;
 }
 
 void require_expected_file(const Template& written, const Directive& directive, TestScope& scope,

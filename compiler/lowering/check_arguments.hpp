@@ -10,7 +10,8 @@ namespace tspec {
 
 Template wanted_pattern(const Directive& directive, TestScope& scope);
 // As in `[ERROR] disk`, where the brackets are meant as text.
-void refuse_label_as_set(std::string_view pattern, Span span, Context& context);
+void refuse_label_as_set(std::string_view pattern, Span span, Context& context,
+                         bool is_whole_check = false);
 Template wanted_lines(const Directive& directive, TestScope& scope);
 // The condition of an ASSERT. Null after a syntax error.
 const Formula* condition_of(const Directive& assertion, TestScope& scope);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/lowering/check_arguments.hpp"
+#include "compiler/lowering/kept_values.hpp"
 #include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/lowering.hpp"
 
@@ -162,7 +163,10 @@ const Step* Lowering::check_step(const Directive& directive, Stream stream) {
   const auto patterns = [&](op::LinesCheck& step) {
     step = {lower_line_check(directive, test_scope_), stream};
   };
-  const auto claim = [&](op::Condition& step) { step = {condition_of(directive, test_scope_)}; };
+  const auto claim = [&](op::Condition& step) {
+    step = {condition_of(directive, test_scope_)};
+    refuse_earlier_result(directive, layers_.own(), scope_);
+  };
   const bool is_line = test_scope_.reads_expect_as_line;
   if (directive.is(EXPECT_LINE) || (is_line && directive.is(EXPECT)))
     return make<ExpectLinesStep>(&directive, lines, variant);

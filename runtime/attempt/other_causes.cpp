@@ -41,20 +41,21 @@ std::string program_of(std::string_view stage) {
 }
 
 // One of the usual programs that feed the one under test, or pick from its output.
-bool is_plumbing(std::string_view stage) {
-  return is_among(
-      program_of(stage),
-      {"awk",    "cat", "cut", "echo", "egrep", "fgrep", "grep", "gunzip", "gzip", "head", "jq",
-       "printf", "sed", "seq", "sort", "tail",  "tee",   "tr",   "uniq",   "wc",   "yes",  "zcat"});
+bool is_filter(std::string_view stage) {
+  return !contains(stage, "2>&1") &&
+         is_among(program_of(stage),
+                  {"awk",  "cat",  "cut",  "echo",   "egrep", "fgrep", "grep", "gunzip",
+                   "gzip", "head", "jq",   "printf", "sed",   "seq",   "sort", "tail",
+                   "tee",  "tr",   "uniq", "wc",     "yes",   "zcat"});
 }
 
-bool is_beside_program(const bash::Failure& failure) {
-  if (failure.stage == 0 || !is_plumbing(failure.command)) return false;
-  // Where all stages are such programs, one of them is under test, and hardly a cat or tee.
-  return is_among(program_of(failure.command), {"cat", "tee"}) ||
-         !std::ranges::all_of(failure.stages, [](const std::string& stage) {
-           return is_plumbing(stage) && !contains(stage, "2>&1");
-         });
+bool is_beside_program(const bash::Failure& failure, std::string_view script) {
+  if (failure.stage == 0) return false;
+  if (is_among(program_of(failure.command), {"cat", "tee"})) return true;
+  // Where all stages are filters, one of them is under test.
+  const bool reads_errors = failure.stage > 1 && contains(script, "|&");
+  return is_filter(failure.command) &&
+         (reads_errors || !std::ranges::all_of(failure.stages, is_filter));
 }
 
 std::optional<Finding> other_cause_of(const FinishedCommand& ended) {
@@ -64,7 +65,8 @@ std::optional<Finding> other_cause_of(const FinishedCommand& ended) {
                    std::move(*fault),
                    {{"fix", "if that is the failure that you mean, EXPECT its message"}}};
   }
-  if (!ended.exit.failure || !is_beside_program(*ended.exit.failure)) return std::nullopt;
+  if (!ended.exit.failure || !is_beside_program(*ended.exit.failure, ended.command->script))
+    return std::nullopt;
   const std::string program = program_of(ended.exit.failure->command);
   return Finding{
       "exit-code",

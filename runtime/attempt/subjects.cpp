@@ -11,6 +11,7 @@
 #include "runtime/attempt/steps.hpp"
 #include "runtime/feedback/native_host.hpp"
 #include "runtime/shell/missing_files.hpp"
+#include "runtime/shell/reported_faults.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/show.hpp"
 
@@ -27,6 +28,13 @@ std::vector<Log> logs_of(Command& command) {
       logs.push_back(command.streams[i].log(i == 0 ? "subject's stdout" : "subject's stderr"));
   }
   return logs;
+}
+
+std::optional<std::string> missing_code_of(Command& command) {
+  constexpr std::size_t kSearchedBytes = 4096;
+  const std::string_view errors = command.streams[1].text();
+  if (auto missing = bash::missing_script_in(errors, command.script)) return missing;
+  return bash::failed_import_in(last_bytes(errors, kSearchedBytes));
 }
 
 class SubjectCall {
@@ -55,9 +63,7 @@ class SubjectCall {
     if (!command.exit->is_orderly()) give_up(command, "subject-crash", command.exit->describe());
     // Otherwise the empty output of a failure would satisfy `"x" not in ...`.
     const bool has_failed = command.exit->code != 0;
-    if (const auto missing =
-            has_failed ? bash::missing_script_in(command.streams[1].text(), command.script)
-                       : std::nullopt)
+    if (const auto missing = has_failed ? missing_code_of(command) : std::nullopt)
       give_up(command, "shell-error", command.exit->describe(), {{"cause", *missing}});
     if (has_failed && !may_read_exit_code())
       give_up(command, "subject-crash", command.exit->describe(), {kHowToAllowFailure});

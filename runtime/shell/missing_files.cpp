@@ -173,8 +173,6 @@ bool may_start_interpreter(std::span<const std::string_view> words) {
   return text ? interpreter_called(*text) != nullptr : program != "[";
 }
 
-bool is_python(std::string_view program) { return is_call_of(kInterpreters[0], program); }
-
 bool is_preparation(std::string_view name) {
   return is_among(name, {"cd", "pushd", "popd", ".", "source"});
 }

@@ -31,7 +31,6 @@ struct Token {
 std::string_view program_among(std::span<const std::string_view> words);
 bool may_start_interpreter(std::span<const std::string_view> words);
 
-bool is_python(std::string_view program);
 // Such as `cd`, which makes ready for the program.
 bool is_preparation(std::string_view name);
 // Such as `grep`, which says no with 1, and exits with 2 if it could not tell.

@@ -1,51 +1,64 @@
 #include "runtime/shell/reported_faults.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "runtime/shell/missing_files.hpp"
+#include "runtime/regex/regex.hpp"
 
 namespace tspec::bash {
 namespace {
 
-// Of an interpreter, whoever has started it, that code of the program is missing or does not parse.
-bool is_complaint_about_loading(std::string_view line) {
-  const std::string_view speaker = line.substr(0, line.find(": "));
-  return (is_python(speaker) && (contains(line, "can't open file") || contains(line, "module"))) ||
-         is_among(speaker, {"ModuleNotFoundError", "ImportError", "IndentationError"}) ||
-         (speaker == "SyntaxError" && !contains(line, "JSON")) || line.ends_with("(LoadError)") ||
-         std::ranges::any_of(std::array{"Try `python -h'", "Error: Cannot find module '",
-                                        "Error [ERR_MODULE_NOT_FOUND]", "Can't open perl script"},
-                             [&](const char* start) { return line.starts_with(start); }) ||
-         (line.starts_with("Can't locate ") && contains(line, " in @INC"));
+constexpr std::size_t kLongestReport = 2000;
+
+// Each matches a line. Numbers are left open, since a SCRUB may have replaced them.
+const Regex& failed_import() {
+  static const Regex regex(
+      R"(^(?:ModuleNotFoundError|ImportError)\b|^Try `python -h')"
+      R"(|^[^:]*\bpython[\d.]*: .*(?:can't open file|module))"
+      R"(|^Error: Cannot find module '|^Error \[ERR_MODULE_NOT_FOUND\]|\(LoadError\)$)"
+      R"(|^Can't open perl script|^Can't locate .* in @INC)"
+      R"(|: line \w+: \S+\.(?:ba)?sh: No such file or directory$|: \w+: \.: cannot open )");
+  return regex;
 }
 
-// Of another shell, or make, that a program has crashed or is missing.
-bool is_notice_of_fault(std::string_view line) {
-  if (line.ends_with(": not found")) {
-    const auto parts = split(line, ": ");
-    return parts[1].find_first_not_of("0123456789") == std::string_view::npos;
-  }
-  const std::string_view speaker = line.substr(0, line.find(": "));
-  return line.ends_with("Segmentation fault") || line.ends_with("(core dumped)") ||
-         line == "Aborted" || line.ends_with(": command not found") ||
-         (speaker.substr(speaker.rfind('/') + 1).starts_with("make") &&
-          (line.ends_with("] Error 127") || line.ends_with("] Aborted")));
+const Regex& syntax_error() {
+  static const Regex regex(
+      R"(^IndentationError: |^SyntaxError: (?!.*JSON))"
+      R"(|: line \w+: (?:syntax error(?: near|:) unexpected|unexpected EOF while looking))"
+      R"(|^[^:]+: \w+: Syntax error: |aborted due to compilation errors\.$|compilation aborted at )");
+  return regex;
 }
+
+const Regex& crash_or_missing_program() {
+  static const Regex regex(
+      R"(Segmentation fault$|\(core dumped\)$|^Aborted$)"
+      R"(|: line \w+: +\w+ (?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point))"
+      R"(|: command not found$|^[^:]+: \w+: [^:]+: not found$|^[^:]*\benv: .*: No such file or directory$)"
+      R"(|^[^:]*\bmake[^:]*: .*\] (?:Error 127|Aborted)$)");
+  return regex;
+}
+
+std::optional<std::string> find_line(std::string_view output, const Regex& report,
+                                     const char* meaning) {
+  for (const std::string_view line : split(output, "\n")) {
+    // The program may be quoting one.
+    if (line.empty() || line[0] == ' ' || line[0] == '\t' || line.size() > kLongestReport) continue;
+    if (report.search(trim_end(line))) return meaning + visible_line(line);
+  }
+  return std::nullopt;
+}
+
+constexpr const char* kFailedToLoad = "the program failed to load: ";
 
 }  // namespace
 
+std::optional<std::string> failed_import_in(std::string_view output) {
+  return find_line(output, failed_import(), kFailedToLoad);
+}
+
 std::optional<std::string> fault_reported_in(std::string_view output) {
-  for (const std::string_view line : split(output, "\n")) {
-    // The program may be quoting one.
-    if (line.starts_with(' ') || line.starts_with('\t')) continue;
-    if (is_complaint_about_loading(line))
-      return "the program failed to load: " + visible_line(line);
-    if (is_notice_of_fault(line)) return "a program crashed or is missing: " + visible_line(line);
-  }
-  return std::nullopt;
+  if (auto fault = failed_import_in(output)) return fault;
+  if (auto fault = find_line(output, syntax_error(), kFailedToLoad)) return fault;
+  return find_line(output, crash_or_missing_program(), "a program crashed or is missing: ");
 }
 
 }  // namespace tspec::bash

@@ -10,5 +10,7 @@ namespace tspec::bash {
 
 // Says what the first one is, and quotes its line.
 std::optional<std::string> fault_reported_in(std::string_view output);
+// The same for failed imports alone, which no input of the program is likely to cause.
+std::optional<std::string> failed_import_in(std::string_view output);
 
 }  // namespace tspec::bash
