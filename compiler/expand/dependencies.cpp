@@ -1,13 +1,9 @@
 #include "compiler/expand/dependencies.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace tspec {
 namespace {
-
-constexpr std::array kFileReaders = {Builtin::read, Builtin::path_kind, Builtin::file_size,
-                                     Builtin::file_mode, Builtin::glob};
 
 void add_node(const Node& node, const Routine& routine, Dependencies& found) {
   const auto constant_of = [&](const Node& constant) { return routine.constants[constant.number]; };

@@ -1,6 +1,7 @@
 // Checked expressions: a small tree that the code generator translates node by node.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -84,6 +85,9 @@ struct Routine {
   std::vector<const Step*> subjects;  // that it calls itself
   Span latest;                        // the name that gave the formula its stage
 };
+
+inline constexpr std::array kFileReaders = {Builtin::read, Builtin::path_kind, Builtin::file_size,
+                                            Builtin::file_mode, Builtin::glob};
 
 // Sets the body, and moves its constants into the table.
 void seal(Routine& routine, Node body);

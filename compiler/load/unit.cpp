@@ -73,7 +73,7 @@ Diagnostic misplaced(const Directive& directive, Places place) {
     case kOutside:
       return fault("outside a block",
                    "remove the blank line that cuts it off, or add a NAME or SUITE line");
-    case kStep: return fault("after THEN", "move it above the first THEN: it holds for all steps");
+    case kStep: return fault("after THEN", "move it above the RUN: it holds for all steps");
     case kSuite: return fault("in a SUITE block", "move it into a test");
     default: return fault("in a SERVICE block", "move it into a test");
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/strings.hpp"
 
 namespace tspec {
@@ -49,28 +51,56 @@ class Comparison {
   int expansions_left_ = 50;  // a definition may use its own name
 };
 
-void refuse_uses(const Expr& expression, Span between, Scope& scope) {
-  for (const Expr& child : expression.children) refuse_uses(child, between, scope);
-  const Definition* let = let_named(expression, scope);
-  if (!let || let->span.file != between.file || let->span.begin < between.begin ||
-      let->span.begin > between.end ||
-      !(scope.value_of(*let, expression.span).formula.needs & (kNeedsOutput | kNeedsExitCode)))
+bool reads_files(const Node& node) {
+  return (node.kind == Node::Kind::Builtin &&
+          std::ranges::count(kFileReaders, static_cast<Builtin>(node.number)) > 0) ||
+         std::ranges::any_of(node.children, reads_files);
+}
+
+bool commands_can_change(const Routine& routine, std::set<const Routine*>& seen) {
+  if (!seen.insert(&routine).second || (routine.formula.needs & kNeedsSubject)) return false;
+  return (routine.formula.needs & (kNeedsOutput | kNeedsExitCode)) || reads_files(routine.body) ||
+         std::ranges::any_of(routine.uses,
+                             [&](const Routine* used) { return commands_can_change(*used, seen); });
+}
+
+void refuse_use(std::string_view name, Span use, Span between, Scope& scope) {
+  const Definition* let = scope.find(name);
+  std::set<const Routine*> seen;
+  if (!let || let->kind != Definition::Kind::Let || let->span.file != between.file ||
+      let->span.begin < between.begin || let->span.begin > between.end ||
+      !commands_can_change(scope.value_of(*let, use), seen))
     return;
   scope.context.report(
-      Code::BadArgument, expression.span,
-      fmt::format("`{}` is evaluated here, so it is of this step and not of the first", let->name),
+      Code::BadArgument, use,
+      fmt::format("`{}` is evaluated here, so it is of this step and not of the first", name),
       fmt::format("{}; if this step is meant, move the LET above the RUN", kHowToKeep));
+}
+
+void refuse_uses(const Expr& expression, Span between, Scope& scope) {
+  for (const Expr& child : expression.children) refuse_uses(child, between, scope);
+  if (expression.is(Expr::Kind::Name)) refuse_use(expression.text, expression.span, between, scope);
+}
+
+// The two sides of a relation that holds between any value and itself.
+std::optional<std::pair<const Expr*, const Expr*>> reflexive_sides(const Expr& claim) {
+  const std::vector<Expr>& parts = claim.children;
+  if (claim.is(Expr::Kind::Comparison) && parts.size() == 2 &&
+      is_among(parts[1].text, {"==", "<=", ">=", "in"}))
+    return std::pair(parts.data(), parts[1].children.data());
+  if (claim.is(Expr::Kind::Call) && parts.size() == 3 &&
+      is_among(parts[0].text, {"startswith", "endswith"}))
+    return std::pair(&parts[1], &parts[2]);
+  return std::nullopt;
 }
 
 }  // namespace
 
 void refuse_self_comparison(const Expr& claim, Scope& scope) {
   for (const Expr& child : claim.children) refuse_self_comparison(child, scope);
-  if (!claim.is(Expr::Kind::Comparison) || claim.children.size() != 2) return;
-  const Expr& right = claim.children[1];
+  const auto sides = reflexive_sides(claim);
   Comparison comparison(scope);
-  if (!is_among(right.text, {"==", "<=", ">=", "in"}) ||
-      !comparison.are_same(claim.children[0], right.children[0]) || !comparison.first_let)
+  if (!sides || !comparison.are_same(*sides->first, *sides->second) || !comparison.first_let)
     return;
   scope.context.report(Code::CannotFail, claim.span,
                        fmt::format("`{}` is evaluated here, so this compares a value with itself",
@@ -78,12 +108,22 @@ void refuse_self_comparison(const Expr& claim, Scope& scope) {
                        kHowToKeep);
 }
 
-void refuse_earlier_result(const Directive& assertion, const Layer& test, Scope& scope) {
+void refuse_earlier_result(const Directive& check, const Layer& test, Scope& scope) {
   const Directive* run = test.find(Keyword::RUN);
-  if (!run || test.steps.empty() || assertion.span.file != run->span.file) return;
+  if (!run || test.steps.empty() || check.span.file != run->span.file) return;
   const Span between{run->span.file, run->span.end, test.steps[0].head->span.begin};
-  const Expr* claim = scope.context.parsed(assertion, Form::Expression);
-  if (claim && assertion.span.begin > between.end) refuse_uses(*claim, between, scope);
+  if (check.span.begin < between.end) return;
+  if (check.is(Keyword::ASSERT)) {
+    if (const Expr* claim = scope.context.parsed(check, Form::Expression))
+      refuse_uses(*claim, between, scope);
+    return;
+  }
+  Diagnostics reported_elsewhere;
+  for (const Fragment& fragment :
+       check.escaped ? parse_quoted(check.text, reported_elsewhere) : parse_plain(check.text)) {
+    if (fragment.kind == Fragment::Kind::Placeholder)
+      refuse_use(split(fragment.text, ".")[0], fragment.span, between, scope);
+  }
 }
 
 }  // namespace tspec

@@ -136,6 +136,7 @@ void Lowering::lower_exit_check(const Layers& step, Steps other_checks) {
 }
 
 const Step* Lowering::check_step(const Directive& directive, Stream stream) {
+  refuse_earlier_result(directive, layers_.own(), scope_);
   // Tests that inherit a check share its step only if they read the same stream.
   const auto variant = static_cast<std::size_t>(stream);
   const auto regex = [&](op::TextCheck& step) {
@@ -163,10 +164,7 @@ const Step* Lowering::check_step(const Directive& directive, Stream stream) {
   const auto patterns = [&](op::LinesCheck& step) {
     step = {lower_line_check(directive, test_scope_), stream};
   };
-  const auto claim = [&](op::Condition& step) {
-    step = {condition_of(directive, test_scope_)};
-    refuse_earlier_result(directive, layers_.own(), scope_);
-  };
+  const auto claim = [&](op::Condition& step) { step = {condition_of(directive, test_scope_)}; };
   const bool is_line = test_scope_.reads_expect_as_line;
   if (directive.is(EXPECT_LINE) || (is_line && directive.is(EXPECT)))
     return make<ExpectLinesStep>(&directive, lines, variant);

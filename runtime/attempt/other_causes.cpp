@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/shell/missing_files.hpp"

@@ -12,7 +12,7 @@ constexpr std::size_t kLongestReport = 2000;
 // Each matches a line. Numbers are left open, since a SCRUB may have replaced them.
 const Regex& failed_import() {
   static const Regex regex(
-      R"(^(?:ModuleNotFoundError|ImportError)\b|^Try `python -h')"
+      R"(^(?:ModuleNotFoundError|ImportError)\b|^Try `python -h'|due to a circular import\))"
       R"(|^[^:]*\bpython[\d.]*: .*(?:can't open file|module))"
       R"(|^Error: Cannot find module '|^Error \[ERR_MODULE_NOT_FOUND\]|\(LoadError\)$)"
       R"(|^Can't open perl script|^Can't locate .* in @INC)"
@@ -22,7 +22,7 @@ const Regex& failed_import() {
 
 const Regex& syntax_error() {
   static const Regex regex(
-      R"(^IndentationError: |^SyntaxError: (?!.*JSON))"
+      R"(^IndentationError: |^SyntaxError: (?!.*(?:valid JSON|JSON at |JSON input)))"
       R"(|: line \w+: (?:syntax error(?: near|:) unexpected|unexpected EOF while looking))"
       R"(|^[^:]+: \w+: Syntax error: |aborted due to compilation errors\.$|compilation aborted at )");
   return regex;
@@ -32,6 +32,7 @@ const Regex& crash_or_missing_program() {
   static const Regex regex(
       R"(Segmentation fault$|\(core dumped\)$|^Aborted$)"
       R"(|: line \w+: +\w+ (?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point))"
+      R"(|died with <Signals\.SIG(?:SEGV|ABRT|BUS|ILL|FPE)|^xargs: .* by signal (?:4|6|8|11)$)"
       R"(|: command not found$|^[^:]+: \w+: [^:]+: not found$|^[^:]*\benv: .*: No such file or directory$)"
       R"(|^[^:]*\bmake[^:]*: .*\] (?:Error 127|Aborted)$)");
   return regex;
