@@ -140,6 +140,7 @@ const Routine& Scope::value_of(const Definition& let, Span used_at) {
   if (!guard || !binding || !enter(let, used_at)) return context.new_routine(used_at);
   const Routine& routine = compile_binding(*binding);
   active_.pop_back();
+  context.program.routines[routine.formula.id].let = let.directive;
   values_[&let] = &routine;
   return routine;
 }

@@ -12,6 +12,8 @@
 
 namespace tspec {
 
+struct Directive;
+
 enum class Arithmetic { Add, Subtract, Multiply, Divide, Modulo, Negate };
 enum class Relation { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual };
 
@@ -75,8 +77,9 @@ Node call_builtin(Builtin builtin, const Type* type, Arguments... arguments) {
 // An expression or a function, ready to be compiled.
 struct Routine {
   Formula formula;
-  std::string function_name;  // empty for an expression
-  bool is_recursive = false;  // a GEN that may lead to itself, or to one that does
+  std::string function_name;       // empty for an expression
+  const Directive* let = nullptr;  // if it is the value of one
+  bool is_recursive = false;       // a GEN that may lead to itself, or to one that does
   std::size_t parameters = 0;
   std::size_t locals = 0;  // parameters first
   Node body;

@@ -145,8 +145,8 @@ class BlockSorter {
     } else if (directive.is(Keyword::THEN)) {
       part.steps.push_back({.head = &directive});
     } else {
-      add_to(part.steps.empty() || directive.is(Keyword::NEXT) ? part : part.steps.back(),
-             directive);
+      const bool is_of_step = !directive.is(Keyword::NEXT) && !directive.is(Keyword::LET);
+      add_to(is_of_step && !part.steps.empty() ? part.steps.back() : part, directive);
     }
   }
 

@@ -7,8 +7,8 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
-#include "compiler/lowering/kept_values.hpp"
 #include "compiler/lowering/project_settings.hpp"
+#include "compiler/lowering/self_comparison.hpp"
 
 namespace tspec {
 
@@ -34,8 +34,12 @@ void refuse_label_as_set(std::string_view pattern, Span span, Context& context,
   static const Regex lone_set(R"(^\[(?:-[^-]+|[^-]{3,})\]$)");
   plain_set.for_each_match(pattern, [&](const RegexMatch& match) {
     const std::string_view text = pattern.substr(match.begin, match.end - match.begin);
-    const bool is_all = is_whole_check && text == pattern && lone_set.search(text);
-    if (!is_all && !repeats_member(text) && !word.search(text)) return;
+    const std::string_view before = pattern.substr(0, match.begin);
+    const std::string_view after = pattern.substr(match.end);
+    const bool is_loose = is_whole_check && lone_set.search(text) &&
+                          (before.empty() || before.ends_with(".*") || before.ends_with(".+")) &&
+                          (after.empty() || after.starts_with(".*") || after.starts_with(".+"));
+    if (!is_loose && !repeats_member(text) && !word.search(text)) return;
     context.report(Code::BadRegex, span,
                    fmt::format("in a regex, `{}` is any one of its letters", text),
                    fmt::format("write \\{}\\]", text.substr(0, text.size() - 1)));

@@ -60,7 +60,8 @@ void Lowering::refuse_beside_actions() {
       conflict(*directive, first, "write SETUP, or move it into an ACTION");
     } else if (directive->is(EXAMPLE)) {
       conflict(*directive, first, "write a sequence that matters as a test of its own");
-    } else if (((directive->spec->places & kStep) && !directive->is(SCRUB)) ||
+    } else if (((directive->spec->places & kStep) && !directive->is(SCRUB) &&
+                !directive->is(LET)) ||
                is_in_dialogue(*directive)) {
       conflict(*directive, first, "move it into an ACTION");
     }
@@ -108,6 +109,7 @@ op::Action Lowering::lower_action(const Layer& action, Steps invariants) {
   inner.property_ = &procedure_;
   inner.lower_steps_of_action(action);
   std::ranges::copy(invariants, std::back_inserter(procedure.steps));
+  std::ranges::copy(inner.guard_lets(action), std::back_inserter(procedure_.steps));
   return made;
 }
 

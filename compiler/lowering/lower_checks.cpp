@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "compiler/lowering/check_arguments.hpp"
-#include "compiler/lowering/kept_values.hpp"
 #include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/lowering.hpp"
 
@@ -136,7 +135,6 @@ void Lowering::lower_exit_check(const Layers& step, Steps other_checks) {
 }
 
 const Step* Lowering::check_step(const Directive& directive, Stream stream) {
-  refuse_earlier_result(directive, layers_.own(), scope_);
   // Tests that inherit a check share its step only if they read the same stream.
   const auto variant = static_cast<std::size_t>(stream);
   const auto regex = [&](op::TextCheck& step) {

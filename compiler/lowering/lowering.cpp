@@ -49,6 +49,7 @@ void Lowering::lower_test() {
   lower_test_settings();
   std::rotate(steps.begin() + settings_end, steps.begin() + late, steps.end());
   validate();
+  guard_lets(layers_.own());
   if (is_property()) split_off_example();
 }
 

@@ -150,6 +150,10 @@ class Lowering {
   void lower_steps_of_action(const Layer& action);
   void fill_next(op::NextState& step, const Directives& changes);
 
+  // earlier_values.cpp
+  // For an action, gives the steps that its property must take before any action.
+  std::vector<const Step*> guard_lets(const Layer& block);
+
   // subject_calls.cpp
   void order_subject_calls(const Layer& block);
   std::vector<const Step*> called_subjects() const;

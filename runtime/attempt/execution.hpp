@@ -2,6 +2,7 @@
 // each example of a property and each piece of shared work gets a new one.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "base/secrets.hpp"
@@ -105,6 +106,8 @@ class Execution : public EvaluationContext {
   ExecutionResult result;
   Commands commands;
   std::set<std::string> fixture_paths;
+  std::map<const char*, std::string>
+      noted_lets;  // their values as shown, by their directives' text
   ExampleState* example = nullptr;
   const Procedure* procedure = nullptr;  // the one that is running
 

@@ -30,6 +30,7 @@ struct Words { std::vector<Template> words; };
 struct Names { std::vector<std::string> names; };
 struct Condition { const Formula* condition = nullptr; };  // null means true
 struct Value { const Formula* value = nullptr; };
+struct Let { std::string name; const Formula* value = nullptr; };
 
 struct Assignment { std::string name; Template value; };
 struct Assignments { std::vector<Assignment> variables; };
@@ -167,6 +168,9 @@ inline bool starts_command(const Step* step) { return is<RunStep, TranscriptStep
 inline bool is_dialogue_check(const Step* step) {
   return is<AwaitTextStep, AwaitScreenStep, AwaitTrueStep>(step);
 }
+
+inline constexpr std::string_view kHowToKeepValue =
+    "keep text in a named group, as in `EXPECT (?P<before>.+)`, or copy it to a file in a step";
 
 // The shell command that a step of the test itself runs, or null.
 const Template* command_of(const Step& step);
