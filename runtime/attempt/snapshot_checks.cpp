@@ -54,6 +54,9 @@ bool judge_text(Execution& execution, const Step& step, MaybeMismatch mismatch,
   if (mismatch) verdict.mismatch = finding_of(step, std::move(*mismatch));
   if (!verdict.mismatch || !is_updating(execution))
     return judge_snapshot(execution, step, std::move(verdict));
+  // The other stream may say why this one is empty.
+  if (actual.empty())
+    refuse_new_fault(execution, "", execution.commands.finished->outcome.output, verdict.obstacle);
   PlaceholderFinder placeholders(execution);
   auto [parts, names] = placeholders.find(actual, written ? *written : op::Written());
   if (!placeholders.obstacle.empty()) verdict.obstacle = placeholders.obstacle;

@@ -74,8 +74,8 @@ bool is_updating(const Execution& execution) {
 
 void refuse_new_fault(const Execution& execution, std::string_view expected,
                       std::string_view actual, std::string& obstacle) {
-  if (!is_updating(execution) || !obstacle.empty() || bash::fault_reported_in(expected)) return;
-  if (const auto fault = bash::fault_reported_in(actual))
+  if (!is_updating(execution) || !obstacle.empty()) return;
+  if (const auto fault = bash::fault_reported_in(actual, expected))
     obstacle = *fault + "; that is never accepted unless you write the line yourself";
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/attempt/expected_lines.hpp"
 #include "runtime/attempt/explanations.hpp"
 #include "runtime/attempt/transcript_shell.hpp"
+#include "runtime/shell/reported_faults.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -164,6 +165,17 @@ class TranscriptRun {
     if (exchange.exit_code == 0 || result.exit.code != exchange.exit_code ||
         (!exchange.lines.empty() && std::ranges::all_of(exchange.lines, is_literal)))
       return std::nullopt;
+    const auto is_gap = [](const op::ExpectedLine& line) {
+      return line.form.kind == LineForm::Kind::Gap || line.form.kind == LineForm::Kind::GapWithout;
+    };
+    if (result.exit.is_orderly() && std::ranges::all_of(exchange.lines, is_gap)) {
+      if (auto fault = bash::fault_reported_in(result.output + "\n" + result.unchecked)) {
+        return Finding{"exit-code",
+                       exchange.span,
+                       std::move(*fault),
+                       {{"fix", "if that is the failure that you mean, show its message"}}};
+      }
+    }
     return find_missing_input(execution_, ended(result, command), result.output, exchange.span);
   }
 
@@ -246,6 +258,7 @@ class TranscriptRun {
       verdict_.obstacle = kFaultIsNeverAccepted;
     }
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
+    if (!is_code_written) refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";

@@ -95,7 +95,7 @@ TranscriptShell::TranscriptShell(Execution& execution, const TranscriptStep& ste
   }
   execution.processes().take_orphans_max_rss();
   process_ = &execution.processes().start(std::move(invocation), io);
-  // It is only read so that a sanitizer's report is seen.
+  // It is only read for reports of faults.
   if (unchecked.both_ends) process_->streams[1] = Capture(std::move(unchecked.both_ends), false);
   if (is_cram_) {
     process_->write_and_close(script);
@@ -254,6 +254,10 @@ TranscriptShell::Result TranscriptShell::await_marker(std::chrono::nanoseconds l
     if (result.exit.failure) result.exit.code = result.exit.failure->status;
   }
   last_code_ = result.exit.code;
+  if (last_code_ != 0 && process_->streams[1].is_open()) {
+    processes.drain(*process_);
+    result.unchecked = process_->streams[1].take_all();
+  }
   return result;
 }
 

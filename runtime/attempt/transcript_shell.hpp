@@ -14,6 +14,7 @@ class TranscriptShell {
     End end = End::Finished;
     std::string output;
     Exit exit;
+    std::string unchecked;  // after a failure, the end of the stream that is not shown
   };
 
   // Starts it. Throws std::runtime_error.

@@ -141,6 +141,7 @@ class TreeComparison {
                          [](const RevisedLine& line) { return line.text + "\n"; });
     if (!found.empty() && found.back().lacks_newline) entry.content.pop_back();
     if (!comparison.obstacle().empty()) verdict_.obstacle = comparison.obstacle();
+    refuse_new_fault(execution_, file.text(), entry.content, verdict_.obstacle);
     if (finding_.diff.size() < kDiffBytes) {
       finding_.diff += fmt::format("@@ {} @@\n", visible_line(entry.path)) +
                        matching::unified_diff({file.text()}, {entry.content});

@@ -1,5 +1,8 @@
 #include "runtime/shell/reported_faults.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/regex/regex.hpp"
@@ -24,7 +27,8 @@ const Regex& syntax_error() {
   static const Regex regex(
       R"(^IndentationError: |^SyntaxError: (?!.*(?:valid JSON|JSON at |JSON input)))"
       R"(|: line \w+: (?:syntax error(?: near|:) unexpected|unexpected EOF while looking))"
-      R"(|^[^:]+: \w+: Syntax error: |aborted due to compilation errors\.$|compilation aborted at )");
+      R"(|^[^:]+: \w+: Syntax error: |aborted due to compilation errors\.$|compilation aborted at )"
+      R"(|^[gmn]?awk: .*\b(?:syntax error|missing \} near|unexpected newline))");
   return regex;
 }
 
@@ -38,14 +42,25 @@ const Regex& crash_or_missing_program() {
   return regex;
 }
 
-std::optional<std::string> find_line(std::string_view output, const Regex& report,
-                                     const char* meaning) {
-  for (const std::string_view line : split(output, "\n")) {
-    // The program may be quoting one.
-    if (line.empty() || line[0] == ' ' || line[0] == '\t' || line.size() > kLongestReport) continue;
-    if (report.search(trim_end(line))) return meaning + visible_line(line);
-  }
-  return std::nullopt;
+// The program may be quoting one that is indented.
+std::vector<std::string_view> lines_of(std::string_view output, const Regex& report) {
+  std::vector<std::string_view> lines = split(output, "\n");
+  std::erase_if(lines, [&](std::string_view line) {
+    return line.empty() || line[0] == ' ' || line[0] == '\t' || line.size() > kLongestReport ||
+           !report.search(trim_end(line));
+  });
+  return lines;
+}
+
+std::optional<std::string> find_line(std::string_view output, std::string_view known,
+                                     const Regex& report, const char* meaning) {
+  const std::vector<std::string_view> found = lines_of(output, report);
+  if (found.empty()) return std::nullopt;
+  const std::vector<std::string_view> old = lines_of(known, report);
+  if (found.size() <= old.size()) return std::nullopt;
+  const std::set<std::string_view> is_old(old.begin(), old.end());
+  return meaning + visible_line(*std::find_if(found.begin(), found.end() - 1,
+                                              [&](auto line) { return !is_old.contains(line); }));
 }
 
 constexpr const char* kFailedToLoad = "the program failed to load: ";
@@ -53,13 +68,13 @@ constexpr const char* kFailedToLoad = "the program failed to load: ";
 }  // namespace
 
 std::optional<std::string> failed_import_in(std::string_view output) {
-  return find_line(output, failed_import(), kFailedToLoad);
+  return find_line(output, "", failed_import(), kFailedToLoad);
 }
 
-std::optional<std::string> fault_reported_in(std::string_view output) {
-  if (auto fault = failed_import_in(output)) return fault;
-  if (auto fault = find_line(output, syntax_error(), kFailedToLoad)) return fault;
-  return find_line(output, crash_or_missing_program(), "a program crashed or is missing: ");
+std::optional<std::string> fault_reported_in(std::string_view output, std::string_view known) {
+  if (auto fault = find_line(output, known, failed_import(), kFailedToLoad)) return fault;
+  if (auto fault = find_line(output, known, syntax_error(), kFailedToLoad)) return fault;
+  return find_line(output, known, crash_or_missing_program(), "a program crashed or is missing: ");
 }
 
 }  // namespace tspec::bash
