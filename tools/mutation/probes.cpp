@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/strings.hpp"
+#include "tools/mutation/languages/c_errors.hpp"
 #include "tools/mutation/languages/changes.hpp"
 
 namespace tspec::mutation {
@@ -129,7 +130,11 @@ class Instrumenter {
   }
 
   void visit(const Node& node, std::optional<std::size_t> outer) {
-    if (takes_no_probes(node) || (node.is(rules_.functions) && node.has_error)) return;
+    if (takes_no_probes(node)) return;
+    // With a macro before its name, a class looks like a function.
+    if (node.is(rules_.functions) && node.has_error &&
+        !(has_known_body(node) && node.child("declarator").holds("function_declarator")))
+      return;
     const bool is_body = node.field == "body" && node.parent->is(rules_.functions);
     // C declarations run code but take no probe, so the body gets one of its own.
     const bool is_c_body = is_c_ && is_body && node.is("compound_statement");
@@ -144,7 +149,9 @@ class Instrumenter {
     } else if (is_body && !is_c_ && starts_with_probe(node)) {
       outer = add_region(node, outer);
     }
-    for (const Node* child : node.children) visit(*child, outer);
+    if (!node.has_error || !node.is("compound_statement") || has_known_statements(node)) {
+      for (const Node* child : node.children) visit(*child, outer);
+    }
     if (!closing.empty()) insertions_[end_of(node)] += closing;
   }
 

@@ -47,7 +47,7 @@ struct LineRange {
   std::size_t last = 0;
 };
 
-// For each of these paths from `folder`. All lines of a file that git does not track are changed.
+// For each of these paths from `folder`. All lines of a file that git does not watch are changed.
 std::map<std::string, std::vector<LineRange>> changed_lines(const std::string& folder,
                                                             const std::optional<std::string>& ref,
                                                             const std::vector<std::string>& paths);

@@ -1,6 +1,7 @@
 // Asks git which files have changed since the merge base with another commit.
 #include "tools/selection/affected.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <sstream>
 
@@ -43,6 +44,21 @@ std::string top_of_repository(const std::string& folder) {
   return *found;
 }
 
+// Those under `folder` that are marked assume-unchanged or skip-worktree, so that git shows no
+// edit.
+std::vector<std::string> unwatched_files(const std::string& folder) {
+  const auto listed = git(folder, {"ls-files", "-v", "-z"});
+  if (!listed) throw GitCannotAnswer("git could not list the files");
+  std::vector<std::string> paths;
+  for (const std::string_view entry : split(*listed, {"\0", 1})) {
+    if (!entry.starts_with("h ") && !entry.starts_with("s ") && !entry.starts_with("S ")) continue;
+    // A sparse checkout marks what it leaves out.
+    if (entry[0] == 'h' || std::filesystem::exists(std::filesystem::path(folder) / entry.substr(2)))
+      paths.emplace_back(entry.substr(2));
+  }
+  return paths;
+}
+
 // A hunk starts with `@@ -OLD +FIRST[,COUNT] @@`.
 std::vector<LineRange> new_lines_of(std::string_view diff) {
   std::vector<LineRange> ranges;
@@ -67,7 +83,7 @@ std::vector<std::filesystem::path> changed_files(const std::string& folder,
                                    "--ignore-submodules=none", "-z", merge_base(top, ref), "--"});
   const auto untracked = git(top, {"ls-files", "--others", "--exclude-standard", "-z"});
   if (!differing || !untracked) throw GitCannotAnswer("git could not list the changes");
-  const std::string all = *differing + *untracked;
+  const std::string all = *differing + *untracked + join(unwatched_files(top), {"\0", 1});
   std::vector<std::filesystem::path> paths;
   for (const std::string_view path : split(all, {"\0", 1})) {
     if (!path.empty()) paths.push_back(std::filesystem::path(top) / path);
@@ -79,6 +95,7 @@ std::map<std::string, std::vector<LineRange>> changed_lines(const std::string& f
                                                             const std::optional<std::string>& ref,
                                                             const std::vector<std::string>& paths) {
   const std::string base = merge_base(top_of_repository(folder), ref);
+  const std::vector<std::string> unwatched = unwatched_files(folder);
   std::map<std::string, std::vector<LineRange>> lines;
   for (const std::string& path : paths) {
     const auto tracked = git(folder, {"--literal-pathspecs", "ls-files", "--", path});
@@ -86,7 +103,7 @@ std::map<std::string, std::vector<LineRange>> changed_lines(const std::string& f
         folder, {"--literal-pathspecs", "diff", "--unified=0", "--text", "--inter-hunk-context=0",
                  "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", base, "--", path});
     if (!tracked || !diff) throw GitCannotAnswer("git could not list the changes to " + path);
-    lines[path] = tracked->empty()
+    lines[path] = tracked->empty() || std::ranges::count(unwatched, path) > 0
                       ? std::vector<LineRange>{{1, std::numeric_limits<std::size_t>::max()}}
                       : new_lines_of(*diff);
   }
