@@ -36,9 +36,9 @@ void read_as_source(std::string_view input) {
         require(span.text() != mutant.replacement, "a mutant changes something", span.text());
         require(seen.insert(mutant.id).second, "ids differ", span.text());
       }
-      require(
-          Probes(file, language, mutants, "probes", 0).instrumented_text().size() >= input.size(),
-          "probes only add text");
+      require(Probes(file, language, mutants, "probes", 0, true).instrumented_text().size() >=
+                  input.size(),
+              "probes only add text");
       require(sabotaged(input, language).size() > input.size(), "sabotage adds something");
     } catch (const Unreadable& error) {
       require(error.offset <= input.size(), "an error lies in its file", error.what());

@@ -1,4 +1,4 @@
-"""Compares `tspec mutate run` with and without test selection, and times a one-line change.
+"""Compares `tspec mutate run` with and without test selection, and times one-line changes.
 
 Usage: mutation_selection.py BUILD_FOLDER [PROJECT EVERY SOURCE...]
 
@@ -11,6 +11,7 @@ import json
 import os
 import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ from pathlib import Path
 from measuring import report
 
 COMMANDS = 120
+CHANGED_LINES = 20  # evenly spread over the sampled lines that tests reach
 SAME_VERDICT = {"NoCoverage": "Survived", "Timeout": "Killed"}
 
 
@@ -101,6 +103,12 @@ def mutate(tspec: str, sources: list[Path], *options: str) -> Run:
     return Run(time.perf_counter() - start, cpu() - used, statuses)
 
 
+def change_line(tspec: str, sources: list[Path], place: str) -> Run:
+    path, line = place.rsplit(":", 1)
+    pretend_changed({Path(path): range(int(line), int(line) + 1)})
+    return mutate(tspec, sources)
+
+
 def measure(tspec: str, sources: list[Path], every: int) -> None:
     size = sum(len(source.read_bytes().splitlines()) for source in sources)
     pretend_changed({source: range(every, size, every) for source in sources})
@@ -120,14 +128,17 @@ def measure(tspec: str, sources: list[Path], every: int) -> None:
         report(f"selection, {clock}", f"{ours:.0f} s of {theirs:.0f} s, {ours / theirs:.2f} x",
                "0.5 x", ours <= theirs / 2)
 
-    largest = max(sources, key=lambda source: source.stat().st_size)
-    lines = largest.read_text().splitlines()
-    line = next(number for number, text in enumerate(lines, start=1)
-                if number > len(lines) // 2 and text.lstrip().startswith(("for (", "for(")))
-    pretend_changed({largest: range(line, line + 1)})
-    change = mutate(tspec, sources)
-    report(f"one changed line, {len(change.statuses)} mutants",
-           f"{change.seconds:.1f} s, CPU {change.cpu_seconds:.1f} s", "10 s", change.seconds < 10)
+    covered = sorted({name.split()[0] for name, status in selected.statuses.items()
+                      if status != "NoCoverage"})
+    changes = {place: change_line(tspec, sources, place)
+               for place in covered[::-(-len(covered) // CHANGED_LINES)]}
+    seconds = sorted(change.seconds for change in changes.values())
+    quick = sum(each < 10 for each in seconds)
+    report("one changed line",
+           f"median {statistics.median(seconds):.1f} s, {quick} of {len(seconds)} under 10 s",
+           "10 s", quick == len(seconds))
+    place, slowest = max(changes.items(), key=lambda entry: entry[1].seconds)
+    print(f"  slowest: {place}, {slowest.seconds:.1f} s, {dict(Counter(slowest.statuses.values()))}")
 
 
 def main() -> None:

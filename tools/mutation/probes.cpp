@@ -6,6 +6,7 @@
 #include "base/strings.hpp"
 #include "tools/mutation/languages/c_errors.hpp"
 #include "tools/mutation/languages/changes.hpp"
+#include "tools/mutation/languages/static_data.hpp"
 
 namespace tspec::mutation {
 namespace {
@@ -61,6 +62,8 @@ class Instrumenter {
     visit(tree.root(), std::nullopt);
     if (!regions.empty()) add_definitions();
   }
+
+  void rename(std::size_t end_of_name) { insert_first(end_of_name, "_tspec"); }
 
   std::string text() const {
     std::string result;
@@ -192,14 +195,19 @@ class Instrumenter {
 }  // namespace
 
 Probes::Probes(const SourceFile& file, Language language, const std::vector<Mutant>& mutants,
-               const std::string& folder, std::size_t unique) {
+               const std::string& folder, std::size_t unique, bool traces_data) {
   const Rules& rules = rules_of(language);
   const ParseTree tree(file.text(), rules.grammar());
   regions_ = Instrumenter(tree, rules, folder, unique, {}).regions;
+  std::vector<std::size_t> renamed;
+  if (traces_data && language == C && !regions_.empty()) renamed = find_data(tree, mutants);
   // A probe costs a file in each test that reaches it, so only the guards get one, and all in them.
   std::vector<bool> wanted(regions_.size());
   for (const Mutant& mutant : mutants) {
-    if (const auto guard = guard_of(mutant)) wanted[*guard] = true;
+    if (const auto guard = region_of(mutant.span.begin, mutant.span.end)) wanted[*guard] = true;
+  }
+  for (const auto& entry : data_) {
+    for (const std::size_t user : entry.second.users) wanted[user] = true;
   }
   for (std::size_t i = 0; i < regions_.size(); ++i) {
     if (const auto outer = regions_[i].outer; outer && wanted[*outer]) wanted[i] = true;
@@ -208,7 +216,33 @@ Probes::Probes(const SourceFile& file, Language language, const std::vector<Muta
   for (std::size_t i = 0; i < regions_.size() && !contains(rules.probes.definitions, "@"); ++i) {
     if (!regions_[i].outer || !regions_[i - 1].outer) wanted[i] = true;
   }
-  text_ = Instrumenter(tree, rules, folder, unique, std::move(wanted)).text();
+  Instrumenter instrumenter(tree, rules, folder, unique, std::move(wanted));
+  for (const std::size_t end : renamed) instrumenter.rename(end);
+  text_ = instrumenter.text();
+}
+
+std::vector<std::size_t> Probes::find_data(const ParseTree& tree,
+                                           const std::vector<Mutant>& mutants) {
+  const auto end_of = [&](std::string_view part) { return tree.offset_of(part) + part.size(); };
+  std::vector<std::size_t> renamed;
+  for (const StaticVariable& variable : static_variables_of(tree)) {
+    const std::size_t begin = tree.offset_of(variable.value);
+    Data data{end_of(variable.value), regions_.size() + 1 + data_.size()};
+    const auto first = std::ranges::partition_point(
+        mutants, [&](const Mutant& mutant) { return mutant.span.begin < begin; });
+    const auto add_user = [&](std::string_view mention) {
+      const auto region = region_of(tree.offset_of(mention), end_of(mention));
+      if (region) data.users.insert(*region);
+      return region.has_value();
+    };
+    if (first == mutants.end() || first->span.begin >= data.end ||
+        !std::ranges::all_of(variable.mentions, add_user))
+      continue;
+    data_[begin] = std::move(data);
+    renamed.push_back(end_of(variable.name));
+    std::ranges::transform(variable.mentions, std::back_inserter(renamed), end_of);
+  }
+  return renamed;
 }
 
 bool Probes::can_name(std::string_view folder) {
@@ -218,10 +252,17 @@ bool Probes::can_name(std::string_view folder) {
 }
 
 std::optional<std::size_t> Probes::guard_of(const Mutant& mutant) const {
-  const auto later = std::ranges::upper_bound(regions_, mutant.span.begin, {}, &Region::begin);
+  const auto later = data_.upper_bound(mutant.span.begin);
+  if (later != data_.begin() && mutant.span.end <= std::prev(later)->second.end)
+    return std::prev(later)->second.guard;
+  return region_of(mutant.span.begin, mutant.span.end);
+}
+
+std::optional<std::size_t> Probes::region_of(std::size_t begin, std::size_t end) const {
+  const auto later = std::ranges::upper_bound(regions_, begin, {}, &Region::begin);
   if (later == regions_.begin()) return std::nullopt;
   std::optional<std::size_t> number = later - regions_.begin() - 1;
-  while (number && regions_[*number].end < mutant.span.end) number = regions_[*number].outer;
+  while (number && regions_[*number].end < end) number = regions_[*number].outer;
   return number;
 }
 
@@ -230,6 +271,10 @@ std::set<std::size_t> Probes::with_enclosing(const std::set<std::size_t>& hit) c
   for (std::optional<std::size_t> number : hit) {
     while (number && all.insert(*number).second && *number < regions_.size())
       number = regions_[*number].outer;
+  }
+  for (const auto& entry : data_) {
+    if (std::ranges::any_of(entry.second.users, [&](auto user) { return all.contains(user); }))
+      all.insert(entry.second.guard);
   }
   return all;
 }

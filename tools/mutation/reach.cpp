@@ -19,14 +19,16 @@ using Hits = std::map<std::size_t, std::set<std::size_t>>;  // the probes that r
 
 class Tracer {
  public:
-  Tracer(const std::set<std::size_t>& sources, const Setup& setup, MutantRunner& runner)
+  Tracer(const std::set<std::size_t>& sources, const Setup& setup, MutantRunner& runner,
+         bool traces_data)
       : setup_(setup), runner_(runner) {
     for (const std::size_t index : sources) {
       const Source& source = setup.sources[index];
       const Probes& probes = probes_
                                  .try_emplace(index, *source.file, source.language, source.mutants,
-                                              folder_of(index), index)
+                                              folder_of(index), index, traces_data)
                                  .first->second;
+      has_traced_data |= probes.has_traced_data();
       reach[index].guards =
           mapped(source.mutants, [&](const Mutant& mutant) { return probes.guard_of(mutant); });
     }
@@ -36,8 +38,11 @@ class Tracer {
   std::string trace(const JobRequest& request) {
     if (!Probes::can_name(folder_of(0))) return "TMPDIR has a special character in its name";
     std::map<std::size_t, std::string_view> texts;
-    for (const auto& [source, probes] : probes_) texts[source] = probes.instrumented_text();
-    take_hits();
+    for (const auto& [source, probes] : probes_) {
+      texts[source] = probes.instrumented_text();
+      fs::remove_all(folder_of(source));
+      create_file(path_from(folder_of(source), Probes::kEmptyFile), "", 0600);
+    }
     if (const auto failure = runner_.install_all(texts, request.builds_afresh))
       return "it does not build with probes in it: " + failure->reason;
     lasting_ = take_hits();
@@ -64,6 +69,7 @@ class Tracer {
   }
 
   std::map<std::size_t, Reach> reach;
+  bool has_traced_data = false;
 
  private:
   std::string folder_of(std::size_t source) const {
@@ -74,11 +80,11 @@ class Tracer {
     Hits hits;
     for (const auto& [source, probes] : probes_) {
       const std::string folder = folder_of(source);
-      fs::create_directories(folder);
       std::set<std::size_t> numbers;
       for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (const auto number = parse_int(entry.path().filename().native()))
-          numbers.insert(*number);
+        const auto number = parse_int(entry.path().filename().native());
+        if (!number) continue;
+        numbers.insert(*number);
         fs::remove(entry.path());
       }
       hits[source] = probes.with_enclosing(numbers);
@@ -129,9 +135,14 @@ class Tracer {
 
 std::map<std::size_t, Reach> trace_reach(const JobRequest& request, const Setup& setup,
                                          MutantRunner& runner) {
-  Tracer tracer(request.sources, setup, runner);
-  const std::string doubt = tracer.trace(request);
+  Tracer tracer(request.sources, setup, runner, true);
+  std::string doubt = tracer.trace(request);
   if (doubt.empty()) return std::move(tracer.reach);
+  if (tracer.has_traced_data) {
+    Tracer of_code(request.sources, setup, runner, false);
+    doubt = of_code.trace(request);
+    if (doubt.empty()) return std::move(of_code.reach);
+  }
   if (request.sources.size() == 1) return {{*request.sources.begin(), {.doubt = doubt}}};
   // One source that takes no probes must not slow down the others.
   std::map<std::size_t, Reach> reach;

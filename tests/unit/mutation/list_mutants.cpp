@@ -17,11 +17,10 @@ int main(int argc, char** argv) try {
   const std::string_view mode = argv[1];
   const mutation::Analysis analysis = mutation::analyse(file, language);
   if (mode == "probes" || mode == "code") {
-    fmt::print(
-        "{}\n",
-        mode == "code"
-            ? analysis.digest.code
-            : mutation::Probes(file, language, analysis.mutants, argv[3], 0).instrumented_text());
+    fmt::print("{}\n", mode == "code"
+                           ? analysis.digest.code
+                           : mutation::Probes(file, language, analysis.mutants, argv[3], 0, true)
+                                 .instrumented_text());
     return 0;
   }
   for (const Span& span : analysis.unparsed) fmt::print("unparsed: {}\n", span.location());

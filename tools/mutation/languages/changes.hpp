@@ -57,6 +57,8 @@ struct Findings {
 // Throws Unreadable.
 Findings find_changes(const ParseTree& tree, const Rules& rules);
 
+// "" if it is not plain.
+std::string_view declared_name(const Node& declarator);
 DeclaredNames find_declared_names(const ParseTree& tree, const Rules& rules);
 bool is_pointer(const Node& value, const DeclaredNames& names);
 // Whether a literal 0 is assigned to, compared with or returned as a pointer.

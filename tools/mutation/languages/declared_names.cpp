@@ -17,14 +17,6 @@ std::string_view last_identifier(std::string_view text) {
   return {std::find_if_not(text.rbegin(), text.rend(), is_name_letter).base(), text.end()};
 }
 
-std::string_view declared_name(const Node& declarator) {
-  if (declarator.is("identifier field_identifier")) return declarator.text;
-  if (const Node& inner = declarator.child("declarator")) return declared_name(inner);
-  return declarator.is("reference_declarator expression_list")
-             ? declared_name(declarator.first_named())
-             : "";
-}
-
 void note_strings(const Node& declaration, const Rules& rules, DeclaredNames& names) {
   const bool is_string = is_one_of(declaration.child("type").text, kStringTypes) ||
                          is_one_of(declaration.child("result").text, kStringTypes) ||
@@ -47,6 +39,14 @@ std::string_view name_behind(const Node& value) {
 }
 
 }  // namespace
+
+std::string_view declared_name(const Node& declarator) {
+  if (declarator.is("identifier field_identifier")) return declarator.text;
+  if (const Node& inner = declarator.child("declarator")) return declared_name(inner);
+  return declarator.is("reference_declarator expression_list")
+             ? declared_name(declarator.first_named())
+             : "";
+}
 
 DeclaredNames find_declared_names(const ParseTree& tree, const Rules& rules) {
   DeclaredNames names;

@@ -141,14 +141,15 @@ constexpr Rules kC{
     .probes = {.before = "tspec_reach_FILE(@, \"FOLDER/@\"); ",
                .definitions = R"(#ifndef TSPEC_REACH_FILE
 #define TSPEC_REACH_FILE
-extern int tspec_mknod_FILE(const char*, unsigned, unsigned long) __asm__("mknod");
+extern int tspec_link_FILE(int, const char*, int, const char*, int) __asm__("linkat");
 extern int* tspec_errno_FILE(void) __asm__("__errno_location");
 static __inline__ __attribute__((unused)) void tspec_reach_FILE(int tspec_n, const char* tspec_p) {
   static char tspec_seen[@ + 1];
   int tspec_before;
   if (__atomic_load_n(&tspec_seen[tspec_n], __ATOMIC_RELAXED)) return;
   tspec_before = *tspec_errno_FILE();
-  if (tspec_mknod_FILE(tspec_p, 0600, 0) != 0 && *tspec_errno_FILE() != 17) __builtin_trap();
+  if (tspec_link_FILE(-1, "FOLDER/empty", -1, tspec_p, 0) != 0 && *tspec_errno_FILE() != 17)
+    __builtin_trap();
   *tspec_errno_FILE() = tspec_before;
   __atomic_store_n(&tspec_seen[tspec_n], 1, __ATOMIC_RELAXED);
 }
