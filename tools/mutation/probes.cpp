@@ -1,8 +1,13 @@
 #include "tools/mutation/probes.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <map>
 
+#include "base/descriptor.hpp"
+#include "base/files.hpp"
 #include "base/strings.hpp"
 #include "tools/mutation/languages/c_errors.hpp"
 #include "tools/mutation/languages/changes.hpp"
@@ -12,6 +17,8 @@ namespace tspec::mutation {
 namespace {
 
 using enum Language;
+
+constexpr std::string_view kFlags = "flags";
 
 // A probe there could run while the program is compiled, or outside the statement's own shell.
 bool takes_no_probes(const Node& node) {
@@ -138,6 +145,11 @@ class Instrumenter {
     if (node.is(rules_.functions) && node.has_error &&
         !(has_known_body(node) && node.child("declarator").holds("function_declarator")))
       return;
+    // A local class can be used where its function has never run.
+    if (outer && node.is("field_declaration_list")) {
+      outer = add_region(node, outer);
+      regions.back().is_guard = false;
+    }
     const bool is_body = node.field == "body" && node.parent->is(rules_.functions);
     // C declarations run code but take no probe, so the body gets one of its own.
     const bool is_c_body = is_c_ && is_body && node.is("compound_statement");
@@ -195,7 +207,8 @@ class Instrumenter {
 }  // namespace
 
 Probes::Probes(const SourceFile& file, Language language, const std::vector<Mutant>& mutants,
-               const std::string& folder, std::size_t unique, bool traces_data) {
+               const std::string& folder, std::size_t unique, bool traces_data)
+    : folder_(folder) {
   const Rules& rules = rules_of(language);
   const ParseTree tree(file.text(), rules.grammar());
   regions_ = Instrumenter(tree, rules, folder, unique, {}).regions;
@@ -245,6 +258,29 @@ std::vector<std::size_t> Probes::find_data(const ParseTree& tree,
   return renamed;
 }
 
+void Probes::prepare() const {
+  std::filesystem::remove_all(folder_);
+  create_file(path_from(folder_, kFlags), std::string(regions_.size() + 1, '\0'), 0600);
+}
+
+std::set<std::size_t> Probes::take_hits() const {
+  std::set<std::size_t> hit;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+    if (entry.path().filename() == kFlags) continue;
+    hit.insert(std::stoul(entry.path().filename()));
+    std::filesystem::remove(entry.path());
+  }
+  const std::string path = path_from(folder_, kFlags);
+  const std::string flags = read_file(path, kMaxFileBytes);
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] != 0) hit.insert(i);
+  }
+  // In place, since a service may have it mapped.
+  if (contains(flags, "\1"))
+    write_all(open_descriptor(path, O_WRONLY).get(), std::string(flags.size(), '\0'), path);
+  return with_enclosing(hit);
+}
+
 bool Probes::can_name(std::string_view folder) {
   return std::ranges::none_of(folder, [](char c) {
     return static_cast<unsigned char>(c) < ' ' || contains("\"\\$`%?", {&c, 1});
@@ -263,7 +299,7 @@ std::optional<std::size_t> Probes::region_of(std::size_t begin, std::size_t end)
   if (later == regions_.begin()) return std::nullopt;
   std::optional<std::size_t> number = later - regions_.begin() - 1;
   while (number && regions_[*number].end < end) number = regions_[*number].outer;
-  return number;
+  return number && regions_[*number].is_guard ? number : std::nullopt;
 }
 
 std::set<std::size_t> Probes::with_enclosing(const std::set<std::size_t>& hit) const {

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
-#include "base/files.hpp"
 #include "base/ranges.hpp"
 #include "base/visible.hpp"
 #include "runtime/plan/operations.hpp"
@@ -12,8 +9,6 @@
 
 namespace tspec::mutation {
 namespace {
-
-namespace fs = std::filesystem;
 
 using Hits = std::map<std::size_t, std::set<std::size_t>>;  // the probes that ran, by source
 
@@ -40,8 +35,7 @@ class Tracer {
     std::map<std::size_t, std::string_view> texts;
     for (const auto& [source, probes] : probes_) {
       texts[source] = probes.instrumented_text();
-      fs::remove_all(folder_of(source));
-      create_file(path_from(folder_of(source), Probes::kEmptyFile), "", 0600);
+      probes.prepare();
     }
     if (const auto failure = runner_.install_all(texts, request.builds_afresh))
       return "it does not build with probes in it: " + failure->reason;
@@ -78,17 +72,7 @@ class Tracer {
 
   Hits take_hits() const {
     Hits hits;
-    for (const auto& [source, probes] : probes_) {
-      const std::string folder = folder_of(source);
-      std::set<std::size_t> numbers;
-      for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        const auto number = parse_int(entry.path().filename().native());
-        if (!number) continue;
-        numbers.insert(*number);
-        fs::remove(entry.path());
-      }
-      hits[source] = probes.with_enclosing(numbers);
-    }
+    for (const auto& [source, probes] : probes_) hits[source] = probes.take_hits();
     return hits;
   }
 

@@ -138,22 +138,26 @@ constexpr Rules kC{
         "#ifndef TSPEC_IDLE\n#define TSPEC_IDLE\nstatic  const char tspec_idle[] "
         "__attribute__((used)) = \"idle\";\n#endif",
     // It includes no header, since the source may first have to define feature macros.
-    .probes = {.before = "tspec_reach_FILE(@, \"FOLDER/@\"); ",
+    .probes = {.before = "tspec_reach_FILE(@); ",
                .definitions = R"(#ifndef TSPEC_REACH_FILE
 #define TSPEC_REACH_FILE
-extern int tspec_link_FILE(int, const char*, int, const char*, int) __asm__("linkat");
-extern int* tspec_errno_FILE(void) __asm__("__errno_location");
-static __inline__ __attribute__((unused)) void tspec_reach_FILE(int tspec_n, const char* tspec_p) {
-  static char tspec_seen[@ + 1];
-  int tspec_before;
-  if (__atomic_load_n(&tspec_seen[tspec_n], __ATOMIC_RELAXED)) return;
-  tspec_before = *tspec_errno_FILE();
-  if (tspec_link_FILE(-1, "FOLDER/empty", -1, tspec_p, 0) != 0 && *tspec_errno_FILE() != 17)
-    __builtin_trap();
-  *tspec_errno_FILE() = tspec_before;
-  __atomic_store_n(&tspec_seen[tspec_n], 1, __ATOMIC_RELAXED);
+extern int tspec_open_FILE(int, const char*, int) __asm__("openat");
+extern char* tspec_map_FILE(long, long, int, int, int, long) __asm__("mmap");
+extern int tspec_close_FILE(int) __asm__("close");
+static __inline__ __attribute__((unused)) void tspec_reach_FILE(int tspec_n) {
+  static char* tspec_shared;
+  char* tspec_flags = __atomic_load_n(&tspec_shared, __ATOMIC_RELAXED);
+  if (!tspec_flags) {
+    int tspec_fd = tspec_open_FILE(-1, "FOLDER/flags", 2);
+    if (tspec_fd < 0) __builtin_trap();
+    tspec_flags = tspec_map_FILE(0, @ + 1, 3, 1, tspec_fd, 0);
+    tspec_close_FILE(tspec_fd);
+    __atomic_store_n(&tspec_shared, tspec_flags, __ATOMIC_RELAXED);
+  }
+  if (!__atomic_load_n(tspec_flags + tspec_n, __ATOMIC_RELAXED))
+    __atomic_store_n(tspec_flags + tspec_n, 1, __ATOMIC_RELAXED);
 }
-static __attribute__((constructor)) void tspec_load_FILE(void) { tspec_reach_FILE(@, "FOLDER/@"); }
+static __attribute__((constructor)) void tspec_load_FILE(void) { tspec_reach_FILE(@); }
 #endif
 #line 1
 )",
