@@ -1,5 +1,6 @@
 // tspec mutate
 #include "driver/mutate/mutate.hpp"
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/progress_bar.hpp"
@@ -13,6 +14,8 @@ namespace tspec {
 namespace {
 
 using namespace mutation;
+
+constexpr std::size_t kListedBytes = 500;
 
 struct ScoreOptions {
   std::optional<double> min_score;
@@ -38,6 +41,12 @@ int show_score(const ScoreOptions& options, const MutantSelection& selection,
     const std::string text = without_ci_markers(json_report(setup, mutation.results), "\\u0023");
     options.json_takes_stdout() ? standard_output().write(text)
                                 : write_output_file(*options.json, text);
+  }
+  if (const auto& lines = mutation.unparsed_changes;
+      !lines.empty() && interrupting_signal() == 0 && (has_no_changes || is_enough)) {
+    throw NothingSelected("these changed lines cannot be parsed, so the score leaves them out: " +
+                          clipped(join(lines, ", "), kListedBytes) +
+                          "; to accept that, mark them `no-mutate`");
   }
   if (has_no_changes) return kAllWell;
   if (score.untried > 0) notices().note("`tspec mutate run` goes on with the untried mutants");

@@ -10,13 +10,14 @@ namespace tspec {
 
 using namespace mutation;
 
-void keep_changed_mutants(Setup& setup, const std::string& ref, Notices& notices) try {
+std::vector<std::string> keep_changed_mutants(Setup& setup, const std::string& ref,
+                                              Notices& notices) try {
   const auto named = ref == kDefaultBranch ? std::nullopt : std::optional(ref);
   // As in CI after a merge, where a score of no mutants would stand for the whole branch.
   if (!named && changed_files(setup.root, named).empty())
     throw GitCannotAnswer("nothing differs from the default branch");
   const auto changes = changed_lines(setup.root, named, mapped(setup.sources, &Source::path));
-  bool is_any_unparsed = false;
+  std::vector<std::string> unjudged;
   for (Source& source : setup.sources) {
     const auto is_changed = [&](Span span) {
       const std::size_t first = span.position().line;
@@ -26,13 +27,18 @@ void keep_changed_mutants(Setup& setup, const std::string& ref, Notices& notices
       });
     };
     std::erase_if(source.mutants, [&](const Mutant& mutant) { return !is_changed(mutant.span); });
-    is_any_unparsed |= std::ranges::any_of(source.unparsed, is_changed);
+    std::set<std::size_t> mutated;
+    for (const Mutant& mutant : source.mutants) mutated.insert(mutant.span.position().line);
+    for (const Span& token : source.unparsed) {
+      if (is_changed(token) && !mutated.contains(token.position().line))
+        unjudged.push_back(token.location());
+    }
   }
   std::erase_if(setup.sources, [](const Source& source) { return source.mutants.empty(); });
-  if (setup.sources.empty() && is_any_unparsed)
-    throw NothingSelected("the changed lines cannot be parsed, so there is nothing to score");
+  return unjudged;
 } catch (const GitCannotAnswer& error) {
   notices.warn(std::string("--changed leaves nothing out: ") + error.what());
+  return {};
 }
 
 }  // namespace tspec

@@ -49,7 +49,8 @@ Mutation::Mutation(const MutateRequest& request, Notices& notices)
   setup = subject_->setup(paths, results);
   if (score_of(setup, {}).untried == 0)
     throw NothingSelected("found nothing to mutate in these files");
-  if (request.mutants.changed) keep_changed_mutants(setup, *request.mutants.changed, notices);
+  if (request.mutants.changed)
+    unparsed_changes = keep_changed_mutants(setup, *request.mutants.changed, notices);
   if (setup.sources.empty()) return;
   if (!request.unconfined) {
     require_landlock(notices);
@@ -104,7 +105,8 @@ Mutation::Mutation(const MutantSelection& selection, Notices& notices)
       std::erase_if(source.mutants, std::mem_fn(&Mutant::is_structural));
   }
   drop_stale(notices);
-  if (selection.changed) keep_changed_mutants(setup, *selection.changed, notices);
+  if (selection.changed)
+    unparsed_changes = keep_changed_mutants(setup, *selection.changed, notices);
   std::erase_if(results.new_comments, [&](const auto& entry) {
     return std::ranges::none_of(setup.sources, [&](const Source& source) {
       const auto record = results.files.find(source.path());

@@ -40,6 +40,8 @@ class Mutation {
 
   mutation::Setup setup;
   mutation::Results results;
+  std::vector<std::string>
+      unparsed_changes;  // where --changed has found lines that it cannot judge
 
  private:
   void load_for_run(Notices& notices);

@@ -73,10 +73,9 @@ bool is_own_report(const std::string& path) {
 void warn_of_unparsed(const std::vector<Span>& parts, Notices& notices) {
   if (parts.empty()) return;
   const std::size_t others = parts.size() - 1;
-  notices.warn(fmt::format(
-      "{}: cannot parse the code from here to line {}{}, so it lacks mutants", parts[0].location(),
-      parts[0].file->position(parts[0].end - (parts[0].text().ends_with('\n') ? 1 : 0)).line,
-      others == 0 ? "" : " and in " + counted(others, "other place")));
+  notices.warn(fmt::format("{}: cannot parse the code here{}, so it lacks mutants",
+                           parts[0].location(),
+                           others == 0 ? "" : " and on " + counted(others, "other line")));
 }
 
 }  // namespace

@@ -113,17 +113,25 @@ Analysis analyse(const SourceFile& file, Language language) {
   const auto repeated = std::ranges::unique(found.changes, {}, identity);
   found.changes.erase(repeated.begin(), repeated.end());
 
-  Analysis analysis{.unparsed = mapped(found.unparsed, span_of),
-                    .digest = code_digest(tree, rules)};
+  Analysis analysis{.digest = code_digest(tree, rules)};
   const auto exempt = exempt_lines(file, tree);
+  const auto is_exempt = [&](const Span& span) {
+    const auto line = exempt.lower_bound(span.begin);
+    return line != exempt.end() && line->second <= span.begin;
+  };
+  std::size_t line_end = 0;
+  for (const Span& token : mapped(found.unparsed, span_of)) {
+    if (token.begin < line_end || is_exempt(token)) continue;
+    analysis.unparsed.push_back(token);
+    line_end = file.text().find('\n', token.begin);
+  }
   const Digest of_text = Digest().add(file.name()).add(file.text());
   for (std::size_t i = 0; i < found.changes.size(); ++i) {
     Change& change = found.changes[i];
     Mutant mutant{.span = span_of(change.original),
                   .replacement = std::move(change.replacement),
                   .kind = change.kind};
-    const auto line = exempt.lower_bound(mutant.span.begin);
-    if (line != exempt.end() && line->second <= mutant.span.begin) continue;
+    if (is_exempt(mutant.span)) continue;
     Digest id = Digest(of_text).add(std::to_string(mutant.span.begin)).add(mutant.replacement);
     // Results of format 1 name the other mutants by their ids.
     if (mutant.is_structural()) id.add(mutant.kind).add(std::to_string(mutant.span.end));

@@ -49,7 +49,7 @@ struct CodeDigest {
 
 struct Analysis {
   std::vector<Mutant> mutants;  // in the order of the file
-  std::vector<Span> unparsed;   // the grammar does not fit these parts, so they lack mutants
+  std::vector<Span> unparsed;   // the first token of each line that the grammar does not fit
   CodeDigest digest;
 };
 

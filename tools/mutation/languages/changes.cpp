@@ -45,10 +45,9 @@ void mutate_macro_body(const Node& body, Findings& found) {
 void visit_node(const Node& node, bool is_unparsed, Findings& found) {
   if (is_left_alone(node, found.rules)) return;
   if (node.is(found.rules.functions)) is_unparsed = false;
-  if (node.is("ERROR") && !is_unparsed) {
+  is_unparsed |= node.is("ERROR");
+  if (is_unparsed && node.children.empty() && !node.text.empty())
     found.unparsed.push_back(node.text);
-    is_unparsed = true;
-  }
   if (!is_unparsed && node.is_named && !node.text.empty()) {
     if (node.is(found.rules.macro_bodies)) return mutate_macro_body(node, found);
     if (found.rules.language == Language::Shell) mutate_shell_node(node, found);

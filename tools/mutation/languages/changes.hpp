@@ -44,7 +44,7 @@ struct Findings {
   const ParseTree& tree;
   DeclaredNames names;
   std::vector<Change> changes;
-  std::vector<std::string_view> unparsed;  // the grammar does not fit these parts
+  std::vector<std::string_view> unparsed;  // the tokens that the grammar does not fit
 
   void add(std::string_view original, std::string replacement, std::string_view kind) {
     changes.push_back({original, std::move(replacement), kind});
