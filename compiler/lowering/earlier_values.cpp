@@ -9,10 +9,7 @@
 namespace tspec {
 namespace {
 
-using enum Keyword;
-
-// The place of a LET is the number of commands above it. A property's is above all its actions.
-constexpr int kAboveActions = -1;
+using IsLet = std::function<bool(const Routine&)>;
 
 bool reads_state(const Node& node) {
   const auto builtin = static_cast<Builtin>(node.number);
@@ -21,113 +18,204 @@ bool reads_state(const Node& node) {
          std::ranges::any_of(node.children, reads_state);
 }
 
-bool is_evaluated_once(const Formula& formula) {
-  return (formula.needs & kNeedsSubject) && formula.stage < kFirstResult;
+bool is_evaluated_once(const Routine& routine) {
+  return routine.let && (routine.formula.needs & kNeedsSubject) &&
+         routine.formula.stage < kFirstResult;
 }
 
-// What a step learns about the commands that have run.
+// Follows an expression's functions and LETs, but for the LETs that it is to set aside.
 class Uses {
  public:
-  // `is_earlier` tells whether a LET stands above one of those commands, and has a value there.
-  explicit Uses(std::function<bool(const Routine&)> is_earlier)
-      : is_earlier_(std::move(is_earlier)) {}
+  explicit Uses(IsLet sets_aside) : sets_aside_(std::move(sets_aside)) {}
 
   void add(const Routine& routine) {
     if (!seen_.insert(&routine).second) return;
-    if (routine.let && !is_evaluated_once(routine.formula) && is_earlier_(routine)) {
-      Uses within([](const Routine&) { return false; });
-      within.add(routine);
-      if (within.has_other_source) lets.push_back(&routine);
-      return;
-    }
-    has_other_source |= routine.formula.stage >= kFirstResult ||
-                        (routine.formula.needs & kNeedsSubject) || reads_state(routine.body);
-    if (routine.let && is_evaluated_once(routine.formula)) return;
+    if (routine.let && !is_evaluated_once(routine) && sets_aside_(routine))
+      return lets.push_back(&routine);
+    sees_commands |= routine.formula.stage >= kFirstResult ||
+                     (routine.formula.needs & kNeedsSubject) || reads_state(routine.body);
+    if (is_evaluated_once(routine)) return;
     for (const Routine* used : routine.uses) add(*used);
   }
 
-  std::vector<const Routine*> lets;  // the earlier ones that a command can change
-  bool has_other_source = false;
+  std::vector<const Routine*> lets;  // those set aside
+  bool sees_commands = false;
 
  private:
-  std::function<bool(const Routine&)> is_earlier_;
+  IsLet sets_aside_;
   std::set<const Routine*> seen_;
 };
 
-int place_of(const Directive& let, const Layer& block, const Layers& layers) {
-  const auto holds_let = [&](const Layer* layer) {
-    return std::ranges::count(layer->directives, &let) > 0;
-  };
-  const auto commands_above = [&](const Layer& layer) {
-    return std::ranges::count_if(layer.directives, [&](const Directive* each) {
-      return (each->is(RUN) || each->is(PROG) || each->is(TRANSCRIPT)) &&
-             each->span.begin < let.span.begin;
-    });
-  };
-  const bool has_command = block.has(RUN) || block.has(PROG) || block.has(TRANSCRIPT);
-  if (holds_let(&block)) {
-    return static_cast<int>((has_command              ? commands_above(block)
-                             : block.head->is(ACTION) ? 0
-                                                      : 1) +
-                            std::ranges::count_if(block.steps, [&](const Layer& then) {
-                              return then.head->span.begin < let.span.begin;
-                            }));
-  }
-  if (block.head->is(ACTION)) return kAboveActions;
-  const Layer* runner = has_command ? nullptr : layers.nearest_with(RUN, PROG);
-  return runner && holds_let(runner) ? static_cast<int>(commands_above(*runner)) : 0;
+Uses uses_within(const Routine& let, const IsLet& sets_aside) {
+  Uses uses([&](const Routine& other) { return &other != &let && sets_aside(other); });
+  uses.add(let);
+  return uses;
 }
 
-bool is_of_checks(const Step* step) { return phase_of(step->op) == Phase::Check; }
+bool is_check(const Step* step) { return phase_of(step->op) == Phase::Check; }
+bool is_preparation(const Step* step) { return is<SetupStep, BeforeStep>(step); }
+
+bool acts_in_dialogue(const Step* step) {
+  return is<SendTextStep, PressKeysStep, SendSignalStep, ResizeStep>(step);
+}
+
+bool calls_subject(const Step* step) {
+  return is<CallStep, ExpectTrueStep, NextStep>(step) && (needs_of(*step) & kNeedsSubject);
+}
+
+bool can_change(const Step* step, const Formula& value) {
+  // A subject is called too often to reread the project's own files each time.
+  return starts_command(step) || is_preparation(step) || acts_in_dialogue(step) ||
+         (calls_subject(step) && value.stage >= kStarted);
+}
+
+bool has_value_before(const Step* step, const Formula& value) {
+  if (is_preparation(step)) return value.stage <= kServicesUp;
+  return !acts_in_dialogue(step) || !(value.needs & (kNeedsOutput | kNeedsExitCode | kNeedsMemory));
+}
+
+// From its head to its last directive.
+Span extent_of(const Layer& layer) {
+  Span extent = layer.head ? layer.head->span : Span{};
+  for (const Directive* each : layer.directives) extent.end = std::max(extent.end, each->span.end);
+  if (!layer.steps.empty()) extent.end = std::max(extent.end, extent_of(layer.steps.back()).end);
+  return extent;
+}
+
+bool lies_in(const Span& part, const Span& whole) {
+  return part.file == whole.file && part.begin >= whole.begin && part.begin < whole.end;
+}
+
+// Where a LET stands among the steps of a block. It is above the commands of other blocks.
+class Place {
+ public:
+  // `command` is the first one, whose step may bear the name of its INTERPRETER.
+  Place(const Routine& let, Steps steps, const Layer& block, const Layers& layers,
+        const Directive* command)
+      : value_(let.formula), steps_(steps) {
+    const Span& span = let.let->span;
+    Span home = extent_of(block);
+    const bool is_own = lies_in(span, home);
+    is_above_actions = !is_own && block.head->is(Keyword::ACTION);
+    for (const Layer* layer : layers.defaults()) {
+      if (!lies_in(span, home) && lies_in(span, extent_of(*layer))) home = extent_of(*layer);
+    }
+    int commands = 0;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      const Step* step = steps[i];
+      const bool is_first = starts_command(step) && ++commands == 1;
+      const Span& written = is_first && command ? command->span : step->span;
+      const bool is_beside = lies_in(span, home) && lies_in(written, home);
+      if (!can_change(step, value_) || (is_preparation(step) && !(is_own && is_beside))) continue;
+      if (is_beside && written.begin < span.begin) {
+        changes.clear();
+        commands_above_ = commands;
+        follows_command |= !is_preparation(step);
+      } else if (has_value_before(step, value_) && (is_own || changes.empty())) {
+        changes.push_back(i);
+      }
+    }
+  }
+
+  // How many of `changes` come before the step at `use` has finished with the value.
+  std::size_t changes_before(std::size_t use) const {
+    const bool acts_first = is<TranscriptStep>(steps_[use]) || calls_subject(steps_[use]);
+    return std::ranges::lower_bound(changes, use + (acts_first ? 1 : 0)) - changes.begin();
+  }
+
+  bool is_earlier_than(std::size_t use) const {
+    // One that speaks of a result before there is any speaks of the latest.
+    if (value_.stage > kBackgroundsUp + commands_above_) return false;
+    if (!is_above_actions) return changes_before(use) > 0;
+    return value_.draws == 0 && (is_check(steps_[use]) || changes_before(use) > 0);
+  }
+
+  // The steps below it that can change it. The first value that it has before one is kept, except
+  // that a LET which tests share is no record of what their first commands have made.
+  std::vector<std::size_t> changes;
+  bool follows_command = false;
+  bool is_above_actions = false;
+
+ private:
+  const Formula& value_;
+  Steps steps_;
+  int commands_above_ = 0;
+};
+
+// The LETs whose earlier values the step at `use` may be taken to use.
+std::vector<const Routine*> doubtful_lets(
+    Steps steps, std::size_t use, const Program& program,
+    const std::function<const Place&(const Routine&)>& place) {
+  const IsLet is_earlier = [&](const Routine& let) {
+    return !let.body.is_constant() && place(let).is_earlier_than(use);
+  };
+  Uses uses(is_earlier);
+  for_each_formula(*steps[use], [&](const Formula& each) { uses.add(program.routines[each.id]); });
+  int witnesses = static_cast<int>(uses.sees_commands);
+  for (std::size_t i = 0; i < uses.lets.size(); ++i) {
+    const Uses within = uses_within(*uses.lets[i], is_earlier);
+    witnesses += static_cast<int>(within.sees_commands);
+    for (const Routine* inner : within.lets) uses.add(*inner);
+  }
+  std::erase_if(uses.lets, [&](const Routine* let) {
+    // With the earlier value of its only witness, an assertion would say nothing about any command.
+    return (is<ExpectTrueStep>(steps[use]) && witnesses == 1 && !place(*let).follows_command) ||
+           !uses_within(*let, [](const Routine&) { return false; }).sees_commands;
+  });
+  return std::move(uses.lets);
+}
 
 }  // namespace
 
 std::vector<const Step*> Lowering::guard_lets(const Layer& block) {
   const std::vector<const Step*> steps = std::exchange(procedure_.steps, {});
-  const auto place = [&](const Routine& let) { return place_of(*let.let, block, layers_); };
-  // By the number of commands that have started.
-  std::map<int, std::vector<const Step*>> notes;
-  std::map<int, std::vector<const Step*>> confirmations;
-  const auto add_once = [](std::vector<const Step*>& list, const Step* step) {
+  std::map<const Routine*, Place> places;
+  const auto place = [&](const Routine& let) -> const Place& {
+    return places.try_emplace(&let, let, steps, block, layers_, command_).first->second;
+  };
+  // Adjacent checks run as one, so nothing goes between them.
+  const auto before = [&](std::size_t i) {
+    while (i > 0 && i < steps.size() && is_check(steps[i]) && is_check(steps[i - 1])) --i;
+    return i;
+  };
+  const auto after = [&](std::size_t i) {
+    while (++i < steps.size() && is_check(steps[i]) && is_check(steps[i - 1])) {
+    }
+    return i;
+  };
+  std::map<std::size_t, std::vector<const Step*>> added;  // by the index of the next step
+  std::vector<const Step*> before_actions;
+  std::map<const Routine*, std::size_t> noted;  // before how many of its changes
+  const auto add = [](std::vector<const Step*>& list, const Step* step) {
     if (std::ranges::count(list, step) == 0) list.push_back(step);
   };
-  int started = 0;
-  for (const Step* step : steps) {
-    // A transcript's values are inserted between its commands.
-    started += static_cast<int>(is<TranscriptStep>(step));
-    const bool is_after_command = started > 0 || is_of_checks(step);
-    Uses uses([&](const Routine& let) {
-      return place(let) < started &&
-             let.formula.stage <= kBackgroundsUp + std::max(place(let), 0) &&
-             (place(let) != kAboveActions || let.formula.draws == 0);
-    });
-    if (is_after_command && phase_of(step->op) != Phase::Setting &&
-        phase_of(step->op) < Phase::Stop) {
-      for_each_formula(
-          *step, [&](const Formula& formula) { uses.add(context_.program.routines[formula.id]); });
-    }
-    for (const Routine* let : uses.lets) {
-      // With the earlier value, this would say nothing about any command.
-      if (is<ExpectTrueStep>(step) && !uses.has_other_source && place(*let) <= 0) continue;
-      const auto fill = [&](op::Let& made) {
-        made = {std::string(defined_name(*let->let)), &let->formula};
+  for (std::size_t use = 0; use < steps.size(); ++use) {
+    const Step* step = steps[use];
+    if (phase_of(step->op) != Phase::Body && !is_check(step)) continue;
+    for (const Routine* let : doubtful_lets(steps, use, context_.program, place)) {
+      const op::Let fields{std::string(defined_name(*let->let)), &let->formula};
+      const auto note = [&](bool is_first) {
+        return make<NoteLetStep>(
+            let->let, [&](op::NotedLet& made) { made = {fields, is_first}; }, is_first);
       };
-      add_once(notes[place(*let)], make<NoteLetStep>(let->let, fill));
-      add_once(confirmations[started], make<ConfirmLetStep>(let->let, fill));
+      const Place& where = place(*let);
+      if (where.is_above_actions) add(before_actions, note(true));
+      for (std::size_t& i = noted[let]; !where.is_above_actions && i < where.changes_before(use);
+           ++i)
+        add(added[before(where.changes[i])], note(i == 0));
+      const Step* confirm = make<ConfirmLetStep>(let->let, [&](op::Let& made) { made = fields; });
+      add(added[before(use)], confirm);
+      // These use the value while things still change.
+      if (is<TranscriptStep, AwaitTrueStep>(step) || calls_subject(step))
+        add(added[after(use)], confirm);
     }
-    started += static_cast<int>(is<RunStep>(step));
   }
-
-  started = 0;
-  const auto take = [&](std::vector<const Step*>& list) {
-    std::ranges::copy(std::exchange(list, {}), std::back_inserter(procedure_.steps));
-  };
-  for (const Step* step : steps) {
-    if (starts_command(step)) take(notes[started++]);
-    if (is_of_checks(step)) take(confirmations[started]);
-    procedure_.steps.push_back(step);
+  for (std::size_t i = 0; i <= steps.size(); ++i) {
+    if (const auto found = added.find(i); found != added.end())
+      std::ranges::copy(found->second, std::back_inserter(procedure_.steps));
+    if (i < steps.size()) procedure_.steps.push_back(steps[i]);
   }
-  return std::move(notes[kAboveActions]);
+  return before_actions;
 }
 
 }  // namespace tspec

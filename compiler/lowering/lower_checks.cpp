@@ -4,6 +4,7 @@
 #include "compiler/lowering/check_arguments.hpp"
 #include "compiler/lowering/lower_lines.hpp"
 #include "compiler/lowering/lowering.hpp"
+#include "compiler/lowering/self_comparison.hpp"
 
 namespace tspec {
 namespace {
@@ -101,6 +102,7 @@ void Lowering::lower_checks(const Layers& step) {
     const Step& made = *check_step(directive, check.stream);
     if (watches_screen(made) && std::ranges::count(step.own().directives, &directive) > 0) continue;
     checks.push_back(&made);
+    refuse_output_as_expected(made, check.stream, context_);
     if (const auto* claim = as<ExpectTrueStep>(made))
       refuse_precondition(context_, claim->condition, directive, step);
     if (directive.is(EXPECT_FILE) || directive.is(EXPECT_JSON))

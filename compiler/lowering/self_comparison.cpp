@@ -61,7 +61,39 @@ std::optional<std::pair<const Expr*, const Expr*>> reflexive_sides(const Expr& c
   return std::nullopt;
 }
 
+// Whether the value is this fact, perhaps stripped or by another name.
+bool is_only(Builtin fact, const Node& node, const Routine& routine, const Program& program) {
+  if (node.kind == Node::Kind::Call) {
+    return program.routines[node.number].function_name == "strip" &&
+           is_only(fact, node.children[1], routine, program);
+  }
+  if (node.kind != Node::Kind::Builtin) return false;
+  const auto builtin = static_cast<Builtin>(node.number);
+  if (builtin != Builtin::value) return builtin == fact;
+  return std::ranges::any_of(routine.uses, [&](const Routine* used) {
+    return used->let && is_only(fact, used->body, *used, program);
+  });
+}
+
 }  // namespace
+
+void refuse_output_as_expected(const Step& check, Stream stream, Context& context) {
+  if (!is<ExpectMatchStep, ExpectLinesStep, ExpectOutputStep>(&check)) return;
+  const auto* snapshot = as<ExpectOutputStep>(check);
+  const Template& text = snapshot ? snapshot->text : as<op::TextCheck>(check)->text;
+  const auto has_text = [](const Piece& piece) {
+    return piece.text.find_first_not_of("^$\n") != std::string::npos;
+  };
+  if (text.pieces.size() != 2 || std::ranges::any_of(text.pieces, has_text)) return;
+  const Routine& value = context.program.routines[text.pieces[0].value->id];
+  const Builtin fact = stream == Stream::Both  ? Builtin::output
+                       : stream == Stream::Out ? Builtin::standard_output
+                                               : Builtin::standard_error;
+  if (!is_only(fact, value.body, value, context.program)) return;
+  context.report(Code::CannotFail, check.span,
+                 "the value is evaluated here, so this compares the output with itself",
+                 std::string(kHowToKeepValue));
+}
 
 void refuse_self_comparison(const Expr& claim, Scope& scope) {
   for (const Expr& child : claim.children) refuse_self_comparison(child, scope);

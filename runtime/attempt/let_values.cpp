@@ -13,6 +13,7 @@ constexpr std::size_t kShownBytes = 200;
 // Nothing if it has no value now, as for a file that is yet to be made.
 std::optional<std::string> value_now(Execution& execution, const Formula& let) try {
   Evaluator& evaluator = execution.evaluator();
+  if (execution.commands.running) evaluator.forget();
   const Slot value = evaluator.remembered(let);
   evaluator.restart_limits();
   return show_quoted(evaluator, value, *let.type);
@@ -25,9 +26,11 @@ std::optional<std::string> value_now(Execution& execution, const Formula& let) t
 }  // namespace
 
 bool note_let(Execution& execution, const NoteLetStep& step) {
-  execution.noted_lets.erase(step.span.text().data());
-  if (auto value = value_now(execution, *step.value))
-    execution.noted_lets[step.span.text().data()] = std::move(*value);
+  const char* key = step.span.text().data();
+  if (step.is_first) execution.noted_lets.erase(key);
+  if (execution.noted_lets.contains(key)) return true;
+  if (auto value = value_now(execution, *step.let.value))
+    execution.noted_lets[key] = std::move(*value);
   return true;
 }
 
@@ -42,7 +45,7 @@ bool confirm_let(Execution& execution, const ConfirmLetStep& step) {
        step.span,
        fmt::format("`{}` has changed since this line, so it is unclear which value is meant",
                    step.name),
-       {{"here", clipped(earlier->second, kShownBytes)},
+       {{"at first", clipped(earlier->second, kShownBytes)},
         {"at its use", value ? clipped(*value, kShownBytes) : "no value"},
         {"for the later one", "move the LET below the command, or its expression into the check"},
         {"for the earlier one", std::string(kHowToKeepValue)}}});

@@ -31,6 +31,7 @@ struct Names { std::vector<std::string> names; };
 struct Condition { const Formula* condition = nullptr; };  // null means true
 struct Value { const Formula* value = nullptr; };
 struct Let { std::string name; const Formula* value = nullptr; };
+struct NotedLet { Let let; bool is_first = false; };  // a later note counts if there was no value
 
 struct Assignment { std::string name; Template value; };
 struct Assignments { std::vector<Assignment> variables; };
