@@ -59,23 +59,18 @@ bool is_beside_program(const bash::Failure& failure, std::string_view script) {
          (reads_errors || !std::ranges::all_of(failure.stages, is_filter));
 }
 
-std::optional<Finding> other_cause_of(const FinishedCommand& ended) {
-  if (auto fault = bash::fault_reported_in(last_bytes(ended.outcome.output, kSearchedBytes))) {
-    return Finding{"exit-code",
-                   ended.span,
-                   std::move(*fault),
-                   {{"fix", "if that is the failure that you mean, EXPECT its message"}}};
-  }
-  if (!ended.exit.failure || !is_beside_program(*ended.exit.failure, ended.command->script))
-    return std::nullopt;
-  const std::string program = program_of(ended.exit.failure->command);
-  return Finding{
-      "exit-code",
-      ended.span,
+struct Cause {
+  std::string message;
+  bool is_grep = false;
+};
+
+std::optional<Cause> cause_of(const Exit& exit, std::string_view script, std::string_view output) {
+  if (auto fault = bash::fault_reported_in(output)) return Cause{std::move(*fault)};
+  if (!exit.failure || !is_beside_program(*exit.failure, script)) return std::nullopt;
+  const std::string program = program_of(exit.failure->command);
+  return Cause{
       fmt::format("it was {} that failed, and not another program of the pipeline", program),
-      {{"fix", program.ends_with("grep")
-                   ? "leave grep out, and write EXPECT or EXPECT_NONE"
-                   : "if that is the failure that you mean, EXPECT its message"}}};
+      program.ends_with("grep")};
 }
 
 }  // namespace
@@ -83,8 +78,22 @@ std::optional<Finding> other_cause_of(const FinishedCommand& ended) {
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
                                         const FinishedCommand& ended) {
   if (ended.exit.code == 0 || !ended.exit.is_orderly()) return std::nullopt;
-  std::optional<Finding> cause = other_cause_of(ended);
-  return cause && !any_expects_output(execution, check) ? cause : std::nullopt;
+  std::optional<Cause> cause =
+      cause_of(ended.exit, ended.command->script, last_bytes(ended.outcome.output, kSearchedBytes));
+  if (!cause || any_expects_output(execution, check)) return std::nullopt;
+  return Finding{
+      "exit-code",
+      ended.span,
+      std::move(cause->message),
+      {{"fix", cause->is_grep ? "leave grep out, and write EXPECT or EXPECT_NONE"
+                              : "if that is the failure that you mean, EXPECT its message"}}};
+}
+
+std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
+                                                     std::string_view output) {
+  std::optional<Cause> cause = cause_of(exit, command, output);
+  if (!cause || (cause->is_grep && exit.code == 1)) return std::nullopt;
+  return std::move(cause->message);
 }
 
 }  // namespace tspec

@@ -7,5 +7,8 @@ namespace tspec {
 
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
                                         const FinishedCommand& ended);
+// The same for a command of a transcript. There `[1]` below a grep says that it finds nothing.
+std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
+                                                     std::string_view output);
 
 }  // namespace tspec

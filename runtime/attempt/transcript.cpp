@@ -6,13 +6,14 @@
 #include "base/visible.hpp"
 #include "runtime/attempt/expected_lines.hpp"
 #include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/other_causes.hpp"
 #include "runtime/attempt/transcript_shell.hpp"
-#include "runtime/shell/reported_faults.hpp"
 
 namespace tspec::steps {
 namespace {
 
 constexpr const char* kFaultIsNeverAccepted = "a crash or a missing program is never accepted";
+constexpr const char* kShowMessage = "if that is the failure that you mean, show its message";
 
 using Result = TranscriptShell::Result;
 using End = Result::End;
@@ -169,12 +170,9 @@ class TranscriptRun {
       return line.form.kind == LineForm::Kind::Gap || line.form.kind == LineForm::Kind::GapWithout;
     };
     if (result.exit.is_orderly() && std::ranges::all_of(exchange.lines, is_gap)) {
-      if (auto fault = bash::fault_reported_in(result.output + "\n" + result.unchecked)) {
-        return Finding{"exit-code",
-                       exchange.span,
-                       std::move(*fault),
-                       {{"fix", "if that is the failure that you mean, show its message"}}};
-      }
+      if (auto cause = other_cause_in_transcript(result.exit, command,
+                                                 result.output + "\n" + result.unchecked))
+        return Finding{"exit-code", exchange.span, std::move(*cause), {{"fix", kShowMessage}}};
     }
     return find_missing_input(execution_, ended(result, command), result.output, exchange.span);
   }
@@ -258,7 +256,8 @@ class TranscriptRun {
       verdict_.obstacle = kFaultIsNeverAccepted;
     }
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
-    if (!is_code_written) refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);
+    if (!is_code_written || result.output.empty())
+      refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";

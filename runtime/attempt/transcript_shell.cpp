@@ -254,9 +254,11 @@ TranscriptShell::Result TranscriptShell::await_marker(std::chrono::nanoseconds l
     if (result.exit.failure) result.exit.code = result.exit.failure->status;
   }
   last_code_ = result.exit.code;
-  if (last_code_ != 0 && process_->streams[1].is_open()) {
+  Capture& unchecked = process_->streams[1];
+  if (unchecked.is_open() && (last_code_ != 0 || result.output.empty())) {
     processes.drain(*process_);
-    result.unchecked = process_->streams[1].take_all();
+    // After a success the shell may be ahead, so this may also be what a later command needs.
+    result.unchecked = last_code_ != 0 ? unchecked.take_all() : std::string(unchecked.text());
   }
   return result;
 }

@@ -14,7 +14,7 @@ class TranscriptShell {
     End end = End::Finished;
     std::string output;
     Exit exit;
-    std::string unchecked;  // after a failure, the end of the stream that is not shown
+    std::string unchecked;  // after a failure or no output, the end of the stream that is not shown
   };
 
   // Starts it. Throws std::runtime_error.

@@ -92,6 +92,10 @@ class TreeComparison {
   void differ(TreeEntry entry, const std::string& how) {
     if (verdict_.update.entries.size() < kMostShown)
       finding_.notes.push_back({"differs", fmt::format("{}: {}", in_quotes(entry.path), how)});
+    // The output may say why there is nothing.
+    if (entry.content.empty() && entry.kind != Kind::Folder)
+      refuse_new_fault(execution_, "", execution_.commands.finished->outcome.output,
+                       verdict_.obstacle);
     if (!is_updating(execution_)) entry.content.clear();
     verdict_.update.entries.push_back(std::move(entry));
   }
@@ -141,7 +145,7 @@ class TreeComparison {
                          [](const RevisedLine& line) { return line.text + "\n"; });
     if (!found.empty() && found.back().lacks_newline) entry.content.pop_back();
     if (!comparison.obstacle().empty()) verdict_.obstacle = comparison.obstacle();
-    refuse_new_fault(execution_, file.text(), entry.content, verdict_.obstacle);
+    refuse_new_fault(execution_, outline_of(lines), actual, verdict_.obstacle);
     if (finding_.diff.size() < kDiffBytes) {
       finding_.diff += fmt::format("@@ {} @@\n", visible_line(entry.path)) +
                        matching::unified_diff({file.text()}, {entry.content});

@@ -28,14 +28,15 @@ const Regex& syntax_error() {
       R"(^IndentationError: |^SyntaxError: (?!.*(?:valid JSON|JSON at |JSON input)))"
       R"(|: line \w+: (?:syntax error(?: near|:) unexpected|unexpected EOF while looking))"
       R"(|^[^:]+: \w+: Syntax error: |aborted due to compilation errors\.$|compilation aborted at )"
-      R"(|^[gmn]?awk: .*\b(?:syntax error|missing \} near|unexpected newline))");
+      R"(|^[gmn]?awk: .*\b(?:syntax error|missing \S+ near|unexpected newline))");
   return regex;
 }
 
 const Regex& crash_or_missing_program() {
   static const Regex regex(
       R"(Segmentation fault$|\(core dumped\)$|^Aborted$)"
-      R"(|: line \w+: +\w+ (?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point))"
+      R"(|: line \w+: +\w+ (?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point|Killed))"
+      R"(|: line \w+: \S*/[\w-]+: No such file or directory$)"
       R"(|died with <Signals\.SIG(?:SEGV|ABRT|BUS|ILL|FPE)|^xargs: .* by signal (?:4|6|8|11)$)"
       R"(|: command not found$|^[^:]+: \w+: [^:]+: not found$|^[^:]*\benv: .*: No such file or directory$)"
       R"(|^[^:]*\bmake[^:]*: .*\] (?:Error 127|Aborted)$)");
