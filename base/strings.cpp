@@ -35,4 +35,14 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {
+  const auto joins = [&](std::size_t at) {
+    return at > 0 && at < text.size() && is_name_letter(text[at - 1]) && is_name_letter(text[at]);
+  };
+  std::size_t at = word.empty() ? std::string_view::npos : text.find(word, from);
+  while (at != std::string_view::npos && (joins(at) || joins(at + word.size())))
+    at = text.find(word, at + 1);
+  return at;
+}
+
 }  // namespace tspec

@@ -31,6 +31,8 @@ inline bool is_among(std::string_view word, std::initializer_list<std::string_vi
 }
 
 inline bool is_name_letter(unsigned char c) { return std::isalnum(c) || c == '_'; }
+// Like `text.find`, but not in the middle of a name. An empty word is never found.
+std::size_t find_word(std::string_view text, std::string_view word, std::size_t from = 0);
 
 // Always at least one part. The separator must not be empty.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);

@@ -93,7 +93,8 @@ ExecutionResult Attempt::conclude(Execution& execution) {
     steps::report_to_observer(execution);
   }
   remove_folders(execution);
-  if (!is_failure(result.status) && !worker.options.keeps_passing_logs) {
+  if (!is_failure(result.status) && !worker.options.keeps_passing_logs &&
+      worker.options.builds != Builds::Only) {
     result.logs.clear();
   } else if (!is_judged) {
     add_logs();

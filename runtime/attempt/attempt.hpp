@@ -25,6 +25,7 @@ class Attempt {
   Settings settings;
   std::unique_ptr<Supervisor> processes;
   ExpectedFiles expected_files;
+  std::set<std::string> read_paths;  // by expressions, under --update
   std::vector<std::pair<const NeedStep*, ServiceAddress>> services;
   std::map<const Step*, Command*> subjects;  // running SUBJECT processes
   bool lacks_program = false;                // a command was not found, which is no known bug

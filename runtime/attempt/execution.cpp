@@ -287,6 +287,10 @@ void Execution::record_dependency(Input::Kind kind, std::string_view subject) {
   result.footprint.inputs.emplace(std::move(input), std::move(state));
 }
 
+void Execution::note_read_path(const std::string& path) {
+  if (worker().options.updates_snapshots) attempt.read_paths.insert(path);
+}
+
 std::string Execution::image(std::string_view reference) {
   const auto pinned = worker().options.images.find(reference);
   if (pinned == worker().options.images.end())

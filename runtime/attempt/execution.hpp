@@ -162,6 +162,7 @@ class Execution : public EvaluationContext {
   ServiceAddress service(std::string_view name) override;
   std::string image(std::string_view reference) override;
   void record_dependency(Input::Kind kind, std::string_view subject) override;
+  void note_read_path(const std::string& path) override;
   std::string command_folder() override;
 
  private:

@@ -1,8 +1,6 @@
 // Checks of how a command ended, and of the time and memory that it took.
 #include <fmt/core.h>
 
-#include "base/strings.hpp"
-
 #include <algorithm>
 #include <csignal>
 
@@ -46,11 +44,7 @@ bool expect_exit(Execution& execution, const ExpectExitStep& step) {
 
 bool expect_failure(Execution& execution, const ExpectFailureStep& step) {
   const Exit& exit = execution.commands.finished->exit;
-  const std::string_view script = execution.commands.finished->command->script;
-  // These stand for a hang, a crash, or a program that never started.
-  const bool is_wrappers =
-      ((exit.code == 124 || exit.code == 125) && contains(script, "timeout ")) ||
-      (exit.code == 125 && contains(script, "xargs "));
+  const bool is_wrappers = is_code_of_wrapper(exit, execution.commands.finished->command->script);
   return judge_exit(
       execution, step, exit.code != 0 && exit.is_orderly() && !is_wrappers,
       exit.code == 0 ? ", but should have failed" : ", which is not failing by itself");

@@ -184,6 +184,13 @@ std::string LineComparison::obstacle() const {
   if (revision_.forbidden_line != kNoLine) return "a `... (none:)` forbids a line of the output";
   if (would_weaken())
     return "beside a `...`, no line clearly takes the place of the old one; edit it yourself";
+  const auto drops_comment = [&](const LineEdit& edit) {
+    return edit.kind == LineEdit::Kind::Remove && rules_.dialect != Dialect::GoldenFile &&
+           sources_[edit.pattern] == &expected_.back() &&
+           trim(expected_.back().span.text()).starts_with("# ");
+  };
+  if (!expected_.empty() && std::ranges::any_of(revision_.edits, drops_comment))
+    return "that would delete what may be a comment; here it counts as expected output";
   const auto drops_slipped_line = [&](const LineEdit& edit) {
     if (edit.kind == LineEdit::Kind::Keep || edit.kind == LineEdit::Kind::Add ||
         rules_.dialect == Dialect::GoldenFile)

@@ -177,14 +177,14 @@ bool LiveCommand::await_exit() {
   const Waited waited =
       wait([] { return false; }, has_deadline ? std::optional(settings_.timeout) : std::nullopt);
   if (waited != Waited::TimedOut) return command_->exit && !is_over_limit();
-  // In a dialogue, an exit code says that its steps must end the program.
-  if (finished_.recording && is_failure_expected_) allowance = nullptr;
-  finished_.was_stopped = allowance && allowance->has_output_check;
+  finished_.was_stopped = allowance && allowance->has_output_check && !is_failure_expected_;
   if (finished_.was_stopped) return false;
   Finding finding{"timeout", span_, "still running after " + format_duration(settings_.timeout)};
   if (allowance) {
     finding.notes.push_back(
-        {"note", "TIMEOUT_OK judges the output alone, and nothing here checks it"});
+        {"note", is_failure_expected_
+                     ? "TIMEOUT_OK does not excuse a command that is to end in a failure"
+                     : "TIMEOUT_OK judges the output alone, and nothing here checks it"});
   } else if (finished_.recording) {
     finding.notes.push_back(
         {"note",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
@@ -47,12 +48,17 @@ bool is_filter(std::string_view stage) {
          is_among(program_of(stage),
                   {"awk",  "cat",  "cut",  "echo",   "egrep", "fgrep", "grep", "gunzip",
                    "gzip", "head", "jq",   "printf", "sed",   "seq",   "sort", "tail",
-                   "tee",  "tr",   "uniq", "wc",     "yes",   "zcat"});
+                   "tee",  "tr",   "true", "uniq",   "wc",    "yes",   "zcat"});
 }
 
 bool is_beside_program(const bash::Failure& failure, std::string_view script) {
   if (failure.stage == 0) return false;
   if (is_among(program_of(failure.command), {"cat", "tee"})) return true;
+  // Its failure says nothing about a later program, which may be the one under test.
+  const auto later = failure.stages | std::views::drop(failure.stage);
+  if (!contains(failure.command, "2>&1") && !contains(script, "|&") &&
+      !std::ranges::all_of(later, is_filter))
+    return true;
   // Where all stages are filters, one of them is under test.
   const bool reads_errors = failure.stage > 1 && contains(script, "|&");
   return is_filter(failure.command) &&
@@ -74,6 +80,11 @@ std::optional<Cause> cause_of(const Exit& exit, std::string_view script, std::st
 }
 
 }  // namespace
+
+bool is_code_of_wrapper(const Exit& exit, std::string_view script) {
+  return ((exit.code == 124 || exit.code == 125) && contains(script, "timeout ")) ||
+         (exit.code == 125 && contains(script, "xargs "));
+}
 
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
                                         const FinishedCommand& ended) {

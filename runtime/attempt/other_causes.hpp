@@ -5,6 +5,9 @@
 
 namespace tspec {
 
+// Such a code stands for a hang, a crash, or a program that never started.
+bool is_code_of_wrapper(const Exit& exit, std::string_view script);
+
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
                                         const FinishedCommand& ended);
 // The same for a command of a transcript. There `[1]` below a grep says that it finds nothing.

@@ -25,18 +25,6 @@ bool stands_at(std::string_view value, bool is_unique, std::string_view text, st
   return !is_name_character(after) && (value.rfind('/') > 0 || !is_name_character(before));
 }
 
-std::optional<std::size_t> find_word(std::string_view text, std::size_t from,
-                                     std::string_view word) {
-  const auto joins = [&](std::size_t at) {
-    return at > 0 && at < text.size() && is_name_letter(text[at - 1]) && is_name_letter(text[at]);
-  };
-  if (word.empty()) return std::nullopt;
-  for (std::size_t at = from; (at = text.find(word, at)) != std::string_view::npos; ++at) {
-    if (!joins(at) && !joins(at + word.size())) return at;
-  }
-  return std::nullopt;
-}
-
 // What has become of a line of the old text.
 struct Successor {
   std::size_t old_begin;
@@ -73,6 +61,10 @@ bool varies_by_row(const Template& text) {
   return std::ranges::any_of(text.pieces, [](const Piece& piece) {
     return piece.value && piece.value->stage >= kFirstDimension && piece.value->stage <= kExpanded;
   });
+}
+
+bool is_constant(const Template& text) {
+  return std::ranges::none_of(text.pieces, [](const Piece& piece) { return piece.value; });
 }
 
 }  // namespace
@@ -134,18 +126,21 @@ matching::TextWithNames PlaceholderFinder::find(std::string_view output, const o
     if (old[i].name.empty()) continue;
     const Successor& line =
         *std::prev(std::ranges::upper_bound(lines, old_begin, {}, &Successor::old_begin));
-    std::optional<std::size_t> at = line.now.begin + (old_begin - line.old_begin);
+    std::size_t at = line.now.begin + (old_begin - line.old_begin);
     if (!line.is_unchanged) {
       at = find_word(output.substr(0, line.now.end + (contains(value, "\n") ? value.size() : 0)),
-                     std::max(done, line.now.begin), value);
+                     value, std::max(done, line.now.begin));
     }
-    if (at && *at >= done && output.substr(*at).starts_with(value)) {
-      append(output.substr(done, *at - done), found);
+    if (at != std::string_view::npos && at >= done && output.substr(at).starts_with(value)) {
+      append(output.substr(done, at - done), found);
       found.names.push_back(old[i].name);
       found.parts.emplace_back();
-      done = *at + value.size();
+      done = at + value.size();
     } else if (varies_by_row(old[i].text)) {
       obstacle = fmt::format("that would lose {{{{{}}}}}; change the row's value", old[i].name);
+    } else if (!is_constant(old[i].text) &&
+               std::ranges::count(variables_, old[i].name, &Variable::name) == 0) {
+      obstacle = fmt::format("that would lose {{{{{}}}}}, which no longer matches", old[i].name);
     }
   }
   append(output.substr(done), found);

@@ -161,6 +161,8 @@ bool build(Execution& execution, const BuildStep& step) {
     const Command* command = run_to_end(work, step, std::move(invocation), limit);
     if (command && command->exit->code != 0)
       work.fail(Status::Error, explain_helper(work, *command, {"build", step.span}, "the build"));
+    if (command && work.is_passing() && builds == Builds::Only)
+      work.result.logs.push_back(command->streams[0].log("build"));
     if (turn && work.is_passing()) create_file(done, "", 0600);
   });
   for (Finding& finding : built.findings) finding.kind = "build";

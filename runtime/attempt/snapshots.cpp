@@ -23,6 +23,10 @@ bool only_printed(const Execution& execution, const std::string& path) {
                                              path, missing);
 }
 
+std::size_t count_lines(std::string_view text) {
+  return text.empty() ? 0 : split(trim_end(text), "\n").size();
+}
+
 // An earlier command may write the file to a temporary folder, as when two programs are compared.
 std::optional<std::string> self_comparison(const Execution& execution, const std::string& path) {
   const ExpectedFiles& files = execution.attempt.expected_files;
@@ -77,6 +81,10 @@ void refuse_new_fault(const Execution& execution, std::string_view expected,
   if (!is_updating(execution) || !obstacle.empty()) return;
   if (const auto fault = bash::fault_reported_in(actual, expected))
     obstacle = *fault + "; that is never accepted unless you write the line yourself";
+  const FinishedCommand* ended = execution.commands.finished.get();
+  if (!execution.commands.running && ended && ended->was_stopped &&
+      count_lines(actual) < count_lines(expected))
+    obstacle = "the command printed fewer lines by its deadline, so it may hang";
 }
 
 std::string outline_of(std::span<const op::ExpectedLine> lines) {
@@ -142,9 +150,10 @@ bool is_own_input(Execution& execution, const std::string& path) {
            (lies_in(path, from) && fs::is_regular_file(path, missing) &&
             is_named(execution.folder() / fs::path(path).lexically_relative(from)));
   };
+  const auto is_same = [&](const std::string& read) { return fs::equivalent(path, read, missing); };
   return fs::exists(path, missing) &&
          (std::ranges::any_of(all_steps(*execution.test().procedure), is_copied_or_loaded) ||
-          is_named(path));
+          std::ranges::any_of(execution.attempt.read_paths, is_same) || is_named(path));
 }
 
 bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path) {

@@ -27,7 +27,8 @@ std::string outline_of(std::span<const op::ExpectedLine> lines);
 
 std::string expected_path(Execution& execution, const Template& path);
 bool is_temporary(const Execution& execution, const std::string& path);
-// Whether the test copies, loads or names this file or folder. An update must not replace it.
+// Whether the test copies, loads, reads or names this file or folder. An update must not replace
+// it.
 bool is_own_input(Execution& execution, const std::string& path);
 // Fails the attempt if the test has written this expected file itself.
 bool refuse_self_comparison(Execution& execution, const Step& check, const std::string& path);
@@ -42,7 +43,7 @@ class PlaceholderFinder {
   // Those of this run and checkout, and the placeholders of the `old` text that still match.
   matching::TextWithNames find(std::string_view output, const op::Written& old = {});
 
-  // Set if one that differs between the rows of the test no longer matches.
+  // Set if one that stands for a value of the test no longer matches.
   std::string obstacle;
 
  private:

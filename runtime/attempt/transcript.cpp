@@ -255,6 +255,8 @@ class TranscriptRun {
       execution_.attempt.lacks_program |= result.exit.fatal_signal() == 0;
       verdict_.obstacle = kFaultIsNeverAccepted;
     }
+    if (!is_code_written && is_code_of_wrapper(result.exit, command))
+      verdict_.obstacle = "that exit code stands for a hang or a crash; if it is meant, write it";
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
     if (!is_code_written || result.output.empty())
       refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);

@@ -31,7 +31,8 @@ struct SearchProfile {
   std::function<FuzzShare(const Test&)> share_of;
 };
 
-// With Only, a test is skipped after its last BUILD, and its result's `command` lists the builds.
+// With Only, a test is skipped after its last BUILD, its result's `command` lists the builds, and
+// its logs are their output.
 enum class Builds { Included, Skipped, Only };
 
 // The reason for which a test is skipped once its shell has been opened.

@@ -37,9 +37,17 @@ const Regex& crash_or_missing_program() {
       R"(Segmentation fault$|\(core dumped\)$|^Aborted$)"
       R"(|: line \w+: +\w+ (?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point|Killed))"
       R"(|: line \w+: \S*/[\w-]+: No such file or directory$)"
-      R"(|died with <Signals\.SIG(?:SEGV|ABRT|BUS|ILL|FPE)|^xargs: .* by signal (?:4|6|8|11)$)"
+      R"(|died with <Signals\.SIG(?:SEGV|ABRT|BUS|ILL|FPE)| (?:terminated|killed) by signal (?:4|6|7|8|11)$)"
       R"(|: command not found$|^[^:]+: \w+: [^:]+: not found$|^[^:]*\benv: .*: No such file or directory$)"
       R"(|^[^:]*\bmake[^:]*: .*\] (?:Error 127|Aborted)$)");
+  return regex;
+}
+
+// As Python, Node, Java, Rust and Go report one. Their exit codes are ordinary ones.
+const Regex& uncaught_exception() {
+  static const Regex regex(
+      R"(^Traceback \(most recent call last\):$|^Node\.js v\S+$|^Exception in thread ")"
+      R"(|^thread '.*' (?:\(\w+\) )?panicked at |^goroutine \w+ \[running\]:$)");
   return regex;
 }
 
@@ -75,7 +83,13 @@ std::optional<std::string> failed_import_in(std::string_view output) {
 std::optional<std::string> fault_reported_in(std::string_view output, std::string_view known) {
   if (auto fault = find_line(output, known, failed_import(), kFailedToLoad)) return fault;
   if (auto fault = find_line(output, known, syntax_error(), kFailedToLoad)) return fault;
-  return find_line(output, known, crash_or_missing_program(), "a program crashed or is missing: ");
+  if (auto fault =
+          find_line(output, known, crash_or_missing_program(), "a program crashed or is missing: "))
+    return fault;
+  // The report of an expected failure to load comes with such a line.
+  if (!lines_of(known, failed_import()).empty() || !lines_of(known, syntax_error()).empty())
+    return std::nullopt;
+  return find_line(output, known, uncaught_exception(), "a program died of an uncaught error: ");
 }
 
 }  // namespace tspec::bash

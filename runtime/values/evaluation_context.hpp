@@ -68,6 +68,7 @@ class EvaluationContext {
   virtual std::string image(std::string_view reference) { return std::string(reference); }
   // Records that the result depends on external state.
   virtual void record_dependency(Input::Kind /*kind*/, std::string_view /*subject*/ = {}) {}
+  virtual void note_read_path(const std::string& /*path*/) {}
   // The folder in which the latest command ran; empty if none has.
   virtual std::string command_folder() { return {}; }
 

@@ -69,7 +69,9 @@ std::string resolve(Call call) {
   std::error_code unreadable;
   if (!other.empty() && fs::exists(path_from(other, path), unreadable)) refuse_ambiguous(path);
   call.context().record_dependency(Input::Kind::File, path);
-  return path_from(call.evaluator.world.root, path);
+  std::string whole = path_from(call.evaluator.world.root, path);
+  call.context().note_read_path(whole);
+  return whole;
 }
 
 // Otherwise `not exists("*.tmp")` would hold whatever is there.

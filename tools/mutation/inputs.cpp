@@ -7,7 +7,9 @@
 #include <fstream>
 
 #include "base/digest.hpp"
+#include "base/files.hpp"
 #include "base/strings.hpp"
+#include "runtime/regex/regex.hpp"
 #include "tools/mutation/mutant.hpp"
 
 namespace tspec::mutation {
@@ -55,6 +57,35 @@ std::set<std::string> files_used_unseen(const Listing& files,
     if ((S_ISLNK(entry.mode) || may_be_compiled) && !is_under(path, ".git")) paths.insert(path);
   }
   return files_that_matter(paths, files, products);
+}
+
+std::set<std::string> files_named_in(const std::set<std::string>& build_inputs,
+                                     const std::string& top, const Listing& files) {
+  static const Regex kBuildFile(R"((?i)^(?:gnu)?makefile|\.(?:mk|make?|ninja|d)$)");
+  static const Regex kWord(R"([\w.+*%@-]+(?:/\*(?![\w.]))?)");
+  std::set<std::string> words;
+  for (const std::string& path : build_inputs) {
+    if (!kBuildFile.search(fs::path(path).filename().native())) continue;
+    const std::string text =
+        replace_all(read_or_empty(fs::path(top) / path, kMaxFileBytes), "%", "*");
+    kWord.for_each_match(text, [&](const RegexMatch& word) {
+      words.insert(text.substr(word.begin, word.end - word.begin));
+    });
+  }
+  std::set<std::string> paths;
+  for (const auto& [name, entry] : files) {
+    const fs::path path = name;
+    const std::string extension = path.extension();
+    // A rule such as `.in.sh:` names its files by their extensions alone.
+    const auto suffix_rule = words.lower_bound(extension + ".");
+    const bool has_rule = words.contains("*" + extension) ||
+                          (suffix_rule != words.end() && suffix_rule->starts_with(extension + "."));
+    if (S_ISREG(entry.mode) && !is_under(name, ".git") &&
+        (words.contains(path.filename()) || (!extension.empty() && has_rule) ||
+         words.contains(path.parent_path().filename() / "*")))
+      paths.insert(name);
+  }
+  return paths;
 }
 
 const std::string& Fingerprints::of(const std::string& path) {

@@ -18,6 +18,10 @@ std::set<std::string> files_that_matter(const std::optional<std::set<std::string
 // Links, and the sources that an incremental build may have used without opening them.
 std::set<std::string> files_used_unseen(const Listing& files,
                                         const std::set<std::string>& products);
+// The files that these build files name, alone or by a pattern. Where a target is up to date, make
+// has only looked at the times of those that it is made from.
+std::set<std::string> files_named_in(const std::set<std::string>& build_inputs,
+                                     const std::string& top, const Listing& files);
 
 // Cached checksums: each file is read once.
 class Fingerprints {

@@ -39,7 +39,8 @@ std::map<std::size_t, std::size_t> exempt_lines(const SourceFile& file, const Pa
   }
   std::map<std::size_t, std::size_t> lines;
   for (const std::string_view comment : comments) {
-    const std::size_t marker = std::min(comment.find("no-mutate"), comment.find("no mutate"));
+    const std::size_t marker =
+        std::min(find_word(comment, "no-mutate"), find_word(comment, "no mutate"));
     if (marker == std::string_view::npos) continue;
     const std::string_view line = file.line_at(tree.offset_of(comment) + marker);
     lines[tree.offset_of(line) + line.size()] = tree.offset_of(line);

@@ -12,8 +12,10 @@
 #include "base/linux/namespaces.hpp"
 #include "base/ranges.hpp"
 #include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/properties/search.hpp"
+#include "runtime/regex/regex.hpp"
 #include "tools/mutation/confinement.hpp"
 #include "tools/mutation/includes.hpp"
 #include "tools/mutation/inputs.hpp"
@@ -56,6 +58,20 @@ Relocation enter_copy(const Setup& setup, const JobLocation& site) {
   setrlimit(RLIMIT_CORE, &no_cores);
   end_searches_at_first_failure();
   return relocation;
+}
+
+std::set<std::string> compiler_errors_in(const RunResult& builds) {
+  static const Regex kError(R"(^\S+:\d+:\d+: (?:fatal )?error: |: undefined reference to )");
+  std::set<std::string> errors;
+  for (const TestResult& result : builds.tests) {
+    for (const Log& log : result.attempts.empty() ? std::vector<Log>() : result.attempts[0].logs) {
+      const std::string text = log.head + "\n" + log.tail;
+      for (const std::string_view line : split(text, "\n")) {
+        if (kError.search(line)) errors.emplace(line);
+      }
+    }
+  }
+  return errors;
 }
 
 }  // namespace
@@ -121,6 +137,9 @@ Reply MutantRunner::prepare() {
               .seconds = seconds_,
               .build_seconds = build_seconds_,
               .build_inputs = files_that_matter(opened_by_builds, users_files_, built_files_)};
+  std::set<std::string> named = files_named_in(reply.build_inputs, copy_.top(), users_files_);
+  std::erase_if(named, [&](const std::string& path) { return setup_.defines_tests(path); });
+  reply.build_inputs.merge(files_that_matter(named, users_files_, built_files_));
   reply.build_inputs.merge(files_used_unseen(users_files_, built_files_));
   reply.build_inputs.merge(files_used_by_other_names(reply.read_files));
   for (const auto& entry : copy_.listing()) {
@@ -173,6 +192,7 @@ void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
                              trial.failure->report + confinement_hint(setup_));
   }
   build_memory_ = trial.most_memory;
+  usual_compiler_errors_ = compiler_errors_in(trial.run);
   std::map<const Test*, std::string> commands;
   for (std::size_t i = 0; i < plan.tests.size(); ++i) {
     const AttemptResult& attempt = trial.run.tests[i].attempts.at(0);
@@ -228,6 +248,14 @@ std::optional<Failure> MutantRunner::build(std::size_t source, const Limits& lim
   if (limits.seconds.empty()) {
     build_seconds_ = std::max(build_seconds_, trial.run.seconds);
     build_memory_ = std::max(build_memory_, trial.most_memory);
+    usual_compiler_errors_.merge(compiler_errors_in(trial.run));
+  }
+  // Many a Makefile goes on after an error, and leaves the old program or none.
+  if (!trial.failure && is_c_family(setup_.sources[source].path())) {
+    for (const std::string& error : compiler_errors_in(trial.run)) {
+      if (!usual_compiler_errors_.contains(error))
+        return Failure{.reason = visible_line(error), .report = visible_line(error) + "\n"};
+    }
   }
   return std::move(trial.failure);
 }
