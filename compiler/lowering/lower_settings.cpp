@@ -8,6 +8,15 @@
 #include "compiler/lowering/lowering.hpp"
 
 namespace tspec {
+namespace {
+
+bool is_output_check(const Step* step) {
+  return is_dialogue_check(step) ||
+         (phase_of(step->op) == Phase::Check &&
+          !is<ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep>(step));
+}
+
+}  // namespace
 
 using enum Keyword;
 
@@ -73,16 +82,20 @@ void Lowering::lower_test_settings() {
   const auto first_run = std::ranges::find_if(steps, starts_command);
   const auto first_end =
       std::find_if(first_run + (first_run != steps.end() ? 1 : 0), steps.end(), starts_command);
-  const bool has_output_check = std::any_of(first_run, first_end, [](const Step* step) {
-    return is_dialogue_check(step) ||
-           (phase_of(step->op) == Phase::Check &&
-            !is<ExpectExitStep, ExpectFailureStep, ExpectNoCrashStep>(step));
-  });
   const Needs needs = needs_of_steps(all_steps(procedure_));
 
   if (const Directive* allowed = layers_.flag(TIMEOUT_OK)) {
+    using enum op::AtDeadline;
+    const bool wants_text = std::any_of(first_run, first_end, [](const Step* step) {
+      return is_output_check(step) &&
+             !is<ExpectNoMatchStep, ExpectNoLinesStep, ExpectTrueStep>(step);
+    });
+    const op::AtDeadline output = std::none_of(first_run, first_end, is_output_check) ? Unchecked
+                                  : layers_.own().find(RETURN_CODE) ? MustHaveEnded
+                                  : wants_text                      ? Judged
+                                                                    : JudgedUnlessSilent;
     emit<TimeoutOkStep>(
-        allowed, [&](op::TimeoutOk& step) { step = {has_output_check}; }, has_output_check);
+        allowed, [&](op::TimeoutOk& step) { step = {output}; }, static_cast<int>(output));
   }
   emit_text<OutputLimitStep>(layers_.nearest(OUTPUT_LIMIT), TextForm::Size);
   emit_text<LocalizeStep>(layers_.nearest(LOCALIZE_TIMESTAMPS), TextForm::Timestamp);

@@ -20,6 +20,20 @@ bool may_fail(const Procedure& procedure, const RunStep& run) {
   return check != steps.end() && (!exit || (exit->code && exit->code->outline() != "0"));
 }
 
+// Null if TIMEOUT_OK excuses a command that is still running.
+const char* objection_to_timeout(const op::TimeoutOk& allowance, bool may_fail,
+                                 std::size_t printed) {
+  using enum op::AtDeadline;
+  if (may_fail || allowance.output == MustHaveEnded)
+    return "TIMEOUT_OK does not excuse a command whose exit code the test checks";
+  if (allowance.output == Unchecked)
+    return "TIMEOUT_OK judges the output alone, and nothing here checks it";
+  if (allowance.output == JudgedUnlessSilent && printed == 0)
+    return "there is no output for TIMEOUT_OK to judge; the program may buffer it, which TTY "
+           "prevents, or else expect silence with a bare EXPECT_OUTPUT";
+  return nullptr;
+}
+
 }  // namespace
 
 LiveCommand::LiveCommand(Execution& execution, const RunStep& step)
@@ -177,14 +191,14 @@ bool LiveCommand::await_exit() {
   const Waited waited =
       wait([] { return false; }, has_deadline ? std::optional(settings_.timeout) : std::nullopt);
   if (waited != Waited::TimedOut) return command_->exit && !is_over_limit();
-  finished_.was_stopped = allowance && allowance->has_output_check && !is_failure_expected_;
+  const char* objection =
+      allowance ? objection_to_timeout(*allowance, is_failure_expected_, command_->output_size())
+                : nullptr;
+  finished_.was_stopped = allowance && !objection;
   if (finished_.was_stopped) return false;
   Finding finding{"timeout", span_, "still running after " + format_duration(settings_.timeout)};
-  if (allowance) {
-    finding.notes.push_back(
-        {"note", is_failure_expected_
-                     ? "TIMEOUT_OK does not excuse a command that is to end in a failure"
-                     : "TIMEOUT_OK judges the output alone, and nothing here checks it"});
+  if (objection) {
+    finding.notes.push_back({"note", objection});
   } else if (finished_.recording) {
     finding.notes.push_back(
         {"note",

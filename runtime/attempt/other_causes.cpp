@@ -29,13 +29,20 @@ bool expects_output(Execution& execution, const Step& step) {
          is_dialogue_check(&step);
 }
 
-// Of the checks of the command that `check` judges.
-bool any_expects_output(Execution& execution, const Step& check) {
+// Any report of a fault meets a search for the word "error".
+bool expects_own_words(Execution& execution, const Step& step) {
+  const auto* match = as<ExpectMatchStep>(step);
+  return expects_output(execution, step) &&
+         (!match || (needs_of(step) & kNeedsCapture) ||
+          !execution.regex(match->text).search("Error: error: ERROR\n"));
+}
+
+// Of the command that `check` judges.
+std::vector<const Step*> steps_beside(Execution& execution, const Step& check) {
   const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
   const auto own = std::ranges::find(steps, &check);
-  return std::any_of(std::find_if(std::reverse_iterator(own), steps.rend(), starts_command).base(),
-                     std::find_if(own, steps.end(), starts_command),
-                     [&](const Step* step) { return expects_output(execution, *step); });
+  return {std::find_if(std::reverse_iterator(own), steps.rend(), starts_command).base(),
+          std::find_if(own, steps.end(), starts_command)};
 }
 
 std::string program_of(std::string_view stage) {
@@ -66,17 +73,33 @@ bool is_beside_program(const bash::Failure& failure, std::string_view script) {
 }
 
 struct Cause {
+  enum class Kind { Fault, Grep, OtherStage };
+
+  Kind kind;
   std::string message;
-  bool is_grep = false;
 };
 
 std::optional<Cause> cause_of(const Exit& exit, std::string_view script, std::string_view output) {
-  if (auto fault = bash::fault_reported_in(output)) return Cause{std::move(*fault)};
+  using enum Cause::Kind;
+  // After a `!`, the shell itself has seen to crashes and missing programs.
+  if (auto fault =
+          exit.code == 0 ? bash::fault_of_code_in(output) : bash::fault_reported_in(output))
+    return Cause{Fault, std::move(*fault)};
   if (!exit.failure || !is_beside_program(*exit.failure, script)) return std::nullopt;
   const std::string program = program_of(exit.failure->command);
   return Cause{
-      fmt::format("it was {} that failed, and not another program of the pipeline", program),
-      program.ends_with("grep")};
+      program.ends_with("grep") ? Grep : OtherStage,
+      fmt::format("it was {} that failed, and not another program of the pipeline", program)};
+}
+
+bool has_grep_matched(const bash::Failure& failure) {
+  return failure.has_reader && failure.second_failure.empty() && !failure.stages.empty() &&
+         program_of(failure.stages.back()).ends_with("grep");
+}
+
+bool has_negation(std::string_view script) {
+  static const Regex kNegation(R"((?:^|[;&({])[ \t]*! )");
+  return kNegation.search(script).has_value();
 }
 
 }  // namespace
@@ -88,23 +111,39 @@ bool is_code_of_wrapper(const Exit& exit, std::string_view script) {
 
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
                                         const FinishedCommand& ended) {
-  if (ended.exit.code == 0 || !ended.exit.is_orderly()) return std::nullopt;
+  using enum Cause::Kind;
+  const std::string_view script = ended.command->script;
+  if (!ended.exit.is_orderly() ||
+      (ended.exit.code == 0 && !(contains(script, "! ") && has_negation(script))))
+    return std::nullopt;
   std::optional<Cause> cause =
-      cause_of(ended.exit, ended.command->script, last_bytes(ended.outcome.output, kSearchedBytes));
-  if (!cause || any_expects_output(execution, check)) return std::nullopt;
-  return Finding{
-      "exit-code",
-      ended.span,
-      std::move(cause->message),
-      {{"fix", cause->is_grep ? "leave grep out, and write EXPECT or EXPECT_NONE"
-                              : "if that is the failure that you mean, EXPECT its message"}}};
+      cause_of(ended.exit, script, last_bytes(ended.outcome.output, kSearchedBytes));
+  const auto is_meant_by = [&](const Step* step) {
+    return (cause->kind == Fault ? expects_own_words : expects_output)(execution, *step);
+  };
+  if (!cause || std::ranges::any_of(steps_beside(execution, check), is_meant_by))
+    return std::nullopt;
+  const bool is_grep = cause->kind == Grep;
+  return Finding{"exit-code",
+                 ended.span,
+                 std::move(cause->message),
+                 {{"fix", is_grep ? "leave grep out, and write EXPECT or EXPECT_NONE"
+                                  : "if that is the failure that you mean, EXPECT its own words"}}};
 }
 
 std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
                                                      std::string_view output) {
+  if (exit.code == 1 && exit.failure && has_grep_matched(*exit.failure))
+    return "grep has found its text, and this is the code of an earlier stage";
   std::optional<Cause> cause = cause_of(exit, command, output);
-  if (!cause || (cause->is_grep && exit.code == 1)) return std::nullopt;
+  if (!cause || (cause->kind == Cause::Kind::Grep && exit.code == 1)) return std::nullopt;
   return std::move(cause->message);
+}
+
+bool is_silent_assertion(const Exit& exit, std::string_view output) {
+  return exit.failure && output.empty() &&
+         is_among(program_of(exit.failure->command),
+                  {"test", "[", "[[", "cmp", "diff", "grep", "egrep", "fgrep"});
 }
 
 }  // namespace tspec

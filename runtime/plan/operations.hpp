@@ -46,7 +46,8 @@ struct Flaky {
 };
 struct Build { Template command; std::optional<Template> limit; std::vector<const Step*> settings; };
 struct Need { const Procedure* service = nullptr; };
-struct TimeoutOk { bool has_output_check = false; };
+enum class AtDeadline { Judged, JudgedUnlessSilent, Unchecked, MustHaveEnded };
+struct TimeoutOk { AtDeadline output = AtDeadline::Unchecked; };
 struct Samples { std::optional<Template> count; };
 struct DisabledChecks { std::string reason; std::vector<std::string> checks; };
 

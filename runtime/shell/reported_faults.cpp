@@ -35,7 +35,9 @@ const Regex& syntax_error() {
 const Regex& crash_or_missing_program() {
   static const Regex regex(
       R"(Segmentation fault$|\(core dumped\)$|^Aborted$)"
-      R"(|: line \w+: +\w+ (?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point|Killed))"
+      R"(|: line \w+: +\w+ (?:Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point))"
+      // The step's own shell says this of a job that the test has killed.
+      R"(|^(?!bash:|\S*/strict\.bash:).*: line \w+: +\w+ Killed)"
       R"(|: line \w+: \S*/[\w-]+: No such file or directory$)"
       R"(|died with <Signals\.SIG(?:SEGV|ABRT|BUS|ILL|FPE)| (?:terminated|killed) by signal (?:4|6|7|8|11)$)"
       R"(|: command not found$|^[^:]+: \w+: [^:]+: not found$|^[^:]*\benv: .*: No such file or directory$)"
@@ -43,11 +45,12 @@ const Regex& crash_or_missing_program() {
   return regex;
 }
 
-// As Python, Node, Java, Rust and Go report one. Their exit codes are ordinary ones.
+// As Python, Node, Java, Rust, Go and bash report one. Their exit codes are ordinary ones.
 const Regex& uncaught_exception() {
   static const Regex regex(
       R"(^Traceback \(most recent call last\):$|^Node\.js v\S+$|^Exception in thread ")"
-      R"(|^thread '.*' (?:\(\w+\) )?panicked at |^goroutine \w+ \[running\]:$)");
+      R"(|^thread '.*' (?:\(\w+\) )?panicked at |^goroutine \w+ \[running\]:$)"
+      R"(|: line \w+: \S+: unbound variable$)");
   return regex;
 }
 
@@ -80,16 +83,19 @@ std::optional<std::string> failed_import_in(std::string_view output) {
   return find_line(output, "", failed_import(), kFailedToLoad);
 }
 
-std::optional<std::string> fault_reported_in(std::string_view output, std::string_view known) {
+std::optional<std::string> fault_of_code_in(std::string_view output, std::string_view known) {
   if (auto fault = find_line(output, known, failed_import(), kFailedToLoad)) return fault;
   if (auto fault = find_line(output, known, syntax_error(), kFailedToLoad)) return fault;
-  if (auto fault =
-          find_line(output, known, crash_or_missing_program(), "a program crashed or is missing: "))
-    return fault;
   // The report of an expected failure to load comes with such a line.
   if (!lines_of(known, failed_import()).empty() || !lines_of(known, syntax_error()).empty())
     return std::nullopt;
   return find_line(output, known, uncaught_exception(), "a program died of an uncaught error: ");
+}
+
+std::optional<std::string> fault_reported_in(std::string_view output, std::string_view known) {
+  auto fault =
+      find_line(output, known, crash_or_missing_program(), "a program crashed or is missing: ");
+  return fault ? fault : fault_of_code_in(output, known);
 }
 
 }  // namespace tspec::bash

@@ -10,6 +10,8 @@ namespace tspec::bash {
 
 // Says what the first one is, and quotes its line. Each report in `known` excuses one of its kind.
 std::optional<std::string> fault_reported_in(std::string_view output, std::string_view known = "");
+// The same without crashes and missing programs.
+std::optional<std::string> fault_of_code_in(std::string_view output, std::string_view known = "");
 // The same for failed imports alone, which no input of the program is likely to cause.
 std::optional<std::string> failed_import_in(std::string_view output);
 

@@ -62,7 +62,8 @@ void BashLines::add(const bash::Command& command, std::string_view function) {
   if (command.kind != Kind::Simple && command.kind != Kind::Test && !is_header) return;
   const Command found{line_at(command.range.begin),
                       stable_start(command, command.range.in(script_)), std::string(function)};
-  counts_[found.first_line] = 0;
+  // The trap does not see a loop over an empty list, so only its body is known not to have run.
+  if (command.kind != Kind::Loop || found.start == "((") counts_[found.first_line] = 0;
   const std::uint32_t last = is_header ? found.first_line : line_at(command.range.end - 1);
   for (std::uint32_t line = found.first_line; line <= last; ++line) by_line_.emplace(line, found);
 }

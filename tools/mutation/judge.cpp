@@ -25,6 +25,11 @@ bool is_valid_bash(std::string_view script) try {
   return false;
 }
 
+bool is_interpreted(Language language) {
+  return language == Language::Shell || language == Language::Python ||
+         language == Language::JavaScript;
+}
+
 class Judge {
  public:
   Judge(const JobRequest& order, const Setup& setup, MutantRunner& runner, Reply& reply)
@@ -69,7 +74,19 @@ class Judge {
     if (source.language == Language::Shell && !is_valid_bash(text) &&
         is_valid_bash(source.file->text()))
       return {MutantStatus::NotBuilt, "", "it is not valid bash", true};
-    return judge(order_.skips_type_checks ? without_type_checks(text) : text);
+    Verdict verdict = judge(order_.skips_type_checks ? without_type_checks(text) : text);
+    if (verdict.outcome != MutantStatus::NotBuilt) return verdict;
+    // A linter in the BUILD would keep mutants out of the score that no test notices.
+    if (is_interpreted(source.language))
+      return runner_.test(order_.candidates) ? verdict : Verdict{};
+    // A header may be included where no definition can stand.
+    if (runner_.is_included(order_.source) ||
+        !install(without_warnings(with_idle_code(source.file->text(), source.language),
+                                  source.language)))
+      return verdict;
+    throw std::runtime_error(
+        "the BUILD refuses even a change that has no effect, so mutants would escape the score; "
+        "move its formatter or linter to a test");
   }
 
   // Such as one that asks git for changes, or a formatter.

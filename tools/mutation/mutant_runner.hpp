@@ -43,6 +43,7 @@ class MutantRunner {
   Trial test_with_retries(const std::vector<std::size_t>& tests, Observer& observer);
   // Whether the tests have changed the copy since it was built.
   bool is_dirty() { return copy_.count_changes() > changes_of_build_; }
+  bool is_included(std::size_t source) const { return !includers_[source].empty(); }
 
   // Goes back to the clean copy, and runs tests as `tspec run` would. Their times are noted.
   Trial test_clean(const std::vector<std::size_t>& tests);

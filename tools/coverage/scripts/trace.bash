@@ -34,7 +34,8 @@
         esac ;;
       'set +T'* | 'set +o functrace'*) __tspec_event=untraced ;;
       # Another shell gets such a function without its file and its lines.
-      'export -f'* | 'declare -fx'* | 'declare -xf'*) __tspec_event=untraced ;;
+      'export -f'* | 'declare -fx'* | 'declare -xf'* | *[\(\`]'declare -f'*)
+        __tspec_event=untraced ;;
       # That option would print the trap.
       'set -v'* | 'set -'[a-z]v* | 'set -'[a-z][a-z]v* | 'set -o verbose'*)
         __tspec_event=untraced

@@ -272,7 +272,7 @@ constexpr Rules kGo{
     .functions = "function_declaration method_declaration func_literal",
     .result_field = "result",
     .types = kGoTypes,
-    .early_return = "{ return @; ",
+    .early_return = "{ if true { return @ }; ",  // `go vet` refuses code after a return
     .significant_comments = "go: +build nolint //export #include #cgo",
     .idle_code = "var  _  = 0",
     .probes = {.before = "tspecReachFILE(@); ",
