@@ -28,6 +28,7 @@ class Attempt {
   std::set<std::string> read_paths;  // by expressions, under --update
   std::vector<std::pair<const NeedStep*, ServiceAddress>> services;
   std::map<const Step*, Command*> subjects;  // running SUBJECT processes
+  bool has_stopped_command = false;          // at its deadline, under TIMEOUT_OK
   bool lacks_program = false;                // a command was not found, which is no known bug
   bool calls_in_place = false;  // this process is a disposable fork, and calls NATIVE directly
   feedback::Coverage* coverage = nullptr;  // under `tspec fuzz`

@@ -223,6 +223,7 @@ void LiveCommand::collect() {
   if (command_->strict && command_->strict->log().has_said_terminated) drop_shells_notice();
   // TIMEOUT_OK excuses only the end that tspec has made.
   finished_.was_stopped &= !finished_.exit.failure && !finished_.exit.has_faulted();
+  execution_.attempt.has_stopped_command |= finished_.was_stopped;
   CommandResult& outcome = finished_.outcome;
   outcome.exit_code = finished_.exit.code;
   outcome.elapsed = finished_.exit.elapsed;

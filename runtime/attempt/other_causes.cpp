@@ -29,12 +29,25 @@ bool expects_output(Execution& execution, const Step& step) {
          is_dialogue_check(&step);
 }
 
-// Any report of a fault meets a search for the word "error".
-bool expects_own_words(Execution& execution, const Step& step) {
+bool expects_report(Execution& execution, const Step& step) {
+  if (!expects_output(execution, step)) return false;
+  if (needs_of(step) & kNeedsCapture) return true;
   const auto* match = as<ExpectMatchStep>(step);
-  return expects_output(execution, step) &&
-         (!match || (needs_of(step) & kNeedsCapture) ||
-          !execution.regex(match->text).search("Error: error: ERROR\n"));
+  // Any report of a fault meets a search for this word.
+  if (match && execution.regex(match->text).search("Error: error: ERROR\n")) return false;
+  // A program may print what is expected and then die, and a traceback may quote it as source.
+  const std::string words =
+      bash::words_of_uncaught_error(execution.commands.finished->outcome.output);
+  if (words.empty()) return true;
+  if (match) return execution.regex(match->text).search(words).has_value();
+  if (const auto* lines = as<ExpectLinesStep>(step))
+    return contains(words, split(trim(execution.text(lines->text)), "\n").back());
+  if (const auto* assertion = as<ExpectTrueStep>(step))
+    return steps::holds_for_part(execution, *assertion, bash::words_of_uncaught_error);
+  if (const auto* text = as<ExpectOutputStep>(step)) return text->stream != Stream::Out;
+  if (const auto* file = as<ExpectFileStep>(step)) return file->stream != Stream::Out;
+  const auto* patterns = as<op::LinesCheck>(step);
+  return patterns && patterns->stream != Stream::Out;
 }
 
 // Of the command that `check` judges.
@@ -119,7 +132,7 @@ std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
   std::optional<Cause> cause =
       cause_of(ended.exit, script, last_bytes(ended.outcome.output, kSearchedBytes));
   const auto is_meant_by = [&](const Step* step) {
-    return (cause->kind == Fault ? expects_own_words : expects_output)(execution, *step);
+    return (cause->kind == Fault ? expects_report : expects_output)(execution, *step);
   };
   if (!cause || std::ranges::any_of(steps_beside(execution, check), is_meant_by))
     return std::nullopt;
@@ -140,10 +153,11 @@ std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::stri
   return std::move(cause->message);
 }
 
-bool is_silent_assertion(const Exit& exit, std::string_view output) {
-  return exit.failure && output.empty() &&
-         is_among(program_of(exit.failure->command),
-                  {"test", "[", "[[", "cmp", "diff", "grep", "egrep", "fgrep"});
+bool is_failed_assertion(const Exit& exit, std::string_view command) {
+  if (!exit.failure) return false;
+  const std::string& failed = exit.failure->command;
+  const std::string program = program_of(failed.empty() ? command : failed);
+  return bash::is_comparison(program) || is_among(program, {"test", "[", "[["});
 }
 
 }  // namespace tspec

@@ -14,6 +14,6 @@ std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
 std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
                                                      std::string_view output);
 // Whether what failed is a command such as `test`, whose only job is to succeed.
-bool is_silent_assertion(const Exit& exit, std::string_view output);
+bool is_failed_assertion(const Exit& exit, std::string_view command);
 
 }  // namespace tspec

@@ -137,6 +137,14 @@ bool holds_for_any_text(Execution& execution, const ExpectTrueStep& step) try {
   return false;
 }
 
+bool holds_for_part(Execution& execution, const ExpectTrueStep& step,
+                    std::string (*part_of)(std::string_view)) try {
+  return holds_for(execution, copy_with_output(*execution.commands.finished, part_of),
+                   *step.condition);
+} catch (const EvaluationError&) {
+  return false;
+}
+
 std::vector<Note> operands_of(Evaluator& evaluator) {
   constexpr std::size_t kMostShown = 12;
   std::vector<Note> notes;

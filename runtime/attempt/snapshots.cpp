@@ -81,10 +81,12 @@ void refuse_new_fault(const Execution& execution, std::string_view expected,
   if (!is_updating(execution) || !obstacle.empty()) return;
   if (const auto fault = bash::fault_reported_in(actual, expected))
     obstacle = *fault + "; that is never accepted unless you write the line yourself";
-  const FinishedCommand* ended = execution.commands.finished.get();
-  if (!execution.commands.running && ended && ended->was_stopped &&
-      count_lines(actual) < count_lines(expected))
-    obstacle = "the command printed fewer lines by its deadline, so it may hang";
+  if (count_lines(actual) < count_lines(expected)) refuse_loss_by_hang(execution, obstacle);
+}
+
+void refuse_loss_by_hang(const Execution& execution, std::string& obstacle) {
+  if (execution.attempt.has_stopped_command)
+    obstacle = "the command has made less by its deadline than it used to, so it may hang";
 }
 
 std::string outline_of(std::span<const op::ExpectedLine> lines) {

@@ -88,6 +88,9 @@ bool judge(Execution& execution, const Step& check, MaybeMismatch verdict);
 // Whether an ASSERT would hold if the command had printed nonsense instead, as one does that only
 // says what is absent.
 bool holds_for_any_text(Execution& execution, const ExpectTrueStep& step);
+// Whether it would hold if the command had printed only what `part_of` leaves of each stream.
+bool holds_for_part(Execution& execution, const ExpectTrueStep& step,
+                    std::string (*part_of)(std::string_view));
 
 // Nanoseconds or bytes, rounded up to three digits.
 std::string format_amount(Metric metric, std::int64_t amount);

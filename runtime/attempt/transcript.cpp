@@ -257,8 +257,7 @@ class TranscriptRun {
     }
     if (!is_code_written && is_code_of_wrapper(result.exit, command))
       verdict_.obstacle = "that exit code stands for a hang or a crash; if it is meant, write it";
-    if (!is_code_written && exchange.lines.empty() &&
-        is_silent_assertion(result.exit, result.output))
+    if (!is_code_written && is_failed_assertion(result.exit, command))
       verdict_.obstacle =
           "that would turn this check into its opposite; if that is meant, write it";
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);

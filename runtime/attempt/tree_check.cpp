@@ -96,6 +96,7 @@ class TreeComparison {
     if (entry.content.empty() && entry.kind != Kind::Folder)
       refuse_new_fault(execution_, "", execution_.commands.finished->outcome.output,
                        verdict_.obstacle);
+    if (entry.kind == Kind::Missing) refuse_loss_by_hang(execution_, verdict_.obstacle);
     if (!is_updating(execution_)) entry.content.clear();
     verdict_.update.entries.push_back(std::move(entry));
   }

@@ -54,11 +54,13 @@ const Regex& uncaught_exception() {
   return regex;
 }
 
+bool is_indented(std::string_view line) { return line.starts_with(' ') || line.starts_with('\t'); }
+
 // The program may be quoting one that is indented.
 std::vector<std::string_view> lines_of(std::string_view output, const Regex& report) {
   std::vector<std::string_view> lines = split(output, "\n");
   std::erase_if(lines, [&](std::string_view line) {
-    return line.empty() || line[0] == ' ' || line[0] == '\t' || line.size() > kLongestReport ||
+    return line.empty() || is_indented(line) || line.size() > kLongestReport ||
            !report.search(trim_end(line));
   });
   return lines;
@@ -81,6 +83,19 @@ constexpr const char* kFailedToLoad = "the program failed to load: ";
 
 std::optional<std::string> failed_import_in(std::string_view output) {
   return find_line(output, "", failed_import(), kFailedToLoad);
+}
+
+std::string words_of_uncaught_error(std::string_view output) {
+  const std::vector<std::string_view> reports = lines_of(output, uncaught_exception());
+  if (reports.empty()) return "";
+  std::size_t start = reports[0].data() - output.data();
+  // Node and Go give the message first; Node has it below the source line that it marks.
+  const std::string_view before = output.substr(0, start);
+  if (reports[0].starts_with("Node")) start = before.rfind("^\n") + 1;
+  if (reports[0].starts_with("goroutine")) start = std::min(before.rfind("panic: "), start);
+  std::vector<std::string_view> lines = split(output.substr(start), "\n");
+  std::erase_if(lines, is_indented);
+  return join(lines, "\n", [](std::string_view line) { return std::string(line); });
 }
 
 std::optional<std::string> fault_of_code_in(std::string_view output, std::string_view known) {

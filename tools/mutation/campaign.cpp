@@ -132,6 +132,12 @@ class Campaign {
     if (record_of(order.source).unreliable.contains(verdict.test) ||
         (!verdict.was_repeated && test_order_->is_flaky(verdict.test)))
       return;
+    if (verdict.outcome == MutantStatus::Survived && !verdict.reason.empty() &&
+        !std::exchange(has_warned_of_linter_, true)) {
+      observer_.warn(
+          "the BUILD refuses some mutants that the tests pass, perhaps with an older copy; they "
+          "count as survivors, so move its linter to a test");
+    }
     const Mutant& mutant = setup_.sources[order.source].mutants[order.mutant];
     if (inputs_.note_verdict(order, reply, record_of(order.source))) file_.save(results_);
     record_of(order.source).verdicts[mutant.key] = verdict;
@@ -352,6 +358,7 @@ class Campaign {
   std::map<std::size_t, MutantStatus> probed_;
   std::set<std::size_t> disturbed_;
   bool has_new_reader_of_text_ = false;
+  bool has_warned_of_linter_ = false;
   std::vector<CommentUse> comment_uses_;
   std::set<std::size_t> built_afresh_;
   std::set<std::size_t> without_type_checks_;

@@ -25,11 +25,6 @@ bool is_valid_bash(std::string_view script) try {
   return false;
 }
 
-bool is_interpreted(Language language) {
-  return language == Language::Shell || language == Language::Python ||
-         language == Language::JavaScript;
-}
-
 class Judge {
  public:
   Judge(const JobRequest& order, const Setup& setup, MutantRunner& runner, Reply& reply)
@@ -78,7 +73,8 @@ class Judge {
     if (verdict.outcome != MutantStatus::NotBuilt) return verdict;
     // A linter in the BUILD would keep mutants out of the score that no test notices.
     if (is_interpreted(source.language))
-      return runner_.test(order_.candidates) ? verdict : Verdict{};
+      return runner_.test(order_.candidates) ? verdict
+                                             : Verdict{.reason = "the BUILD has refused it"};
     // A header may be included where no definition can stand.
     if (runner_.is_included(order_.source) ||
         !install(without_warnings(with_idle_code(source.file->text(), source.language),

@@ -148,6 +148,11 @@ Analysis analyse(const SourceFile& file, Language language) {
   return analysis;
 }
 
+bool is_interpreted(Language language) {
+  return language == Language::Shell || language == Language::Python ||
+         language == Language::JavaScript;
+}
+
 std::string sabotaged(std::string_view text, Language language) {
   const Rules& rules = rules_of(language);
   if (rules.sabotage.empty()) return with_failing_functions(text, rules);

@@ -22,6 +22,7 @@ enum class Language { Shell, Python, C, Cpp, JavaScript, TypeScript, Tsx, Go, Ru
 std::string_view name_of(Language language);
 // By the extension, or else by the #! line.
 std::optional<Language> language_of(std::string_view path, std::string_view text);
+bool is_interpreted(Language language);
 
 class Unreadable : public std::runtime_error {
  public:

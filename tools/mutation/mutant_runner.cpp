@@ -61,7 +61,8 @@ Relocation enter_copy(const Setup& setup, const JobLocation& site) {
 }
 
 std::set<std::string> compiler_errors_in(const RunResult& builds) {
-  static const Regex kError(R"(^\S+:\d+:\d+: (?:fatal )?error: |: undefined reference to )");
+  static const Regex kError(R"(^\S+:\d+:\d+: (?:fatal )?error: |: undefined reference to )"
+                            R"(|^\S+\.go:\d+:\d+: |^error: could not compile )");
   std::set<std::string> errors;
   for (const TestResult& result : builds.tests) {
     for (const Log& log : result.attempts.empty() ? std::vector<Log>() : result.attempts[0].logs) {
@@ -251,7 +252,7 @@ std::optional<Failure> MutantRunner::build(std::size_t source, const Limits& lim
     usual_compiler_errors_.merge(compiler_errors_in(trial.run));
   }
   // Many a Makefile goes on after an error, and leaves the old program or none.
-  if (!trial.failure && is_c_family(setup_.sources[source].path())) {
+  if (!trial.failure && !is_interpreted(setup_.sources[source].language)) {
     for (const std::string& error : compiler_errors_in(trial.run)) {
       if (!usual_compiler_errors_.contains(error))
         return Failure{.reason = visible_line(error), .report = visible_line(error) + "\n"};
