@@ -36,14 +36,13 @@ bool expects_report(Execution& execution, const Step& step) {
   // Any report of a fault meets a search for this word.
   if (match && execution.regex(match->text).search("Error: error: ERROR\n")) return false;
   // A program may print what is expected and then die, and a traceback may quote it as source.
-  const std::string words =
-      bash::words_of_uncaught_error(execution.commands.finished->outcome.output);
+  const std::string words = bash::words_of_report(execution.commands.finished->outcome.output);
   if (words.empty()) return true;
   if (match) return execution.regex(match->text).search(words).has_value();
   if (const auto* lines = as<ExpectLinesStep>(step))
     return contains(words, split(trim(execution.text(lines->text)), "\n").back());
   if (const auto* assertion = as<ExpectTrueStep>(step))
-    return steps::holds_for_part(execution, *assertion, bash::words_of_uncaught_error);
+    return steps::holds_for_part(execution, *assertion, bash::words_of_report);
   if (const auto* text = as<ExpectOutputStep>(step)) return text->stream != Stream::Out;
   if (const auto* file = as<ExpectFileStep>(step)) return file->stream != Stream::Out;
   const auto* patterns = as<op::LinesCheck>(step);

@@ -218,6 +218,20 @@ class TranscriptRun {
     return lines;
   }
 
+  // An update must not store every exit code.
+  void review_new_code(const Exit& exit, const std::string& command) {
+    if (!exit.is_orderly()) {
+      has_crashed_ |= exit.has_faulted();
+      execution_.attempt.lacks_program |= exit.fatal_signal() == 0;
+      verdict_.obstacle = kFaultIsNeverAccepted;
+    }
+    if (is_code_of_wrapper(exit, command))
+      verdict_.obstacle = "that exit code stands for a hang or a crash; if it is meant, write it";
+    if (is_failed_assertion(exit, command))
+      verdict_.obstacle =
+          "that would turn this check into its opposite; if that is meant, write it";
+  }
+
   void judge(const op::Exchange& exchange, const std::string& command, const Result& result,
              const std::string& last_output) {
     finished_.outcome.output.append(result.output).append(last_output);
@@ -250,16 +264,7 @@ class TranscriptRun {
       execution_.result.command = command;
       verdict_.mismatch = std::move(hidden);
     }
-    if (!is_code_written && !result.exit.is_orderly()) {
-      has_crashed_ |= result.exit.has_faulted();
-      execution_.attempt.lacks_program |= result.exit.fatal_signal() == 0;
-      verdict_.obstacle = kFaultIsNeverAccepted;
-    }
-    if (!is_code_written && is_code_of_wrapper(result.exit, command))
-      verdict_.obstacle = "that exit code stands for a hang or a crash; if it is meant, write it";
-    if (!is_code_written && is_failed_assertion(result.exit, command))
-      verdict_.obstacle =
-          "that would turn this check into its opposite; if that is meant, write it";
+    if (!is_code_written) review_new_code(result.exit, command);
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
     if (!is_code_written || result.output.empty())
       refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);

@@ -85,14 +85,19 @@ std::optional<std::string> failed_import_in(std::string_view output) {
   return find_line(output, "", failed_import(), kFailedToLoad);
 }
 
-std::string words_of_uncaught_error(std::string_view output) {
-  const std::vector<std::string_view> reports = lines_of(output, uncaught_exception());
-  if (reports.empty()) return "";
-  std::size_t start = reports[0].data() - output.data();
-  // Node and Go give the message first; Node has it below the source line that it marks.
-  const std::string_view before = output.substr(0, start);
-  if (reports[0].starts_with("Node")) start = before.rfind("^\n") + 1;
-  if (reports[0].starts_with("goroutine")) start = std::min(before.rfind("panic: "), start);
+std::string words_of_report(std::string_view output) {
+  std::size_t start = output.size();
+  for (const auto kind :
+       {failed_import, syntax_error, crash_or_missing_program, uncaught_exception}) {
+    const std::vector<std::string_view> reports = lines_of(output, kind());
+    if (reports.empty()) continue;
+    const std::string_view before = output.substr(0, reports[0].data() - output.data());
+    start = std::min(start, before.size());
+    // These lines come after their message. Node has that below the source line that it marks.
+    if (reports[0].starts_with("Node.js")) start = std::min(start, before.rfind("^\n") + 1);
+    if (reports[0].starts_with("goroutine")) start = std::min(start, before.rfind("panic: "));
+    if (reports[0].starts_with("Try `python")) start = 0;
+  }
   std::vector<std::string_view> lines = split(output.substr(start), "\n");
   std::erase_if(lines, is_indented);
   return join(lines, "\n", [](std::string_view line) { return std::string(line); });

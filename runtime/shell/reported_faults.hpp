@@ -14,7 +14,7 @@ std::optional<std::string> fault_reported_in(std::string_view output, std::strin
 std::optional<std::string> fault_of_code_in(std::string_view output, std::string_view known = "");
 // The same for failed imports alone, which no input of the program is likely to cause.
 std::optional<std::string> failed_import_in(std::string_view output);
-// The output from the report of an uncaught exception on, without the source that it quotes; or "".
-std::string words_of_uncaught_error(std::string_view output);
+// The output from the first such report on, without the source that it quotes; or "".
+std::string words_of_report(std::string_view output);
 
 }  // namespace tspec::bash

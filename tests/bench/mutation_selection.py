@@ -138,7 +138,8 @@ def measure(tspec: str, sources: list[Path], every: int) -> None:
            f"median {statistics.median(seconds):.1f} s, {quick} of {len(seconds)} under 10 s",
            "10 s", quick == len(seconds))
     place, slowest = max(changes.items(), key=lambda entry: entry[1].seconds)
-    print(f"  slowest: {place}, {slowest.seconds:.1f} s, {dict(Counter(slowest.statuses.values()))}")
+    verdicts = dict(Counter(slowest.statuses.values()))
+    print(f"  slowest: {place}, {slowest.seconds:.1f} s, {verdicts}")
 
 
 def main() -> None:
