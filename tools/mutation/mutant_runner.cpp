@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -121,6 +122,10 @@ Reply MutantRunner::prepare() {
   reading_->take();
   built_files_ = copy_.products();
   for (const Source& source : setup_.sources) built_files_.erase(source.path());
+  std::ranges::copy_if(built_files_, std::back_inserter(built_programs_), [&](const auto& path) {
+    const auto mode = copy_.listing().at(path).mode;
+    return S_ISREG(mode) && (mode & S_IXUSR) != 0;
+  });
 
   std::erase_if(tests, [&](std::size_t test) {
     const auto& instead = setup_.treatments[test].instead;
@@ -266,8 +271,17 @@ std::optional<Failure> MutantRunner::install(std::size_t source, std::string_vie
   restore();
   if (builds_afresh) copy_.remove_compiled();
   put(source, text);
-  if (text == setup_.sources[source].file->text()) return build(source, {});
-  return build(source, limits_of_build(source));
+  const bool is_clean = text == setup_.sources[source].file->text();
+  if (auto failure = build(source, is_clean ? Limits() : limits_of_build(source))) return failure;
+  // The BUILD may hide its errors, and any test would then seem to kill the mutant.
+  for (const std::string& program : built_programs_) {
+    if (look_at(copy_.top() + "/" + program)) continue;
+    if (is_clean) unneeded_programs_.emplace(source, program);
+    if (unneeded_programs_.contains({source, program})) continue;
+    const std::string reason = "the BUILD has not made " + visible_line(program);
+    return Failure{.reason = reason, .report = reason + "\n"};
+  }
+  return std::nullopt;
 }
 
 std::optional<Failure> MutantRunner::install_all(

@@ -91,6 +91,9 @@ class MutantRunner {
   std::map<std::size_t, double> seconds_;         // the longest that each test took to pass
   std::map<std::size_t, std::size_t> clean_passes_;
   double build_seconds_ = 0;
+  std::vector<std::string> built_programs_;
+  // With each source, those that even a build of its clean text leaves out.
+  std::set<std::pair<std::size_t, std::string>> unneeded_programs_;
   std::set<std::string> usual_compiler_errors_;  // as of a test for a feature
   std::int64_t build_memory_ = 0;
   std::size_t changes_of_build_ = 0;
