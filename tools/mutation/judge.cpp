@@ -8,6 +8,7 @@
 #include "base/visible.hpp"
 #include "runtime/shell/syntax.hpp"
 #include "tools/mutation/comment_use.hpp"
+#include "tools/mutation/compiler_errors.hpp"
 #include "tools/mutation/reach.hpp"
 
 namespace tspec::mutation {
@@ -48,17 +49,30 @@ class Judge {
 
   Verdict judge(std::string text) {
     text_ = std::move(text);
+    std::optional<std::string> compiler_error;
     for (std::span<const CandidateTest> rest = order_.candidates;;) {
       if (const auto failure = build()) {
         return {failure->kind == Timeout ? MutantStatus::TimedOut : MutantStatus::NotBuilt, "",
                 failure->reason, true};
       }
-      const auto failure = runner_.test(rest, Try::First);
+      const Trial trial = runner_.try_tests(rest, Try::First);
+      const auto& failure = trial.failure;
       for (const CandidateTest& candidate : rest.first(failure ? failure->position : rest.size()))
         reply_.passed.push_back(candidate.test);
+      if (!failure && compiler_error && reply_.passed.empty())
+        return {MutantStatus::NotBuilt, "", visible_line(*compiler_error), true};
       if (!failure) return {};
-      if (auto verdict = confirm(rest[failure->position], *failure)) return std::move(*verdict);
-      rest = rest.subspan(failure->position + 1);
+      rest = rest.subspan(failure->position);
+      if (auto error = refusal_to_compile(trial.run)) {
+        // As after a failed BUILD, the first refusal may be for a mere warning.
+        if (!std::exchange(compiler_error, std::move(error))) {
+          text_ = without_warnings(text_, setup_.sources[order_.source].language);
+          continue;
+        }
+      } else if (auto verdict = confirm(rest.front(), *failure)) {
+        return std::move(*verdict);
+      }
+      rest = rest.subspan(1);
     }
   }
 
@@ -128,6 +142,14 @@ class Judge {
     if (const auto failure = install(setup_.sources[order_.source].file->text()))
       throw std::runtime_error("the clean copy no longer builds\n\n" + failure->report);
     return install(without_warnings(text_, setup_.sources[order_.source].language));
+  }
+
+  // A test that compiles the program itself has then not run the mutant.
+  std::optional<std::string> refusal_to_compile(const RunResult& run) const {
+    const Source& source = setup_.sources[order_.source];
+    if (order_.kind != JobRequest::Kind::Judge || is_interpreted(source.language))
+      return std::nullopt;
+    return compiler_error_about(source.path(), run);
   }
 
   std::optional<Verdict> confirm(const CandidateTest& candidate, Failure failure) {

@@ -16,7 +16,7 @@
 #include "base/visible.hpp"
 #include "runtime/plan/operations.hpp"
 #include "runtime/properties/search.hpp"
-#include "runtime/regex/regex.hpp"
+#include "tools/mutation/compiler_errors.hpp"
 #include "tools/mutation/confinement.hpp"
 #include "tools/mutation/includes.hpp"
 #include "tools/mutation/inputs.hpp"
@@ -59,21 +59,6 @@ Relocation enter_copy(const Setup& setup, const JobLocation& site) {
   setrlimit(RLIMIT_CORE, &no_cores);
   end_searches_at_first_failure();
   return relocation;
-}
-
-std::set<std::string> compiler_errors_in(const RunResult& builds) {
-  static const Regex kError(R"(^\S+:\d+:\d+: (?:fatal )?error: |: undefined reference to )"
-                            R"(|^\S+\.go:\d+:\d+: |^error: could not compile )");
-  std::set<std::string> errors;
-  for (const TestResult& result : builds.tests) {
-    for (const Log& log : result.attempts.empty() ? std::vector<Log>() : result.attempts[0].logs) {
-      const std::string text = log.head + "\n" + log.tail;
-      for (const std::string_view line : split(text, "\n")) {
-        if (kError.search(line)) errors.emplace(line);
-      }
-    }
-  }
-  return errors;
 }
 
 }  // namespace
@@ -336,9 +321,9 @@ Plan MutantRunner::plan_of(const std::vector<std::size_t>& tests) const {
   return plan;
 }
 
-std::optional<Failure> MutantRunner::test(std::span<const CandidateTest> candidates, Try kind) {
+Trial MutantRunner::try_tests(std::span<const CandidateTest> candidates, Try kind) {
   const std::vector<std::size_t> tests = mapped(candidates, &CandidateTest::test);
-  return run(plan_of(tests), options_, limits_of(tests, kind)).failure;
+  return run(plan_of(tests), options_, limits_of(tests, kind));
 }
 
 Trial MutantRunner::test_with_retries(const std::vector<std::size_t>& tests, Observer& observer) {

@@ -39,7 +39,10 @@ class MutantRunner {
   std::optional<Failure> install_all(const std::map<std::size_t, std::string_view>& texts,
                                      bool builds_afresh);
   // Runs tests on what is installed, without retries.
-  std::optional<Failure> test(std::span<const CandidateTest> candidates, Try kind = Try::Final);
+  Trial try_tests(std::span<const CandidateTest> candidates, Try kind);
+  std::optional<Failure> test(std::span<const CandidateTest> candidates) {
+    return try_tests(candidates, Try::Final).failure;
+  }
   Trial test_with_retries(const std::vector<std::size_t>& tests, Observer& observer);
   // Whether the tests have changed the copy since it was built.
   bool is_dirty() { return copy_.count_changes() > changes_of_build_; }
