@@ -141,9 +141,9 @@ void ProjectCounts::add(const std::string& source, const LineCounts& lines) {
 
 void ProjectCounts::add_compiled(const std::string& source, const LineCounts& lines,
                                  const fs::path& built) {
-  add(source, lines);
   if (fs::last_write_time(root_ / source) > fs::last_write_time(built))
-    warn(source + " is newer than its build, so its lines may have moved");
+    return leave_unmeasured(source, "newer than its build, so its lines may have moved");
+  add(source, lines);
 }
 
 void ProjectCounts::leave_unmeasured(const std::string& source, std::string reason) {
