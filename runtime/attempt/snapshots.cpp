@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/ranges.hpp"
 #include "base/strings.hpp"
+#include "runtime/regex/regex.hpp"
 #include "runtime/shell/quoting.hpp"
 #include "runtime/shell/reported_faults.hpp"
 
@@ -81,7 +82,17 @@ void refuse_new_fault(const Execution& execution, std::string_view expected,
   if (!is_updating(execution) || !obstacle.empty()) return;
   if (const auto fault = bash::fault_reported_in(actual, expected))
     obstacle = *fault + "; that is never accepted unless you write the line yourself";
+  if (const auto& finished = execution.commands.finished; finished && finished->command)
+    refuse_printed_code_of_hang(finished->command->script, expected, actual, obstacle);
   if (count_lines(actual) < count_lines(expected)) refuse_loss_by_hang(execution, obstacle);
+}
+
+void refuse_printed_code_of_hang(std::string_view script, std::string_view expected,
+                                 std::string_view actual, std::string& obstacle) {
+  static const Regex kCode(R"(\b12[45]\b)");
+  if (contains(script, "timeout ") && contains(script, "$?") && kCode.search(actual) &&
+      !kCode.search(expected))
+    obstacle = "it has printed the code that stands for a hang; if that is meant, write it";
 }
 
 void refuse_loss_by_hang(const Execution& execution, std::string& obstacle) {

@@ -45,16 +45,26 @@ const Regex& crash_or_missing_program() {
   return regex;
 }
 
-// As Python, Node, Java, Rust, Go and bash report one. Their exit codes are ordinary ones.
+// As Python, Node, Java, Rust, Go, Ruby, Perl and bash report one. Their exit codes are ordinary
+// ones. Python's may follow a prompt on the same line.
 const Regex& uncaught_exception() {
   static const Regex regex(
-      R"(^Traceback \(most recent call last\):$|^Node\.js v\S+$|^Exception in thread ")"
-      R"(|^thread '.*' (?:\(\w+\) )?panicked at |^goroutine \w+ \[running\]:$)"
-      R"(|: line \w+: \S+: unbound variable$)");
+      R"(Traceback \(most recent call last\):$|^Node\.js v\S+$|^Exception in thread ")"
+      R"(|^thread '.*' (?:\(\w+\) )?panicked at |^goroutine \w+ \[[^\]]+\]:$)"
+      R"(|^\S+:\w+:in [`'].* \((?:NoMethod|Name|Type|Argument|ZeroDivision)Error\)$)"
+      R"(|^(?:Can't (?:call|locate object) method|Can't use .* ref|Not an? \w+ reference)"
+      R"(|Illegal (?:division by|modulus) zero|Undefined subroutine).* at .+ line \w+.*\.$)"
+      R"(|: line \w+: (?:\S+: unbound variable$|.*: division by 0 \(error token))");
   return regex;
 }
 
-bool is_indented(std::string_view line) { return line.starts_with(' ') || line.starts_with('\t'); }
+constexpr std::string_view kTraceback = "Traceback (most recent call last):";
+// Python draws a margin beside all lines of such a report.
+constexpr std::string_view kExceptionGroup = "  + Exception Group Traceback";
+
+bool is_indented(std::string_view line) {
+  return (line.starts_with(' ') || line.starts_with('\t')) && !line.starts_with(kExceptionGroup);
+}
 
 // The program may be quoting one that is indented.
 std::vector<std::string_view> lines_of(std::string_view output, const Regex& report) {
@@ -92,13 +102,20 @@ std::string words_of_report(std::string_view output) {
     const std::vector<std::string_view> reports = lines_of(output, kind());
     if (reports.empty()) continue;
     const std::string_view before = output.substr(0, reports[0].data() - output.data());
-    start = std::min(start, before.size());
+    const std::size_t prompt = contains(reports[0], kTraceback) ? reports[0].find(kTraceback) : 0;
+    start = std::min(start, before.size() + prompt);
     // These lines come after their message. Node has that below the source line that it marks.
     if (reports[0].starts_with("Node.js")) start = std::min(start, before.rfind("^\n") + 1);
-    if (reports[0].starts_with("goroutine")) start = std::min(start, before.rfind("panic: "));
+    if (reports[0].starts_with("goroutine"))
+      start = std::min({start, before.rfind("panic: "), before.rfind("fatal error: ")});
     if (reports[0].starts_with("Try `python")) start = 0;
   }
   std::vector<std::string_view> lines = split(output.substr(start), "\n");
+  if (contains(output, kExceptionGroup)) {
+    for (std::string_view& line : lines) {
+      if (trim(line).starts_with("| ")) line = trim(line).substr(2);
+    }
+  }
   std::erase_if(lines, is_indented);
   return join(lines, "\n", [](std::string_view line) { return std::string(line); });
 }

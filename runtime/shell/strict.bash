@@ -211,7 +211,8 @@ __tspec_negate() {
   if ((__tspec_result == 0)); then
     __tspec_status=1
     __tspec_raise succeeded "$1"
-  elif ((__tspec_result >> 1 == 63 || __tspec_result > 129 && __tspec_result < 160)) ||
+  # 124 to 127 are from `timeout`, and from a program that could not start.
+  elif ((__tspec_result >> 2 == 31 || __tspec_result > 129 && __tspec_result < 160)) ||
     [[ -n $__tspec_unstarted || $__tspec_is_error == 1 ]]; then
     __tspec_raise failed "$1"
   else
