@@ -14,7 +14,7 @@ class InputRecorder {
  public:
   // `copy` is the root as it was when the run began.
   InputRecorder(const Setup& setup, const std::string& copy)
-      : setup_(setup), copied_(copy), outside_(setup.root) {}
+      : setup_(setup), copied_(copy, setup.root), outside_(setup.root, setup.root) {}
 
   void note_clean_run(const Source& source, const Reply& clean, FileResults& record);
   // A mutant may read files that the clean program does not. False if it has added none.

@@ -16,6 +16,28 @@ namespace tspec::mutation {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Nothing watches what tests open there. A folder too large to list is taken to have changed.
+void add_state_of(const std::string& target, Digest& digest) {
+  constexpr std::size_t kMostEntries = 100'000;
+  const auto top = look_at(target);
+  if (!top) return;
+  std::size_t count = 0;
+  const Listing entries =
+      S_ISDIR(top->mode)
+          ? list_tree(target, [&](const auto&, const auto&) { return ++count <= kMostEntries; })
+          : Listing{{"", *top}};
+  if (count > kMostEntries) digest.add(std::to_string(time_now().count()));
+  for (const auto& [path, entry] : entries) {
+    digest.add(path);
+    if (S_ISREG(entry.mode))
+      digest.add(std::to_string(entry.size)).add(std::to_string(entry.changed.count()));
+  }
+}
+
+}  // namespace
+
 std::set<std::string> files_that_matter(const std::optional<std::set<std::string>>& opened,
                                         const Listing& files,
                                         const std::set<std::string>& products) {
@@ -102,6 +124,8 @@ const std::string& Fingerprints::of(const std::string& path) {
     for (const std::string& name : names) digest.add(name);
   } else if (fs::is_symlink(whole, unreadable)) {
     digest.add(fs::read_symlink(whole).native());
+    const fs::path target = fs::canonical(fs::path(root_) / path, unreadable);
+    if (!unreadable && !lies_in(target, root_)) add_state_of(target, digest);
   } else if (fs::is_regular_file(whole, unreadable)) {
     std::array<char, 65536> buffer;
     for (std::ifstream file(whole); file.read(buffer.data(), buffer.size()).gcount() > 0;)

@@ -26,14 +26,17 @@ std::set<std::string> files_named_in(const std::set<std::string>& build_inputs,
 // Cached checksums: each file is read once.
 class Fingerprints {
  public:
-  explicit Fingerprints(std::string top) : top_(std::move(top)) {}
+  // `top` is the root or a copy of it.
+  Fingerprints(std::string top, std::string root) : top_(std::move(top)), root_(std::move(root)) {}
 
   // Empty if it cannot be read. For a directory, only the names of its source files count, so that
-  // a new test file is a change but a new log or report is not.
+  // a new test file is a change but a new log or report is not. For a link that leaves the root,
+  // the sizes and times of all that lies behind it count.
   const std::string& of(const std::string& path);
 
  private:
   std::string top_;
+  std::string root_;
   std::map<std::string, std::string> known_;
 };
 

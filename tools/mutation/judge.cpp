@@ -9,6 +9,7 @@
 #include "runtime/shell/syntax.hpp"
 #include "tools/mutation/comment_use.hpp"
 #include "tools/mutation/compiler_errors.hpp"
+#include "tools/mutation/own_compilation.hpp"
 #include "tools/mutation/reach.hpp"
 
 namespace tspec::mutation {
@@ -49,30 +50,41 @@ class Judge {
 
   Verdict judge(std::string text) {
     text_ = std::move(text);
-    std::optional<std::string> compiler_error;
-    for (std::span<const CandidateTest> rest = order_.candidates;;) {
+    const Source& source = setup_.sources[order_.source];
+    std::optional<std::string> refusal;  // of the compiler that a test runs
+    bool has_passed = false;
+    for (std::span<const CandidateTest> rest = order_.candidates;; rest = rest.subspan(1)) {
       if (const auto failure = build()) {
         return {failure->kind == Timeout ? MutantStatus::TimedOut : MutantStatus::NotBuilt, "",
                 failure->reason, true};
       }
       const Trial trial = runner_.try_tests(rest, Try::First);
       const auto& failure = trial.failure;
-      for (const CandidateTest& candidate : rest.first(failure ? failure->position : rest.size()))
+      for (const CandidateTest& candidate : rest.first(failure ? failure->position : rest.size())) {
         reply_.passed.push_back(candidate.test);
-      if (!failure && compiler_error && reply_.passed.empty())
-        return {MutantStatus::NotBuilt, "", visible_line(*compiler_error), true};
+        has_passed = true;
+      }
+      if (!failure && refusal && !has_passed)
+        return {MutantStatus::NotBuilt, "", visible_line(*refusal), true};
       if (!failure) return {};
       rest = rest.subspan(failure->position);
-      if (auto error = refusal_to_compile(trial.run)) {
-        // As after a failed BUILD, the first refusal may be for a mere warning.
-        if (!std::exchange(compiler_error, std::move(error))) {
-          text_ = without_warnings(text_, setup_.sources[order_.source].language);
-          continue;
-        }
-      } else if (auto verdict = confirm(rest.front(), *failure)) {
-        return std::move(*verdict);
+      const bool may_compile = order_.kind == JobRequest::Kind::Judge &&
+                               !is_interpreted(source.language) &&
+                               runner_.have_tests_opened(order_.source);
+      auto verdict = confirm(rest.front(), *failure);
+      if (!verdict) continue;
+      if (!may_compile || verdict->outcome != MutantStatus::Killed) return std::move(*verdict);
+      const auto error = compiler_error_about(source.path(), trial.run);
+      switch (find_cause_of_failure(order_, rest.front(), text_, setup_, runner_)) {
+        case CauseOfFailure::Behaviour: return std::move(*verdict);
+        case CauseOfFailure::Warning: has_passed = true; break;
+        case CauseOfFailure::CompilerError:
+          refusal = error.value_or("the tests that compile it have not started it");
+          break;
+        case CauseOfFailure::Unknown:
+          if (!error) return std::move(*verdict);
+          refusal = error;
       }
-      rest = rest.subspan(1);
     }
   }
 
@@ -142,14 +154,6 @@ class Judge {
     if (const auto failure = install(setup_.sources[order_.source].file->text()))
       throw std::runtime_error("the clean copy no longer builds\n\n" + failure->report);
     return install(without_warnings(text_, setup_.sources[order_.source].language));
-  }
-
-  // A test that compiles the program itself has then not run the mutant.
-  std::optional<std::string> refusal_to_compile(const RunResult& run) const {
-    const Source& source = setup_.sources[order_.source];
-    if (order_.kind != JobRequest::Kind::Judge || is_interpreted(source.language))
-      return std::nullopt;
-    return compiler_error_about(source.path(), run);
   }
 
   std::optional<Verdict> confirm(const CandidateTest& candidate, Failure failure) {

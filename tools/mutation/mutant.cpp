@@ -170,6 +170,9 @@ std::string with_idle_code(std::string_view text, Language language) {
 }
 
 std::string without_warnings(std::string_view text, Language language) {
+  const std::size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  if (language == Language::Rust && !text.substr(start).starts_with("#!/"))
+    return std::string(text).insert(start, "#![allow(warnings)] ");
   if (language != Language::C && language != Language::Cpp) return std::string(text);
   // The first two let each compiler pass over the names that only the other knows.
   constexpr std::string_view kWarnings =
@@ -181,8 +184,7 @@ std::string without_warnings(std::string_view text, Language language) {
   std::string pragmas;
   for (const std::string_view name : split(kWarnings, " "))
     pragmas += filled("#pragma GCC diagnostic ignored \"-W@\"\n", name);
-  return std::string(text).insert(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0,
-                                  pragmas + "#line 1\n");
+  return std::string(text).insert(start, pragmas + "#line 1\n");
 }
 
 std::string without_type_checks(std::string_view text) {

@@ -72,7 +72,8 @@ std::string with_counted_starts(std::string_view script, const std::string& path
 
 // Makes the TypeScript compiler accept the file whatever its types.
 std::string without_type_checks(std::string_view text);
-// For C and C++, switches off the warnings that mutants often cause, which -Werror would refuse.
+// For C, C++ and Rust, switches off the warnings that mutants often cause, which a build may
+// refuse.
 std::string without_warnings(std::string_view text, Language language);
 
 }  // namespace tspec::mutation

@@ -323,7 +323,13 @@ Plan MutantRunner::plan_of(const std::vector<std::size_t>& tests) const {
 
 Trial MutantRunner::try_tests(std::span<const CandidateTest> candidates, Try kind) {
   const std::vector<std::size_t> tests = mapped(candidates, &CandidateTest::test);
+  note_opened_files();
   return run(plan_of(tests), options_, limits_of(tests, kind));
+}
+
+bool MutantRunner::have_tests_opened(std::size_t source) {
+  reading_->collect();
+  return !reading_->is_complete() || reading_->so_far().contains(setup_.sources[source].path());
 }
 
 Trial MutantRunner::test_with_retries(const std::vector<std::size_t>& tests, Observer& observer) {

@@ -43,6 +43,8 @@ class MutantRunner {
   std::optional<Failure> test(std::span<const CandidateTest> candidates) {
     return try_tests(candidates, Try::Final).failure;
   }
+  // Whether the last of those runs may have opened this source, as a compiler does.
+  bool have_tests_opened(std::size_t source);
   Trial test_with_retries(const std::vector<std::size_t>& tests, Observer& observer);
   // Whether the tests have changed the copy since it was built.
   bool is_dirty() { return copy_.count_changes() > changes_of_build_; }

@@ -206,17 +206,19 @@ class Instrumenter {
 
 }  // namespace
 
-Probes::Probes(const SourceFile& file, Language language, const std::vector<Mutant>& mutants,
-               const std::string& folder, std::size_t unique, bool traces_data)
+Probes::Probes(const SourceFile& file, Language language,
+               std::optional<std::span<const Mutant>> mutants, const std::string& folder,
+               std::size_t unique, bool traces_data)
     : folder_(folder) {
   const Rules& rules = rules_of(language);
   const ParseTree tree(file.text(), rules.grammar());
   regions_ = Instrumenter(tree, rules, folder, unique, {}).regions;
   std::vector<std::size_t> renamed;
-  if (traces_data && language == C && !regions_.empty()) renamed = find_data(tree, mutants);
+  if (mutants && traces_data && language == C && !regions_.empty())
+    renamed = find_data(tree, *mutants);
   // A probe costs a file in each test that reaches it, so only the guards get one, and all in them.
-  std::vector<bool> wanted(regions_.size());
-  for (const Mutant& mutant : mutants) {
+  std::vector<bool> wanted(regions_.size(), !mutants);
+  for (const Mutant& mutant : mutants.value_or(std::span<const Mutant>())) {
     if (const auto guard = region_of(mutant.span.begin, mutant.span.end)) wanted[*guard] = true;
   }
   for (const auto& entry : data_) {
@@ -234,8 +236,7 @@ Probes::Probes(const SourceFile& file, Language language, const std::vector<Muta
   text_ = instrumenter.text();
 }
 
-std::vector<std::size_t> Probes::find_data(const ParseTree& tree,
-                                           const std::vector<Mutant>& mutants) {
+std::vector<std::size_t> Probes::find_data(const ParseTree& tree, std::span<const Mutant> mutants) {
   const auto end_of = [&](std::string_view part) { return tree.offset_of(part) + part.size(); };
   std::vector<std::size_t> renamed;
   for (const StaticVariable& variable : static_variables_of(tree)) {

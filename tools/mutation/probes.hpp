@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ class Probes {
   // `folder` is for the probes' files, and `unique` tells this source's identifiers from others'.
   // With `traces_data`, a mutant in a C file's static variable is guarded by the code that names
   // it. The variable is renamed, so that the build fails if other code does.
-  Probes(const SourceFile& file, Language language, const std::vector<Mutant>& mutants,
+  // Without `mutants`, every statement gets a probe.
+  Probes(const SourceFile& file, Language language, std::optional<std::span<const Mutant>> mutants,
          const std::string& folder, std::size_t unique, bool traces_data = false);
 
   // Empties the folder, and makes it ready for the probes.
@@ -57,7 +59,7 @@ class Probes {
   // guards.
   std::set<std::size_t> with_enclosing(const std::set<std::size_t>& hit) const;
   // Returns the ends of the names to change.
-  std::vector<std::size_t> find_data(const ParseTree& tree, const std::vector<Mutant>& mutants);
+  std::vector<std::size_t> find_data(const ParseTree& tree, std::span<const Mutant> mutants);
 
   std::vector<Region> regions_;       // by number, in the order of the text
   std::map<std::size_t, Data> data_;  // by where its value begins

@@ -127,7 +127,7 @@ void FileResults::keep_only_kills_by(const std::function<bool(const std::string&
 }
 
 Dropped Results::drop_stale(const Setup& setup) {
-  Fingerprints now(setup.root);
+  Fingerprints now(setup.root, setup.root);
   Dropped dropped;
   drop_by_layout(setup, *this, dropped);
   for (const Source& source : setup.sources) {
@@ -158,7 +158,7 @@ Dropped Results::drop_stale(const Setup& setup) {
 }
 
 void Results::settle_comments(const Setup& setup, const std::string& copy, bool are_read) {
-  Fingerprints now(copy);
+  Fingerprints now(copy, setup.root);
   for (const Source& source : setup.sources) {
     FileResults& record = files[source.path()];
     std::set<std::string> changed;

@@ -1,0 +1,35 @@
+#include "tools/mutation/own_compilation.hpp"
+
+#include "tools/mutation/probes.hpp"
+
+namespace tspec::mutation {
+
+CauseOfFailure find_cause_of_failure(const JobRequest& request, const CandidateTest& test,
+                                     const std::string& text, const Setup& setup,
+                                     MutantRunner& runner) try {
+  using enum CauseOfFailure;
+  enum class Run { NotBuilt, NotStarted, Passed, Failed };
+  const Source& source = setup.sources[request.source];
+  const std::string folder = runner.probe_folder() + "/start";
+  if (!Probes::can_name(folder)) return Unknown;
+  const auto run_with_probes = [&](std::string_view code) {
+    const Probes probes(SourceFile(source.path(), std::string(code)), source.language, std::nullopt,
+                        folder, request.source);
+    const std::string probed = without_warnings(probes.instrumented_text(), source.language);
+    probes.prepare();
+    if (runner.install(request.source, probed, request.builds_afresh)) return Run::NotBuilt;
+    const bool has_failed = runner.test({&test, 1}).has_value();
+    if (probes.take_hits().empty()) return Run::NotStarted;
+    return has_failed ? Run::Failed : Run::Passed;
+  };
+  const Run mutant = run_with_probes(text);
+  if (mutant == Run::Passed) return Warning;
+  if (mutant == Run::Failed) return Behaviour;
+  const bool is_refused =
+      mutant == Run::NotStarted && run_with_probes(source.file->text()) == Run::Passed;
+  return is_refused ? CompilerError : Unknown;
+} catch (const Unreadable&) {
+  return CauseOfFailure::Unknown;
+}
+
+}  // namespace tspec::mutation
