@@ -197,6 +197,10 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
       finding.notes.push_back({"hint",
                                "it would match as plain text, but it is a regex; put a backslash "
                                "before each special character"});
+    if (!turn.io.emulator() && regex.search(turn.io.text()))
+      finding.notes.push_back({"hint",
+                               "it matches output from before the last input or WAIT; if the "
+                               "program answers before Enter, put the WAIT before the PRESS"});
     return turn.fail(std::move(finding));
   }
   capture_groups(execution, regex, *match, text);

@@ -39,7 +39,9 @@ bool expect_exit(Execution& execution, const ExpectExitStep& step) {
   const bool is_obvious = wanted == 0 && !exit.is_orderly();
   return judge_exit(
       execution, step, exit.code == wanted,
-      is_obvious ? "" : fmt::format(", not {}{}", exit.is_orderly() ? "" : "exited with ", wanted));
+      is_obvious
+          ? ""
+          : fmt::format(", {} {}", exit.is_orderly() ? "not" : "but should exit with", wanted));
 }
 
 bool expect_failure(Execution& execution, const ExpectFailureStep& step) {

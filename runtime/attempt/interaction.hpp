@@ -52,6 +52,7 @@ class Interaction {
   // Lets the output end once the command has.
   void close();
 
+  std::string_view text() const;
   // What has come since the latest input or call of skip().
   std::string_view new_text() const { return text().substr(mark_); }
   void skip(std::size_t bytes) { mark_ += bytes; }
@@ -83,7 +84,6 @@ class Interaction {
   bool is_raw() const;
   bool raises_signal(std::string_view input) const;
   bool may_hold(std::string_view input) const;
-  std::string_view text() const;
   void skip_echo();
   void take_output();
   void draw();
