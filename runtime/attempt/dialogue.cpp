@@ -147,6 +147,24 @@ void require_open_input(const Execution& execution) {
     throw EvaluationError("an earlier C-d has closed the command's input");
 }
 
+Finding explain_no_match(Execution& execution, const AwaitTextStep& step, const Interaction& io) {
+  Finding finding{"check", step.span, "nothing has matched this"};
+  const std::string_view seen = io.new_text();
+  if (!io.is_full_screen())
+    finding.notes.push_back({"searched", seen.empty()
+                                             ? "nothing: no output has come since the last step"
+                                             : in_quotes(last_bytes(seen, 200))});
+  if (contains(seen, execution.evaluator().render_plain(step.regex)))
+    finding.notes.push_back({"hint",
+                             "it would match as plain text, but it is a regex; put a backslash "
+                             "before each special character"});
+  if (!io.emulator() && execution.regex(step.regex).search(io.text()))
+    finding.notes.push_back({"hint",
+                             "it matches output from before the last input or WAIT; if the "
+                             "program answers before Enter, put the WAIT before the PRESS"});
+  return finding;
+}
+
 }  // namespace
 
 bool dialogue(Execution& execution, const DialogueStep& /*step*/) {
@@ -186,23 +204,7 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
     }
     return true;
   };
-  if (!turn.await(finds_soon)) {
-    Finding finding{"check", step.span, "nothing has matched this"};
-    const std::string_view seen = turn.io.new_text();
-    if (!turn.io.is_full_screen())
-      finding.notes.push_back({"searched", seen.empty()
-                                               ? "nothing: no output has come since the last step"
-                                               : in_quotes(last_bytes(seen, 200))});
-    if (contains(seen, execution.evaluator().render_plain(step.regex)))
-      finding.notes.push_back({"hint",
-                               "it would match as plain text, but it is a regex; put a backslash "
-                               "before each special character"});
-    if (!turn.io.emulator() && regex.search(turn.io.text()))
-      finding.notes.push_back({"hint",
-                               "it matches output from before the last input or WAIT; if the "
-                               "program answers before Enter, put the WAIT before the PRESS"});
-    return turn.fail(std::move(finding));
-  }
+  if (!turn.await(finds_soon)) return turn.fail(explain_no_match(execution, step, turn.io));
   capture_groups(execution, regex, *match, text);
   turn.io.skip(text.data() == screen.data() ? turn.io.new_text().size() : match->end - context);
   return true;
