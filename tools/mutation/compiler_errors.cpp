@@ -1,5 +1,6 @@
 #include "tools/mutation/compiler_errors.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/strings.hpp"
@@ -40,15 +41,20 @@ std::set<std::string> compiler_errors_in(const RunResult& run) {
   return all;
 }
 
+std::vector<std::string> texts_of_failures(const RunResult& run) {
+  std::vector<std::string> texts;
+  for (const TestResult& result : run.tests) {
+    if (result.fails_run()) std::ranges::move(texts_shown_by(result), std::back_inserter(texts));
+  }
+  return texts;
+}
+
 std::optional<std::string> compiler_error_about(const std::string& source, const RunResult& run) {
   const std::string name = std::filesystem::path(source).filename();
-  for (const TestResult& result : run.tests) {
-    if (!result.fails_run()) continue;
-    for (const std::string& text : texts_shown_by(result)) {
-      const std::vector<std::string> errors = errors_in(text);
-      if (!errors.empty() && Regex("(?:^|[/ ])" + escape_regex(name) + R"(:\d+:)").search(text))
-        return errors.front();
-    }
+  for (const std::string& text : texts_of_failures(run)) {
+    const std::vector<std::string> errors = errors_in(text);
+    if (!errors.empty() && Regex("(?:^|[/ ])" + escape_regex(name) + R"(:\d+:)").search(text))
+      return errors.front();
   }
   return std::nullopt;
 }
