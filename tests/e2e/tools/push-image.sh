@@ -5,7 +5,8 @@ set -eu
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 
-config='{"architecture":"amd64","os":"linux","author":"'$2'","rootfs":{"type":"layers","diff_ids":[]}}'
+# The registry can refuse two uploads of the same bytes at once, so each reference gets its own.
+config='{"architecture":"amd64","os":"linux","author":"'$2' of '$1'","rootfs":{"type":"layers","diff_ids":[]}}'
 digest=$(printf %s "$config" | sha256sum | cut -d ' ' -f 1)
 printf %s "$config" >"$folder/$digest"
 echo 'Directory Transport Version: 1.1' >"$folder/version"
