@@ -125,6 +125,15 @@ std::string read_or_empty(const std::string& path, std::size_t limit) try {
   return {};
 }
 
+std::string read_end_or_empty(const std::string& path, std::size_t count) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const off_t size = lseek(file.get(), 0, SEEK_END);
+  std::string bytes(std::clamp<off_t>(size, 0, static_cast<off_t>(count)), '\0');
+  bytes.resize(std::max<ssize_t>(
+      pread(file.get(), bytes.data(), bytes.size(), size - std::ssize(bytes)), 0));
+  return bytes;
+}
+
 void create_file(const std::string& path, std::string_view bytes, int mode) {
   const std::string what = "cannot write " + path;
   make_parent_folders(path, what);

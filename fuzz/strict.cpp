@@ -10,6 +10,7 @@ namespace tspec::fuzz {
 
 void strict(std::string_view input) {
   bash::Rewriter rewriter({input});
+  rewriter.marks_early_commands = rewriter.expects_failure = input.size() % 2 == 1;
   std::string rewritten;
   try {
     rewritten = rewriter.rewrite_command(input);

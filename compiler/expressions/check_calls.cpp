@@ -247,6 +247,8 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
       value = pattern(std::move(value), argument.span);
     } else if (function.builtin && parameter.text == "replacement") {
       value = replacement(std::move(value));
+    } else if (i == 1 && is_among(function.syntax->text, {"startswith", "endswith"})) {
+      value = sought(std::move(value), argument.span);
     }
     node.children.push_back(std::move(value));
   }

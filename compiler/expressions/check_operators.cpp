@@ -211,10 +211,11 @@ Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, N
   if (sign.ends_with("in") || sign.ends_with("matches")) {
     Node holds =
         sign.ends_with("in")
-            ? membership(link, std::move(left), std::move(right))
-            : call_builtin(
-                  Builtin::matches, kBool, coerce(std::move(left), kString, link.span),
-                  pattern(coerce(std::move(right), kString, link.span), link.children[0].span));
+            ? membership(link, first.span, std::move(left), std::move(right))
+            : call_builtin(Builtin::matches, kBool, coerce(std::move(left), kString, link.span),
+                           sought(pattern(coerce(std::move(right), kString, link.span),
+                                          link.children[0].span),
+                                  link.children[0].span));
     return sign.starts_with("not") ? negation(std::move(holds)) : std::move(holds);
   }
   const Relation relation = relation_of(sign);
@@ -250,7 +251,14 @@ Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, N
                    immediate(kInt, is_ordering ? 0 : 1));
 }
 
-Node ExpressionChecker::membership(const Expr& link, Node item, Node container) {
+// The text that an assertion looks for.
+Node ExpressionChecker::sought(Node text, Span span) {
+  if (!observing_ || text.type != kString || text.is_constant()) return text;
+  return call_builtin(Builtin::sought, kString, std::move(text),
+                      constant(kString, context_.program.values.borrowed_string(span.text())));
+}
+
+Node ExpressionChecker::membership(const Expr& link, Span item_span, Node item, Node container) {
   if (link.children.back().span.text() == "screen()") {
     return reject(Code::TypeMismatch, link.span,
                   "the screen is a list, so this compares whole rows",
@@ -266,7 +274,8 @@ Node ExpressionChecker::membership(const Expr& link, Node item, Node container) 
                         coerce(std::move(item), key, link.span), address(key));
   }
   if (types_.converts(container.type, kString) && types_.converts(item.type, kString)) {
-    return call_builtin(Builtin::in_string, kBool, convert(std::move(item), kString),
+    return call_builtin(Builtin::in_string, kBool,
+                        sought(convert(std::move(item), kString), item_span),
                         convert(std::move(container), kString));
   }
   const Type* type =

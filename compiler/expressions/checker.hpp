@@ -92,7 +92,8 @@ class ExpressionChecker {
   Node comparison(const Expr& expression, std::size_t link, Node left);
   Node relate(const Expr& link, const Expr& first, Node left, Node right);
   Node operand_names(const Expr& left, const Expr& right);
-  Node membership(const Expr& link, Node item, Node container);
+  Node membership(const Expr& link, Span item_span, Node item, Node container);
+  Node sought(Node text, Span span);
   const Type* compared_as(const Type* left, const Type* right, bool is_ordering);
 
   // check_calls.cpp

@@ -38,6 +38,8 @@ class Uses {
     for (const Routine* used : routine.uses) add(*used);
   }
 
+  bool has(const Routine& routine) const { return seen_.contains(&routine); }
+
   std::vector<const Routine*> lets;  // those set aside
   bool sees_commands = false;
 
@@ -91,7 +93,7 @@ class Place {
  public:
   // `command` is the first one, whose step may bear the name of its INTERPRETER.
   Place(const Routine& let, Steps steps, const Layer& block, const Layers& layers,
-        const Directive* command)
+        const Directive* command, bool is_used_by_first_step)
       : value_(let.formula), steps_(steps) {
     const Span& span = let.let->span;
     Span home = extent_of(block);
@@ -114,6 +116,12 @@ class Place {
       } else if (has_value_before(step, value_) && (is_own || changes.empty())) {
         changes.push_back(i);
       }
+    }
+    // Above the first command, a test's own LET may be meant to keep the first result.
+    if (is_own && !is_used_by_first_step && commands_above_ == 0 && value_.stage == kFirstResult &&
+        commands > 1) {
+      commands_above_ = 1;
+      follows_command = true;
     }
   }
 
@@ -169,9 +177,17 @@ std::vector<const Routine*> doubtful_lets(
 
 std::vector<const Step*> Lowering::guard_lets(const Layer& block) {
   const std::vector<const Step*> steps = std::exchange(procedure_.steps, {});
+  Uses of_first_step([](const Routine&) { return false; });
+  int commands = 0;
+  for (const Step* step : steps) {
+    if (starts_command(step) && ++commands == 2) break;
+    for_each_formula(
+        *step, [&](const Formula& each) { of_first_step.add(context_.program.routines[each.id]); });
+  }
   std::map<const Routine*, Place> places;
   const auto place = [&](const Routine& let) -> const Place& {
-    return places.try_emplace(&let, let, steps, block, layers_, command_).first->second;
+    return places.try_emplace(&let, let, steps, block, layers_, command_, of_first_step.has(let))
+        .first->second;
   };
   // Adjacent checks run as one, so nothing goes between them.
   const auto before = [&](std::size_t i) {

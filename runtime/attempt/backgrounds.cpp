@@ -109,6 +109,18 @@ void start_background(Execution& execution, const Step& step, const Template& co
       {&execution.start_helper(step, std::move(invocation), true), &step, std::move(path)});
 }
 
+// A program that hangs at a request may print nothing that a check forbids.
+void report_unfinished_after(Execution& execution) {
+  for (const Background& background : execution.commands.backgrounds) {
+    if (background.step != execution.settings().after || background.command->exit) continue;
+    record_lifecycle(execution,
+                     {std::string(kBackgroundCrash),
+                      background.step->span,
+                      "background-crash: this was still running at the deadline, so it may hang",
+                      {{"fix", "if it is meant to go on, end it with `&`"}}});
+  }
+}
+
 bool before(Execution& execution, const BeforeStep& step) {
   start_background(execution, step, step.command);
   return true;

@@ -47,9 +47,8 @@ bool expect_exit(Execution& execution, const ExpectExitStep& step) {
 bool expect_failure(Execution& execution, const ExpectFailureStep& step) {
   const Exit& exit = execution.commands.finished->exit;
   const bool is_wrappers = is_code_of_wrapper(exit, execution.commands.finished->command->script);
-  return judge_exit(
-      execution, step, exit.code != 0 && exit.is_orderly() && !is_wrappers,
-      exit.code == 0 ? ", but should have failed" : ", which is not failing by itself");
+  return judge_exit(execution, step, exit.code != 0 && exit.is_orderly() && !is_wrappers,
+                    exit.code == 0 ? ", but should have failed" : ", which is no ordinary failure");
 }
 
 bool expect_no_crash(Execution& execution, const ExpectNoCrashStep& step) {

@@ -195,7 +195,10 @@ bool LiveCommand::await_exit() {
       allowance ? objection_to_timeout(*allowance, is_failure_expected_, command_->output_size())
                 : nullptr;
   finished_.was_stopped = allowance && !objection;
-  if (finished_.was_stopped) return false;
+  if (finished_.was_stopped) {
+    steps::report_unfinished_after(execution_);
+    return false;
+  }
   Finding finding{"timeout", span_, "still running after " + format_duration(settings_.timeout)};
   if (objection) {
     finding.notes.push_back({"note", objection});
@@ -218,6 +221,7 @@ void LiveCommand::collect() {
   take_output();
   if (finished_.recording && finished_.recording->first_size) take_dialogue_output();
   if (command_->strict) command_->strict->look_for_crashed_pipeline(finished_.outcome.output);
+  if (command_->strict) finished_.hidden_errors = command_->strict->take_hidden_errors();
   command_->apply_strict_rule();
   finished_.exit = command_->exit.value_or(Exit{});
   if (command_->strict && command_->strict->log().has_said_terminated) drop_shells_notice();

@@ -17,6 +17,7 @@ struct FinishedCommand {
   CommandResult outcome;
   Exit exit;
   std::string folder;
+  std::string hidden_errors;         // what a command that was expected to fail has sent elsewhere
   std::optional<std::string> input;  // only in an action
   bool is_split = false;
   bool was_stopped = false;  // at its deadline, under TIMEOUT_OK

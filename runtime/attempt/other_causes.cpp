@@ -29,20 +29,32 @@ bool expects_output(Execution& execution, const Step& step) {
          is_dialogue_check(&step);
 }
 
-bool expects_report(Execution& execution, const Step& step) {
+// The report in `text`, or the lines of it that a filter has left there.
+std::string lines_among(std::string_view text, std::string_view report) {
+  std::string found = bash::words_of_report(text);
+  if (!found.empty()) return found;
+  const std::vector<std::string_view> reported = split(report, "\n");
+  for (const std::string_view line : split(last_bytes(text, kSearchedBytes), "\n")) {
+    if (!trim(line).empty() && std::ranges::count(reported, line) > 0) found.append(line) += '\n';
+  }
+  return found;
+}
+
+bool expects_report(Execution& execution, const Step& step, std::string_view errors) {
   if (!expects_output(execution, step)) return false;
   if (needs_of(step) & kNeedsCapture) return true;
   const auto* match = as<ExpectMatchStep>(step);
   // Any report of a fault meets a search for this word.
   if (match && execution.regex(match->text).search("Error: error: ERROR\n")) return false;
   // A program may print what is expected and then die, and a traceback may quote it as source.
-  const std::string words = bash::words_of_report(execution.commands.finished->outcome.output);
+  const std::string words = bash::words_of_report(errors);
   if (words.empty()) return true;
   if (match) return execution.regex(match->text).search(words).has_value();
   if (const auto* lines = as<ExpectLinesStep>(step))
     return contains(words, split(trim(execution.text(lines->text)), "\n").back());
   if (const auto* assertion = as<ExpectTrueStep>(step))
-    return steps::holds_for_part(execution, *assertion, bash::words_of_report);
+    return steps::holds_for_part(execution, *assertion,
+                                 [&](std::string_view text) { return lines_among(text, words); });
   if (const auto* text = as<ExpectOutputStep>(step)) return text->stream != Stream::Out;
   if (const auto* file = as<ExpectFileStep>(step)) return file->stream != Stream::Out;
   const auto* patterns = as<op::LinesCheck>(step);
@@ -80,25 +92,35 @@ bool is_beside_program(const bash::Failure& failure, std::string_view script) {
     return true;
   // Where all stages are filters, one of them is under test.
   const bool reads_errors = failure.stage > 1 && contains(script, "|&");
+  const bool compares = failure.stage > 1 && bash::is_comparison(program_of(failure.command));
+  if (compares &&
+      !std::ranges::all_of(failure.stages | std::views::take(failure.stage - 1), is_filter))
+    return true;
   return is_filter(failure.command) &&
          (reads_errors || !std::ranges::all_of(failure.stages, is_filter));
 }
 
 struct Cause {
-  enum class Kind { Fault, Grep, OtherStage };
+  enum class Kind { Grep, OtherStage };
 
   Kind kind;
   std::string message;
 };
 
-std::optional<Cause> cause_of(const Exit& exit, std::string_view script, std::string_view output) {
+bool has_failed_or_negated(const Exit& exit, std::string_view script) {
+  return exit.is_orderly() && (exit.code != 0 || bash::has_negation(script));
+}
+
+// After a `!`, the shell itself has seen to crashes and missing programs.
+std::optional<std::string> fault_in(const Exit& exit, std::string_view text) {
+  return exit.code == 0 ? bash::fault_of_code_in(text) : bash::fault_reported_in(text);
+}
+
+std::optional<Cause> other_stage(const std::optional<bash::Failure>& failure,
+                                 std::string_view script) {
   using enum Cause::Kind;
-  // After a `!`, the shell itself has seen to crashes and missing programs.
-  if (auto fault =
-          exit.code == 0 ? bash::fault_of_code_in(output) : bash::fault_reported_in(output))
-    return Cause{Fault, std::move(*fault)};
-  if (!exit.failure || !is_beside_program(*exit.failure, script)) return std::nullopt;
-  const std::string program = program_of(exit.failure->command);
+  if (!failure || !is_beside_program(*failure, script)) return std::nullopt;
+  const std::string program = program_of(failure->command);
   return Cause{
       program.ends_with("grep") ? Grep : OtherStage,
       fmt::format("it was {} that failed, and not another program of the pipeline", program)};
@@ -109,45 +131,65 @@ bool has_grep_matched(const bash::Failure& failure) {
          program_of(failure.stages.back()).ends_with("grep");
 }
 
-bool has_negation(std::string_view script) {
-  static const Regex kNegation(R"((?:^|[;&({])[ \t]*! )");
-  return kNegation.search(script).has_value();
-}
-
 }  // namespace
 
 bool is_code_of_wrapper(const Exit& exit, std::string_view script) {
-  return ((exit.code == 124 || exit.code == 125) && contains(script, "timeout ")) ||
-         (exit.code == 125 && contains(script, "xargs "));
+  // A script that the command starts may pass on the 124 of its own `timeout`.
+  return exit.code == 124 ||
+         (exit.code == 125 && (contains(script, "timeout ") || contains(script, "xargs ")));
+}
+
+std::optional<std::string> unshown_fault(const Exit& exit, std::string_view script,
+                                         std::string_view output, std::string_view errors) {
+  if (trim(errors).empty() || !has_failed_or_negated(exit, script)) return std::nullopt;
+  auto fault = fault_in(exit, errors);
+  return fault && lines_among(output, bash::words_of_report(errors)).empty() ? fault : std::nullopt;
 }
 
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
                                         const FinishedCommand& ended) {
-  using enum Cause::Kind;
+  constexpr const char* kExpectWords = "if that is the failure that you mean, EXPECT its own words";
   const std::string_view script = ended.command->script;
-  if (!ended.exit.is_orderly() ||
-      (ended.exit.code == 0 && !(contains(script, "! ") && has_negation(script))))
-    return std::nullopt;
-  std::optional<Cause> cause =
-      cause_of(ended.exit, script, last_bytes(ended.outcome.output, kSearchedBytes));
-  const auto is_meant_by = [&](const Step* step) {
-    return (cause->kind == Fault ? expects_report : expects_output)(execution, *step);
+  const std::string_view output = ended.outcome.output;
+  if (!has_failed_or_negated(ended.exit, script)) return std::nullopt;
+  const auto finding = [&](std::string message, const char* fix) {
+    return Finding{"exit-code", ended.span, std::move(message), {{"fix", fix}}};
   };
-  if (!cause || std::ranges::any_of(steps_beside(execution, check), is_meant_by))
+  if (auto fault = unshown_fault(ended.exit, script, output, ended.hidden_errors))
+    return finding(
+        *fault,
+        "if that is the failure that you mean, leave its errors in the output and EXPECT them");
+
+  const std::vector<const Step*> checks = steps_beside(execution, check);
+  const auto shown = fault_in(ended.exit, last_bytes(output, kSearchedBytes));
+  if (const auto fault = shown ? shown : fault_in(ended.exit, ended.hidden_errors)) {
+    const std::string_view errors = shown ? output : ended.hidden_errors;
+    const auto is_meant_by = [&](const Step* step) {
+      return expects_report(execution, *step, errors);
+    };
+    if (std::ranges::any_of(checks, is_meant_by)) return std::nullopt;
+    return finding(*fault, kExpectWords);
+  }
+
+  const bool has_exited =
+      ended.exit.code != 0 && ended.command->strict &&
+      (!ended.exit.failure || ended.exit.failure->command.starts_with("return"));
+  const auto cause = other_stage(
+      has_exited ? ended.command->strict->log().passed_on() : ended.exit.failure, script);
+  if (!cause || std::ranges::any_of(
+                    checks, [&](const Step* step) { return expects_output(execution, *step); }))
     return std::nullopt;
-  const bool is_grep = cause->kind == Grep;
-  return Finding{"exit-code",
-                 ended.span,
-                 std::move(cause->message),
-                 {{"fix", is_grep ? "leave grep out, and write EXPECT or EXPECT_NONE"
-                                  : "if that is the failure that you mean, EXPECT its own words"}}};
+  return finding(cause->message, cause->kind == Cause::Kind::Grep
+                                     ? "leave grep out, and write EXPECT or EXPECT_NONE"
+                                     : kExpectWords);
 }
 
 std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
                                                      std::string_view output) {
   if (exit.code == 1 && exit.failure && has_grep_matched(*exit.failure))
     return "grep has found its text, and this is the code of an earlier stage";
-  std::optional<Cause> cause = cause_of(exit, command, output);
+  if (auto fault = fault_in(exit, output)) return fault;
+  std::optional<Cause> cause = other_stage(exit.failure, command);
   if (!cause || (cause->kind == Cause::Kind::Grep && exit.code == 1)) return std::nullopt;
   return std::move(cause->message);
 }

@@ -10,7 +10,11 @@ bool is_code_of_wrapper(const Exit& exit, std::string_view script);
 
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
                                         const FinishedCommand& ended);
-// The same for a command of a transcript. There `[1]` below a grep says that it finds nothing.
+// A fault that `errors` report, which a failed or negated command has kept out of its output.
+std::optional<std::string> unshown_fault(const Exit& exit, std::string_view script,
+                                         std::string_view output, std::string_view errors);
+// The same as find_other_cause for a command of a transcript. There `[1]` below a grep says that it
+// finds nothing.
 std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
                                                      std::string_view output);
 // Whether what failed is a command such as `test`, whose only job is to succeed.

@@ -138,7 +138,7 @@ bool holds_for_any_text(Execution& execution, const ExpectTrueStep& step) try {
 }
 
 bool holds_for_part(Execution& execution, const ExpectTrueStep& step,
-                    std::string (*part_of)(std::string_view)) try {
+                    const std::function<std::string(std::string_view)>& part_of) try {
   return holds_for(execution, copy_with_output(*execution.commands.finished, part_of),
                    *step.condition);
 } catch (const EvaluationError&) {
@@ -230,11 +230,18 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   evaluator.observations.clear();
   if (!evaluator.holds(*step.condition)) {
+    evaluator.has_colour_hidden_text = false;
     return execution.fail(Status::Fail,
                           {"check", step.span, "this is false", operands_of(evaluator)});
   }
-  if (!holds_without_colour(execution, step)) {
-    Finding finding{"check", step.span, "this is false without the output's colour codes",
+  // This also covers files and subjects, which cannot be evaluated again without their colour.
+  const bool has_missed_text = std::exchange(evaluator.has_colour_hidden_text, false) &&
+                               !names_terminal_control(step.span.text());
+  const bool holds = holds_without_colour(execution, step);
+  if (!holds || has_missed_text) {
+    Finding finding{"check", step.span,
+                    holds ? "only colour codes keep a search here from finding its text"
+                          : "this is false without the output's colour codes",
                     operands_of(evaluator)};
     finding.notes.push_back({"note", "to check the codes themselves, name \\x1b in the ASSERT"});
     return execution.fail(Status::Fail, std::move(finding));

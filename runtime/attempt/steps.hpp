@@ -68,6 +68,7 @@ bool record_lifecycle(Execution& execution, Finding finding);
 std::vector<Finding> take_sanitizer_reports(Execution& execution);
 void report_if_crashed(Execution& execution, Background& background);
 
+void report_unfinished_after(Execution& execution);
 void start_background(Execution& execution, const Step& step, const Template& command);
 // The main process of a background command.
 pid_t main_process(Execution& execution, Background& background);
@@ -90,7 +91,7 @@ bool judge(Execution& execution, const Step& check, MaybeMismatch verdict);
 bool holds_for_any_text(Execution& execution, const ExpectTrueStep& step);
 // Whether it would hold if the command had printed only what `part_of` leaves of each stream.
 bool holds_for_part(Execution& execution, const ExpectTrueStep& step,
-                    std::string (*part_of)(std::string_view));
+                    const std::function<std::string(std::string_view)>& part_of);
 
 // Nanoseconds or bytes, rounded up to three digits.
 std::string format_amount(Metric metric, std::int64_t amount);

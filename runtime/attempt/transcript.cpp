@@ -163,15 +163,20 @@ class TranscriptRun {
     const auto is_literal = [](const op::ExpectedLine& line) {
       return line.form.kind == LineForm::Kind::Literal;
     };
-    if (exchange.exit_code == 0 || result.exit.code != exchange.exit_code ||
+    if (result.exit.code != exchange.exit_code) return std::nullopt;
+    const std::string elsewhere =
+        (exchange.exit_code == 0 ? "" : result.unchecked) + "\n" + result.hidden_errors;
+    if (auto fault = unshown_fault(result.exit, command, result.output, elsewhere))
+      return Finding{"exit-code", exchange.span, std::move(*fault), {{"fix", kShowMessage}}};
+    if (exchange.exit_code == 0 ||
         (!exchange.lines.empty() && std::ranges::all_of(exchange.lines, is_literal)))
       return std::nullopt;
     const auto is_gap = [](const op::ExpectedLine& line) {
       return line.form.kind == LineForm::Kind::Gap || line.form.kind == LineForm::Kind::GapWithout;
     };
     if (result.exit.is_orderly() && std::ranges::all_of(exchange.lines, is_gap)) {
-      if (auto cause = other_cause_in_transcript(result.exit, command,
-                                                 result.output + "\n" + result.unchecked))
+      if (auto cause =
+              other_cause_in_transcript(result.exit, command, result.output + "\n" + elsewhere))
         return Finding{"exit-code", exchange.span, std::move(*cause), {{"fix", kShowMessage}}};
     }
     return find_missing_input(execution_, ended(result, command), result.output, exchange.span);
@@ -270,6 +275,7 @@ class TranscriptRun {
                                 verdict_.obstacle);
     if (!is_code_written || result.output.empty())
       refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);
+    if (!is_code_written) refuse_new_fault(execution_, "", result.hidden_errors, verdict_.obstacle);
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";

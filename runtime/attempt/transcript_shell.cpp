@@ -149,7 +149,8 @@ std::string TranscriptShell::text_for(const op::Exchange& exchange, const std::s
   } else if (last_code_ != 0) {
     before += fmt::format("{{ (exit {}) && :; }} 2>/dev/null; ", last_code_);
   }
-  if (process_->strict) return process_->strict->text_for(command, before, after) + '\0';
+  const bool may_fail = exchange.exit_code != 0 || execution_.worker().options.updates_snapshots;
+  if (process_->strict) return process_->strict->text_for(command, before, after, may_fail) + '\0';
   std::string text = before + command + (after.empty() ? "" : "\n\n" + after);
   if (!contains(text, "\n")) return " " + text + "\n";
   text = replace_all(replace_all(text, "\\", "\\\\"), "\n", "\\n");
@@ -252,6 +253,7 @@ TranscriptShell::Result TranscriptShell::await_marker(std::chrono::nanoseconds l
     process_->strict->look_for_crashed_pipeline(result.output);
     result.exit.failure = process_->strict->judge(result.exit.code);
     if (result.exit.failure) result.exit.code = result.exit.failure->status;
+    result.hidden_errors = process_->strict->take_hidden_errors();
   }
   last_code_ = result.exit.code;
   Capture& unchecked = process_->streams[1];
@@ -278,7 +280,8 @@ TranscriptShell::Result TranscriptShell::take_rest(End end) {
   if (process_->streams[1].is_open()) process_->streams[1].end_here();
   execution_.commands.output_bytes += all.size() - marker_bytes_;
   const std::size_t next = all.find(marker_start_, taken_);
-  return {end, all.substr(taken_, next - taken_), process_->exit.value_or(Exit{})};
+  return {end, all.substr(taken_, next - taken_), process_->exit.value_or(Exit{}), "",
+          process_->strict ? process_->strict->take_hidden_errors() : ""};
 }
 
 }  // namespace tspec

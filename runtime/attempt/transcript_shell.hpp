@@ -15,6 +15,7 @@ class TranscriptShell {
     std::string output;
     Exit exit;
     std::string unchecked;  // after a failure or no output, the end of the stream that is not shown
+    std::string hidden_errors;  // what it has sent elsewhere, if it was expected to fail
   };
 
   // Starts it. Throws std::runtime_error.

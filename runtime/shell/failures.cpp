@@ -131,7 +131,7 @@ void FailureLog::add(const Event& event) {
 }
 
 void FailureLog::next_exchange() {
-  shell_error_ = returned_ = abnormal_ = first_top_ = std::nullopt;
+  shell_error_ = returned_ = passed_on_ = abnormal_ = first_top_ = std::nullopt;
   first_inner_.clear();
   explained_.reset();
   ++exchange_;
@@ -146,6 +146,12 @@ void FailureLog::add_words(const Event& event) {
           ? missing_file_among(tokens_in(event.command), event.statuses,
                                {event.is_computed, event.kind != Words, event.kind == Negated})
           : "the program never ran: a file could not be opened for it";
+  if (event.kind >= Exited && site_of(event)) {
+    const auto failed = std::ranges::find_if(
+        event.statuses, [](int status) { return status != 0 && status != kSignalBase + SIGPIPE; });
+    if (failed != event.statuses.end())
+      passed_on_ = describe(event, failed - event.statuses.begin());
+  }
   std::optional<Failure>& kept = event.kind == Returned ? returned_ : shell_error_;
   if (cause && !kept && !is_stopping) kept = {.kind = Failure::Kind::ShellError, .cause = *cause};
 }

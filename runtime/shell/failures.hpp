@@ -90,11 +90,14 @@ class FailureLog {
   void add(const Event& event);
   // From now on it is about the next command of a transcript, whose events may have come already.
   void next_exchange();
+  std::size_t exchange() const { return exchange_; }
 
   // The first unhandled failure, unless there was a crash, a missing program or a shell error.
   std::optional<Failure> failure() const;
   // The same for a shell that has exited, perhaps with an error of its own.
   std::optional<Failure> failure_after(int shell_status) const;
+  // That of a pipeline before `|| exit` or `|| return`.
+  const std::optional<Failure>& passed_on() const { return passed_on_; }
   // The command of a background job that outlived the shell.
   const std::string* running_job(int pid) const;
 
@@ -112,6 +115,7 @@ class FailureLog {
   std::multimap<std::size_t, Event> early_events_;
   std::optional<Failure> shell_error_;
   std::optional<Failure> returned_;  // a shell error, if a `return` ends the step
+  std::optional<Failure> passed_on_;
   std::optional<Failure> abnormal_;
   std::optional<Failure> first_top_;
   std::vector<Failure> first_inner_;  // of each status, in the order of arrival

@@ -77,6 +77,13 @@ class Rewriter::Pass {
   bool enclose_to_check_start(std::size_t opening, std::span<const Command> stages,
                               std::uint64_t marked, Context context);
 
+  // rewrite_errors.cpp
+  bool may_give_expected_failure(Context context) const;
+  bool ends_in_wait() const;
+  bool keep_errors(const Command& command, Context context);
+  bool needs_copy(std::span<const Command> stages, std::size_t position, Context context) const;
+  std::string note_copies(const std::vector<std::size_t>& positions, std::size_t stages);
+
   // rewrite_commands.cpp
   static std::string_view jump_in(const Pipeline& pipeline, Context context);
   void list(const List& statements, Context context);
@@ -109,10 +116,12 @@ class Rewriter::Pass {
   Script script_;
   std::vector<std::size_t> newlines_;
   Edits edits_;
-  std::map<std::size_t, std::size_t> counted_negations_;   // from the end of each to its start
-  std::map<std::size_t, std::size_t> assignments_;         // the same, of bare assignments
-  std::map<const Pipeline*, std::string> marks_;           // arithmetic to evaluate before each
-  std::map<const Command*, std::string_view> last_evals_;  // each with its flag
+  std::map<std::size_t, std::size_t> counted_negations_;  // from the end of each to its start
+  std::map<std::size_t, std::size_t> assignments_;        // the same, of bare assignments
+  std::map<std::size_t, std::size_t> last_assignments_;   // those whose failure may be expected
+  std::map<const Pipeline*, std::pair<std::string_view, bool>> marks_;  // a flag, and its value
+  std::map<const Command*, std::string_view> last_evals_;               // each with its flag
+  bool is_early_ = false;  // whether other commands follow the one that is being rewritten
   std::size_t jumps_ = 0;  // how many `test && jump` there were so far
 };
 

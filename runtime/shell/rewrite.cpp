@@ -6,6 +6,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/regex/regex.hpp"
 #include "runtime/shell/pass.hpp"
 #include "runtime/shell/quoting.hpp"
 
@@ -27,6 +28,12 @@ int unused_descriptor(const std::vector<std::string_view>& texts) {
 }
 
 }  // namespace
+
+bool has_negation(std::string_view script) {
+  if (!contains(script, "! ")) return false;
+  static const Regex kNegation(R"((?:^|[;&({]|\b(?:then|else|do) )[ \t]*! )");
+  return kNegation.search(script).has_value();
+}
 
 Rewriter::Pass::Pass(Rewriter& rewriter, std::string_view text, Origin origin)
     : rewriter_(rewriter), text_(text), origin_(std::move(origin)) {
@@ -61,8 +68,7 @@ void Rewriter::Pass::append(const List& statements, std::string_view command) {
 
 void Rewriter::Pass::place(const EarlyMarks& marks, std::string_view flag) {
   if (!rewriter_.marks_early_commands) return;
-  for (const auto& [pipeline, is_early] : marks.changes)
-    marks_[pipeline] = fmt::format("{}={:d}", flag, is_early);
+  for (const auto& [pipeline, is_early] : marks.changes) marks_[pipeline] = {flag, is_early};
   for (const Command* eval : marks.last_evals) last_evals_[eval] = flag;
 }
 
@@ -132,7 +138,8 @@ void Rewriter::Pass::enclose(std::size_t opening, std::span<const Command> stage
 Rewriter::Rewriter(const std::vector<std::string_view>& texts)
     : marker_descriptor_(unused_descriptor(texts)),
       reads_pipestatus_(
-          std::ranges::any_of(texts, [](auto text) { return contains(text, "PIPESTATUS"); })) {}
+          std::ranges::any_of(texts, [](auto text) { return contains(text, "PIPESTATUS"); })),
+      has_negation_(std::ranges::any_of(texts, has_negation)) {}
 
 std::string Rewriter::rewrite_command(std::string_view text) {
   Pass pass(*this, text, {});

@@ -25,6 +25,9 @@ struct Site {
   std::vector<Stage> stages;
 };
 
+// Whether a command seems to start with `!`.
+bool has_negation(std::string_view script);
+
 class Rewriter {
  public:
   // Picks a file descriptor number for its own use that none of `texts` seems to use.
@@ -39,7 +42,9 @@ class Rewriter {
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
 
   bool marks_early_commands = false;  // so that their failure is told from that of the last
+  bool expects_failure = false;       // of the text that is rewritten next
   std::vector<Site> sites = {{}};     // 0 stands for none
+  bool keeps_errors = false;          // that a command sends elsewhere
   bool creates_markers = false;
   std::vector<std::string> functions;
   bool loads_code = false;                  // with `source`, or with `eval` of a computed text
@@ -51,6 +56,7 @@ class Rewriter {
   int marker_descriptor_;
   // Each inserted call replaces bash's own, so then one follows every command and keeps a copy.
   bool reads_pipestatus_;
+  bool has_negation_;
   bool starts_jobs_ = false;
   std::set<std::string, std::less<>> exiting_functions_;  // such as `die`
   std::size_t sourced_files_ = 0;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.hpp"
 #include "runtime/shell/missing_files.hpp"
@@ -53,6 +54,7 @@ void Rewriter::Pass::statement(const Statement& statement, Context context) {
     return;
   }
   rewriter_.starts_jobs_ = rewriter_.runs_commands_side_by_side = true;
+  const bool was_early = std::exchange(is_early_, false);
   context.in_job = true;
   context.must_start = MustStart::No;
   const std::size_t site = add_site({first.begin, statement.pipelines.back().end()});
@@ -77,6 +79,7 @@ void Rewriter::Pass::statement(const Statement& statement, Context context) {
                   markers, calls.empty() ? "" : calls + R"( "$@")");
   statement.ampersand ? insert(statement.ampersand->end, note + ";")
                       : insert(first.end(), ";" + note);
+  is_early_ = was_early;
 }
 
 // Gives the number of markers that show that the job's files were opened.
@@ -117,7 +120,11 @@ void Rewriter::Pass::and_or(const Statement& statement, Context context) {
     own.must_start = must_start(statement, i, context);
     if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
     const auto mark = marks_.extract(&statement.pipelines[i]);
-    if (mark) insert(statement.pipelines[i].begin, after_arithmetic(mark.mapped()));
+    if (mark) {
+      is_early_ = mark.mapped().second;
+      insert(statement.pipelines[i].begin,
+             after_arithmetic(fmt::format("{}={:d}", mark.mapped().first, is_early_)));
+    }
     pipeline(statement.pipelines[i], own);
     if (mark) insert(statement.pipelines[i].end(), ";; esac");
     if (i > conditions) {
@@ -142,12 +149,17 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
   rewriter_.runs_commands_side_by_side = true;
   const std::size_t jumps = jumps_;
   std::uint64_t marked = 0;
+  std::vector<std::size_t> copies;
   for (std::size_t i = 0; i < stages.size(); ++i) {
     // As in plain bash, `!` is about the last stage; the others must still succeed.
     if (negates && i + 1 == stages.size()) {
       negated(stages[i], context, rewriter_.reads_pipestatus_);
     } else if (stage(stages[i], i, context)) {
       marked |= std::uint64_t{1} << i;
+    }
+    if (!negates && needs_copy(stages, i, context)) {
+      copies.push_back(i + copies.size() + 1);
+      insert(stages[i + 1].range.begin, "__tspec_copy_errors | ");
     }
   }
   const bool is_search = context.decides_branch && stages.back().name() == "grep";
@@ -156,6 +168,10 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
   if (negates || !enclose_to_check_start(opening, stages, marked, context))
     enclose(opening, stages, marked, judge,
             rewriter_.marks_early_commands ? calls_of_interpreters(stages) : "");
+  if (!copies.empty()) {
+    edits_.text_of(opening).insert(0, note_copies(copies, stages.size()));
+    insert(stages.back().range.end, ";; esac");
+  }
   // Such a loop can fail though none of its commands has.
   for (Site::Stage& each : rewriter_.sites.back().stages) each.is_compound &= jumps_ == jumps;
 }
@@ -183,6 +199,7 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
   inner.is_condition = true;
   inner.must_start = MustStart::IfCallerDemands;
   children(command, inner);
+  keep_errors(command, inner);
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
   // In a condition, bash would not run the trap in the command's substitutions either.
@@ -212,6 +229,7 @@ void Rewriter::Pass::command(const Command& command, Context context) {
   const std::string calls =
       rewriter_.marks_early_commands ? calls_of_interpreters({&command, 1}) : "";
   if (command.name() == "exec" && command.words.size() > 1) {
+    if (rewriter_.expects_failure) keep_errors(command, context);
     // It comes back only if it has failed to start, which the missing marker then shows.
     edits_.text_of(opening) =
         enter(add_site(command.range), 1) +
@@ -232,6 +250,7 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     insert(range_of(word).end, fmt::format(R"({}$'\n__tspec_end_of_eval && :')",
                                            is_kept || word.ends_with('"') ? "" : " "));
   }
+  const bool keeps_errors = keep_errors(command, context);
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
   if (is_computed) {
@@ -249,14 +268,19 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     const bool keeps_status = rewriter_.reads_pipestatus_ && command.kind <= Kind::Test &&
                               (!context.in_job || contains(text_, "PIPESTATUS"));
     const bool keeps_words = !calls.empty() && !context.in_job && has_substitution(command.range);
-    if (is_marked || loop_may_fail || command.kind == Kind::Subshell || keeps_status || keeps_words)
+    if (is_marked || keeps_errors || loop_may_fail || command.kind == Kind::Subshell ||
+        keeps_status || keeps_words)
       enclose(opening, {&command, 1}, is_marked, "__tspec_check", calls);
   }
 }
 
 // bash forks for a stage anyway, so an `eval` can have a group of its own.
 void Rewriter::Pass::forked(const Command& stage, Context context) {
-  if (stage.name() != "eval") return children(stage, context);
+  if (stage.name() != "eval") {
+    children(stage, context);
+    keep_errors(stage, context);
+    return;
+  }
   insert(stage.range.begin, "{ ");
   command(stage, context);
   insert(stage.range.end, "; }");
@@ -266,6 +290,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   const std::size_t jumps = jumps_;
   rewriter_.loads_code |= is_among(command.name(), {".", "source"}) ||
                           (command.name() == "eval" && context.is_condition);
+  const bool was_early = is_early_;
   if (command.kind == Kind::Function) {
     context = {.in_function = true, .must_start = MustStart::IfCallerDemands};
     for (const List& body : command.bodies) mark_early_commands(body, kFunctionFlag);
@@ -274,6 +299,8 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   const bool is_subshell = command.kind == Kind::Subshell || command.is_subshell_function;
   if (command.kind == Kind::Simple && command.words.empty())
     assignments_.emplace(command.range.end, command.range.begin);
+  if (assignments_.contains(command.range.end) && may_give_expected_failure(context))
+    last_assignments_.emplace(command.range.end, command.range.begin);
   for (const List& body : command.bodies)
     is_subshell ? subshell_body(body, context) : list(body, context);
   if (command.kind == Kind::Loop) fail_after_last_try(command.bodies[0], context);
@@ -282,6 +309,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   for (const List& condition : command.conditions) list(condition, context);
   if (command.kind != Kind::Function) return;
   jumps_ = jumps;
+  is_early_ = was_early;
   keep_original_body(command);
   // As in `f() [[ -n $1 ]]`, or with a `case` whose first branch is empty.
   if (command.bodies.empty() || command.bodies[0].empty()) return;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.hpp"
 #include "runtime/shell/pass.hpp"
@@ -84,16 +85,6 @@ void Rewriter::Pass::substitution(const Substitution& found) {
   if (statements.empty() || (statements.size() == 1 && statements[0].operators.empty() &&
                              is_among(first_command(statements).name(), {"jobs", "trap"})))
     return;
-  inner.mark_early_commands(statements);
-  inner.subshell_body(statements, {.in_function = found.is_in_function,
-                                   .must_start = found.is_in_function ? MustStart::IfCallerDemands
-                                                                      : MustStart::No});
-  inner.words();
-  std::string commands = inner.result();
-  // bash 5.2 prints a substitution and reads it again, which loses a `;` after a here-document.
-  if (has_backticks || inner.script().has_here_document)
-    commands = "eval " + escaped(" " + commands);
-  const std::size_t site = add_site(found.body);
   const auto lies_in = [&](const std::map<std::size_t, std::size_t>& commands) {
     const auto next = commands.lower_bound(found.body.end);
     return next != commands.end() && next->second < found.body.begin;
@@ -103,6 +94,19 @@ void Rewriter::Pass::substitution(const Substitution& found) {
   const bool gives_status =
       lies_in(assignments_) &&
       !has_substitution({found.body.end, assignments_.lower_bound(found.body.end)->first});
+  const bool may_fail = rewriter_.expects_failure && gives_status && lies_in(last_assignments_);
+  const bool expected_failure = std::exchange(rewriter_.expects_failure, may_fail);
+  inner.mark_early_commands(statements);
+  inner.subshell_body(statements, {.in_function = found.is_in_function,
+                                   .must_start = found.is_in_function ? MustStart::IfCallerDemands
+                                                                      : MustStart::No});
+  inner.words();
+  rewriter_.expects_failure = expected_failure;
+  std::string commands = inner.result();
+  // bash 5.2 prints a substitution and reads it again, which loses a `;` after a here-document.
+  if (has_backticks || inner.script().has_here_document)
+    commands = "eval " + escaped(" " + commands);
+  const std::size_t site = add_site(found.body);
   const std::string_view check =
       gives_status ? "" : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
   std::string watched =
@@ -110,7 +114,10 @@ void Rewriter::Pass::substitution(const Substitution& found) {
                                    site, found.kind == Process,
                                    is_negated ? ",--__tspec_negating,--__tspec_negations" : "",
                                    gives_status ? "" : fmt::format(",{}=1", kOutermostFlag))) +
-      fmt::format("( {} ){};; esac", commands, check);
+      (may_fail && contains(body, "2>&1")
+           ? fmt::format("{}( {} ) | __tspec_copy_errors;; esac;; esac", note_copies({1}, 1),
+                         commands)
+           : fmt::format("( {} ){};; esac", commands, check));
   // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
   if (found.is_in_brackets) watched = "eval " + escaped(watched);
   if (has_backticks) {

@@ -284,6 +284,7 @@ bool Scanner::redirection(Command& command) {
   if (sign == kSigns.end() || after.starts_with("<(") || after.starts_with(">(") ||
       (prefix > 0 && after[0] == '&'))
     return false;
+  const std::string_view descriptor = rest().substr(0, prefix);
   offset_ += prefix + sign->size();
   skip_blanks();
   const std::size_t substitutions = script.substitutions.size();
@@ -297,6 +298,9 @@ bool Scanner::redirection(Command& command) {
   const bool is_certain = sign->ends_with('&') ? target.size() == 1 && is_sign(target[0], "012-")
                                                : target == "/dev/null";
   command.has_fallible_redirection |= !is_certain;
+  if (descriptor == "2" || sign->starts_with('&') ||
+      (*sign == ">&" && prefix == 0 && target != "2"))
+    command.redirects_errors = target != "-";
   command.range.end = offset_;
   return true;
 }

@@ -9,7 +9,7 @@ __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
 declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
   __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding,job_run}=0 \
-  __tspec_{negations,exits}=0 __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
+  __tspec_{negations,exits,copies}=0 __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
   __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_code='' __tspec_stages=(0)
@@ -65,6 +65,7 @@ __tspec_report() {
 # is the status of the whole, since not every command sets PIPESTATUS.
 __tspec_judge() {
   local __tspec_i __tspec_each
+  ((__tspec_copies == 0 || (__tspec_copies ^ BASHPID << 38) >> ${#__tspec_stages[@]} != 1)) || __tspec_drop_copies
   builtin printf -v __tspec_each ' %s ' "${__tspec_stages[@]}"
   [[ $__tspec_each == *" $1 "* ]] || __tspec_stages=("$1")
   ((BASHPID == __tspec_run >> 38)) || __tspec_site=0 __tspec_marked=0
@@ -79,10 +80,38 @@ __tspec_judge() {
   done
 }
 
+# Prints the descriptor that is to be a command's stderr. Arguments: one that tspec will read,
+# whether the last command's failure is expected, and the name for this command's files.
+__tspec_keep_errors() {
+  { local __tspec_last=$? __tspec_target=2 __tspec_is_early; builtin set +x; } 2>>"$__tspec_hidden"
+  __tspec_find_if_early ''
+  if [[ $3 == exec ]] || ((__tspec_negations || $2 && (__tspec_exits || !__tspec_is_early))); then
+    [[ ! /dev/fd/2 -ef /dev/null ]] || __tspec_target=$1
+    [[ ! -f /dev/fd/2 ]] || builtin command -p readlink /dev/fd/2 >>"$__tspec$3.error-files"
+  fi
+  builtin echo "$__tspec_target"
+  return "$__tspec_last"
+}
+
+# A stage that follows one whose errors go into the pipe.
+__tspec_copy_errors() {
+  { builtin set +x; } 2>>"$__tspec_hidden"
+  { builtin command -p tee /dev/fd/3 | builtin command -p tail -c 4096 3>&- >>"$__tspec$__tspec_number.errors"; } 3>&1 2>/dev/null || :
+}
+
+# __tspec_copies has the shell's pid, a bit for each such stage, and one past the last stage.
+__tspec_drop_copies() {
+  for __tspec_i in "${!__tspec_stages[@]}"; do
+    ((~__tspec_copies >> __tspec_i & 1)) || builtin unset "__tspec_stages[$__tspec_i]"
+  done
+  __tspec_stages=("${__tspec_stages[@]}")
+}
+
 # Gives missing_files.cpp the tokens of a command. Arguments: the text, and the positional parameters.
 __tspec_report_words() {
   local __tspec_discards=''
-  [[ ! /dev/fd/2 -ef /dev/null ]] || __tspec_discards=$'\037=2>\037+/dev/null'
+  [[ ! /dev/fd/2 -ef /dev/null && ! /dev/fd/2 -ef $__tspec$__tspec_number.errors && ! /dev/fd/2 -ef ${__tspec}exec.errors ]] ||
+    __tspec_discards=$'\037=2>\037+/dev/null'
   (
     builtin set +u
     builtin trap - DEBUG RETURN
@@ -176,7 +205,7 @@ __tspec_check_start() {
     __tspec_judge "$__tspec_status"
     __tspec_site=$2
     [[ $__tspec_event == returned ]] || __tspec_report ended
-    [[ -z $__tspec_unstarted ]] || __tspec_report "$__tspec_event" 0 '' "$__tspec_unstarted"
+    __tspec_report "$__tspec_event" 0 '' "$__tspec_unstarted"
     __tspec_demand=$__tspec_event __tspec_look_for_files "${__tspec_calls[$2]-}" "${@:3:$#-3}"
   fi
   __tspec_conclude "$2"
@@ -225,7 +254,7 @@ __tspec_negate() {
 __tspec_conclude() {
   __tspec_judge "$__tspec_status"
   ((__tspec_status == 0)) || __tspec_raise failed "$1"
-  __tspec_site=0 __tspec_marked=0
+  __tspec_site=0 __tspec_marked=0 __tspec_copies=0
   return "$__tspec_status"
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <span>
 
 #include "base/files.hpp"
@@ -45,6 +46,7 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
   may_trace_ = !sourced.empty();
   rewriter_.will_be_stopped = expectation.is_stopped;
   rewriter_.marks_early_commands = transcript || expectation.fails;
+  rewriter_.expects_failure = expectation.fails;
   const std::vector<std::string> helpers =
       mapped(sourced, [&](auto& file) { return rewriter_.rewrite_sourced(file.text, file.path); });
   const bool helpers_load_code = rewriter_.loads_code;
@@ -89,7 +91,7 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
 
 // Keeps the sites' numbers, by leaving an empty one in the place of each.
 void StrictShell::take_sites() {
-  has_files_ |= rewriter_.creates_markers;
+  has_files_ |= rewriter_.creates_markers || rewriter_.keeps_errors;
   for (std::size_t i = log_.sites.size(); i < rewriter_.sites.size(); ++i)
     log_.sites.push_back(std::exchange(rewriter_.sites[i], {}));
 }
@@ -107,7 +109,8 @@ std::string StrictShell::watch_loaded_code() {
 }
 
 std::string StrictShell::text_for(std::string_view command, std::string_view before,
-                                  std::string_view after) {
+                                  std::string_view after, bool may_fail) {
+  rewriter_.expects_failure = may_fail;
   const std::string text = rewriter_.rewrite_in_transcript(command);
   take_sites();
   // To hide the last line from a trace would take a quarter of a short command's time.
@@ -186,6 +189,25 @@ void StrictShell::drop_own_name(std::string& output) const {
   output = join(parts, "bash", [&](const std::string_view& part) {
     return &part == parts.data() ? part : part.substr(std::min(part.find(':'), part.size()));
   });
+}
+
+std::string StrictShell::take_hidden_errors() const {
+  constexpr std::size_t kReadBytes = 4096;
+  if (!rewriter_.keeps_errors) return "";
+  const std::size_t exchange = log_.exchange();
+  std::string errors;
+  for (const std::string& name :
+       {std::string("exec"),
+        exchange == 0 ? std::to_string(number_) : fmt::format("{}.{}", number_, exchange)}) {
+    const std::string stem = fmt::format("{}/{}.{}", folder_.path(), number_, name);
+    errors += read_end_or_empty(stem + ".errors", kReadBytes);
+    std::error_code absent;
+    std::filesystem::resize_file(stem + ".errors", 0, absent);
+    const std::string files = read_end_or_empty(stem + ".error-files", kReadBytes);
+    for (const std::string_view file : split(files, "\n"))
+      errors += "\n" + read_end_or_empty(std::string(file), kReadBytes);
+  }
+  return errors;
 }
 
 std::optional<Failure> StrictShell::unjudged_failure() {

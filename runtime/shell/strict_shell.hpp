@@ -35,7 +35,8 @@ class StrictShell {
   const FailureLog& log() const { return log_; }
 
   // What transcript.bash is to run for one command. Throws as the constructor does.
-  std::string text_for(std::string_view command, std::string_view before, std::string_view after);
+  std::string text_for(std::string_view command, std::string_view before, std::string_view after,
+                       bool may_fail);
   // Makes judge() be about the transcript's next command.
   void next_exchange();
 
@@ -53,6 +54,10 @@ class StrictShell {
   std::optional<Failure> judge(std::optional<int> exit_status);
   // A failure that arrived after judge(), as from a substitution that outlived the shell.
   std::optional<Failure> unjudged_failure();
+
+  // The end of what a command that may have failed as expected has sent to a file, a pipe or
+  // /dev/null.
+  std::string take_hidden_errors() const;
 
  private:
   std::string write_file(std::string_view text, const std::string& original_path);

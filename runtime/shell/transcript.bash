@@ -47,7 +47,7 @@ __tspec_next_command() {
   builtin printf "$__tspec_format" "$__tspec_result" 0 >>"$__tspec_output"
   __tspec_number=$__tspec_shell.$((++__tspec_exchange)) __tspec_result=1 __tspec_in_command=0 __tspec_early=0
   ((__tspec_unwinding == 0)) || __tspec_unwinding=0 __tspec_raised='' __tspec_site=0 __tspec_marked=0 \
-    __tspec_negating=0 __tspec_evaluating=(0) __tspec_in_job=0 __tspec_code='' __tspec_was_crash=1
+    __tspec_copies=0 __tspec_negating=0 __tspec_evaluating=(0) __tspec_in_job=0 __tspec_code='' __tspec_was_crash=1
   ((__tspec_next < ${#__tspec_texts[@]})) || __tspec_read_commands || return
   __tspec_text=${__tspec_traces:+builtin set -x; }${__tspec_texts[__tspec_next++]} __tspec_in_command=1
 }

@@ -43,7 +43,8 @@ class Evaluator {
   Choices* choices = nullptr;  // what generators draw from
   std::vector<Slot> drawn;     // a property's variables so far
   std::span<const Slot> subject_arguments;
-  std::size_t file_reads = 0;  // grows whenever a value is taken from the disk
+  std::size_t file_reads = 0;           // grows whenever a value is taken from the disk
+  bool has_colour_hidden_text = false;  // a search would have found it but for colour codes
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);
@@ -60,6 +61,7 @@ class Evaluator {
 
   // From now on, values are freed after each example, except those that are the same in all.
   void start_examples();
+  bool runs_examples() const { return runs_examples_; }
   void next_example();
   // Keeps the first so many variables.
   void next_action(std::size_t variables);

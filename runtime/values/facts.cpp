@@ -145,6 +145,14 @@ Slot read_exit_code(Call call) {
   return as_list(call[0])[call[1]];
 }
 
+// A generated value may well be empty.
+Slot sought(Call call) {
+  if (!call.text(0).empty() || call.evaluator.runs_examples()) return call[0];
+  throw EvaluationError(
+      fmt::format("{0} is empty, so any text has it; where it may be, write `{0} == \"\" or` first",
+                  call.text(1)));
+}
+
 Slot observe(Call call) {
   call.evaluator.observations.push_back({call.text(1), call[0], &call.type(2)});
   return call[0];

@@ -10,6 +10,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/matching/text.hpp"
 #include "runtime/regex/regex.hpp"
 #include "runtime/values/library.hpp"
 
@@ -21,6 +22,7 @@ class Parts {
  public:
   explicit Parts(Call call) : arena_(call.arena()) {}
   void add(std::string_view part) { items_.push_back(arena_.borrowed_string(part)); }
+  std::size_t size() const { return items_.size(); }
   Slot list() const { return arena_.list(items_); }
 
  private:
@@ -100,6 +102,18 @@ void append_replacement(std::string& out, std::string_view replacement, const Re
   }
 }
 
+// Call these two after a search has found nothing.
+void note_text_in_colour(Call call, std::string_view text, std::string_view part) {
+  if (contains(text, "\x1b[") && contains(matching::without_colour(text), part))
+    call.evaluator.has_colour_hidden_text = true;
+}
+
+void note_match_in_colour(Call call) {
+  if (contains(call.text(0), "\x1b[") &&
+      regex_for(call.text(1)).search(matching::without_colour(call.text(0))))
+    call.evaluator.has_colour_hidden_text = true;
+}
+
 }  // namespace
 
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from) {
@@ -114,11 +128,14 @@ Slot string_length(Call call) {
 Slot lower(Call call) { return map_case(call, towlower_l); }
 Slot upper(Call call) { return map_case(call, towupper_l); }
 Slot in_string(Call call) {
-  return find_text(call.text(1), call.text(0)) != std::string_view::npos;
+  const bool is_found = find_text(call.text(1), call.text(0)) != std::string_view::npos;
+  if (!is_found) note_text_in_colour(call, call.text(1), call.text(0));
+  return is_found;
 }
 
 Slot find(Call call) {
   const std::size_t at = find_text(call.text(0), call.text(1));
+  if (at == std::string_view::npos) note_text_in_colour(call, call.text(0), call.text(1));
   return at == std::string_view::npos ? -1
                                       : static_cast<Slot>(length_of(call.text(0).substr(0, at)));
 }
@@ -173,6 +190,7 @@ Slot split(Call call) {
   for (std::size_t start = 0;;) {
     const std::size_t end = find_text(text, call.text(1), start);
     parts.add(text.substr(start, end - start));
+    if (start == 0 && end == std::string_view::npos) note_text_in_colour(call, text, call.text(1));
     if (end == std::string_view::npos) return parts.list();
     start = end + call.text(1).size();
   }
@@ -230,13 +248,19 @@ Slot chr(Call call) {
 }
 
 Slot escape(Call call) { return call.string(escape_regex(call.text(0))); }
-Slot matches(Call call) { return regex_for(call.text(1)).search(call.text(0)).has_value(); }
+Slot matches(Call call) {
+  const bool is_found = regex_for(call.text(1)).search(call.text(0)).has_value();
+  if (!is_found) note_match_in_colour(call);
+  return is_found;
+}
 
 Slot search(Call call) {
   Parts parts(call);
   if (const auto match = regex_for(call.text(1)).search(call.text(0))) {
     for (std::size_t i = 0; i < match->groups.size(); ++i)
       parts.add(group(*match, i, call.text(0)));
+  } else {
+    note_match_in_colour(call);
   }
   return parts.list();
 }
@@ -250,6 +274,7 @@ Slot findall(Call call) {
   regex.for_each_match(call.text(0), [&](const RegexMatch& match) {
     parts.add(group(match, regex.group_count(), call.text(0)));
   });
+  if (parts.size() == 0) note_match_in_colour(call);
   return parts.list();
 }
 
