@@ -28,6 +28,7 @@ const Regex& syntax_error() {
       R"(^IndentationError: |^SyntaxError: (?!.*(?:valid JSON|JSON at |JSON input)))"
       R"(|: line \w+: (?:syntax error(?: near|:) unexpected|unexpected EOF while looking))"
       R"(|^[^:]+: \w+: Syntax error: |aborted due to compilation errors\.$|compilation aborted at )"
+      R"(|^\S+\.rb:\w+: syntax error|\(SyntaxError\)$)"
       R"(|^[gmn]?awk: .*\b(?:syntax error|missing \S+ near|unexpected newline))");
   return regex;
 }
@@ -51,7 +52,7 @@ const Regex& uncaught_exception() {
   static const Regex regex(
       R"(Traceback \(most recent call last\):$|^Node\.js v\S+$|^Exception in thread ")"
       R"(|^thread '.*' (?:\(\w+\) )?panicked at |^goroutine \w+ \[[^\]]+\]:$)"
-      R"(|^\S+:\w+:in [`'].* \((?:NoMethod|Name|Type|Argument|ZeroDivision)Error\)$)"
+      R"(|^\S+:\w+:in [`'].* \([A-Z][\w:]*\)$)"
       R"(|^(?:Can't (?:call|locate object) method|Can't use .* ref|Not an? \w+ reference)"
       R"(|Illegal (?:division by|modulus) zero|Undefined subroutine).* at .+ line \w+.*\.$)"
       R"(|: line \w+: (?:\S+: unbound variable$|.*: division by 0 \(error token))");
