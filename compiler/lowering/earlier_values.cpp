@@ -54,6 +54,16 @@ Uses uses_within(const Routine& let, const IsLet& sets_aside) {
   return uses;
 }
 
+Uses uses_of_first_step(Steps steps, const Program& program) {
+  Uses uses([](const Routine&) { return false; });
+  int commands = 0;
+  for (const Step* step : steps) {
+    if (starts_command(step) && ++commands == 2) break;
+    for_each_formula(*step, [&](const Formula& each) { uses.add(program.routines[each.id]); });
+  }
+  return uses;
+}
+
 bool is_check(const Step* step) { return phase_of(step->op) == Phase::Check; }
 bool is_preparation(const Step* step) { return is<SetupStep, BeforeStep>(step); }
 
@@ -177,13 +187,7 @@ std::vector<const Routine*> doubtful_lets(
 
 std::vector<const Step*> Lowering::guard_lets(const Layer& block) {
   const std::vector<const Step*> steps = std::exchange(procedure_.steps, {});
-  Uses of_first_step([](const Routine&) { return false; });
-  int commands = 0;
-  for (const Step* step : steps) {
-    if (starts_command(step) && ++commands == 2) break;
-    for_each_formula(
-        *step, [&](const Formula& each) { of_first_step.add(context_.program.routines[each.id]); });
-  }
+  const Uses of_first_step = uses_of_first_step(steps, context_.program);
   std::map<const Routine*, Place> places;
   const auto place = [&](const Routine& let) -> const Place& {
     return places.try_emplace(&let, let, steps, block, layers_, command_, of_first_step.has(let))

@@ -224,7 +224,9 @@ class TranscriptRun {
   }
 
   // An update must not store every exit code.
-  void review_new_code(const Exit& exit, const std::string& command) {
+  void review_new_code(const Result& result, const std::string& command) {
+    const Exit& exit = result.exit;
+    refuse_new_fault(execution_, "", result.hidden_errors, verdict_.obstacle);
     if (!exit.is_orderly()) {
       has_crashed_ |= exit.has_faulted();
       execution_.attempt.lacks_program |= exit.fatal_signal() == 0;
@@ -269,13 +271,12 @@ class TranscriptRun {
       execution_.result.command = command;
       verdict_.mismatch = std::move(hidden);
     }
-    if (!is_code_written) review_new_code(result.exit, command);
+    if (!is_code_written) review_new_code(result, command);
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
     refuse_printed_code_of_hang(command, outline_of(exchange.lines), result.output,
                                 verdict_.obstacle);
     if (!is_code_written || result.output.empty())
       refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);
-    if (!is_code_written) refuse_new_fault(execution_, "", result.hidden_errors, verdict_.obstacle);
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";

@@ -250,7 +250,7 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     insert(range_of(word).end, fmt::format(R"({}$'\n__tspec_end_of_eval && :')",
                                            is_kept || word.ends_with('"') ? "" : " "));
   }
-  const bool keeps_errors = keep_errors(command, context);
+  const bool has_kept_errors = keep_errors(command, context);
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
   if (is_computed) {
@@ -268,7 +268,7 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     const bool keeps_status = rewriter_.reads_pipestatus_ && command.kind <= Kind::Test &&
                               (!context.in_job || contains(text_, "PIPESTATUS"));
     const bool keeps_words = !calls.empty() && !context.in_job && has_substitution(command.range);
-    if (is_marked || keeps_errors || loop_may_fail || command.kind == Kind::Subshell ||
+    if (is_marked || has_kept_errors || loop_may_fail || command.kind == Kind::Subshell ||
         keeps_status || keeps_words)
       enclose(opening, {&command, 1}, is_marked, "__tspec_check", calls);
   }
