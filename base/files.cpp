@@ -125,10 +125,10 @@ std::string read_or_empty(const std::string& path, std::size_t limit) try {
   return {};
 }
 
-std::string read_end_or_empty(const std::string& path, std::size_t count) {
+std::string read_end_or_empty(const std::string& path, std::size_t count, off_t start) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   const off_t size = lseek(file.get(), 0, SEEK_END);
-  std::string bytes(std::clamp<off_t>(size, 0, static_cast<off_t>(count)), '\0');
+  std::string bytes(std::clamp<off_t>(size - start, 0, static_cast<off_t>(count)), '\0');
   bytes.resize(std::max<ssize_t>(
       pread(file.get(), bytes.data(), bytes.size(), size - std::ssize(bytes)), 0));
   return bytes;

@@ -21,8 +21,8 @@ std::string read_file(const std::string& path, std::size_t limit);
 
 // Empty if it cannot be read.
 std::string read_or_empty(const std::string& path, std::size_t limit);
-// The same for the last `count` bytes of a file.
-std::string read_end_or_empty(const std::string& path, std::size_t count);
+// The same for the last `count` bytes of a file, but none before `start`.
+std::string read_end_or_empty(const std::string& path, std::size_t count, off_t start = 0);
 
 // Creates parent directories too. The file must not exist yet.
 void create_file(const std::string& path, std::string_view bytes, int mode);

@@ -244,10 +244,10 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
                      ? round_to_float(std::move(argument.value))
                      : convert(std::move(argument.value), candidate.types[i]);
     if (function.builtin && parameter.text == "regex") {
-      value = pattern(std::move(value), argument.span);
+      value = sought(pattern(std::move(value), argument.span), argument.span);
     } else if (function.builtin && parameter.text == "replacement") {
       value = replacement(std::move(value));
-    } else if (i == 1 && is_among(function.syntax->text, {"startswith", "endswith"})) {
+    } else if (i == 1 && is_among(function.syntax->text, {"startswith", "endswith", "find"})) {
       value = sought(std::move(value), argument.span);
     }
     node.children.push_back(std::move(value));

@@ -8,6 +8,7 @@
 
 #include "base/strings.hpp"
 #include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/other_causes.hpp"
 #include "runtime/attempt/steps.hpp"
 #include "runtime/process/ports.hpp"
 
@@ -194,6 +195,8 @@ bool stop_background(Execution& execution, const StopBackgroundStep& /*step*/) {
     } else if (!background.is_reported && background.step->keyword() != "RUN") {
       report_if_crashed(execution, background);
     }
+    if (auto fault = find_refuted_fault(*background.step, command))
+      execution.fail(Status::Fail, std::move(*fault));
     running.push_back(&command);
   }
   // After an error even the command under test may still be running.

@@ -14,7 +14,10 @@ namespace {
 bool judge_exit(Execution& execution, const Step& step, bool is_right,
                 std::string_view expectation) {
   const FinishedCommand& ended = *execution.commands.finished;
-  if (ended.was_stopped) return true;
+  if (ended.was_stopped) {
+    auto cause = find_other_cause(execution, step, ended);
+    return !cause || execution.fail(Status::Fail, std::move(*cause));
+  }
   if (is_right) {
     auto hidden =
         find_hidden_failure(ended.exit, step.span.file ? step.span : ended.span, "a THEN");

@@ -3,6 +3,7 @@
 
 #include "base/visible.hpp"
 #include "runtime/attempt/explanations.hpp"
+#include "runtime/attempt/other_causes.hpp"
 #include "runtime/attempt/steps.hpp"
 
 namespace tspec::steps {
@@ -12,6 +13,8 @@ bool must_succeed(Execution& execution, const Step& step, const char* kind) {
   const Command* command = run_to_end(execution, step, execution.invocation_for(*command_of(step)),
                                       execution.settings().helper_timeout());
   if (!command) return false;
+  if (auto fault = find_refuted_fault(step, *command))
+    return execution.fail(Status::Fail, std::move(*fault));
   return command->exit->code == 0 ||
          execution.fail(Status::Fail,
                         explain_helper(execution, *command, {kind, step.span}, "this command"));

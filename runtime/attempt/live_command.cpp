@@ -221,8 +221,8 @@ void LiveCommand::collect() {
   take_output();
   if (finished_.recording && finished_.recording->first_size) take_dialogue_output();
   if (command_->strict) command_->strict->look_for_crashed_pipeline(finished_.outcome.output);
-  if (command_->strict) finished_.hidden_errors = command_->strict->take_hidden_errors();
   command_->apply_strict_rule();
+  if (command_->strict) finished_.hidden_errors = command_->strict->take_hidden_errors();
   finished_.exit = command_->exit.value_or(Exit{});
   if (command_->strict && command_->strict->log().has_said_terminated) drop_shells_notice();
   // TIMEOUT_OK excuses only the end that tspec has made.

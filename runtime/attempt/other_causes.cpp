@@ -107,13 +107,14 @@ struct Cause {
   std::string message;
 };
 
-bool has_failed_or_negated(const Exit& exit, std::string_view script) {
-  return exit.is_orderly() && (exit.code != 0 || bash::has_negation(script));
+bool has_failed_or_refuted(const Exit& exit) {
+  return exit.has_refuted || (exit.is_orderly() && exit.code != 0);
 }
 
 // After a `!`, the shell itself has seen to crashes and missing programs.
 std::optional<std::string> fault_in(const Exit& exit, std::string_view text) {
-  return exit.code == 0 ? bash::fault_of_code_in(text) : bash::fault_reported_in(text);
+  return exit.code == 0 || !exit.is_orderly() ? bash::fault_of_code_in(text)
+                                              : bash::fault_reported_in(text);
 }
 
 std::optional<Cause> other_stage(const std::optional<bash::Failure>& failure,
@@ -139,11 +140,22 @@ bool is_code_of_wrapper(const Exit& exit, std::string_view script) {
          (exit.code == 125 && (contains(script, "timeout ") || contains(script, "xargs ")));
 }
 
-std::optional<std::string> unshown_fault(const Exit& exit, std::string_view script,
-                                         std::string_view output, std::string_view errors) {
-  if (trim(errors).empty() || !has_failed_or_negated(exit, script)) return std::nullopt;
+std::optional<std::string> unshown_fault(const Exit& exit, std::string_view output,
+                                         std::string_view errors) {
+  if (trim(errors).empty() || !has_failed_or_refuted(exit)) return std::nullopt;
   auto fault = fault_in(exit, errors);
   return fault && lines_among(output, bash::words_of_report(errors)).empty() ? fault : std::nullopt;
+}
+
+std::optional<Finding> find_refuted_fault(const Step& step, const Command& helper) {
+  if (!helper.exit || !helper.exit->has_refuted) return std::nullopt;
+  const std::string output(last_bytes(helper.streams[0].text(), kSearchedBytes));
+  auto fault = bash::fault_of_code_in(output + "\n" + helper.strict->take_hidden_errors());
+  if (!fault) return std::nullopt;
+  return Finding{"exit-code",
+                 step.span,
+                 std::move(*fault),
+                 {{"fix", "if that is the failure that you mean, test for it with `if`"}}};
 }
 
 std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
@@ -151,14 +163,15 @@ std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
   constexpr const char* kExpectWords = "if that is the failure that you mean, EXPECT its own words";
   const std::string_view script = ended.command->script;
   const std::string_view output = ended.outcome.output;
-  if (!has_failed_or_negated(ended.exit, script)) return std::nullopt;
+  if (!(ended.exit.is_orderly() || ended.was_stopped) || !has_failed_or_refuted(ended.exit))
+    return std::nullopt;
   const auto finding = [&](std::string message, const char* fix) {
     return Finding{"exit-code", ended.span, std::move(message), {{"fix", fix}}};
   };
-  if (auto fault = unshown_fault(ended.exit, script, output, ended.hidden_errors))
-    return finding(
-        *fault,
-        "if that is the failure that you mean, leave its errors in the output and EXPECT them");
+  if (auto fault = unshown_fault(ended.exit, output, ended.hidden_errors))
+    return finding(*fault,
+                   "if that is the failure that you mean, leave its errors in the output and "
+                   "EXPECT them, or handle it with `if` or `||`");
 
   const std::vector<const Step*> checks = steps_beside(execution, check);
   const auto shown = fault_in(ended.exit, last_bytes(output, kSearchedBytes));
@@ -171,6 +184,7 @@ std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
     return finding(*fault, kExpectWords);
   }
 
+  if (ended.was_stopped) return std::nullopt;
   const bool has_exited =
       ended.exit.code != 0 && ended.command->strict &&
       (!ended.exit.failure || ended.exit.failure->command.starts_with("return"));

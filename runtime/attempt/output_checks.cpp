@@ -237,7 +237,9 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   // This also covers files and subjects, which cannot be evaluated again without their colour.
   const bool has_missed_text = std::exchange(evaluator.has_colour_hidden_text, false) &&
                                !names_terminal_control(step.span.text());
+  const std::vector<Observation> seen = evaluator.observations;
   const bool holds = holds_without_colour(execution, step);
+  if (holds) evaluator.observations = seen;
   if (!holds || has_missed_text) {
     Finding finding{"check", step.span,
                     holds ? "only colour codes keep a search here from finding its text"

@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/ranges.hpp"
 #include "base/strings.hpp"
+#include "runtime/attempt/other_causes.hpp"
 #include "runtime/regex/regex.hpp"
 #include "runtime/shell/quoting.hpp"
 #include "runtime/shell/reported_faults.hpp"
@@ -77,13 +78,24 @@ bool is_updating(const Execution& execution) {
   return execution.worker().options.updates_snapshots && !execution.example;
 }
 
+constexpr const char* kWriteItYourself =
+    "; that is never accepted unless you write the line yourself";
+
+void refuse_hidden_fault(const Exit& exit, std::string_view expected, std::string_view errors,
+                         std::string& obstacle) {
+  if (const auto fault = unshown_fault(exit, expected, errors))
+    obstacle = *fault + kWriteItYourself;
+}
+
 void refuse_new_fault(const Execution& execution, std::string_view expected,
                       std::string_view actual, std::string& obstacle) {
   if (!is_updating(execution) || !obstacle.empty()) return;
   if (const auto fault = bash::fault_reported_in(actual, expected))
-    obstacle = *fault + "; that is never accepted unless you write the line yourself";
-  if (const auto& finished = execution.commands.finished; finished && finished->command)
+    obstacle = *fault + kWriteItYourself;
+  if (const auto& finished = execution.commands.finished; finished && finished->command) {
     refuse_printed_code_of_hang(finished->command->script, expected, actual, obstacle);
+    refuse_hidden_fault(finished->exit, expected, finished->hidden_errors, obstacle);
+  }
   if (count_lines(actual) < count_lines(expected)) refuse_loss_by_hang(execution, obstacle);
 }
 

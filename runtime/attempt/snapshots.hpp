@@ -24,6 +24,8 @@ bool is_updating(const Execution& execution);
 void refuse_new_fault(const Execution& execution, std::string_view expected,
                       std::string_view actual, std::string& obstacle);
 // As by `timeout 1 prog || echo $?`.
+void refuse_hidden_fault(const Exit& exit, std::string_view expected, std::string_view errors,
+                         std::string& obstacle);
 void refuse_printed_code_of_hang(std::string_view script, std::string_view expected,
                                  std::string_view actual, std::string& obstacle);
 // For an update that would lose lines or files.

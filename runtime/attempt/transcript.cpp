@@ -166,9 +166,9 @@ class TranscriptRun {
     if (result.exit.code != exchange.exit_code) return std::nullopt;
     const std::string elsewhere =
         (exchange.exit_code == 0 ? "" : result.unchecked) + "\n" + result.hidden_errors;
-    if (auto fault = unshown_fault(result.exit, command, result.output, elsewhere))
+    if (auto fault = unshown_fault(result.exit, result.output, elsewhere))
       return Finding{"exit-code", exchange.span, std::move(*fault), {{"fix", kShowMessage}}};
-    if (exchange.exit_code == 0 ||
+    if ((exchange.exit_code == 0 && !result.exit.has_refuted) ||
         (!exchange.lines.empty() && std::ranges::all_of(exchange.lines, is_literal)))
       return std::nullopt;
     const auto is_gap = [](const op::ExpectedLine& line) {
@@ -179,6 +179,7 @@ class TranscriptRun {
               other_cause_in_transcript(result.exit, command, result.output + "\n" + elsewhere))
         return Finding{"exit-code", exchange.span, std::move(*cause), {{"fix", kShowMessage}}};
     }
+    if (exchange.exit_code == 0) return std::nullopt;
     return find_missing_input(execution_, ended(result, command), result.output, exchange.span);
   }
 
@@ -224,9 +225,7 @@ class TranscriptRun {
   }
 
   // An update must not store every exit code.
-  void review_new_code(const Result& result, const std::string& command) {
-    const Exit& exit = result.exit;
-    refuse_new_fault(execution_, "", result.hidden_errors, verdict_.obstacle);
+  void review_new_code(const Exit& exit, const std::string& command) {
     if (!exit.is_orderly()) {
       has_crashed_ |= exit.has_faulted();
       execution_.attempt.lacks_program |= exit.fatal_signal() == 0;
@@ -271,8 +270,10 @@ class TranscriptRun {
       execution_.result.command = command;
       verdict_.mismatch = std::move(hidden);
     }
-    if (!is_code_written) review_new_code(result, command);
+    if (!is_code_written) review_new_code(result.exit, command);
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
+    refuse_hidden_fault(result.exit, outline_of(exchange.lines), result.hidden_errors,
+                        verdict_.obstacle);
     refuse_printed_code_of_hang(command, outline_of(exchange.lines), result.output,
                                 verdict_.obstacle);
     if (!is_code_written || result.output.empty())

@@ -253,6 +253,7 @@ TranscriptShell::Result TranscriptShell::await_marker(std::chrono::nanoseconds l
     process_->strict->look_for_crashed_pipeline(result.output);
     result.exit.failure = process_->strict->judge(result.exit.code);
     if (result.exit.failure) result.exit.code = result.exit.failure->status;
+    result.exit.has_refuted = process_->strict->log().has_refuted();
     result.hidden_errors = process_->strict->take_hidden_errors();
   }
   last_code_ = result.exit.code;

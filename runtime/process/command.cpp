@@ -185,6 +185,7 @@ void Command::apply_strict_rule() {
   // The shell's own death is a crash, which no earlier failure may hide.
   if (exit->signal != 0 && !strict->is_stopping()) return;
   auto failure = strict->judge(strict->is_stopping() ? std::nullopt : std::optional(exit->code));
+  exit->has_refuted = strict->log().has_refuted();
   if (!failure) return;
   exit->code = failure->status;
   exit->signal = 0;

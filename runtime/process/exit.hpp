@@ -21,6 +21,7 @@ struct Exit {
   std::int64_t max_rss = 0;  // if it was metered
   // Under the strict shell, the part of the script that `code` came from.
   std::optional<bash::Failure> failure;
+  bool has_refuted = false;  // a program after a `!` has failed
 
   static Exit from_wait_status(int status);
 

@@ -1,4 +1,4 @@
-foreach(name IN ITEMS strict transcript words)
+foreach(name IN ITEMS strict errors transcript words)
   file(READ ${name}.bash text)
   # bash reads it for many commands, so it gets no comments or indentation.
   string(REGEX REPLACE "\n *# [^\n]*" "" text "\n${text}")

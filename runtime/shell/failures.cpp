@@ -59,10 +59,10 @@ std::optional<Event> parse_event(std::string_view text) {
   constexpr std::size_t kFields = 11;
   const auto fields = split(text, "\t");
   if (fields.size() != kFields) return std::nullopt;
-  const auto kind =
-      named<Event::Kind>(fields[1], std::array{"failed", "succeeded", "undecided", "ended",
-                                               "crashed", "job", "unwatched", "running", "exit",
-                                               "exec", "words", "negated", "exited", "returned"});
+  const auto kind = named<Event::Kind>(
+      fields[1],
+      std::array{"failed", "succeeded", "undecided", "ended", "crashed", "job", "unwatched",
+                 "running", "refuted", "exit", "exec", "words", "negated", "exited", "returned"});
   const auto role = named<Event::Role>(fields[2], std::array{"top", "inner", "job"});
   std::vector<int> statuses = numbers_in(fields[8]);
   if (!kind || !role || fields[3].empty() || statuses.empty()) return std::nullopt;
@@ -108,6 +108,10 @@ void FailureLog::add(const Event& event) {
     if (const Site* site = site_of(event)) running_jobs_[event.statuses[0]] = site->stages[0].text;
     return;
   }
+  if (event.kind == Refuted) {
+    has_refuted_ |= !event.is_loading;
+    return;
+  }
   if (event.kind >= Words) return add_words(event);
   if (event.kind == Crashed) return add_crashes(event);
   if (event.kind == Unwatched || (event.kind == Failed && !event.unstarted.empty() && !is_stopping))
@@ -132,6 +136,7 @@ void FailureLog::add(const Event& event) {
 
 void FailureLog::next_exchange() {
   shell_error_ = returned_ = passed_on_ = abnormal_ = first_top_ = std::nullopt;
+  has_refuted_ = false;
   first_inner_.clear();
   explained_.reset();
   ++exchange_;

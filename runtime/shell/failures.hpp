@@ -22,6 +22,7 @@ struct Event {
     JobFailed,   // a background job whose status nobody waited for
     Unwatched,   // the same, found by a stage of it or as tspec stops the shell
     JobRunning,  // its pid, as its shell exits; without a site, as it is signalled
+    Refuted,     // a program after `!` has failed
     Exit,
     Exec,
     Words,     // the tokens of a command that may lack a file
@@ -96,6 +97,8 @@ class FailureLog {
   std::optional<Failure> failure() const;
   // The same for a shell that has exited, perhaps with an error of its own.
   std::optional<Failure> failure_after(int shell_status) const;
+  bool has_refuted() const { return has_refuted_; }
+  bool has_left_on_purpose() const { return has_left_on_purpose_; }
   // That of a pipeline before `|| exit` or `|| return`.
   const std::optional<Failure>& passed_on() const { return passed_on_; }
   // The command of a background job that outlived the shell.
@@ -121,6 +124,7 @@ class FailureLog {
   std::vector<Failure> first_inner_;  // of each status, in the order of arrival
   std::bitset<kStatuses> explained_;  // statuses that some subshell has accounted for
   bool has_left_on_purpose_ = false;  // by `exit` or `exec`
+  bool has_refuted_ = false;
   std::map<int, std::string> running_jobs_;
 };
 

@@ -26,6 +26,10 @@ enum class MustStart {
   Always,           // it stands before `|| exit`
 };
 
+// When the errors that a command sends elsewhere are kept. Each includes those above it.
+// errors.bash is given the last three as 1 to 3.
+enum class Keeping { Never, IfNegated, IfLast, Always };
+
 // Where a command stands.
 struct Context {
   bool is_condition = false;    // of `if` or `while`, or left of `||`
@@ -64,7 +68,9 @@ class Rewriter::Pass {
   std::size_t add_site(Range range, std::span<const Command> stages = {});
   static std::string after_arithmetic(const std::string& expression);
   static std::string enter(std::size_t site, std::uint64_t marked_stages);
+  std::span<const Substitution> substitutions_from(std::size_t offset) const;
   bool has_substitution(Range range) const;
+  bool assigns_one_substitution(const Command& command) const;
   bool mark(const Command& command, const std::string& marker, Context context);
   void enclose(std::size_t opening, std::span<const Command> stages, std::uint64_t marked,
                std::string_view judge, std::string_view calls = {});
@@ -78,10 +84,12 @@ class Rewriter::Pass {
                               std::uint64_t marked, Context context);
 
   // rewrite_errors.cpp
-  bool may_give_expected_failure(Context context) const;
+  Keeping keeping_in(Context context) const;
+  bool may_negate(const Command& command, Context context) const;
+  static std::string copying_stage(Keeping keeping);
   bool ends_in_wait() const;
   bool keep_errors(const Command& command, Context context);
-  bool needs_copy(std::span<const Command> stages, std::size_t position, Context context) const;
+  bool copy_errors(std::span<const Command> stages, std::size_t position, Context context);
   std::string note_copies(const std::vector<std::size_t>& positions, std::size_t stages);
 
   // rewrite_commands.cpp
@@ -118,7 +126,7 @@ class Rewriter::Pass {
   Edits edits_;
   std::map<std::size_t, std::size_t> counted_negations_;  // from the end of each to its start
   std::map<std::size_t, std::size_t> assignments_;        // the same, of bare assignments
-  std::map<std::size_t, std::size_t> last_assignments_;   // those whose failure may be expected
+  std::map<std::size_t, Keeping> assignment_keeping_;     // by the end of each
   std::map<const Pipeline*, std::pair<std::string_view, bool>> marks_;  // a flag, and its value
   std::map<const Command*, std::string_view> last_evals_;               // each with its flag
   bool is_early_ = false;  // whether other commands follow the one that is being rewritten

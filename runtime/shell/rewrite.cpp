@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
@@ -103,11 +104,22 @@ std::string Rewriter::Pass::enter(std::size_t site, std::uint64_t marked_stages)
       fmt::format("__tspec_site={},__tspec_marked={},__tspec_enter", site, marked_stages));
 }
 
+std::span<const Substitution> Rewriter::Pass::substitutions_from(std::size_t offset) const {
+  return {std::ranges::lower_bound(script_.substitutions, offset, {},
+                                   [](const Substitution& each) { return each.body.begin; }),
+          script_.substitutions.end()};
+}
+
 bool Rewriter::Pass::has_substitution(Range range) const {
-  const auto next =
-      std::ranges::lower_bound(script_.substitutions, range.begin, {},
-                               [](const Substitution& each) { return each.body.begin; });
-  return next != script_.substitutions.end() && next->body.begin < range.end;
+  const std::span next = substitutions_from(range.begin);
+  return !next.empty() && next[0].body.begin < range.end;
+}
+
+bool Rewriter::Pass::assigns_one_substitution(const Command& command) const {
+  return command.kind == Kind::Simple && command.words.empty() &&
+         std::ranges::count_if(
+             substitutions_from(command.range.begin) | std::views::take(2),
+             [&](const Substitution& each) { return each.body.begin < command.range.end; }) == 1;
 }
 
 // A redirection that fails gives status 1, like a program that does. So a last one leaves a

@@ -58,7 +58,8 @@ class Rewriter {
   bool reads_pipestatus_;
   bool has_negation_;
   bool starts_jobs_ = false;
-  std::set<std::string, std::less<>> exiting_functions_;  // such as `die`
+  std::set<std::string, std::less<>> exiting_functions_;   // such as `die`
+  std::set<std::string, std::less<>> negating_functions_;  // such as `refute`
   std::size_t sourced_files_ = 0;
 };
 

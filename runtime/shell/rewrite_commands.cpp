@@ -157,10 +157,7 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
     } else if (stage(stages[i], i, context)) {
       marked |= std::uint64_t{1} << i;
     }
-    if (!negates && needs_copy(stages, i, context)) {
-      copies.push_back(i + copies.size() + 1);
-      insert(stages[i + 1].range.begin, "__tspec_copy_errors | ");
-    }
+    if (!negates && copy_errors(stages, i, context)) copies.push_back(i + copies.size() + 1);
   }
   const bool is_search = context.decides_branch && stages.back().name() == "grep";
   const char* judge = is_search ? "__tspec_search" : "__tspec_check";
@@ -203,7 +200,9 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
   // In a condition, bash would not run the trap in the command's substitutions either.
+  // A lone one that is assigned gives the status that is negated.
   const bool is_counted = command.kind <= Kind::Test && has_substitution(command.range) &&
+                          !assigns_one_substitution(command) &&
                           !is_among(command.name(), {"break", "continue", "return", "eval"});
   if (!is_counted) insert(command.range.end, " && ((1))");
   rewriter_.creates_markers |= tells_parent;
@@ -250,7 +249,7 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     insert(range_of(word).end, fmt::format(R"({}$'\n__tspec_end_of_eval && :')",
                                            is_kept || word.ends_with('"') ? "" : " "));
   }
-  const bool has_kept_errors = keep_errors(command, context);
+  const bool has_kept_errors = command.kind != Kind::Function && keep_errors(command, context);
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
   if (is_computed) {
@@ -297,18 +296,22 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   }
   context.in_loop |= command.kind == Kind::Loop;
   const bool is_subshell = command.kind == Kind::Subshell || command.is_subshell_function;
-  if (command.kind == Kind::Simple && command.words.empty())
+  if (command.kind == Kind::Simple && command.words.empty()) {
     assignments_.emplace(command.range.end, command.range.begin);
-  if (assignments_.contains(command.range.end) && may_give_expected_failure(context))
-    last_assignments_.emplace(command.range.end, command.range.begin);
+    assignment_keeping_.emplace(command.range.end, keeping_in(context));
+  }
   for (const List& body : command.bodies)
     is_subshell ? subshell_body(body, context) : list(body, context);
   if (command.kind == Kind::Loop) fail_after_last_try(command.bodies[0], context);
+  const Context of_body = context;
   context.is_condition = context.decides_branch = true;
   context.must_start = MustStart::No;
   for (const List& condition : command.conditions) list(condition, context);
   if (command.kind != Kind::Function) return;
   jumps_ = jumps;
+  is_early_ = false;
+  keep_errors(command, of_body);
+  if (may_negate(command, of_body)) rewriter_.negating_functions_.emplace(command.function_name);
   is_early_ = was_early;
   keep_original_body(command);
   // As in `f() [[ -n $1 ]]`, or with a `case` whose first branch is empty.

@@ -94,12 +94,16 @@ void Rewriter::Pass::substitution(const Substitution& found) {
   const bool gives_status =
       lies_in(assignments_) &&
       !has_substitution({found.body.end, assignments_.lower_bound(found.body.end)->first});
-  const bool may_fail = rewriter_.expects_failure && gives_status && lies_in(last_assignments_);
-  const bool expected_failure = std::exchange(rewriter_.expects_failure, may_fail);
+  const Keeping keeping =
+      gives_status ? assignment_keeping_.lower_bound(found.body.end)->second : Keeping::Never;
+  const bool expected_failure =
+      std::exchange(rewriter_.expects_failure, keeping == Keeping::IfLast);
   inner.mark_early_commands(statements);
-  inner.subshell_body(statements, {.in_function = found.is_in_function,
-                                   .must_start = found.is_in_function ? MustStart::IfCallerDemands
-                                                                      : MustStart::No});
+  inner.subshell_body(statements,
+                      {.in_function = found.is_in_function,
+                       .must_start = found.is_in_function || keeping == Keeping::IfNegated
+                                         ? MustStart::IfCallerDemands
+                                         : MustStart::No});
   inner.words();
   rewriter_.expects_failure = expected_failure;
   std::string commands = inner.result();
@@ -114,9 +118,9 @@ void Rewriter::Pass::substitution(const Substitution& found) {
                                    site, found.kind == Process,
                                    is_negated ? ",--__tspec_negating,--__tspec_negations" : "",
                                    gives_status ? "" : fmt::format(",{}=1", kOutermostFlag))) +
-      (may_fail && contains(body, "2>&1")
-           ? fmt::format("{}( {} ) | __tspec_copy_errors;; esac;; esac", note_copies({1}, 1),
-                         commands)
+      (keeping != Keeping::Never && contains(body, "2>&1")
+           ? fmt::format("{}( {} ) | {};; esac;; esac", note_copies({1}, 1), commands,
+                         copying_stage(keeping))
            : fmt::format("( {} ){};; esac", commands, check));
   // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
   if (found.is_in_brackets) watched = "eval " + escaped(watched);

@@ -29,6 +29,7 @@ const std::string& ShellFolder::prepare() {
   remove();
   create_file(path_ + "/strict.bash", kStrictBash, 0600);
   create_file(path_ + "/words.bash", kWordsBash, 0600);
+  create_file(path_ + "/errors.bash", kErrorsBash, 0600);
   fifo_ = new_fifo(fifo).both_ends;
   return path_;
 }

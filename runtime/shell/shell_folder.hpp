@@ -14,6 +14,7 @@ namespace tspec::bash {
 extern const std::string_view kStrictBash;
 extern const std::string_view kTranscriptBash;
 extern const std::string_view kWordsBash;
+extern const std::string_view kErrorsBash;
 
 struct Fifo {
   std::string path;

@@ -78,33 +78,7 @@ __tspec_judge() {
       [[ -e $__tspec$((__tspec_run + __tspec_i)) ]] || __tspec_unstarted+=" $__tspec_i"
     fi
   done
-}
-
-# Prints the descriptor that is to be a command's stderr. Arguments: one that tspec will read,
-# whether the last command's failure is expected, and the name for this command's files.
-__tspec_keep_errors() {
-  { local __tspec_last=$? __tspec_target=2 __tspec_is_early; builtin set +x; } 2>>"$__tspec_hidden"
-  __tspec_find_if_early ''
-  if [[ $3 == exec ]] || ((__tspec_negations || $2 && (__tspec_exits || !__tspec_is_early))); then
-    [[ ! /dev/fd/2 -ef /dev/null ]] || __tspec_target=$1
-    [[ ! -f /dev/fd/2 ]] || builtin command -p readlink /dev/fd/2 >>"$__tspec$3.error-files"
-  fi
-  builtin echo "$__tspec_target"
-  return "$__tspec_last"
-}
-
-# A stage that follows one whose errors go into the pipe.
-__tspec_copy_errors() {
-  { builtin set +x; } 2>>"$__tspec_hidden"
-  { builtin command -p tee /dev/fd/3 | builtin command -p tail -c 4096 3>&- >>"$__tspec$__tspec_number.errors"; } 3>&1 2>/dev/null || :
-}
-
-# __tspec_copies has the shell's pid, a bit for each such stage, and one past the last stage.
-__tspec_drop_copies() {
-  for __tspec_i in "${!__tspec_stages[@]}"; do
-    ((~__tspec_copies >> __tspec_i & 1)) || builtin unset "__tspec_stages[$__tspec_i]"
-  done
-  __tspec_stages=("${__tspec_stages[@]}")
+  ((__tspec_status == 0)) || [[ ! -s ${__tspec}error-files ]] || __tspec_collect_errors
 }
 
 # Gives missing_files.cpp the tokens of a command. Arguments: the text, and the positional parameters.
@@ -232,7 +206,7 @@ __tspec_search() {
 # program says no with 1 alone, and whether it is a stage whose real status is wanted.
 __tspec_negate() {
   { __tspec_stages=("$?"); local -; builtin set +x; } 2>>"$__tspec_hidden"
-  local __tspec_result=${__tspec_stages[0]} __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
+  local __tspec_result=${__tspec_stages[0]} __tspec_compares=$2 __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
   __tspec_negating=$((__tspec_negating - $1)) __tspec_negations=$((__tspec_negations - 1))
   (($3 == 0)) || builtin echo "$__tspec_result" >|"${__tspec}negated"
   shift 3
@@ -245,6 +219,7 @@ __tspec_negate() {
     [[ -n $__tspec_unstarted || $__tspec_is_error == 1 ]]; then
     __tspec_raise failed "$1"
   else
+    ((__tspec_compares)) || __tspec_report refuted
     __tspec_demand=negated __tspec_look_for_files "${__tspec_calls[$1]-}" "${@:2:$#-2}"
   fi
   __tspec_site=0 __tspec_marked=0

@@ -73,7 +73,7 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
     }
     reports_when_stopped_ = expectation.is_stopped && rewriter_.runs_commands_side_by_side;
     if (reports_when_stopped_) prelude += "trap __tspec_terminated TERM; ";
-    prelude += watch_loaded_code();
+    prelude += load_error_keeping() + watch_loaded_code();
     for (std::size_t i = 0; i < sourced.size(); ++i) {
       prelude += fmt::format("__tspec_loading=1; . {}; __tspec_loading=0; ",
                              write_file(helpers[i], sourced[i].path));
@@ -96,6 +96,12 @@ void StrictShell::take_sites() {
     log_.sites.push_back(std::exchange(rewriter_.sites[i], {}));
 }
 
+// The command that loads errors.bash, once that is needed.
+std::string StrictShell::load_error_keeping() {
+  if (!rewriter_.keeps_errors || std::exchange(keeps_errors_, true)) return "";
+  return fmt::format(". {}/errors.bash; ", shell_quoted(folder_.path()));
+}
+
 // The commands that tell the shell what has changed since the last call.
 std::string StrictShell::watch_loaded_code() {
   const std::span functions = std::span(rewriter_.functions).subspan(known_functions_);
@@ -115,8 +121,8 @@ std::string StrictShell::text_for(std::string_view command, std::string_view bef
   take_sites();
   // To hide the last line from a trace would take a quarter of a short command's time.
   may_trace_ |= rewriter_.loads_code || contains(command, "set") || contains(command, "shopt");
-  return fmt::format("{}{}{}{}\n\n{}\n{}", watch_loaded_code(), before, text.empty() ? ": " : "",
-                     text, after,
+  return fmt::format("{}{}{}{}\n\n{}\n{}", load_error_keeping() + watch_loaded_code(), before,
+                     text.empty() ? ": " : "", text, after,
                      may_trace_ ? R"({ __tspec_end_command; } 2>>"$__tspec_hidden")"
                                 : "__tspec_result=$? __tspec_word=$_");
 }
@@ -193,19 +199,24 @@ void StrictShell::drop_own_name(std::string& output) const {
 
 std::string StrictShell::take_hidden_errors() const {
   constexpr std::size_t kReadBytes = 4096;
-  if (!rewriter_.keeps_errors) return "";
+  if (!keeps_errors_) return "";
   const std::size_t exchange = log_.exchange();
   std::string errors;
-  for (const std::string& name :
-       {std::string("exec"),
-        exchange == 0 ? std::to_string(number_) : fmt::format("{}.{}", number_, exchange)}) {
-    const std::string stem = fmt::format("{}/{}.{}", folder_.path(), number_, name);
-    errors += read_end_or_empty(stem + ".errors", kReadBytes);
+  const std::string stem = fmt::format("{}/{}.", folder_.path(), number_);
+  const std::string own =
+      exchange == 0 ? std::to_string(number_) : fmt::format("{}.{}", number_, exchange);
+  for (const std::string& path : {stem + "exec.errors", stem + own + ".errors"}) {
+    errors += read_end_or_empty(path, kReadBytes) + "\n";
     std::error_code absent;
-    std::filesystem::resize_file(stem + ".errors", 0, absent);
-    const std::string files = read_end_or_empty(stem + ".error-files", kReadBytes);
-    for (const std::string_view file : split(files, "\n"))
-      errors += "\n" + read_end_or_empty(std::string(file), kReadBytes);
+    std::filesystem::resize_file(path, 0, absent);
+  }
+  if (!log_.has_left_on_purpose()) return errors;
+  // After an `exec`, no shell is left to collect from the files. Each follows its earlier size.
+  const std::string files = read_end_or_empty(stem + "error-files", kReadBytes);
+  for (const std::string_view line : split(files, "\n")) {
+    const std::size_t blank = line.find(' ');
+    errors += read_end_or_empty(std::string(line.substr(blank + 1)), kReadBytes,
+                                std::strtoll(line.data(), nullptr, 10));
   }
   return errors;
 }

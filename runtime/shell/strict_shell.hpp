@@ -64,6 +64,7 @@ class StrictShell {
   void take_sites();
   void look_for_crash_notice(std::string_view output);
 
+  std::string load_error_keeping();
   std::string watch_loaded_code();
 
   ShellFolder& folder_;
@@ -75,6 +76,7 @@ class StrictShell {
   bool may_trace_ = false;  // by `set -x`
   bool has_files_ = false;
   bool loads_code_ = false;
+  bool keeps_errors_ = false;
   bool reports_when_stopped_ = false;
   bool is_failure_judged_ = false;
 };

@@ -147,7 +147,9 @@ Slot read_exit_code(Call call) {
 
 // A generated value may well be empty.
 Slot sought(Call call) {
-  if (!call.text(0).empty() || call.evaluator.runs_examples()) return call[0];
+  // A regex has a group for each value in it.
+  if (!replace_all(call.text(0), "(?:)", "").empty() || call.evaluator.runs_examples())
+    return call[0];
   throw EvaluationError(
       fmt::format("{0} is empty, so any text has it; where it may be, write `{0} == \"\" or` first",
                   call.text(1)));

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2034,SC2154  # strict.bash has the other users of these variables.
+# Loaded after strict.bash if a command that may be expected to fail sends its errors elsewhere.
+# It collects them in a file for tspec. The first argument of the next three is a Keeping.
+
+__tspec_wants_errors() {
+  local __tspec_is_early
+  __tspec_find_if_early ''
+  (($1 == 3 || __tspec_negations || $1 == 2 && (__tspec_exits || !__tspec_is_early)))
+}
+
+# Prints the descriptor that is to take the place of a command's stderr, which is given as 3.
+# Further arguments: the descriptor of the collected errors, and the name of their file.
+__tspec_keep_errors() {
+  local __tspec_last=$? __tspec_target=2
+  if __tspec_wants_errors "$1"; then
+    [[ ! /dev/fd/3 -ef /dev/null ]] || __tspec_target=$2
+    if [[ -f /dev/fd/3 && ! /dev/fd/3 -ef $__tspec$3.errors && ! /dev/fd/3 -ef ${__tspec}exec.errors ]]; then
+      builtin echo "$(builtin command -p stat -Lc %s /dev/fd/3) $(builtin command -p readlink /dev/fd/3)" >>"${__tspec}error-files"
+    fi
+  fi
+  builtin echo "$__tspec_target"
+  return "$__tspec_last"
+}
+
+# A stage that follows one whose errors go into the pipe. It ends when its reader does, which
+# `read -t 0` shows, since the writer may wait for that.
+__tspec_copy_errors() {
+  local __tspec_file=/dev/null __tspec_tee PATH=/usr/bin:/bin
+  builtin set +x
+  builtin trap - ERR DEBUG RETURN
+  ! __tspec_wants_errors "$1" || __tspec_file=$__tspec$__tspec_number.errors
+  exec 3>&1 4<&0
+  exec < <(
+    exec 5>&1
+    { builtin echo "$BASHPID" >&5; exec tee /dev/fd/3 <&4; } | builtin command tail -c 4096 >>"$__tspec_file"
+  ) 4<&-
+  IFS='' builtin read -r __tspec_tee
+  while builtin read -rt 0.02; (($? > 128)); do
+    ! builtin read -rt 0 -u 3 || builtin kill -PIPE "$__tspec_tee"
+  done
+  builtin wait $!
+  return 0
+}
+
+# After a failure, adds what the noted files have gained, since a later command may empty them.
+__tspec_collect_errors() {
+  local __tspec_size __tspec_file __tspec_in_use=''
+  while IFS=' ' builtin read -r __tspec_size __tspec_file; do
+    builtin command -p tail -c "+$((__tspec_size + 1))" "$__tspec_file" 2>/dev/null |
+      builtin command -p tail -c 4096 >>"$__tspec$__tspec_number.errors" || :
+    [[ ! $__tspec_file -ef /dev/fd/2 ]] || __tspec_in_use+="$__tspec_size $__tspec_file"$'\n'
+  done <"${__tspec}error-files"
+  builtin printf %s "$__tspec_in_use" >|"${__tspec}error-files"
+}
+
+# __tspec_copies has the shell's pid, a bit for each such stage, and one past the last stage.
+__tspec_drop_copies() {
+  for __tspec_i in "${!__tspec_stages[@]}"; do
+    ((~__tspec_copies >> __tspec_i & 1)) || builtin unset "__tspec_stages[$__tspec_i]"
+  done
+  __tspec_stages=("${__tspec_stages[@]}")
+}
