@@ -175,7 +175,10 @@ void settle(AttemptResult& attempt, Targets& targets) {
     const std::string place = !update.path.empty()
                                   ? std::filesystem::proximate(update.path).string()
                                   : update.location.text();
-    if (std::ranges::count(attempt.updated, place) == 0) attempt.updated.push_back(place);
+    if (std::ranges::count(attempt.updated, place) == 0 &&
+        (update.new_codes.empty() || !update.new_codes[0].starts_with(place + " ")))
+      attempt.updated.push_back(place);
+    std::ranges::copy(update.new_codes, std::back_inserter(attempt.updated));
     for (const TreeEntry& entry : update.entries) {
       if (entry.kind == TreeEntry::Kind::Missing)
         attempt.updated.push_back(fmt::format("{}/{} (deleted)", place, entry.path));

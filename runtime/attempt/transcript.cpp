@@ -38,6 +38,22 @@ bool is_misread_in_transcript(std::string_view text, bool is_first, bool is_last
          (is_last && exit_code == 0 && (is_code || trim(text).empty()));
 }
 
+// There it is a line like any other. One that is kept, even a pattern, has stood for `code`.
+int old_code_in_cram(const op::Exchange& exchange, const std::vector<RevisedLine>& revised,
+                     int code) {
+  if (code != 0 && std::ranges::count(revised, code_line(code), [](const RevisedLine& line) {
+                     return line.kept ? "" : line.text;
+                   }) == 0)
+    return code;
+  if (exchange.lines.empty()) return 0;
+  const op::ExpectedLine& last = exchange.lines.back();
+  if (std::ranges::count(revised, &last, &RevisedLine::kept) > 0) return 0;
+  for (int old = 1; old <= UINT8_MAX; ++old) {
+    if (last.verbatim == code_line(old)) return old;
+  }
+  return 0;
+}
+
 class TranscriptRun {
  public:
   TranscriptRun(Execution& execution, const TranscriptStep& step)
@@ -57,6 +73,7 @@ class TranscriptRun {
                      : last.lines.empty()     ? last.span
                                               : last.lines.back().span;
     propose_lines(editor_, {end.file, step_.exchanges[0].span.begin, end.end}, verdict_);
+    verdict_.update.new_codes = std::move(new_codes_);
     if (!verdict_.mismatch || !is_complete || execution_.worker().options.keeps_passing_logs)
       execution_.result.logs.push_back(make_log("transcript", log_));
     if (!is_complete) {
@@ -282,7 +299,8 @@ class TranscriptRun {
         !command.starts_with("exec "))
       verdict_.obstacle = "the shell ended at the last command, as after a syntax error";
     const bool is_code_at_fault = !has_right_code || (!is_code_written && code != 0);
-    if (!verdict_.mismatch) {
+    const bool is_first = !verdict_.mismatch;
+    if (is_first) {
       execution_.result.command = command;
       const std::string wanted = is_cram ? "" : fmt::format(", not {}", exchange.exit_code);
       verdict_.mismatch =
@@ -297,10 +315,11 @@ class TranscriptRun {
       if (auto advice = find_file_left_in_root(execution_, ended(result, command), result.output))
         verdict_.obstacle = std::move(*advice);
     }
-    edit(exchange, comparison, code);
+    edit(exchange, comparison, code, is_first ? verdict_.mismatch->location : exchange.span);
   }
 
-  void edit(const op::Exchange& exchange, const LineComparison& comparison, int code) {
+  void edit(const op::Exchange& exchange, const LineComparison& comparison, int code,
+            const Location& place) {
     const std::string_view prefix = prefix_of(exchange.span);
     const bool is_cram = exchange.dialect == Dialect::Cram;
     if (!exchange.lines.empty() && exchange.lines.back().form.kind == LineForm::Kind::Never) {
@@ -308,9 +327,12 @@ class TranscriptRun {
       return;
     }
     // Even lines that match may need other escapes with or without an `[n]` below them.
-    editor_.revise(exchange.lines, comparison.revise(placeholders_), exchange.span, prefix,
-                   is_cram);
+    const std::vector<RevisedLine> revised = comparison.revise(placeholders_);
+    editor_.revise(exchange.lines, revised, exchange.span, prefix, is_cram);
     if (!comparison.obstacle().empty()) verdict_.obstacle = comparison.obstacle();
+    const int was = is_cram ? old_code_in_cram(exchange, revised, code) : exchange.exit_code;
+    if (was != code)
+      new_codes_.push_back(fmt::format("{} (exit code {} is now {})", place.text(), was, code));
     if (is_cram || code == exchange.exit_code) return;
     const Span old = exchange.exit_code_line;
     if (old.file) editor_.remove(old);
@@ -328,6 +350,7 @@ class TranscriptRun {
   FinishedCommand finished_;
   SnapshotVerdict verdict_;
   LineEditor editor_;
+  std::vector<std::string> new_codes_;
   std::string log_;
   std::string unclaimed_;  // what a SOURCE file printed
   bool has_crashed_ = false;

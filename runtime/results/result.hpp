@@ -82,6 +82,7 @@ struct Update {
   std::int64_t amount = 0;                // of a Threshold
   std::vector<TreeEntry> entries;         // of a Tree: those that differ, parents first
   std::string broken_secret;              // the variable of one whose pieces are in the text
+  std::vector<std::string> new_codes;     // of a transcript: each place, and how its `[n]` changes
 };
 
 // What sets a counterexample apart from the others of its property.
