@@ -55,9 +55,12 @@ class Targets {
 
   void write(const Workspace& workspace, bool is_complete, Moment run_start) {
     NamedPaths named_paths(workspace);
+    // All are judged before any is written, since a suite may read one as it loads.
     for (auto& [path, target] : files_) {
-      if (target.wanted && target.wanted->kind == Kind::Tree)
-        target.obstacle += named_paths.obstacle_to_updating(path, *target.wanted);
+      if (target.wanted && target.obstacle.empty() && is_complete)
+        target.obstacle = named_paths.obstacle_to_updating(path, *target.wanted);
+    }
+    for (auto& [path, target] : files_) {
       if (!is_writable(target, is_complete)) continue;
       try {
         if (target.wanted->kind == Kind::Tree) {
