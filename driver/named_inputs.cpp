@@ -65,7 +65,8 @@ class InputFinder : EvaluationContext {
     variables_ = {{"PWD", "."}, {"TESTDIR", std::string(test.procedure->folder)}};
   }
 
-  void find() {
+  // Unless it `calls_read`, only the values in its texts need computing.
+  void find(bool calls_read) {
     const auto* document = find_step<DocumentStep>(steps_);
     if (const auto* cwd = find_step<CwdStep>(steps_)) start_ = root_ / render(cwd->path);
     if (document && document->is_cram) start_ = fs::path(kOwnFolder) / document->file;
@@ -78,7 +79,8 @@ class InputFinder : EvaluationContext {
     for (const Step* step : steps_) {
       span_ = step->span;
       folder_ = start_;
-      for_each_formula(*step, [&](const Formula& formula) { note_reads_of(formula, *step); });
+      if (calls_read)
+        for_each_formula(*step, [&](const Formula& formula) { note_reads_of(formula, *step); });
       follow(*step);
     }
   }
@@ -103,13 +105,12 @@ class InputFinder : EvaluationContext {
 
   std::string render(const Template& text) {
     return join(text.pieces, "", [&](const Piece& piece) {
+      const bool is_late = piece.value && (piece.value->stage > kStarted || piece.value->draws > 0);
       try {
-        if (!piece.value || (piece.value->stage <= kStarted && piece.value->draws == 0))
-          return evaluator_.render(piece);
+        return is_late ? piece.text + std::string(kAnyValue) : evaluator_.render(piece);
       } catch (const EvaluationError&) {
         return piece.text + std::string(kAnyValue);
       }
-      return piece.text + std::string(kAnyValue);
     });
   }
 
@@ -230,11 +231,8 @@ class InputFinder : EvaluationContext {
 };
 
 // The lists of EACH were computed before there were tests, so any string there may be a path.
-void add_sources_of_rows(const Program& program, const Declaration& declaration, const Test& test,
-                         const fs::path& root, InputFiles& files) {
-  if (declaration.dimensions.empty()) return;
-  const Dependencies dependencies = dependencies_of(program, declaration);
-  if (!dependencies.builtins.contains(Builtin::read)) return;
+void add_sources_of_rows(const Dependencies& dependencies, const Test& test, const fs::path& root,
+                         InputFiles& files) {
   for (const std::string& path : dependencies.paths) {
     files.add(root / path, false, test, test.procedure->span);
     if (path.starts_with('/'))
@@ -245,18 +243,19 @@ void add_sources_of_rows(const Program& program, const Declaration& declaration,
 }  // namespace
 
 NamedInputs named_inputs(const Workspace& workspace, const Plan& plan) {
+  std::map<const Procedure*, std::vector<const Test*>> rows;
+  for (const Test* test : plan.tests) rows[test->procedure].push_back(test);
   InputFiles files;
-  std::map<const Procedure*, const Test*> first_tests;
-  for (const Test* test : plan.tests) {
-    InputFinder(*test, *test, plan, files).find();
-    if (!first_tests.emplace(test->procedure, test).second) continue;
-    for (const Procedure* service : services_needed_by({test->procedure}))
-      InputFinder({.procedure = service}, *test, plan, files).find();
-  }
   for (const Declaration& declaration : workspace.program().declarations) {
-    if (const auto first = first_tests.find(&*declaration.procedure); first != first_tests.end())
-      add_sources_of_rows(workspace.program(), declaration, *first->second, plan.world->root,
-                          files);
+    const std::vector<const Test*>& tests = rows[declaration.procedure];
+    if (tests.empty()) continue;
+    const Dependencies dependencies = dependencies_of(workspace.program(), declaration);
+    const bool calls_read = dependencies.builtins.contains(Builtin::read);
+    for (const Test* test : tests) InputFinder(*test, *test, plan, files).find(calls_read);
+    for (const Procedure* service : services_needed_by({declaration.procedure}))
+      InputFinder({.procedure = service}, *tests[0], plan, files).find(calls_read);
+    if (calls_read && !declaration.dimensions.empty())
+      add_sources_of_rows(dependencies, *tests[0], plan.world->root, files);
   }
   return std::move(files.found);
 }
