@@ -83,7 +83,7 @@ Option add_queue(Subcommand& command, QueueOptions& queue, const char* help) {
 void add_may_differ(Subcommand& command, std::vector<std::string>& variables) {
   command
       .option("--may-differ", variables, "NAME",
-              "A variable or program that jobs need not agree on; * matches any text")
+              "A variable, program or file that jobs need not agree on; * matches any text")
       .needs("--queue");
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// To read more could take longer than a lease.
-constexpr std::uintmax_t kLargestHashed = std::uintmax_t{1} << 28;
 constexpr std::size_t kDigits = 16;
 // Stands before a name that tests have written to. No path from the top starts like this.
 constexpr std::string_view kOutput = "/output/";
@@ -39,8 +37,9 @@ std::string DataWatch::Entry::compute_digest() const {
                                                     : digest_of_file(path).substr(0, kDigits);
 }
 
-DataWatch::DataWatch(const Workspace& workspace, const UntrackedFiles& files, Unseen unseen)
-    : unseen_(unseen) {
+DataWatch::DataWatch(const Workspace& workspace, const UntrackedFiles& files, Unseen unseen,
+                     ReadFiles read)
+    : unseen_(unseen), read_(std::move(read)) {
   const std::string& root = workspace.world().root;
   place_ = fmt::format("/{}/", Digest().add(boot_id()).add(root).hex().substr(0, kDigits));
   std::error_code gone;
@@ -56,7 +55,7 @@ DataWatch::DataWatch(const Workspace& workspace, const UntrackedFiles& files, Un
     add(path, "");
     names_by_folder[path.parent_path()].push_back(path.filename());
   }
-  std::vector<std::string> watched;
+  std::vector<std::string> watched = read_.folders_behind_links();
   for (auto& [folder, names] : names_by_folder) {
     if (folder == files.top) continue;
     watched.push_back(folder.lexically_relative(files.top));
@@ -64,7 +63,8 @@ DataWatch::DataWatch(const Workspace& workspace, const UntrackedFiles& files, Un
     if (folder != root && !fs::is_symlink(folder, gone))
       add(folder, digest_of_ids(std::move(names)).substr(0, kDigits));
   }
-  if (!entries_.empty()) watch_.emplace(files.top, watched, FolderWatch::For::Opening);
+  if (!entries_.empty() || !files.programs.empty())
+    watch_.emplace(files.top, watched, FolderWatch::For::Opening);
 }
 
 queue::DataDigests DataWatch::assumed() const {
@@ -80,20 +80,48 @@ queue::DataDigests DataWatch::assumed() const {
   return digests;
 }
 
-queue::DataDigests DataWatch::take_opened() {
-  if (!watch_) return {};
+void DataWatch::start() {
+  builds_ = running_builds_ = {};
+  if (watch_) watch_->take();
+  read_.start(unseen_.by_cache);
+}
+
+void DataWatch::look() {
+  if (!watch_) return;
+  const bool is_building = !running_builds_.empty();
   const auto opened = watch_->take();
-  // No job has this file.
-  if (!opened) return {{"", ""}};
-  queue::DataDigests digests;
+  if (!opened) {
+    opened_[""];  // no job has this file
+    read_.note_all(is_building);
+    return;
+  }
   for (const std::string& path : *opened) {
+    read_.note(path, is_building);
     const auto found = entries_.find(visible(path));
     if (found == entries_.end()) continue;
     Entry& entry = found->second;
     if (entry.digest.empty() && !entry.has_changed()) entry.digest = entry.compute_digest();
-    if (!entry.digest.empty()) digests[found->first] = entry.digest;
+    if (!entry.digest.empty()) opened_[found->first] = entry.digest;
   }
-  return digests;
+}
+
+void DataWatch::build_claimed(const std::string& work) {
+  if (!builds_.insert(work).second) return;
+  look();
+  running_builds_.insert(work);
+}
+
+void DataWatch::work_done(const std::string& work) {
+  if (!running_builds_.contains(work)) return;
+  // The second look sees the files that the first has opened for their digests.
+  look();
+  look();
+  running_builds_.erase(work);
+}
+
+queue::DataDigests DataWatch::own_versions(const queue::DataDigests& read) {
+  // A BUILD that has not run here might have made or renewed any of the others.
+  return read_.versions_of(builds_.size() < unseen_.builds_to_run ? queue::DataDigests() : read);
 }
 
 queue::DataDigests DataWatch::outputs() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/linux/folder_watch.hpp"
+#include "driver/read_files.hpp"
 #include "driver/untracked_files.hpp"
 #include "tools/queue/shared_queue.hpp"
 
@@ -13,12 +14,19 @@ class DataWatch : public queue::DataUse {
   struct Unseen {
     bool by_builds = false;
     bool by_cache = false;
+    std::size_t builds_to_run = 0;
   };
 
-  DataWatch(const Workspace& workspace, const UntrackedFiles& files, Unseen unseen);
+  DataWatch(const Workspace& workspace, const UntrackedFiles& files, Unseen unseen, ReadFiles read);
 
+  void start() override;
+  void look() override;
+  void build_claimed(const std::string& work) override;
+  void work_done(const std::string& work) override;
+  queue::DataDigests take_read() override { return read_.take(); }
+  queue::DataDigests own_versions(const queue::DataDigests& read) override;
   queue::DataDigests assumed() const override;
-  queue::DataDigests take_opened() override;
+  queue::DataDigests take_opened() override { return std::exchange(opened_, {}); }
   queue::DataDigests outputs() const override;
   bool matches(const std::vector<queue::DataDigests>& earlier) const override;
 
@@ -38,6 +46,10 @@ class DataWatch : public queue::DataUse {
   std::string place_;                     // the start of the names that mean something only here
   Unseen unseen_;
   std::optional<FolderWatch> watch_;
+  queue::DataDigests opened_;
+  ReadFiles read_;
+  std::set<std::string> builds_;  // all that were claimed
+  std::set<std::string> running_builds_;
 };
 
 }  // namespace tspec

@@ -39,12 +39,6 @@ bool is_listed(const fs::path& name, std::string_view list) {
   return contains(list, " " + name.native() + " ");
 }
 
-bool is_machine_code(const fs::path& path) {
-  std::array<char, 4> start{};
-  std::ifstream(path).read(start.data(), start.size());
-  return std::string_view(start.data(), start.size()) == "\177ELF";
-}
-
 bool has_build(const Test* test) { return find_step<BuildStep>(test->procedure->steps) != nullptr; }
 
 // Of the tests that no BUILD comes before.
@@ -116,14 +110,6 @@ std::vector<fs::path> new_files(const std::string& root) {
   return mapped(split(listed, {"\0", 1}), [&](auto name) { return fs::path(root) / name; });
 }
 
-// Scripts that an installer writes hold the path of the checkout.
-std::string digest_of_program(const fs::path& path, const std::string& root) {
-  constexpr std::size_t kLargestScript = 1 << 16;
-  const std::string text = read_or_empty(path, kLargestScript);
-  return text.empty() ? digest_of_file(path)
-                      : Digest().add(without_root(text, root, "{{ROOT}}")).hex();
-}
-
 // Machines may keep the same files at different places.
 std::string digest_by_names(const std::vector<fs::path>& paths, const Workspace& workspace) {
   const std::set<fs::path> distinct(paths.begin(), paths.end());
@@ -170,6 +156,19 @@ std::string digest_of_file(const fs::path& path) try {
   return digest.hex();
 } catch (const std::system_error&) {
   return "";  // the BUILD of a job beside this one may have just removed it
+}
+
+bool is_machine_code(const fs::path& path) {
+  std::array<char, 4> start{};
+  std::ifstream(path).read(start.data(), start.size());
+  return std::string_view(start.data(), start.size()) == "\177ELF";
+}
+
+std::string digest_of_program(const fs::path& path, const std::string& root) {
+  constexpr std::size_t kLargestScript = 1 << 16;
+  const std::string text = read_or_empty(path, kLargestScript);
+  return text.empty() ? digest_of_file(path)
+                      : Digest().add(without_root(text, root, "{{ROOT}}")).hex();
 }
 
 bool has_builds(const Plan& plan) { return std::ranges::any_of(plan.tests, has_build); }

@@ -78,6 +78,11 @@ queue::Fingerprint fingerprint_of(const RunRequest& request, const Workspace& wo
        fmt::format("{} {} {}", request.no_build, request.no_skips, request.fail_fast)}};
 }
 
+std::size_t count_builds(const alloc::Workload& workload) {
+  return std::ranges::count_if(
+      workload.setups, [](const std::string& name) { return !name.starts_with("SERVICE "); });
+}
+
 void read_ci_identity(queue::JobDescription& job) {
   const std::string attempt = own_variable("GITHUB_RUN_ATTEMPT");
   const std::string retries = own_variable("BUILDKITE_RETRY_COUNT");
@@ -143,9 +148,13 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
   job.job.fingerprint = fingerprint_of(request, workspace, plan, options, job);
   job.job.fingerprint.merge(digests_of_variables(workspace, request.queue.may_differ));
   read_ci_identity(job.job);
+  const DataWatch::Unseen unseen{has_builds(plan), options.attempt.cache != nullptr,
+                                 request.no_build ? 0 : count_builds(job.workload)};
+  const bool needs_names = unseen.by_builds || unseen.by_cache;
+  ReadFiles read(workspace.world().root, untracked, request.queue.may_differ,
+                 needs_names ? named_inputs(workspace, plan) : NamedInputs());
   // Last, since the digests above open files too.
-  job.job.data = std::make_shared<DataWatch>(
-      workspace, untracked, DataWatch::Unseen{has_builds(plan), options.attempt.cache != nullptr});
+  job.job.data = std::make_shared<DataWatch>(workspace, untracked, unseen, std::move(read));
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());
 }
 

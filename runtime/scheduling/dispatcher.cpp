@@ -160,9 +160,11 @@ class Dispatcher {
   }
 
   void handle(WorkerId worker, const message::Claim& claim) {
+    if (options_.source && claim.runs_alone) options_.source->build_claimed(claim.work);
     claims_.claim(worker, claim.work, claim.runs_alone);
   }
   void handle(WorkerId /*worker*/, message::WorkDone done) {
+    if (options_.source) options_.source->work_done(done.work);
     claims_.settle(done.work, std::move(done.result));
   }
   void handle(WorkerId worker, message::Need need) { services_.need(worker, need.service); }

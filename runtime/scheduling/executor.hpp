@@ -30,6 +30,9 @@ class TestSource {
   // It may amend `result`, which the observer has not seen yet.
   virtual void finished(std::size_t test, TestResult& result) = 0;
   virtual bool may_have_more() const = 0;
+  // Both come before any worker hears of it. The second also tells of work that is no BUILD.
+  virtual void build_claimed(const std::string& /*work*/) {}
+  virtual void work_done(const std::string& /*work*/) {}
 };
 
 struct RunOptions {

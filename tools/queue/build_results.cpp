@@ -119,6 +119,13 @@ BuildResults read_results(SharedQueue& queue, const BuildStatus& status) {
         "merge", "refused job",
         {"a job with other code or options was refused; start all again with a new --build"}));
   }
+  if (auto files = queue.differing_files(); !files.empty()) {
+    for (std::string& file : files) file += " is read by tests, and is not the same in all jobs";
+    files.insert(files.begin(),
+                 "give all jobs the same data, and start them with a new --build; if a file has no "
+                 "bearing on verdicts, give them --may-differ PATH");
+    whole.tests.push_back(failure_of_run("merge", "different data", std::move(files)));
+  }
   return {std::move(whole), runs.run_ids()};
 }
 

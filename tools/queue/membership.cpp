@@ -46,6 +46,7 @@ Membership::Membership(SharedQueue& queue, const UnitReporting& reporting, const
       counted_(counted) {}
 
 std::vector<std::size_t> Membership::take(std::size_t free_slots) {
+  queue_.data().look();
   std::vector<std::size_t> tests;
   const std::size_t wanted = may_have_more() ? free_slots : 0;
   const Clock::duration pause =

@@ -29,6 +29,8 @@ class Membership : public TestSource {
 
   std::vector<std::size_t> take(std::size_t free_slots) override;
   void finished(std::size_t test, TestResult& result) override;
+  void build_claimed(const std::string& work) override { queue_.data().build_claimed(work); }
+  void work_done(const std::string& work) override { queue_.data().work_done(work); }
   bool may_have_more() const override { return !is_complete_ && !must_stop(); }
 
   bool must_stop() const { return is_halted_ || error_; }

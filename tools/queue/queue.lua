@@ -4,10 +4,11 @@
 -- BUILD is a hash of JSON records named KIND:ID, of each unit's report, and of numbered batches of
 -- digests of the data that tests have read. READY holds the first unit of each lane and the units
 -- that were given back, longest first. FAILED maps each unit whose report is a failure to the job
--- that wrote it.
+-- that wrote it. READ maps each untracked file that tests have read to the digest that all jobs have
+-- given, or to 'differs' or 'excused'.
 
-local BUILD, READY, FAILED = KEYS[1], KEYS[2], KEYS[3]
-local FORMAT = 1
+local BUILD, READY, FAILED, READ = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local FORMAT = 2
 local EXPIRY_SECONDS = 24 * 60 * 60
 local SWEEP_MILLISECONDS = 250
 local CANDIDATES = 16
@@ -61,7 +62,7 @@ local function reopen(id)
 end
 
 local function create(layout)
-  redis.call('DEL', BUILD, READY, FAILED)
+  redis.call('DEL', BUILD, READY, FAILED, READ)
   redis.call('HSET', BUILD, 'ids', ARGV[2])
   build = write('build', '', {
     format = FORMAT, token = request.job, fingerprint = request.fingerprint, joins = 0,
@@ -174,7 +175,17 @@ local function release(job, id)
   build.open = build.open - 1
 end
 
+local function compare_files()
+  for name, digest in pairs(request.read or {}) do
+    local known = redis.call('HGET', READ, name)
+    if known ~= digest and known ~= 'excused' then
+      redis.call('HSET', READ, name, known and digest ~= 'excused' and 'differs' or digest)
+    end
+  end
+end
+
 local function accept_reports(job)
+  compare_files()
   if request.data then
     add('batches', 'all', 1)
     redis.call('HSET', BUILD, 'data:' .. count('batches', 'all'), request.data)
@@ -284,6 +295,7 @@ function handlers.join()
   if starts_over then
     rerun_passes(false)
     write('files', '', {})
+    redis.call('DEL', READ)
     edit('batches', 'void').count = count('batches', 'all')
   elseif is_later and build.has_skips then
     rerun_passes(true) -- what they require may have come
@@ -333,6 +345,7 @@ end
 local function is_whole(job)
   return (not request.token or request.token == build.token)
     and build.ready == redis.call('ZCARD', READY) and build.failed == redis.call('HLEN', FAILED)
+    and build.read == redis.call('HLEN', READ)
     and (not request.job or request.number <= (job and job.number or 0) + 1)
 end
 
@@ -400,6 +413,7 @@ if request.job then
 end
 
 build.ready, build.failed = redis.call('ZCARD', READY), redis.call('HLEN', FAILED)
+build.read = redis.call('HLEN', READ)
 for field in pairs(edited) do redis.call('HSET', BUILD, field, cjson.encode(records[field])) end
 for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, EXPIRY_SECONDS) end
 return reply

@@ -59,7 +59,7 @@ std::string differences(const Fingerprint& own, Fingerprint others) {
 
 SharedQueue::SharedQueue(const QueuePlace& place)
     : place_(place), redis_(place.redis, place.lease, kQueueScript) {
-  for (const char* part : {"build", "ready", "failed"})
+  for (const char* part : {"build", "ready", "failed", "read"})
     keys_.push_back(fmt::format("tspec:{{{}}}:{}", place.build, part));
 }
 
@@ -95,6 +95,8 @@ Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) 
                 {"has_skip", unit.has_skip},
                 {"awaits_end", unit.awaits_end}};
   });
+  data_->look();
+  for (const auto& [name, digest] : data_->take_read()) request["read"].emplace(name, digest);
   unsent_data_.merge(data_->take_opened());
   std::erase_if(unsent_data_, [&](auto& entry) { return !sent_data_.insert(entry.first).second; });
   if (!unsent_data_.empty()) request["data"] = Json(std::exchange(unsent_data_, {})).dump();
@@ -158,6 +160,7 @@ Admission SharedQueue::join(const JobDescription& job, const std::function<Layou
         in_quotes(place_.build),
         differences(job.programs_under_test, Json::parse(reply.at("details").get<std::string>()))));
   }
+  data_->start();
   return {mapped(reply.at("failed"), unit_id), reply.at("starts_over")};
 }
 
@@ -171,7 +174,9 @@ Exchange SharedQueue::exchange(const std::vector<UnitReport>& done, std::size_t 
 
 std::vector<UnitId> SharedQueue::leave(const std::vector<UnitReport>& done, bool saw_end) {
   unsent_data_.merge(data_->outputs());
-  const Json reply = ask_as_job({{"action", "leave"}, {"saw_end", saw_end}}, done);
+  // No test is left to read more. A job that leaves early vouches only for what it has read.
+  const DataDigests own = data_->own_versions(saw_end ? read_files() : DataDigests());
+  const Json reply = ask_as_job({{"action", "leave"}, {"saw_end", saw_end}, {"read", own}}, done);
   return mapped(reply.at("failed"), unit_id);
 }
 
@@ -186,6 +191,21 @@ std::vector<std::vector<std::string>> SharedQueue::test_ids() {
   const std::string text = redis_.call({"HGET", keys_[0], "ids"}).at(0);
   if (text.empty()) refuse_as_lost();
   return Json::parse(text);
+}
+
+DataDigests SharedQueue::read_files() {
+  const std::vector<std::string> fields = redis_.call({"HGETALL", keys_[3]});
+  DataDigests files;
+  for (std::size_t i = 0; i + 1 < fields.size(); i += 2) files[fields[i]] = fields[i + 1];
+  return files;
+}
+
+std::vector<std::string> SharedQueue::differing_files() {
+  std::vector<std::string> names;
+  for (const auto& [name, digest] : read_files()) {
+    if (digest == "differs") names.push_back(name);
+  }
+  return names;
 }
 
 std::vector<std::string> SharedQueue::reports(UnitId first, UnitId end) {

@@ -30,10 +30,28 @@ inline constexpr std::string_view kVariableLabel = "the variable ";
 // By name, of the data that no commit vouches for.
 using DataDigests = std::map<std::string, std::string>;
 
-// The data that a job's results rest on. A later job with other data starts over.
+// In place of the digest of a file that may differ between jobs, as one that tests write does.
+inline constexpr std::string_view kExcused = "excused";
+
+// The data that a job's results rest on. A later job with other data starts over, and jobs side by
+// side with other data fail the merge.
 class DataUse {
  public:
   virtual ~DataUse() = default;
+
+  // Call once the job has joined: what was opened before that was no test's doing.
+  virtual void start() = 0;
+  // Call often, so that the kernel drops no event.
+  virtual void look() = 0;
+  // Before a BUILD may start, and after any shared work has ended, before its tests go on.
+  virtual void build_claimed(const std::string& work) = 0;
+  virtual void work_done(const std::string& work) = 0;
+
+  // The files that tests have read since the last call. Unlike the next two, it has nothing that
+  // they may have had no use for.
+  virtual DataDigests take_read() = 0;
+  // What this job has in place of the files that any job's tests have read.
+  virtual DataDigests own_versions(const DataDigests& read) = 0;
 
   // What tests may use without being seen to.
   virtual DataDigests assumed() const = 0;
@@ -118,6 +136,8 @@ class SharedQueue {
   // Nothing if no job has joined.
   std::optional<BuildStatus> status();
   std::vector<std::vector<std::string>> test_ids();
+  // Those that tests have read, and on which the jobs do not agree.
+  std::vector<std::string> differing_files();
   // Of the units from `first` to before `end`; empty for one that has none.
   std::vector<std::string> reports(UnitId first, UnitId end);
 
@@ -126,11 +146,13 @@ class SharedQueue {
   std::string coverage(const std::string& run);
 
   RedisClient& redis() { return redis_; }
+  DataUse& data() { return *data_; }
   const QueuePlace& place() const { return place_; }
 
  private:
   nlohmann::json ask(nlohmann::json request, std::vector<std::string> attachments = {});
   nlohmann::json ask_as_job(nlohmann::json request, const std::vector<UnitReport>& done);
+  DataDigests read_files();
   [[noreturn]] void refuse_as_lost() const;
 
   QueuePlace place_;
