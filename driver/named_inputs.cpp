@@ -158,7 +158,7 @@ class InputFinder : EvaluationContext {
       } else if (word.kind == Output) {
         written_.insert(plain(folder_ / word.text));
       } else if (passes_names ||
-                 !is_among(program, {"[", "echo", "ls", "printf", "rm", "test", "touch"})) {
+                 !is_among(program, {"[", "[[", "echo", "ls", "printf", "rm", "test", "touch"})) {
         follow_word(word, program);
       }
     }

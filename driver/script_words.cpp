@@ -47,7 +47,7 @@ std::vector<ScriptWord> words_of_script(std::string_view script) {
   std::vector<ScriptWord> words;
   WordKind next = WordKind::Program;
   bool has_here_document = false;
-  while (!script.empty() && !(has_here_document && script[0] == '\n')) {
+  while (!script.empty() && (!has_here_document || script[0] != '\n')) {
     const char c = script[0];
     if (c == '#') {
       take_before(script, script.find('\n'));

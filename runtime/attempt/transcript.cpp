@@ -315,11 +315,11 @@ class TranscriptRun {
       if (auto advice = find_file_left_in_root(execution_, ended(result, command), result.output))
         verdict_.obstacle = std::move(*advice);
     }
-    edit(exchange, comparison, code, is_first ? verdict_.mismatch->location : exchange.span);
+    edit(exchange, comparison, code, is_first);
   }
 
   void edit(const op::Exchange& exchange, const LineComparison& comparison, int code,
-            const Location& place) {
+            bool is_first_mismatch) {
     const std::string_view prefix = prefix_of(exchange.span);
     const bool is_cram = exchange.dialect == Dialect::Cram;
     if (!exchange.lines.empty() && exchange.lines.back().form.kind == LineForm::Kind::Never) {
@@ -331,6 +331,7 @@ class TranscriptRun {
     editor_.revise(exchange.lines, revised, exchange.span, prefix, is_cram);
     if (!comparison.obstacle().empty()) verdict_.obstacle = comparison.obstacle();
     const int was = is_cram ? old_code_in_cram(exchange, revised, code) : exchange.exit_code;
+    const Location place = is_first_mismatch ? verdict_.mismatch->location : exchange.span;
     if (was != code)
       new_codes_.push_back(fmt::format("{} (exit code {} is now {})", place.text(), was, code));
     if (is_cram || code == exchange.exit_code) return;
