@@ -117,6 +117,10 @@ Mutation::Mutation(const MutantSelection& selection, Notices& notices)
 
 void Mutation::drop_stale(Notices& notices) {
   const Dropped dropped = results.drop_stale(setup);
+  if (!dropped.by_machine.empty()) {
+    notices.note(fmt::format("all results are dropped: builds or tests use {}, which has changed",
+                             in_quotes(dropped.by_machine)));
+  }
   for (const auto& [path, cause] : dropped.by_layout) {
     notices.note(fmt::format(
         "the results for {} are dropped: a test may look for {}, which is new, gone or changed",

@@ -6,4 +6,4 @@ list(REMOVE_ITEM others ${mutants})
 tspec_library(tspec_mutation
   SOURCES ${others}
   USES tspec_mutants tspec_scheduling
-  HIDES tspec_reports cereal::cereal nlohmann_json::nlohmann_json)
+  HIDES tspec_observing tspec_reports cereal::cereal nlohmann_json::nlohmann_json)

@@ -13,6 +13,7 @@
 #include "tools/mutation/copies/scratch.hpp"
 #include "tools/mutation/input_recorder.hpp"
 #include "tools/mutation/jobs.hpp"
+#include "tools/mutation/machine.hpp"
 #include "tools/mutation/test_order.hpp"
 
 namespace tspec::mutation {
@@ -117,6 +118,8 @@ class Campaign {
       take_doubts(reply);
     }
     if (!reply.error.empty()) throw std::runtime_error(explain(order, reply.error));
+    // The records are saved once they are open.
+    if (note_machine_parts(reply) && order.kind != Prepare) file_.save(results_);
     reach_.insert(reply.reach.begin(), reply.reach.end());
     if (order.kind == Garble) comment_uses_.push_back(reply.comment_use);
     if (order.kind != Probe && order.kind != Judge) return;
@@ -142,6 +145,16 @@ class Campaign {
     if (inputs_.note_verdict(order, reply, record_of(order.source))) file_.save(results_);
     record_of(order.source).verdicts[mutant.key] = verdict;
     file_.append(mutant, verdict);
+  }
+
+  // A part keeps its first state, so a change during the run drops the results too.
+  bool note_machine_parts(const Reply& reply) {
+    const std::size_t known = results_.machine.size();
+    for (const std::string& part : reply.machine_parts) {
+      if (!results_.machine.contains(part))
+        results_.machine[part] = state_of_machine_part(part, setup_.root);
+    }
+    return results_.machine.size() > known;
   }
 
   std::string explain(const JobRequest& order, std::string_view error) const {

@@ -43,6 +43,17 @@ void confine_job(const Setup& setup, const JobLocation& site, std::vector<std::s
   confine(confinement);
 }
 
+JobBounds bounds_of(const Setup& setup, const JobLocation& site) {
+  JobBounds bounds{.project = {site.scratch, setup.root}};
+  if (setup.allowances) bounds.writable = setup.allowances->writable;
+  bounds.writable.push_back(site.scratch);
+  if (site.mounts) bounds.writable.push_back(setup.root);
+  std::error_code missing;
+  if (fs::equivalent(kSharedMemory, site.own("shm"), missing))
+    bounds.writable.emplace_back(kSharedMemory);
+  return bounds;
+}
+
 bool is_denial(std::string_view report, const Setup& setup) {
   if (!setup.allowances) return false;
   const Regex denial(

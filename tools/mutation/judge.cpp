@@ -27,6 +27,11 @@ bool is_valid_bash(std::string_view script) try {
   return false;
 }
 
+bool is_telling(const ObservedTrial& observed) {
+  const auto& failure = observed.trial.failure;
+  return !observed.was_disturbed && (!failure || failure->kind == Plain);
+}
+
 class Judge {
  public:
   Judge(const JobRequest& order, const Setup& setup, MutantRunner& runner, Reply& reply)
@@ -182,8 +187,11 @@ class Judge {
     const Confirmation needed = was_late ? Confirmation() : candidate.confirmation;
     const std::size_t repeats = std::max({needed.repeats, std::size_t{is_doubtful},
                                           setup_.treatments[candidate.test].more_attempts});
-    for (std::size_t i = 0; i < repeats; ++i) {
-      auto again = runner_.test({&candidate, 1});
+    const auto observed = runner_.observe(candidate.test, was_late ? Try::First : Try::Final);
+    // Observing slows a test and can interrupt its calls, so only a plain outcome is a repeat.
+    const bool is_repeat = observed && !was_late && is_telling(*observed);
+    for (std::size_t i = 0; i < std::max(repeats, std::size_t{is_repeat}); ++i) {
+      auto again = i == 0 && is_repeat ? observed->trial.failure : runner_.test({&candidate, 1});
       if (!again && !was_late) examine(candidate.test);
       if (!again) return std::nullopt;
       if (failure.kind == Timeout) failure = std::move(*again);
@@ -192,6 +200,7 @@ class Judge {
     for (std::size_t done = was_late ? 1 : 0; done < controls; ++done) {
       if (!passes_clean(candidate.test)) return std::nullopt;
     }
+    if (observed && runner_.has_new_denial(candidate.test, observed->use)) return std::nullopt;
     return Verdict{failure.kind == Timeout ? MutantStatus::TimedOut : MutantStatus::Killed,
                    visible(setup_.plan.tests[candidate.test]->identity.id), failure.reason,
                    repeats > 0};
@@ -272,6 +281,7 @@ Reply execute(const JobRequest& order, const Setup& setup, MutantRunner& runner)
       case JobRequest::Kind::Judge: reply.verdict = judge.judge_mutant(); break;
     }
     reply.read_files = runner.take_read_files();
+    reply.machine_parts = runner.take_machine_parts();
   } catch (const std::exception& error) {
     reply.error = error.what();
   }

@@ -20,6 +20,7 @@
 #include "tools/mutation/confinement.hpp"
 #include "tools/mutation/includes.hpp"
 #include "tools/mutation/inputs.hpp"
+#include "tools/mutation/machine.hpp"
 
 namespace tspec::mutation {
 namespace {
@@ -116,7 +117,8 @@ Reply MutantRunner::prepare() {
     const auto& instead = setup_.treatments[test].instead;
     return instead && instead->status == Status::Skip;
   });
-  const Trial trial = test_clean(tests);
+  std::set<std::size_t> unreliable;
+  const Trial trial = test_first(tests, unreliable);
   if (trial.failure) {
     throw std::runtime_error(
         "a test fails without any mutant, so none was tried\n\n" + trial.failure->report +
@@ -124,7 +126,9 @@ Reply MutantRunner::prepare() {
         "its copies in other jobs use too." +
         confinement_hint(setup_));
   }
-  Reply reply{.read_files = take_read_files(),
+  Reply reply{.unreliable = std::move(unreliable),
+              .read_files = take_read_files(),
+              .machine_parts = take_machine_parts(),
               .seconds = seconds_,
               .build_seconds = build_seconds_,
               .build_inputs = files_that_matter(opened_by_builds, users_files_, built_files_)};
@@ -143,6 +147,46 @@ Reply MutantRunner::prepare() {
     if (trial.run.tests[i].status == Status::Flaky) reply.unreliable.insert(tests[i]);
   }
   return reply;
+}
+
+// Observing can make a test fail, as it does one that runs sudo, so only a plain run may stop it
+// all.
+Trial MutantRunner::test_first(const std::vector<std::size_t>& tests,
+                               std::set<std::size_t>& unreliable) {
+  const auto observe_all = [&] {
+    restore();
+    return run_observed(plan_of(tests), options_with_retries(tests),
+                        {.memory = setup_.memory_limit});
+  };
+  if (!can_observe_) return test_clean(tests);
+  const ObservedTrial first = observe_all();
+  const auto& failure = first.trial.failure;
+  const bool has_retried = tally(first.trial.run).flaky > 0;
+  if (!failure && !(has_retried && first.was_disturbed) &&
+      !has_skipped_wrongly(tests, first.trial)) {
+    note_passes(tests, first.trial);
+    return first.trial;
+  }
+  Trial trial = test_clean(tests);
+  if (trial.failure) return trial;
+  const Trial second = observe_all().trial;
+  has_observing_failed_ = second.failure || has_skipped_wrongly(tests, second);
+  if (has_observing_failed_) {
+    machine_parts_.insert(kAllPrograms);
+  } else if (failure && !first.was_disturbed) {
+    unreliable.insert(tests[failure->position]);
+  }
+  return trial;
+}
+
+bool MutantRunner::has_skipped_wrongly(const std::vector<std::size_t>& tests,
+                                       const Trial& observed) {
+  std::vector<std::size_t> skipped;
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    if (observed.run.tests[i].status == Status::Skip) skipped.push_back(tests[i]);
+  }
+  const Trial plain = run(plan_of(skipped), options_, {.memory = setup_.memory_limit});
+  return tally(plain.run).skipped < skipped.size();
 }
 
 // What a test opens through a hard link, or after moving it, is not reported under its own name.
@@ -177,7 +221,13 @@ void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
   const Plan plan = plan_of_builds(tests);
   RunOptions options = options_;
   options.attempt.builds = Builds::Only;
-  const Trial trial = run(plan, options, {});
+  Trial trial;
+  if (can_observe_) trial = run_observed(plan, options, {}).trial;
+  if (!can_observe_ || trial.failure) {
+    machine_parts_.merge(machine_parts_in({}));
+    machine_parts_.insert(kAllPrograms);
+    trial = run(plan, options, {});
+  }
   if (trial.failure) {
     throw std::runtime_error("the clean copy does not build, so no mutant was tried\n\n" +
                              trial.failure->report + confinement_hint(setup_));
@@ -308,6 +358,20 @@ Trial MutantRunner::run(const Plan& plan, const RunOptions& options, Limits limi
           executor.most_memory};
 }
 
+ObservedTrial MutantRunner::run_observed(const Plan& plan, const RunOptions& options,
+                                         const Limits& limits) {
+  const auto run_in_fork = [&] {
+    // It would take the events away from the job.
+    reading_.reset();
+    return run(plan, options, limits);
+  };
+  ObservedTrial observed =
+      observe_trial(run_in_fork, [&] { reading_->collect(); }, bounds_of(setup_, site_));
+  machine_parts_.merge(machine_parts_in(observed.use));
+  observed.was_disturbed |= has_observing_failed_;
+  return observed;
+}
+
 Plan MutantRunner::plan_of_builds(std::vector<std::size_t> tests) const {
   std::erase_if(tests, [&](std::size_t test) {
     return !find_step<BuildStep>(plan_.tests[test]->procedure->steps);
@@ -327,6 +391,32 @@ Trial MutantRunner::try_tests(std::span<const CandidateTest> candidates, Try kin
   return run(plan_of(tests), options_, limits_of(tests, kind));
 }
 
+std::optional<ObservedTrial> MutantRunner::observe(std::size_t test, Try kind) {
+  if (!can_observe_) return std::nullopt;
+  note_opened_files();
+  return run_observed(plan_of({test}), options_, limits_of({test}, kind));
+}
+
+bool MutantRunner::has_new_denial(std::size_t test, const OutsideUse& use) {
+  if (!setup_.allowances || use.writes.empty()) return false;
+  const auto folder_of = [](const fs::path& path) { return (path.parent_path() / "").native(); };
+  const auto [usual, is_new] = usual_denials_.try_emplace(test);
+  if (is_new) {
+    std::map<std::string, int> runs;
+    for (int i = 0; i < 2; ++i) {
+      restore();
+      const auto clean = run_observed(plan_of({test}), options_, limits_of({test}, Try::Final));
+      for (const std::string& path : clean.use.writes) ++runs[path];
+    }
+    for (const auto& [path, count] : runs)
+      usual->second.insert(count == 2 ? path : folder_of(path));
+  }
+  const std::set<std::string>& known = usual->second;
+  return std::ranges::any_of(use.writes, [&](const std::string& path) {
+    return !known.contains(path) && !known.contains(folder_of(path));
+  });
+}
+
 bool MutantRunner::have_tests_opened(std::size_t source) {
   reading_->collect();
   return !reading_->is_complete() || reading_->so_far().contains(setup_.sources[source].path());
@@ -339,13 +429,17 @@ Trial MutantRunner::test_with_retries(const std::vector<std::size_t>& tests, Obs
 Trial MutantRunner::test_clean(const std::vector<std::size_t>& tests) {
   restore();
   Trial trial = run(plan_of(tests), options_with_retries(tests), {.memory = setup_.memory_limit});
+  note_passes(tests, trial);
+  return trial;
+}
+
+void MutantRunner::note_passes(const std::vector<std::size_t>& tests, const Trial& trial) {
   for (std::size_t i = 0; i < tests.size() && !trial.failure; ++i) {
     const TestResult& result = trial.run.tests[i];
     if (result.status != Status::Pass && result.status != Status::Flaky) continue;
     ++clean_passes_[tests[i]];
     seconds_[tests[i]] = std::max(seconds_[tests[i]], result.attempts.back().seconds);
   }
-  return trial;
 }
 
 std::vector<std::size_t> MutantRunner::passing_tests() const {

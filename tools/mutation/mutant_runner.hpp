@@ -4,7 +4,7 @@
 #include <span>
 
 #include "tools/mutation/copies/work_copy.hpp"
-#include "tools/mutation/limited_executor.hpp"
+#include "tools/mutation/observed_trial.hpp"
 #include "tools/mutation/orders.hpp"
 #include "tools/mutation/setup.hpp"
 
@@ -43,6 +43,11 @@ class MutantRunner {
   std::optional<Failure> test(std::span<const CandidateTest> candidates) {
     return try_tests(candidates, Try::Final).failure;
   }
+  // The same for one test, while its system calls are observed. Nothing where they cannot be.
+  std::optional<ObservedTrial> observe(std::size_t test, Try kind);
+  // Whether confinement has denied a write that the test does not try without a mutant. It may go
+  // back to the clean copy to find out.
+  bool has_new_denial(std::size_t test, const OutsideUse& use);
   // Whether the last of those runs may have opened this source, as a compiler does.
   bool have_tests_opened(std::size_t source);
   Trial test_with_retries(const std::vector<std::size_t>& tests, Observer& observer);
@@ -58,6 +63,8 @@ class MutantRunner {
 
   // The user's files that builds and tests have opened since the last call.
   std::set<std::string> take_read_files();
+  // The parts of the machine that observed ones have used since the last call.
+  std::set<std::string> take_machine_parts() { return std::exchange(machine_parts_, {}); }
 
   // Outside the copy, but writable.
   std::string probe_folder() const { return site_.own("probes"); }
@@ -65,6 +72,10 @@ class MutantRunner {
  private:
   Trial run(const Plan& plan, const RunOptions& options, Limits limits,
             Observer* observer = nullptr);
+  ObservedTrial run_observed(const Plan& plan, const RunOptions& options, const Limits& limits);
+  Trial test_first(const std::vector<std::size_t>& tests, std::set<std::size_t>& unreliable);
+  bool has_skipped_wrongly(const std::vector<std::size_t>& tests, const Trial& observed);
+  void note_passes(const std::vector<std::size_t>& tests, const Trial& trial);
   // A plan of those `tests` that have a BUILD.
   Plan plan_of_builds(std::vector<std::size_t> tests) const;
   Limits limits_of_build(std::size_t source) const;
@@ -88,6 +99,9 @@ class MutantRunner {
   std::optional<FolderWatch> reading_;
   std::set<std::string> built_files_;  // the copy's products, without the sources
   std::set<std::string> read_files_;
+  std::set<std::string> machine_parts_;
+  const bool can_observe_ = !obstacle_to_observing();
+  bool has_observing_failed_ = false;  // a test has passed only without it
   JobContext job_;
   RunOptions options_;
 
@@ -95,6 +109,8 @@ class MutantRunner {
   std::vector<Plan> builds_;                      // by source
   std::map<std::size_t, double> seconds_;         // the longest that each test took to pass
   std::map<std::size_t, std::size_t> clean_passes_;
+  // By test, the paths that are denied to it on the clean copy; for a random name, its folder.
+  std::map<std::size_t, std::set<std::string>> usual_denials_;
   double build_seconds_ = 0;
   std::vector<std::string> built_programs_;
   // With each source, those that even a build of its clean text leaves out.

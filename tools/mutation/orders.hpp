@@ -68,6 +68,7 @@ struct Reply {
   std::set<std::size_t> broken;             // no longer passes without one
   std::vector<std::size_t> passed;          // once for each run
   std::set<std::string> read_files;         // while it was handled, from the root
+  std::set<std::string> machine_parts;      // used since the job's last reply
 
   // Set only in the reply to Prepare:
   std::map<std::size_t, double> seconds;  // of the tests that passed

@@ -111,6 +111,7 @@ Results read_results(const std::string& path, std::string_view text) {
     }
     results = {with_words_mapped(first.at("invocation"), with_secrets), first.at("files"),
                first.value("version", kFirstVersion), format, first.value("layout", Layout{})};
+    if (first.contains("machine")) first.at("machine").get_to(results.machine);
     for (const std::string_view line : std::span(lines).subspan(1)) {
       const Json next = Json::parse(line, nullptr, false);
       if (next.is_discarded()) continue;
@@ -130,6 +131,7 @@ void ResultsFile::save(const Results& results) {
                                {"invocation", invocation},
                                {"version", results.version},
                                {"layout", results.layout},
+                               {"machine", results.machine},
                                {"files", results.files}}));
   end_ = Descriptor(
       checked(open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), "cannot write " + path_));

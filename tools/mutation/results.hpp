@@ -49,6 +49,7 @@ struct Dropped {
   std::vector<std::string> wholly;
   std::vector<std::string> partly;
   std::map<std::string, std::string> by_layout;  // each with a path that has come, gone or changed
+  std::string by_machine;                        // a part whose change has dropped all results
 };
 
 // By source, the digests of comments that it has gained. Results hold if no test reads comments.
@@ -60,6 +61,7 @@ struct Results {
   std::string version;  // of the tspec that judged them
   int format = kResultsFormat;
   Layout layout;
+  std::map<std::string, std::string> machine;  // the state of each part that was used
   NewComments new_comments;  // not stored: drop_stale() finds them until they are settled
 
   // Null if it has none.

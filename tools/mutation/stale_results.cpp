@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/strings.hpp"
 #include "tools/mutation/inputs.hpp"
+#include "tools/mutation/machine.hpp"
 
 namespace tspec::mutation {
 namespace {
@@ -117,6 +118,16 @@ void drop_by_layout(const Setup& setup, Results& results, Dropped& dropped) {
   });
 }
 
+void drop_by_machine(const Setup& setup, Results& results, Dropped& dropped) {
+  const auto changed = std::ranges::find_if(results.machine, [&](const auto& entry) {
+    return state_of_machine_part(entry.first, setup.root) != entry.second;
+  });
+  if (changed == results.machine.end()) return;
+  dropped.by_machine = changed->first;
+  results.files.clear();
+  results.machine.clear();
+}
+
 }  // namespace
 
 void FileResults::keep_only_kills_by(const std::function<bool(const std::string&)>& is_unchanged) {
@@ -129,6 +140,7 @@ void FileResults::keep_only_kills_by(const std::function<bool(const std::string&
 Dropped Results::drop_stale(const Setup& setup) {
   Fingerprints now(setup.root, setup.root);
   Dropped dropped;
+  drop_by_machine(setup, *this, dropped);
   drop_by_layout(setup, *this, dropped);
   for (const Source& source : setup.sources) {
     const auto file = files.find(source.path());
