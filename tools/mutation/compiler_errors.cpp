@@ -28,6 +28,14 @@ std::vector<std::string> errors_in(const std::string& text) {
   return errors;
 }
 
+std::vector<std::string> texts_of_failures(const RunResult& run) {
+  std::vector<std::string> texts;
+  for (const TestResult& result : run.tests) {
+    if (result.fails_run()) std::ranges::move(texts_shown_by(result), std::back_inserter(texts));
+  }
+  return texts;
+}
+
 }  // namespace
 
 std::set<std::string> compiler_errors_in(const RunResult& run) {
@@ -39,14 +47,6 @@ std::set<std::string> compiler_errors_in(const RunResult& run) {
     }
   }
   return all;
-}
-
-std::vector<std::string> texts_of_failures(const RunResult& run) {
-  std::vector<std::string> texts;
-  for (const TestResult& result : run.tests) {
-    if (result.fails_run()) std::ranges::move(texts_shown_by(result), std::back_inserter(texts));
-  }
-  return texts;
 }
 
 std::optional<std::string> compiler_error_about(const std::string& source, const RunResult& run) {

@@ -4,14 +4,10 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "runtime/results/result.hpp"
 
 namespace tspec::mutation {
-
-// What its failed tests have printed.
-std::vector<std::string> texts_of_failures(const RunResult& run);
 
 std::set<std::string> compiler_errors_in(const RunResult& run);
 

@@ -87,9 +87,7 @@ class Judge {
           refusal = error.value_or("the tests that compile it have not started it");
           break;
         case CauseOfFailure::Unknown:
-          if (!error && !fails_alike_without_compiling(rest.front(), trial))
-            return std::move(*verdict);
-          refusal = error.value_or("the tests fail as they do when it cannot be compiled");
+          refusal = error.value_or("nothing shows that the tests have been able to compile it");
       }
     }
   }
@@ -160,14 +158,6 @@ class Judge {
     if (const auto failure = install(setup_.sources[order_.source].file->text()))
       throw std::runtime_error("the clean copy no longer builds\n\n" + failure->report);
     return install(without_warnings(text_, setup_.sources[order_.source].language));
-  }
-
-  bool fails_alike_without_compiling(const CandidateTest& candidate, const Trial& with_mutant) {
-    if (install(std::string(setup_.sources[order_.source].file->text()) + "\n)\n")) return false;
-    const Trial broken = runner_.try_tests({&candidate, 1}, Try::Final);
-    return broken.failure && with_mutant.failure &&
-           broken.failure->reason == with_mutant.failure->reason &&
-           texts_of_failures(broken.run) == texts_of_failures(with_mutant.run);
   }
 
   std::optional<Verdict> confirm(const CandidateTest& candidate, Failure failure) {

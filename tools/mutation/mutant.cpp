@@ -169,6 +169,10 @@ std::string with_idle_code(std::string_view text, Language language) {
   return std::string(text).append("\n\n\n\n\n").append(rules_of(language).idle_code).append("\n");
 }
 
+std::string with_start_up_function(std::string_view text, Language language) {
+  return std::string(text).append("\n\n").append(rules_of(language).start_up).append("\n");
+}
+
 std::string without_warnings(std::string_view text, Language language) {
   const std::size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   if (language == Language::Rust && !text.substr(start).starts_with("#!/"))

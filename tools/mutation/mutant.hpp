@@ -62,6 +62,9 @@ std::string sabotaged(std::string_view text, Language language);
 // Means the same and keeps its lines, but no formatter would leave it so.
 std::string with_idle_code(std::string_view text, Language language);
 
+// Gains an idle function that runs when the program starts, so that even constants take a probe.
+std::string with_start_up_function(std::string_view text, Language language);
+
 // Has the same code, and makes a test fail that takes an expected value from a comment.
 std::string with_garbled_comments(std::string_view text, Language language);
 // The comments with these digests say nothing, and all else keeps its place.

@@ -38,6 +38,8 @@ class MutantRunner {
   // The same for several sources at once, with the limits of a mutant.
   std::optional<Failure> install_all(const std::map<std::size_t, std::string_view>& texts,
                                      bool builds_afresh);
+  // Only writes the text.
+  void put(std::size_t source, std::string_view text);
   // Runs tests on what is installed, without retries.
   Trial try_tests(std::span<const CandidateTest> candidates, Try kind);
   std::optional<Failure> test(std::span<const CandidateTest> candidates) {
@@ -84,7 +86,6 @@ class MutantRunner {
   void restore();
   std::set<std::string> files_used_by_other_names(const std::set<std::string>& opened);
   void note_opened_files();
-  void put(std::size_t source, std::string_view text);
   std::optional<Failure> build(std::size_t source, const Limits& limits);
   void build_first(const std::vector<std::size_t>& tests);
   void require_sources_unchanged() const;

@@ -8,7 +8,7 @@ namespace tspec::mutation {
 enum class CauseOfFailure { Behaviour, Warning, CompilerError, Unknown };
 
 // Runs the failed test again, with probes in the mutant's `text` and its warnings switched off.
-// The cause is unknown if the test runs no probe in the clean source either.
+// The cause is unknown if the test may compile the source, but runs no probe in its clean text.
 CauseOfFailure find_cause_of_failure(const JobRequest& request, const CandidateTest& test,
                                      const std::string& text, const Setup& setup,
                                      MutantRunner& runner);

@@ -166,6 +166,9 @@ static __attribute__((constructor)) void tspec_load_FILE(void) { tspec_reach_FIL
         "\n\n#ifndef TSPEC_SABOTAGE\n#define TSPEC_SABOTAGE\n"
         "__attribute__((constructor)) static void tspec_sabotage(void) { __builtin_trap(); }\n"
         "#endif\n",
+    .start_up =
+        "#ifndef TSPEC_START\n#define TSPEC_START\n"
+        "__attribute__((constructor)) static void tspec_start(void) { (void)0; }\n#endif",
 };
 
 constexpr Rules kCpp = [] {
@@ -294,6 +297,7 @@ func tspecReachFILE(n int) {
 )",
                .skipped = "labeled_statement"},
     .sabotage = "\n\nfunc init() { panic(\"sabotage\") }\n",
+    .start_up = "func init() { _ = 0 }",
 };
 
 constexpr auto kRustTypes = std::to_array<TypeRule>({
@@ -346,6 +350,8 @@ constexpr Rules kRust{
                .skipped = "attribute_item inner_attribute_item label empty_statement function_item "
                           "const_item static_item struct_item enum_item impl_item trait_item "
                           "type_item mod_item use_declaration macro_definition"},
+    .start_up = R"(extern "C" fn tspec_start() { let _ = 0; }
+#[used] #[link_section = ".init_array"] static TSPEC_START: extern "C" fn() = tspec_start;)",
 };
 
 constexpr std::array kAllRules = {

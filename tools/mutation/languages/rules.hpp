@@ -61,6 +61,7 @@ struct Rules {
   std::string_view idle_code;  // can end any source, does nothing, and is badly formatted
   ProbeRules probes;
   std::string_view sabotage;  // see sabotaged()
+  std::string_view start_up;  // see with_start_up_function()
 };
 
 std::span<const Rules> all_rules();
