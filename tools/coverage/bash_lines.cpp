@@ -72,8 +72,10 @@ void BashLines::mark(const TracedCommand& traced) {
   const std::string text = without_blanks(traced.text);
   const auto [first, last] = by_line_.equal_range(traced.line);
   for (const auto& [line, command] : std::ranges::subrange(first, last)) {
-    const bool is_in_handler =
-        traced.is_repeated && !command.function.empty() && command.function == traced.function;
+    const bool is_at_top =
+        command.function.empty() && is_among(traced.function, {"", "main", "source"});
+    if (!is_at_top && command.function != traced.function) continue;
+    const bool is_in_handler = traced.is_repeated && !is_at_top;
     if (is_in_handler || text.starts_with(command.start)) counts_[command.first_line] = 1;
   }
 }

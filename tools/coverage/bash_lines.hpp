@@ -22,8 +22,8 @@ class BashLines {
   // Throws bash::SyntaxError.
   explicit BashLines(std::string_view script);
 
-  // Inside `eval`, a substitution or a trap, bash gives the numbers of lines that did not run. So
-  // this marks a line only if the command there is the one that was seen.
+  // Inside a trap, or a function that `eval` has made, bash gives the numbers of lines that did not
+  // run. So this marks a line only if the command and its function are those that were seen.
   void mark(const TracedCommand& traced);
 
   // 1 for a line that was marked, or else 0.

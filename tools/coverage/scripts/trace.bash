@@ -7,11 +7,14 @@
     __tspec_coverage_folders=("${PWD-}") __tspec_coverage_texts=('') __tspec_coverage_last=(0)
   # `seen` gives the index in `texts` of each command that needs no second look.
   declare -gA __tspec_coverage_seen=() __tspec_coverage_paths=()
+  # For each call that has reached a command which may run text, how deeply it is nested itself.
+  declare -gA __tspec_coverage_depths=()
 
   # Arguments: line, file, function.
   __tspec_cover() {
-    local __tspec_key=$2:$1:$BASH_COMMAND __tspec_file=$2 __tspec_event=command \
+    local __tspec_key=$2:$1:$BASH_COMMAND __tspec_file=$2 __tspec_event=command __tspec_function=$3 \
       __tspec_previous=${__tspec_coverage_texts[__tspec_coverage_last]}
+    [[ ${__tspec_coverage_seen[$__tspec_key]-} ]] || __tspec_coverage_tell_text_from_file
     __tspec_coverage_last[0]=${__tspec_coverage_seen[$__tspec_key]-0}
     [[ ${__tspec_coverage_last[0]} == 0 ]] || return 0
     [[ -z $2 || $2 == /* ]] || __tspec_coverage_locate "$2" "${3:-${FUNCNAME[1]-}}"
@@ -45,8 +48,45 @@
     # A line break would split the write, and processes in different namespaces share a log.
     __tspec_key=${BASH_COMMAND:0:100}
     [[ -z $__tspec_file ]] ||
-      builtin printf '%s\0' "$__tspec_event" "$__tspec_file" "$1" "$3" "${__tspec_key//$'\n'/ }" \
-        >>"${__tspec_coverage_log[0]}/$BASHPID" || :
+      builtin printf '%s\0' "$__tspec_event" "$__tspec_file" "$1" "$__tspec_function" \
+        "${__tspec_key//$'\n'/ }" >>"${__tspec_coverage_log[0]}/$BASHPID" || :
+  }
+
+  # bash numbers the lines of an `eval` or a substitution as if they followed it in the file. Such a
+  # command gets a key of its own, and a function that no script has.
+  __tspec_coverage_tell_text_from_file() {
+    local __tspec_depth='' __tspec_own_frames=2 __tspec_call
+    [[ ${FUNCNAME[2]-} != __tspec_* ]] || __tspec_own_frames=3
+    # shellcheck disable=SC2124 # [*] would join them by the script's IFS
+    __tspec_call=$__tspec_file:$__tspec_function:${BASH_LINENO[@]:__tspec_own_frames}
+    if [[ ${__tspec_coverage_depths[$__tspec_call]-} ]]; then
+      __tspec_coverage_measure
+      if ((${#__tspec_depth} == 0 || ${#__tspec_depth} > __tspec_coverage_depths[$__tspec_call])); then
+        __tspec_key=text:$__tspec_key __tspec_function='(text)'
+        return 0
+      fi
+    fi
+    case $BASH_COMMAND in
+      *eval[\ \"\']* | \$* | \"\$* | *[\(\`]*$'\n'*) ;;
+      *"$__tspec_function"*) return 0 ;;
+      # In the handler of a trap, any command may be one of those.
+      "$__tspec_previous") ;;
+      *) return 0 ;;
+    esac
+    # The next call must get here too.
+    __tspec_key=$__tspec_call:$__tspec_key
+    [[ $__tspec_depth ]] || __tspec_coverage_measure
+    __tspec_coverage_depths[$__tspec_call]=${#__tspec_depth}
+  }
+
+  # Sets __tspec_depth to a + for each level of nested text, which only `set -x` shows.
+  __tspec_coverage_measure() {
+    local - __tspec_trace=${__tspec_coverage_log[0]}/$BASHPID.depth
+    local PS4='+ ' || :
+    builtin set +x
+    builtin eval "{ builtin set -x; builtin set +x; } ${BASH_XTRACEFD:-2}<>\"\$__tspec_trace\"" || :
+    builtin read -r __tspec_depth <"$__tspec_trace" || :
+    __tspec_depth=${__tspec_depth%% *}
   }
 
   # Sets __tspec_file. A relative path starts in the folder in which the file was loaded.
