@@ -16,6 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kAllPrograms = "PATH/*";
 // Small files, such as /etc/hosts, are often written anew with the same contents.
 constexpr std::int64_t kLargestHashed = 256 << 10;
 
@@ -68,6 +69,10 @@ std::set<std::string> machine_parts_in(const OutsideUse& use) {
   for (const std::string& program : use.programs)
     parts.insert({program, fs::path(program).filename().native()});
   return parts;
+}
+
+std::set<std::string> machine_parts_if_unobserved() {
+  return machine_parts_in({.files = {kAllPrograms}});
 }
 
 std::string state_of_machine_part(const std::string& part, const std::string& root) {

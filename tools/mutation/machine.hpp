@@ -11,8 +11,8 @@ namespace tspec::mutation {
 // A part of the machine is an absolute path; a name, for the program that PATH gives it; or $NAME,
 // for a variable.
 std::set<std::string> machine_parts_in(const OutsideUse& use);
-// For when it is not known which programs have run: all in the folders of PATH.
-inline constexpr const char* kAllPrograms = "PATH/*";
+// Among them is one that stands for every program on PATH.
+std::set<std::string> machine_parts_if_unobserved();
 
 // Text that differs whenever the part does.
 std::string state_of_machine_part(const std::string& part, const std::string& root);

@@ -53,6 +53,7 @@ Relocation enter_copy(const Setup& setup, const JobLocation& site) {
   unsetenv("PYTHONPYCACHEPREFIX");
   setenv("CCACHE_NODIRECT", "1", 1);
   setenv("CCACHE_READONLY", "1", 1);
+  setenv("CCACHE_NOSTATS", "1", 1);
   // These tools fail without a place to write to.
   setenv("CCACHE_TEMPDIR", site.own("tmp").c_str(), 1);
   setenv("GOCACHE", site.own("go-cache").c_str(), 1);
@@ -172,7 +173,7 @@ Trial MutantRunner::test_first(const std::vector<std::size_t>& tests,
   const Trial second = observe_all().trial;
   has_observing_failed_ = second.failure || has_skipped_wrongly(tests, second);
   if (has_observing_failed_) {
-    machine_parts_.insert(kAllPrograms);
+    machine_parts_.merge(machine_parts_if_unobserved());
   } else if (failure && !first.was_disturbed) {
     unreliable.insert(tests[failure->position]);
   }
@@ -221,13 +222,7 @@ void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
   const Plan plan = plan_of_builds(tests);
   RunOptions options = options_;
   options.attempt.builds = Builds::Only;
-  Trial trial;
-  if (can_observe_) trial = run_observed(plan, options, {}).trial;
-  if (!can_observe_ || trial.failure) {
-    machine_parts_.merge(machine_parts_in({}));
-    machine_parts_.insert(kAllPrograms);
-    trial = run(plan, options, {});
-  }
+  const Trial trial = observe_builds(plan, options, {});
   if (trial.failure) {
     throw std::runtime_error("the clean copy does not build, so no mutant was tried\n\n" +
                              trial.failure->report + confinement_hint(setup_));
@@ -248,6 +243,17 @@ void MutantRunner::build_first(const std::vector<std::size_t>& tests) {
     });
     builds_.push_back(plan_of_builds(builders));
   }
+}
+
+Trial MutantRunner::observe_builds(const Plan& plan, const RunOptions& options,
+                                   const Limits& limits) {
+  if (can_observe_) {
+    Trial observed = run_observed(plan, options, limits).trial;
+    if (!observed.failure) return observed;
+  }
+  Trial trial = run(plan, options, limits);
+  if (!trial.failure) machine_parts_.merge(machine_parts_if_unobserved());
+  return trial;
 }
 
 void MutantRunner::require_sources_unchanged() const {
@@ -280,11 +286,13 @@ void MutantRunner::put(std::size_t source, std::string_view text) {
   }
 }
 
-std::optional<Failure> MutantRunner::build(std::size_t source, const Limits& limits) {
+std::optional<Failure> MutantRunner::build(std::size_t source, const Limits& limits,
+                                           bool is_observed) {
   RunOptions options = options_;
   options.attempt.builds = Builds::Only;
   options.attempt.checks_requirements = false;
-  Trial trial = run(builds_[source], options, limits);
+  Trial trial = is_observed ? observe_builds(builds_[source], options, limits)
+                            : run(builds_[source], options, limits);
   changes_of_build_ = copy_.count_changes();
   if (limits.seconds.empty()) {
     build_seconds_ = std::max(build_seconds_, trial.run.seconds);
@@ -307,7 +315,11 @@ std::optional<Failure> MutantRunner::install(std::size_t source, std::string_vie
   if (builds_afresh) copy_.remove_compiled();
   put(source, text);
   const bool is_clean = text == setup_.sources[source].file->text();
-  if (auto failure = build(source, is_clean ? Limits() : limits_of_build(source))) return failure;
+  // The clean copy may have been up to date, and so have needed no compiler.
+  const bool is_observed = !is_clean && !builds_[source].tests.empty() &&
+                           observed_builds_.emplace(source, builds_afresh).second;
+  if (auto failure = build(source, is_clean ? Limits() : limits_of_build(source), is_observed))
+    return failure;
   // The BUILD may hide its errors, and any test would then seem to kill the mutant.
   for (const std::string& program : built_programs_) {
     if (look_at(copy_.top() + "/" + program)) continue;

@@ -86,7 +86,8 @@ class MutantRunner {
   void restore();
   std::set<std::string> files_used_by_other_names(const std::set<std::string>& opened);
   void note_opened_files();
-  std::optional<Failure> build(std::size_t source, const Limits& limits);
+  std::optional<Failure> build(std::size_t source, const Limits& limits, bool is_observed = false);
+  Trial observe_builds(const Plan& plan, const RunOptions& options, const Limits& limits);
   void build_first(const std::vector<std::size_t>& tests);
   void require_sources_unchanged() const;
   Plan plan_of(const std::vector<std::size_t>& tests) const;
@@ -102,7 +103,8 @@ class MutantRunner {
   std::set<std::string> read_files_;
   std::set<std::string> machine_parts_;
   const bool can_observe_ = !obstacle_to_observing();
-  bool has_observing_failed_ = false;  // a test has passed only without it
+  bool has_observing_failed_ = false;                       // a test has passed only without it
+  std::set<std::pair<std::size_t, bool>> observed_builds_;  // by source, and whether afresh
   JobContext job_;
   RunOptions options_;
 
