@@ -178,14 +178,7 @@ class Judge {
     const std::size_t repeats = std::max({needed.repeats, std::size_t{is_doubtful},
                                           setup_.treatments[candidate.test].more_attempts});
     const auto observed = runner_.observe(candidate.test, was_late ? Try::First : Try::Final);
-    // Observing slows a test and can interrupt its calls, so only a plain outcome is a repeat.
-    const bool is_repeat = observed && !was_late && is_telling(*observed);
-    for (std::size_t i = 0; i < std::max(repeats, std::size_t{is_repeat}); ++i) {
-      auto again = i == 0 && is_repeat ? observed->trial.failure : runner_.test({&candidate, 1});
-      if (!again && !was_late) examine(candidate.test);
-      if (!again) return std::nullopt;
-      if (failure.kind == Timeout) failure = std::move(*again);
-    }
+    if (!fails_again(candidate, repeats, observed, failure)) return std::nullopt;
     const std::size_t controls = std::max(needed.controls, std::size_t{is_doubtful});
     for (std::size_t done = was_late ? 1 : 0; done < controls; ++done) {
       if (!passes_clean(candidate.test)) return std::nullopt;
@@ -194,6 +187,21 @@ class Judge {
     return Verdict{failure.kind == Timeout ? MutantStatus::TimedOut : MutantStatus::Killed,
                    visible(setup_.plan.tests[candidate.test]->identity.id), failure.reason,
                    repeats > 0};
+  }
+
+  // A timeout gives way to the failure of a repeat.
+  bool fails_again(const CandidateTest& candidate, std::size_t repeats,
+                   const std::optional<ObservedTrial>& observed, Failure& failure) {
+    const bool was_late = failure.kind == Timeout;
+    // Observing slows a test and can interrupt its calls, so only a plain outcome is a repeat.
+    const bool is_repeat = observed && !was_late && is_telling(*observed);
+    for (std::size_t i = 0; i < std::max(repeats, std::size_t{is_repeat}); ++i) {
+      auto again = i == 0 && is_repeat ? observed->trial.failure : runner_.test({&candidate, 1});
+      if (!again && !was_late) examine(candidate.test);
+      if (!again) return false;
+      if (failure.kind == Timeout) failure = std::move(*again);
+    }
+    return true;
   }
 
   void examine(std::size_t test) {

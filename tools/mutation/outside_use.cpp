@@ -30,6 +30,11 @@ bool is_tool_cache(std::string_view path) {
          contains(path, "/.ccache/");
 }
 
+bool is_process_or_harmless_device(std::string_view path) {
+  return names_descriptor(path) ||
+         (class_of_path(path) == PathClass::Transient && !is_under(path, "/dev/shm"));
+}
+
 // The last link is followed even if it leads nowhere, since a write makes that file.
 std::string target_of(fs::path path, bool follows_link) {
   constexpr int kMostLinks = 40;
@@ -65,8 +70,7 @@ bool could_succeed_unconfined(const Access& access, const fs::path& target) {
 void OutsideListener::see(const Access& access) {
   using enum Access::Kind;
   const std::string& path = access.subject;
-  // These would lead to this process's own.
-  if (!path.starts_with('/') || path.starts_with("/proc/") || names_descriptor(path)) return;
+  if (!path.starts_with('/') || is_process_or_harmless_device(path)) return;
   switch (access.kind) {
     case Run: return see_program(path);
     case Update:
@@ -105,10 +109,8 @@ void OutsideListener::see_program(const std::string& path) {
 
 void OutsideListener::see_write(const Access& access) {
   const std::string target = target_of(access.subject, access.follows_link);
-  const bool is_harmless_device =
-      class_of_path(target) == PathClass::Transient && !is_under(target, "/dev/shm");
-  if (!is_under_any(target, bounds_.writable) && !is_harmless_device && !is_tool_cache(target) &&
-      could_succeed_unconfined(access, target))
+  if (!is_under_any(target, bounds_.writable) && !is_process_or_harmless_device(target) &&
+      !is_tool_cache(target) && could_succeed_unconfined(access, target))
     use_.writes.insert(target);
 }
 
