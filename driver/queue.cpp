@@ -150,9 +150,10 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
   read_ci_identity(job.job);
   const DataWatch::Unseen unseen{has_builds(plan), options.attempt.cache != nullptr,
                                  request.no_build ? 0 : count_builds(job.workload)};
-  const bool needs_names = unseen.by_builds || unseen.by_cache;
-  ReadFiles read(workspace.world().root, untracked, request.queue.may_differ,
-                 needs_names ? named_inputs(workspace, plan) : NamedInputs());
+  NamedInputs named =
+      unseen.by_builds || unseen.by_cache ? named_inputs(workspace, plan) : NamedInputs();
+  if (unseen.by_builds) named.merge(named_inputs_of_builds(plan));
+  ReadFiles read(workspace.world().root, untracked, request.queue.may_differ, named);
   // Last, since the digests above open files too.
   job.job.data = std::make_shared<DataWatch>(workspace, untracked, unseen, std::move(read));
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());

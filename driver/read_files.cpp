@@ -72,7 +72,7 @@ void ReadFiles::start(bool has_cache) {
 }
 
 void ReadFiles::note(const std::string& name, File& file, bool is_building) {
-  if (file.was_read || (is_building && !file.is_named)) return;
+  if (file.was_read || (is_building && !file.is_named && !is_source(file.path))) return;
   file.was_read = true;
   news_[name] = version_of(name);
 }

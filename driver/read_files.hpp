@@ -21,7 +21,8 @@ class ReadFiles {
 
   // A cached pass opens nothing, so with a cache the files that tests name are taken as read.
   void start(bool has_cache);
-  // A BUILD opens its own records and objects, so meanwhile only those named files count.
+  // A BUILD opens its own records and objects, so meanwhile only those named files and sources
+  // count.
   void note(const std::string& opened, bool is_building);
   void note_all(bool is_building);
 

@@ -54,6 +54,11 @@ int old_code_in_cram(const op::Exchange& exchange, const std::vector<RevisedLine
   return 0;
 }
 
+// After a success, the stream that is not shown may hold a later command's errors.
+std::string errors_elsewhere(const Result& result) {
+  return (result.exit.code == 0 ? "" : result.unchecked) + "\n" + result.hidden_errors;
+}
+
 class TranscriptRun {
  public:
   TranscriptRun(Execution& execution, const TranscriptStep& step)
@@ -154,8 +159,11 @@ class TranscriptRun {
                                                        ending.exit.fatal_signal() == 0));
       if (!is_clean) return report_end(ending, step_.span, "");
     }
-    judge(exchange, command, result, ending.output);
-    return true;
+    if (!judge(exchange, command, result, ending.output)) return true;
+    auto fault = unshown_fault(result.exit, result.output, errors_elsewhere(result));
+    return !fault || execution_.fail(
+                         Status::Error,
+                         {"exit-code", exchange.span, std::move(*fault), {{"fix", kShowMessage}}});
   }
 
   void show(std::string_view text) {
@@ -181,10 +189,6 @@ class TranscriptRun {
       return line.form.kind == LineForm::Kind::Literal;
     };
     if (result.exit.code != exchange.exit_code) return std::nullopt;
-    const std::string elsewhere =
-        (exchange.exit_code == 0 ? "" : result.unchecked) + "\n" + result.hidden_errors;
-    if (auto fault = unshown_fault(result.exit, result.output, elsewhere))
-      return Finding{"exit-code", exchange.span, std::move(*fault), {{"fix", kShowMessage}}};
     if ((exchange.exit_code == 0 && !result.exit.has_refuted) ||
         (!exchange.lines.empty() && std::ranges::all_of(exchange.lines, is_literal)))
       return std::nullopt;
@@ -192,8 +196,8 @@ class TranscriptRun {
       return line.form.kind == LineForm::Kind::Gap || line.form.kind == LineForm::Kind::GapWithout;
     };
     if (result.exit.is_orderly() && std::ranges::all_of(exchange.lines, is_gap)) {
-      if (auto cause =
-              other_cause_in_transcript(result.exit, command, result.output + "\n" + elsewhere))
+      if (auto cause = other_cause_in_transcript(result.exit, command,
+                                                 result.output + "\n" + errors_elsewhere(result)))
         return Finding{"exit-code", exchange.span, std::move(*cause), {{"fix", kShowMessage}}};
     }
     if (exchange.exit_code == 0) return std::nullopt;
@@ -255,7 +259,8 @@ class TranscriptRun {
           "that would turn this check into its opposite; if that is meant, write it";
   }
 
-  void judge(const op::Exchange& exchange, const std::string& command, const Result& result,
+  // Gives whether it is as expected.
+  bool judge(const op::Exchange& exchange, const std::string& command, const Result& result,
              const std::string& last_output) {
     finished_.outcome.output.append(result.output).append(last_output);
     finished_.outcome.exit_code = result.exit.code;
@@ -280,7 +285,7 @@ class TranscriptRun {
                 : code == exchange.exit_code;
     const bool has_right_code = is_code_written || (is_cram && !result.exit.has_faulted());
     auto hidden = find_hidden_failure(result.exit, exchange.span, "a command of its own");
-    if (comparison.matches() && has_right_code && !hidden) return;
+    if (comparison.matches() && has_right_code && !hidden) return true;
 
     if (hidden) verdict_.obstacle = hidden->message;
     if (hidden && has_right_code && !verdict_.mismatch) {
@@ -289,7 +294,7 @@ class TranscriptRun {
     }
     if (!is_code_written) review_new_code(result.exit, command);
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
-    refuse_hidden_fault(result.exit, outline_of(exchange.lines), result.hidden_errors,
+    refuse_hidden_fault(result.exit, outline_of(exchange.lines), errors_elsewhere(result),
                         verdict_.obstacle);
     refuse_printed_code_of_hang(command, outline_of(exchange.lines), result.output,
                                 verdict_.obstacle);
@@ -316,6 +321,7 @@ class TranscriptRun {
         verdict_.obstacle = std::move(*advice);
     }
     edit(exchange, comparison, code, is_first);
+    return false;
   }
 
   void edit(const op::Exchange& exchange, const LineComparison& comparison, int code,

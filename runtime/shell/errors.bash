@@ -10,11 +10,13 @@ __tspec_wants_errors() {
 }
 
 # Prints the descriptor that is to take the place of a command's stderr, which is given as 3.
-# Further arguments: the descriptor of the collected errors, and the name of their file.
+# Further arguments: the descriptor of the collected errors, the name of their file, and whether a
+# process substitution gets them.
 __tspec_keep_errors() {
   local __tspec_last=$? __tspec_target=2
   if __tspec_wants_errors "$1"; then
     [[ ! /dev/fd/3 -ef /dev/null ]] || __tspec_target=$2
+    (($4 == 0)) || builtin echo '0 reader' >>"${__tspec}error-files"
     if [[ -f /dev/fd/3 && ! /dev/fd/3 -ef $__tspec$3.errors && ! /dev/fd/3 -ef ${__tspec}exec.errors ]]; then
       builtin echo "$(builtin command -p stat -Lc %s /dev/fd/3) $(builtin command -p readlink /dev/fd/3)" >>"${__tspec}error-files"
     fi
@@ -37,16 +39,27 @@ __tspec_copy_errors() {
   ) 4<&-
   IFS='' builtin read -r __tspec_tee
   while builtin read -rt 0.02; (($? > 128)); do
-    ! builtin read -rt 0 -u 3 || builtin kill -PIPE "$__tspec_tee"
+    ! builtin read -rt 0 -u 3 || builtin kill -KILL "$__tspec_tee"
   done
   builtin wait $!
   return 0
+}
+
+# Nothing else waits for a process substitution. A child of the command may keep it from ending.
+__tspec_await_copy() {
+  local __tspec_tries=100
+  until [[ -s ${__tspec}copied ]] || ((--__tspec_tries == 0)); do builtin command -p sleep 0.01; done
+  : >|"${__tspec}copied"
 }
 
 # After a failure, adds what the noted files have gained, since a later command may empty them.
 __tspec_collect_errors() {
   local __tspec_size __tspec_file __tspec_in_use=''
   while IFS=' ' builtin read -r __tspec_size __tspec_file; do
+    if [[ $__tspec_file == reader ]]; then
+      __tspec_await_copy
+      continue
+    fi
     builtin command -p tail -c "+$((__tspec_size + 1))" "$__tspec_file" 2>/dev/null |
       builtin command -p tail -c 4096 >>"$__tspec$__tspec_number.errors" || :
     [[ ! $__tspec_file -ef /dev/fd/2 ]] || __tspec_in_use+="$__tspec_size $__tspec_file"$'\n'

@@ -32,8 +32,10 @@ enum class Keeping { Never, IfNegated, IfLast, Always };
 
 // Where a command stands.
 struct Context {
-  bool is_condition = false;    // of `if` or `while`, or left of `||`
-  bool decides_branch = false;  // the former
+  bool is_condition = false;     // of `if` or `while`, or left of `||`
+  bool decides_branch = false;   // the former
+  bool saves_status = false;     // left of `|| name=$?`
+  bool asserts_failure = false;  // it is the `! prog` of `! prog || exit 1`
   bool in_function = false;
   bool in_loop = false;
   bool in_job = false;
@@ -79,6 +81,7 @@ class Rewriter::Pass {
   std::string calls_of(std::span<const Command> stages) const;
   std::string calls_of_interpreters(std::span<const Command> stages) const;
   std::string_view failing_jump(const Pipeline& pipeline) const;
+  bool asserts_failure(const Statement& statement, std::size_t position) const;
   MustStart must_start(const Statement& statement, std::size_t position, Context context) const;
   bool enclose_to_check_start(std::size_t opening, std::span<const Command> stages,
                               std::uint64_t marked, Context context);
@@ -86,10 +89,13 @@ class Rewriter::Pass {
   // rewrite_errors.cpp
   Keeping keeping_in(Context context) const;
   bool may_negate(const Command& command, Context context) const;
-  static std::string copying_stage(Keeping keeping);
+  bool saves_status(const Statement& statement, std::size_t position) const;
+  static std::string argument_for(Keeping keeping, bool is_in_function);
+  static std::string copying_stage(Keeping keeping, bool is_in_function);
   bool ends_in_wait() const;
   bool keep_errors(const Command& command, Context context);
   bool copy_errors(std::span<const Command> stages, std::size_t position, Context context);
+  std::string with_copy(const Substitution& found, Keeping own, const std::string& commands);
   std::string note_copies(const std::vector<std::size_t>& positions, std::size_t stages);
 
   // rewrite_commands.cpp
@@ -127,6 +133,8 @@ class Rewriter::Pass {
   std::map<std::size_t, std::size_t> counted_negations_;  // from the end of each to its start
   std::map<std::size_t, std::size_t> assignments_;        // the same, of bare assignments
   std::map<std::size_t, Keeping> assignment_keeping_;     // by the end of each
+  std::map<std::size_t, Keeping> readers_of_errors_;  // by the start of each substitution's body
+  Keeping most_kept_ = Keeping::Always;               // as the command around this text allows
   std::map<const Pipeline*, std::pair<std::string_view, bool>> marks_;  // a flag, and its value
   std::map<const Command*, std::string_view> last_evals_;               // each with its flag
   bool is_early_ = false;  // whether other commands follow the one that is being rewritten

@@ -118,6 +118,8 @@ void Rewriter::Pass::and_or(const Statement& statement, Context context) {
     Context own = context;
     own.is_condition |= i < conditions;
     own.must_start = must_start(statement, i, context);
+    own.saves_status |= saves_status(statement, i);
+    own.asserts_failure = !context.is_condition && asserts_failure(statement, i);
     if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
     const auto mark = marks_.extract(&statement.pipelines[i]);
     if (mark) {
@@ -137,8 +139,9 @@ void Rewriter::Pass::and_or(const Statement& statement, Context context) {
 
 void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
   const std::vector<Command>& stages = pipeline.stages;
-  const bool negates = !context.is_condition && pipeline.negations.size() % 2 == 1;
-  if (!context.is_condition) {
+  const bool judges_negation = !context.is_condition || context.asserts_failure;
+  const bool negates = judges_negation && pipeline.negations.size() % 2 == 1;
+  if (judges_negation) {
     for (const Range& negation : pipeline.negations) replace(negation, " ");
   }
   if (stages.size() == 1) {
@@ -196,6 +199,8 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
   inner.is_condition = true;
   inner.must_start = MustStart::IfCallerDemands;
   children(command, inner);
+  if (command.name() == "eval" && command.words.size() == 2 && contains(command.words[1], "2>"))
+    quoted_commands(command, inner);
   keep_errors(command, inner);
   const bool is_marked =
       command.has_fallible_redirection && mark(command, "__tspec_marker", context);
@@ -210,7 +215,8 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
       is_comparison(program_among(command.words)) || is_among(command.name(), {"test", "["});
   const bool jumps = is_among(command.name(), {"break", "continue", "return"});
   enclose(opening, {&command, 1}, is_marked,
-          fmt::format("__tspec_negate {:d} {:d} {:d}", is_counted, says_no_with_one, tells_parent),
+          fmt::format("__tspec_negate {:d} {:d} {:d} {:d}", is_counted, says_no_with_one,
+                      tells_parent, context.asserts_failure),
           calls_of_interpreters({&command, 1}));
   if (jumps) return;
   edits_.text_of(opening).insert(
@@ -305,6 +311,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   if (command.kind == Kind::Loop) fail_after_last_try(command.bodies[0], context);
   const Context of_body = context;
   context.is_condition = context.decides_branch = true;
+  context.saves_status = false;
   context.must_start = MustStart::No;
   for (const List& condition : command.conditions) list(condition, context);
   if (command.kind != Kind::Function) return;

@@ -42,6 +42,14 @@ std::string_view Rewriter::Pass::failing_jump(const Pipeline& pipeline) const {
   return is_among(last.name(), {"exit", "return"}) && !succeeds ? last.name() : "";
 }
 
+// `! prog || exit 1` is how plain bash asserts that a program fails.
+bool Rewriter::Pass::asserts_failure(const Statement& statement, std::size_t position) const {
+  const Pipeline& first = statement.pipelines[0];
+  return position == 0 && statement.operators.size() == 1 &&
+         statement.operators[0].in(text_) == "||" && first.negations.size() == 1 &&
+         first.stages.size() == 1 && !failing_jump(statement.pipelines[1]).empty();
+}
+
 MustStart Rewriter::Pass::must_start(const Statement& statement, std::size_t position,
                                      Context context) const {
   const std::span operators = std::span(statement.operators).subspan(position);

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/strings.hpp"
 #include "runtime/shell/pass.hpp"
@@ -64,6 +63,8 @@ bool Rewriter::Pass::quoted_commands(const Command& command, Context context) {
   if (inner.script().statements.empty()) return false;
   if (const auto last = last_evals_.find(&command); last != last_evals_.end())
     inner.mark_early_commands(inner.script().statements, last->second);
+  inner.is_early_ = is_early_;
+  inner.most_kept_ = most_kept_;
   inner.list(inner.script().statements, is_trap ? Context{} : context);
   inner.words();
   if (is_trap && traps_exit(command)) inner.append(inner.script().statements, "__tspec_trapped");
@@ -94,10 +95,9 @@ void Rewriter::Pass::substitution(const Substitution& found) {
   const bool gives_status =
       lies_in(assignments_) &&
       !has_substitution({found.body.end, assignments_.lower_bound(found.body.end)->first});
-  const Keeping keeping =
+  inner.most_kept_ =
       gives_status ? assignment_keeping_.lower_bound(found.body.end)->second : Keeping::Never;
-  const bool expected_failure =
-      std::exchange(rewriter_.expects_failure, keeping == Keeping::IfLast);
+  const Keeping keeping = inner.most_kept_;
   inner.mark_early_commands(statements);
   inner.subshell_body(statements,
                       {.in_function = found.is_in_function,
@@ -105,7 +105,6 @@ void Rewriter::Pass::substitution(const Substitution& found) {
                                          ? MustStart::IfCallerDemands
                                          : MustStart::No});
   inner.words();
-  rewriter_.expects_failure = expected_failure;
   std::string commands = inner.result();
   // bash 5.2 prints a substitution and reads it again, which loses a `;` after a here-document.
   if (has_backticks || inner.script().has_here_document)
@@ -118,10 +117,7 @@ void Rewriter::Pass::substitution(const Substitution& found) {
                                    site, found.kind == Process,
                                    is_negated ? ",--__tspec_negating,--__tspec_negations" : "",
                                    gives_status ? "" : fmt::format(",{}=1", kOutermostFlag))) +
-      (keeping != Keeping::Never && contains(body, "2>&1")
-           ? fmt::format("{}( {} ) | {};; esac;; esac", note_copies({1}, 1), commands,
-                         copying_stage(keeping))
-           : fmt::format("( {} ){};; esac", commands, check));
+      with_copy(found, keeping, fmt::format("( {} ){}", commands, check)) + ";; esac";
   // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
   if (found.is_in_brackets) watched = "eval " + escaped(watched);
   if (has_backticks) {

@@ -202,14 +202,15 @@ __tspec_search() {
   __tspec_conclude "$1"
 }
 
-# Three first arguments say whether the site has counted itself in __tspec_negating, whether its
-# program says no with 1 alone, and whether it is a stage whose real status is wanted.
+# Four first arguments say whether the site has counted itself in __tspec_negating, whether its
+# program says no with 1 alone, whether it is a stage whose real status is wanted, and whether it
+# stands before `|| exit`.
 __tspec_negate() {
   { __tspec_stages=("$?"); local -; builtin set +x; } 2>>"$__tspec_hidden"
-  local __tspec_result=${__tspec_stages[0]} __tspec_compares=$2 __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
+  local __tspec_result=${__tspec_stages[0]} __tspec_compares=$2 __tspec_asserts=$4 __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
   __tspec_negating=$((__tspec_negating - $1)) __tspec_negations=$((__tspec_negations - 1))
   (($3 == 0)) || builtin echo "$__tspec_result" >|"${__tspec}negated"
-  shift 3
+  shift 4
   __tspec_judge "$__tspec_result"
   if ((__tspec_result == 0)); then
     __tspec_status=1
@@ -218,6 +219,8 @@ __tspec_negate() {
   elif ((__tspec_result >> 2 == 31 || __tspec_result > 129 && __tspec_result < 160)) ||
     [[ -n $__tspec_unstarted || $__tspec_is_error == 1 ]]; then
     __tspec_raise failed "$1"
+    # There the trap is off, so the handler is to run.
+    ((__tspec_asserts == 0)) || __tspec_result=0
   else
     ((__tspec_compares)) || __tspec_report refuted
     __tspec_demand=negated __tspec_look_for_files "${__tspec_calls[$1]-}" "${@:2:$#-2}"

@@ -214,7 +214,8 @@ std::string StrictShell::take_hidden_errors() const {
   // After an `exec`, no shell is left to collect from the files. Each follows its earlier size.
   const std::string files = read_end_or_empty(stem + "error-files", kReadBytes);
   for (const std::string_view line : split(files, "\n")) {
-    const std::size_t blank = line.find(' ');
+    const std::size_t blank = line.find(" /");
+    if (blank == std::string_view::npos) continue;
     errors += read_end_or_empty(std::string(line.substr(blank + 1)), kReadBytes,
                                 std::strtoll(line.data(), nullptr, 10));
   }

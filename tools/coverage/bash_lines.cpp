@@ -31,6 +31,13 @@ std::string stable_start(const bash::Command& command, std::string_view text) {
   return without_blanks(text.substr(0, text.find_last_not_of("$0123456789") + 1));
 }
 
+std::size_t after_continuations(std::string_view script, std::size_t offset) {
+  for (;; offset += 2) {
+    offset = std::min(script.find_first_not_of(" \t", offset), script.size());
+    if (!script.substr(offset).starts_with("\\\n")) return offset;
+  }
+}
+
 }  // namespace
 
 BashLines::BashLines(std::string_view script) : script_(script) {
@@ -64,6 +71,11 @@ void BashLines::add(const bash::Command& command, std::string_view function) {
                       stable_start(command, command.range.in(script_)), std::string(function)};
   // The trap does not see a loop over an empty list, so only its body is known not to have run.
   if (command.kind != Kind::Loop || found.start == "((") counts_[found.first_line] = 0;
+  // bash has read on to the token after a lone word when it notes the line.
+  if (command.kind == Kind::Simple && command.range.in(script_) == command.name()) {
+    by_line_.emplace(line_at(after_continuations(script_, command.range.end)), found);
+    return;
+  }
   const std::uint32_t last = is_header ? found.first_line : line_at(command.range.end - 1);
   for (std::uint32_t line = found.first_line; line <= last; ++line) by_line_.emplace(line, found);
 }
@@ -76,7 +88,10 @@ void BashLines::mark(const TracedCommand& traced) {
         command.function.empty() && is_among(traced.function, {"", "main", "source"});
     if (!is_at_top && command.function != traced.function) continue;
     const bool is_in_handler = traced.is_repeated && !is_at_top;
-    if (is_in_handler || text.starts_with(command.start)) counts_[command.first_line] = 1;
+    if (!is_in_handler && !text.starts_with(command.start)) continue;
+    counts_[command.first_line] = 1;
+    // In `retry \` above `|| retry`, both are given the second line, and the first runs first.
+    if (command.first_line != line && text == command.start) return;
   }
 }
 

@@ -317,7 +317,8 @@ class Campaign {
     if (std::ranges::none_of(setup_.sources, is_used)) {
       throw std::runtime_error(fmt::format(
           "the tests do not use the copy: they still pass when {} is made to fail at once\n\n"
-          "Do they call an installed program, or one that no BUILD makes from the sources?",
+          "Do they call an installed program, or one that no BUILD makes from the sources? Do they "
+          "expect only failures?",
           join(unused, " or ")));
     }
     for (const std::string& path : unused)
