@@ -81,6 +81,7 @@ class Rewriter::Pass {
   std::string calls_of(std::span<const Command> stages) const;
   std::string calls_of_interpreters(std::span<const Command> stages) const;
   std::string_view failing_jump(const Pipeline& pipeline) const;
+  bool always_fails(const Pipeline& pipeline) const;
   bool asserts_failure(const Statement& statement, std::size_t position) const;
   MustStart must_start(const Statement& statement, std::size_t position, Context context) const;
   bool enclose_to_check_start(std::size_t opening, std::span<const Command> stages,
@@ -111,6 +112,7 @@ class Rewriter::Pass {
   void forked(const Command& stage, Context context);
   void children(const Command& command, Context context);
   void fail_after_last_try(const List& body, Context context);
+  void note_ending(const Command& function);
   void keep_original_body(const Command& function);
   void subshell_body(const List& body, Context context);
 

@@ -41,6 +41,7 @@ class Rewriter {
 
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
 
+  bool is_on_terminal = false;
   bool marks_early_commands = false;  // so that their failure is told from that of the last
   bool expects_failure = false;       // of the text that is rewritten next
   std::vector<Site> sites = {{}};     // 0 stands for none
@@ -60,6 +61,7 @@ class Rewriter {
   bool starts_jobs_ = false;
   std::set<std::string, std::less<>> exiting_functions_;   // such as `die`
   std::set<std::string, std::less<>> negating_functions_;  // such as `refute`
+  std::set<std::string, std::less<>> failing_functions_;   // such as `fail`
   std::size_t sourced_files_ = 0;
 };
 

@@ -160,11 +160,12 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
     } else if (stage(stages[i], i, context)) {
       marked |= std::uint64_t{1} << i;
     }
-    if (!negates && copy_errors(stages, i, context)) copies.push_back(i + copies.size() + 1);
+    if (copy_errors(stages, i, context)) copies.push_back(i + copies.size() + 1);
   }
   const bool is_search = context.decides_branch && stages.back().name() == "grep";
   const char* judge = is_search ? "__tspec_search" : "__tspec_check";
   if (negates && rewriter_.reads_pipestatus_) judge = "__tspec_check_negated_stage";
+  if (context.asserts_failure) judge = "__tspec_check_assertion";
   if (negates || !enclose_to_check_start(opening, stages, marked, context))
     enclose(opening, stages, marked, judge,
             rewriter_.marks_early_commands ? calls_of_interpreters(stages) : "");
@@ -321,12 +322,22 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   if (may_negate(command, of_body)) rewriter_.negating_functions_.emplace(command.function_name);
   is_early_ = was_early;
   keep_original_body(command);
+  note_ending(command);
+}
+
+// For the commands that use the function as a handler.
+void Rewriter::Pass::note_ending(const Command& function) {
   // As in `f() [[ -n $1 ]]`, or with a `case` whose first branch is empty.
-  if (command.bodies.empty() || command.bodies[0].empty()) return;
-  const Statement& last = command.bodies[0].back();
-  if (last.operators.empty() && !command.is_subshell_function &&
+  if (function.bodies.empty() || function.bodies[0].empty()) return;
+  const Statement& last = function.bodies[0].back();
+  // A bare `return` or one with a variable only passes a status on.
+  const std::vector<std::string_view>& words = last.pipelines[0].stages[0].words;
+  if (last.operators.empty() && always_fails(last.pipelines[0]) &&
+      (words.empty() || words[0] != "return" || (words.size() > 1 && !contains(words[1], "$"))))
+    rewriter_.failing_functions_.emplace(function.function_name);
+  if (last.operators.empty() && !function.is_subshell_function &&
       failing_jump(last.pipelines[0]) == "exit")
-    rewriter_.exiting_functions_.emplace(command.function_name);
+    rewriter_.exiting_functions_.emplace(function.function_name);
 }
 
 // `prog && break; sleep 1` is a retry, and the sleep must not hide that the last one failed.

@@ -47,7 +47,15 @@ bool Rewriter::Pass::asserts_failure(const Statement& statement, std::size_t pos
   const Pipeline& first = statement.pipelines[0];
   return position == 0 && statement.operators.size() == 1 &&
          statement.operators[0].in(text_) == "||" && first.negations.size() == 1 &&
-         first.stages.size() == 1 && !failing_jump(statement.pipelines[1]).empty();
+         always_fails(statement.pipelines[1]);
+}
+
+bool Rewriter::Pass::always_fails(const Pipeline& pipeline) const {
+  const Command& last = pipeline.stages.back();
+  if (last.kind == Command::Kind::Group)
+    return always_fails(last.bodies[0].back().pipelines.back());
+  return last.name() == "false" || rewriter_.failing_functions_.contains(last.name()) ||
+         !failing_jump(pipeline).empty();
 }
 
 MustStart Rewriter::Pass::must_start(const Statement& statement, std::size_t position,

@@ -152,6 +152,21 @@ __tspec_substitution_died() {
   __tspec_report crashed
 }
 
+# A terminal hangs up when the shell ends, and `>(reader)` would lose what it has yet to print.
+__tspec_outlast_shell() {
+  local __tspec_last=$?
+  builtin trap '' HUP
+  builtin echo >|"${__tspec}reader$1"
+  return "$__tspec_last"
+}
+
+__tspec_await_reader() {
+  local __tspec_last=$? __tspec_tries=1000
+  until [[ -s ${__tspec}reader$1 ]] || ((--__tspec_tries == 0)); do builtin command -p sleep 0.001; done
+  : >|"${__tspec}reader$1"
+  return "$__tspec_last"
+}
+
 # These follow a site. Arguments: its number, "$@" if it is in __tspec_calls, and `$_`, which the
 # call thereby keeps.
 __tspec_check() {
@@ -199,6 +214,20 @@ __tspec_search() {
     __tspec_report undecided
     __tspec_stop "$__tspec_status"
   fi
+  __tspec_conclude "$1"
+}
+
+# For `! a | b || exit`, where the trap is off. As without the handler, `a` must succeed.
+__tspec_check_assertion() {
+  { __tspec_stages=("${PIPESTATUS[@]}"); local __tspec_last -; builtin set +x; } 2>>"$__tspec_hidden"
+  __tspec_last=${__tspec_stages[-1]} __tspec_stages[-1]=0
+  __tspec_judge 0
+  if ((__tspec_status)); then
+    __tspec_site=$1
+    __tspec_report failed
+    __tspec_stop "$__tspec_status"
+  fi
+  __tspec_status=$((__tspec_status ? __tspec_status : __tspec_last)) __tspec_stages[-1]=$__tspec_last
   __tspec_conclude "$1"
 }
 
