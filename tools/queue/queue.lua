@@ -4,8 +4,8 @@
 -- BUILD is a hash of JSON records named KIND:ID, of each unit's report, and of numbered batches of
 -- digests of the data that tests have read. READY holds the first unit of each lane and the units
 -- that were given back, longest first. FAILED maps each unit whose report is a failure to the job
--- that wrote it. READ maps each untracked file that tests have read to the digest that all jobs have
--- given, or to 'differs' or 'excused'.
+-- that wrote it. READ maps each untracked file that tests have read to the digest that all jobs
+-- have given, or to 'differs' or 'excused'.
 
 local BUILD, READY, FAILED, READ = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local FORMAT = 2
