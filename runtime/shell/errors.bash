@@ -25,10 +25,10 @@ __tspec_keep_errors() {
   return "$__tspec_last"
 }
 
-# A stage that follows one whose errors go into the pipe. It ends when its reader does, which
-# `read -t 0` shows, since the writer may wait for that.
+# A stage that follows one whose errors go into the pipe. `read -t 0` shows when the reader has
+# left. The writer may wait for that, so from then on it has a second for one more write.
 __tspec_copy_errors() {
-  local __tspec_file=/dev/null __tspec_tee PATH=/usr/bin:/bin
+  local __tspec_file=/dev/null __tspec_tee __tspec_rounds=50 PATH=/usr/bin:/bin
   builtin set +x
   builtin trap - ERR DEBUG RETURN
   ! __tspec_wants_errors "$1" || __tspec_file=$__tspec$__tspec_number.errors
@@ -39,7 +39,7 @@ __tspec_copy_errors() {
   ) 4<&-
   IFS='' builtin read -r __tspec_tee
   while builtin read -rt 0.02; (($? > 128)); do
-    ! builtin read -rt 0 -u 3 || builtin kill -KILL "$__tspec_tee"
+    ! builtin read -rt 0 -u 3 || ((--__tspec_rounds > 0)) || builtin kill -KILL "$__tspec_tee"
   done
   builtin wait $!
   return 0
