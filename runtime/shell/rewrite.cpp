@@ -166,9 +166,12 @@ std::string Rewriter::rewrite_in_transcript(std::string_view text) {
   for (const Statement& statement : pass.script().statements) {
     const Command& first = statement.pipelines[0].stages[0];
     const std::string_view definition = first.range.in(text);
-    if (first.name() == "alias" && (contains(definition, "&&") || contains(definition, "! ")))
+    // A lone 2>&1 leaves the errors in the output.
+    static const Regex kUnseen(R"(&&|! |2>[^&]|2>&[^1]|&>|\|&|>.*2>&1|2>&1.*\|)");
+    if (first.name() == "alias" && kUnseen.search(definition))
       throw std::runtime_error(
-          "the strict rule cannot see `&&` or `!` in an alias; define a function");
+          "the strict rule cannot see `&&`, `!` or redirected errors in an alias; define a "
+          "function");
   }
   pass.mark_early_commands(pass.script().statements);
   pass.rewrite_lines({});
