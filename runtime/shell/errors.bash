@@ -14,7 +14,11 @@ __tspec_wants_errors() {
 # process substitution gets them.
 __tspec_keep_errors() {
   local __tspec_last=$? __tspec_target=2
-  if __tspec_wants_errors "$1"; then
+  if [[ ! -e /dev/fd/3 ]]; then
+    # It stays closed, since that may be what is tested. reported_faults.cpp knows this line.
+    __tspec_target=-
+    ! __tspec_wants_errors "$1" || builtin echo '2>&-' >&"$2"
+  elif __tspec_wants_errors "$1"; then
     [[ ! /dev/fd/3 -ef /dev/null ]] || __tspec_target=$2
     (($4 == 0)) || builtin echo '0 reader' >>"${__tspec}error-files"
     if [[ -f /dev/fd/3 && ! /dev/fd/3 -ef $__tspec$3.errors && ! /dev/fd/3 -ef ${__tspec}exec.errors ]]; then

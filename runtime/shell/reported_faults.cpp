@@ -59,6 +59,12 @@ const Regex& uncaught_exception() {
   return regex;
 }
 
+// errors.bash writes this in place of the errors that it cannot keep.
+const Regex& closed_errors() {
+  static const Regex regex("^2>&-$");
+  return regex;
+}
+
 constexpr std::string_view kTraceback = "Traceback (most recent call last):";
 // Python draws a margin beside all lines of such a report.
 constexpr std::string_view kExceptionGroup = "  + Exception Group Traceback";
@@ -124,6 +130,8 @@ std::string words_of_report(std::string_view output) {
 std::optional<std::string> fault_of_code_in(std::string_view output, std::string_view known) {
   if (auto fault = find_line(output, known, failed_import(), kFailedToLoad)) return fault;
   if (auto fault = find_line(output, known, syntax_error(), kFailedToLoad)) return fault;
+  if (auto fault = find_line(output, known, closed_errors(), "a closed stderr may hide a fault: "))
+    return fault;
   // The report of an expected failure to load comes with such a line.
   if (!lines_of(known, failed_import()).empty() || !lines_of(known, syntax_error()).empty())
     return std::nullopt;

@@ -50,11 +50,16 @@ bool Rewriter::Pass::ends_in_wait() const {
   return script_.statements.back().pipelines.back().stages.back().name() == "wait";
 }
 
-// For /dev/null, files and `2> >(reader)`. Gives whether it has added anything.
+// For /dev/null, files, `2>&-` and `2> >(reader)`. Gives whether it has added anything.
 bool Rewriter::Pass::keep_errors(const Command& command, Context context) {
   // The substitution would replace the status of a bare assignment.
   if (!command.redirects_errors || command.kind == Command::Kind::Coprocess ||
       (command.kind == Command::Kind::Simple && command.words.empty()))
+    return false;
+  // As in `! hash prog 2>&-`. These run no code that could have a fault.
+  if (command.closes_errors &&
+      (is_among(command.name(), {"[", "hash", "kill", "test", "type"}) ||
+       (command.name() == "command" && command.words.size() > 1 && command.words[1] == "-v")))
     return false;
   const bool lasts =
       command.name() == "exec" && (rewriter_.marks_early_commands || rewriter_.has_negation_);
@@ -76,10 +81,11 @@ bool Rewriter::Pass::keep_errors(const Command& command, Context context) {
       command.range.end,
       fmt::format(
           R"x( {0}>>"${{__tspec}}{2}.errors")x"
-          R"x( 2>&"$({{ __tspec_keep_errors {1} {0} "{2}" {3:d} && :; }} 3>&2 2>/dev/null)" {0}>&-)x",
+          R"x( 2>&"$({{ __tspec_keep_errors {1} {0} "{2}" {3:d} && :; }} 3>&{4} 2>/dev/null)" {0}>&-)x",
           rewriter_.marker_descriptor_, argument_for(keeping, context.in_function),
           lasts ? "exec" : "$__tspec_number",
-          has_reader && command.kind == Command::Kind::Simple && !lasts));
+          has_reader && command.kind == Command::Kind::Simple && !lasts,
+          command.closes_errors ? '-' : '2'));
   return true;
 }
 

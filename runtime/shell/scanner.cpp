@@ -299,8 +299,10 @@ bool Scanner::redirection(Command& command) {
                                                : target == "/dev/null";
   command.has_fallible_redirection |= !is_certain;
   if (descriptor == "2" || sign->starts_with('&') ||
-      (*sign == ">&" && prefix == 0 && target != "2"))
-    command.redirects_errors = target != "-";
+      (*sign == ">&" && prefix == 0 && target != "2" && target != "-")) {
+    command.redirects_errors = true;
+    command.closes_errors = sign->ends_with('&') && unquoted(target) == "-";
+  }
   command.range.end = offset_;
   return true;
 }

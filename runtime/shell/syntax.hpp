@@ -31,6 +31,7 @@ struct Command {
   bool has_fallible_redirection = false;
   bool has_fallible_expansion = false;  // arithmetic or ${ }
   bool redirects_errors = false;
+  bool closes_errors = false;
   std::string_view function_name;
   bool is_subshell_function = false;
   // For a function definition. Absent if one of its here-documents extends past its end.
