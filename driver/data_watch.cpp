@@ -83,7 +83,7 @@ queue::DataDigests DataWatch::assumed() const {
 void DataWatch::start() {
   builds_ = running_builds_ = {};
   if (watch_) watch_->take();
-  read_.start(unseen_.by_cache);
+  read_.start();
 }
 
 void DataWatch::look() {
@@ -120,8 +120,11 @@ void DataWatch::work_done(const std::string& work) {
 }
 
 queue::DataDigests DataWatch::own_versions(const queue::DataDigests& read) {
-  // A BUILD that has not run here might have made or renewed any of the others.
-  return read_.versions_of(builds_.size() < unseen_.builds_to_run ? queue::DataDigests() : read);
+  queue::DataDigests versions = read_.versions_of(read);
+  // A BUILD that has not run here might have made them.
+  if (builds_.size() < unseen_.builds_to_run)
+    std::erase_if(versions, [](const auto& entry) { return entry.second == kAbsent; });
+  return versions;
 }
 
 queue::DataDigests DataWatch::outputs() const {

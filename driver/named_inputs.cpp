@@ -85,15 +85,6 @@ class InputFinder : EvaluationContext {
     }
   }
 
-  void find_in_builds() {
-    is_in_build_ = true;
-    for (const BuildStep* build : find_steps<BuildStep>(steps_)) {
-      span_ = build->span;
-      folder_ = root_;
-      follow_script(render(build->command));
-    }
-  }
-
  private:
   std::string folder() override { return std::string(kOwnFolder); }
   std::string home() override { return folder() + "-home"; }
@@ -185,9 +176,6 @@ class InputFinder : EvaluationContext {
     if (is_among(program, {"cd", "pushd"})) folder_ = path;
     std::error_code missing;
     if (is_among(program, {"cp", "ln", "rsync"}) && fs::is_directory(path, missing)) {
-      // Nothing shows which of these files the BUILD's products come from.
-      if (is_in_build_ && !lies_in(root_, path))
-        files_.add(path / "**" / "*", true, blamed_, span_);
       copies_.emplace_back(folder_, path);
       copies_.emplace_back(folder_ / path.filename(), path);
     }
@@ -237,7 +225,6 @@ class InputFinder : EvaluationContext {
   Span span_;
   fs::path start_ = kOwnFolder;
   fs::path folder_;
-  bool is_in_build_ = false;
   std::map<std::string, std::string, std::less<>> variables_;
   std::vector<std::pair<fs::path, fs::path>> copies_;  // of folders, each with its original
   std::set<fs::path> written_;                         // by the test, before it reads them
@@ -269,16 +256,6 @@ NamedInputs named_inputs(const Workspace& workspace, const Plan& plan) {
       InputFinder({.procedure = service}, *tests[0], plan, files).find(calls_read);
     if (calls_read && !declaration.dimensions.empty())
       add_sources_of_rows(dependencies, *tests[0], plan.world->root, files);
-  }
-  return std::move(files.found);
-}
-
-NamedInputs named_inputs_of_builds(const Plan& plan) {
-  InputFiles files;
-  std::set<const Procedure*> seen;
-  for (const Test* test : plan.tests) {
-    if (seen.insert(test->procedure).second)
-      InputFinder(*test, *test, plan, files).find_in_builds();
   }
   return std::move(files.found);
 }

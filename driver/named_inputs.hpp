@@ -13,7 +13,5 @@ namespace tspec {
 using NamedInputs = std::map<std::string, std::string>;
 
 NamedInputs named_inputs(const Workspace& workspace, const Plan& plan);
-// The same for their BUILDs, with all of a folder that one copies.
-NamedInputs named_inputs_of_builds(const Plan& plan);
 
 }  // namespace tspec

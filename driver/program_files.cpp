@@ -143,11 +143,6 @@ bool is_readable_file(const fs::path& path) {
   return fs::is_regular_file(path, unreadable) && access(path.c_str(), R_OK) == 0;
 }
 
-bool is_source(const fs::path& path) {
-  return is_listed(path.extension(), kCode) &&
-         !is_listed(path.extension(), " .class .dll .jar .so .wasm ");
-}
-
 bool is_code(const fs::path& path) {
   return (is_listed(path.extension(), kCode) || is_listed(path.filename(), kBuildFiles) ||
           access(path.c_str(), X_OK) == 0) &&

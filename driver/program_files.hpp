@@ -20,8 +20,6 @@ std::string digest_of_file(const std::filesystem::path& path);
 
 // The same in any checkout, though scripts that an installer writes hold its path.
 std::string digest_of_program(const std::filesystem::path& path, const std::string& root);
-// Code that people write, going by its name.
-bool is_source(const std::filesystem::path& path);
 bool is_machine_code(const std::filesystem::path& path);
 bool has_builds(const Plan& plan);
 

@@ -19,6 +19,7 @@
 #include "driver/job_configuration.hpp"
 #include "driver/merge.hpp"
 #include "driver/program_files.hpp"
+#include "driver/run/caching.hpp"
 #include "runtime/values/host.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/queue/build_results.hpp"
@@ -150,10 +151,8 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
   read_ci_identity(job.job);
   const DataWatch::Unseen unseen{has_builds(plan), options.attempt.cache != nullptr,
                                  request.no_build ? 0 : count_builds(job.workload)};
-  NamedInputs named =
-      unseen.by_builds || unseen.by_cache ? named_inputs(workspace, plan) : NamedInputs();
-  if (unseen.by_builds) named.merge(named_inputs_of_builds(plan));
-  ReadFiles read(workspace.world().root, untracked, request.queue.may_differ, named);
+  ReadFiles read(untracked, request.queue.may_differ,
+                 unseen.by_cache ? inputs_of_passes(plan) : std::set<std::filesystem::path>());
   // Last, since the digests above open files too.
   job.job.data = std::make_shared<DataWatch>(workspace, untracked, unseen, std::move(read));
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());

@@ -6,10 +6,12 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "compiler/expand/expand.hpp"
 #include "driver/program_files.hpp"
 #include "runtime/attempt/variables.hpp"
+#include "runtime/regex/regex.hpp"
 
 namespace tspec {
 namespace {
@@ -30,32 +32,39 @@ std::string digest_of_samples(const fs::path& path, std::uintmax_t size) {
   return digest.add(std::to_string(size)).hex();
 }
 
-std::string portable_digest(const fs::path& path, const std::string& root) {
+std::string portable_digest(const fs::path& path, const std::string& top) {
+  constexpr std::size_t kDigits = 16;
+  const auto digest_of = [](std::string_view text) {
+    return Digest().add(text).hex().substr(0, kDigits);
+  };
   std::error_code gone;
   if (fs::is_directory(path, gone))
-    return Digest().add(without_root(fs::read_symlink(path, gone).native(), root, "")).hex();
-  // Each job may compile for itself.
-  if (access(path.c_str(), X_OK) == 0 && is_machine_code(path)) return "program";
+    return digest_of(without_root(fs::read_symlink(path, gone).native(), top, ""));
   const std::uintmax_t size = fs::file_size(path, gone);
-  return size > kLargestHashed ? digest_of_samples(path, size) : digest_of_program(path, root);
+  const bool is_large = size > kLargestHashed;
+  const std::string bytes =
+      is_large ? digest_of_samples(path, size) : read_or_empty(path, kLargestHashed);
+  // What was compiled here may differ in more than that path. queue.lua knows this form.
+  if ((is_machine_code(path) || bytes.starts_with("!<arch>\n")) &&
+      (is_large || contains(bytes, top)))
+    return digest_of(top) + "/" + digest_of(bytes);
+  return digest_of(without_root(bytes, top, "{{ROOT}}"));
 }
 
 }  // namespace
 
-ReadFiles::ReadFiles(std::string root, const UntrackedFiles& untracked,
-                     std::vector<std::string> may_differ, const NamedInputs& named)
-    : root_(std::move(root)), top_(untracked.top), may_differ_(std::move(may_differ)) {
+ReadFiles::ReadFiles(const UntrackedFiles& untracked, std::vector<std::string> may_differ,
+                     std::set<fs::path> inputs_of_passes)
+    : top_(untracked.top),
+      may_differ_(std::move(may_differ)),
+      inputs_of_passes_(std::move(inputs_of_passes)) {
   std::error_code gone;
-  std::map<fs::path, fs::path> real_folders;
   for (const auto* paths : {&untracked.data, &untracked.programs}) {
     for (const fs::path& path : *paths) {
       const std::string name = visible(path.lexically_relative(top_).native());
-      const auto [folder, is_new] = real_folders.try_emplace(path.parent_path());
-      if (is_new) folder->second = fs::canonical(folder->first, gone);
-      const bool is_link = fs::is_symlink(path, gone);
-      const fs::path real = is_link ? fs::canonical(path, gone) : folder->second / path.filename();
-      files_[name] = {path, fs::last_write_time(path, gone), named.contains(real)};
-      if (!is_link) continue;
+      files_[name] = {path, fs::last_write_time(path, gone)};
+      if (!fs::is_symlink(path, gone)) continue;
+      const fs::path real = fs::canonical(path, gone);
       // What is opened through a link is reported under the name of its target.
       links_.emplace(real.lexically_relative(top_), name);
       if (!lies_in(real, top_) && !fs::is_directory(real, gone) && access(real.c_str(), X_OK) != 0)
@@ -64,15 +73,27 @@ ReadFiles::ReadFiles(std::string root, const UntrackedFiles& untracked,
   }
 }
 
-void ReadFiles::start(bool has_cache) {
-  for (auto& [name, file] : files_) {
-    file.was_read = false;
-    if (has_cache && file.is_named) note(name, file, false);
+void ReadFiles::start() {
+  for (auto& [name, file] : files_) file.was_read = false;
+  for (const fs::path& path : inputs_of_passes_) note(path.lexically_relative(top_), false);
+}
+
+// These hold times, or are caches whose contents vary with a machine's past.
+bool ReadFiles::is_record_of_build(const std::string& name) const {
+  static const Regex record(
+      R"((?:^|/)(?:\.ninja_(?:deps|log)$|\.gradle/|_cacache/|meson-private/|_remote\.repositories$)"
+      R"(|[\da-f]{64}-[ad]$|trim\.txt$)|\.(?:gch|pch|tsbuildinfo)$)");
+  if (record.search(name)) return true;
+  // Cargo, ccache and others mark their folders so.
+  for (fs::path folder = name; !folder.empty();) {
+    folder = folder.parent_path();
+    if (files_.contains(folder / "CACHEDIR.TAG")) return true;
   }
+  return false;
 }
 
 void ReadFiles::note(const std::string& name, File& file, bool is_building) {
-  if (file.was_read || (is_building && !file.is_named && !is_source(file.path))) return;
+  if (file.was_read || (is_building && is_record_of_build(name))) return;
   file.was_read = true;
   news_[name] = version_of(name);
 }
@@ -91,7 +112,6 @@ void ReadFiles::note_all(bool is_building) {
 }
 
 std::string ReadFiles::version_of(const std::string& name) {
-  constexpr std::size_t kKeptDigits = 16;
   const auto found = files_.find(name);
   std::error_code gone;
   const bool was_written = found == files_.end() ? fs::exists(top_ / name, gone)
@@ -102,9 +122,9 @@ std::string ReadFiles::version_of(const std::string& name) {
                matches_variable(pattern, fs::path(name).filename().native());
       }))
     return std::string(queue::kExcused);
-  if (found == files_.end()) return "absent";
+  if (found == files_.end()) return std::string(kAbsent);
   File& file = found->second;
-  if (file.digest.empty()) file.digest = portable_digest(file.path, root_).substr(0, kKeptDigits);
+  if (file.digest.empty()) file.digest = portable_digest(file.path, top_);
   return file.digest;
 }
 

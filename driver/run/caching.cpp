@@ -92,6 +92,21 @@ void remember_passes(const Workspace& workspace, const Plan& plan, const RunResu
   workspace.notices().warn(fmt::format("the cache was not updated: {}", error.what()));
 }
 
+std::set<std::filesystem::path> inputs_of_passes(const Plan& plan) {
+  StoredPasses stored = read_passes(plan.world->root);
+  std::set<std::uint32_t> used;
+  for (const Test* test : plan.tests | std::views::filter(is_cacheable)) {
+    for (const StoredPass& pass : stored.by_test[key_of_test(test->identity.id)])
+      used.insert(pass.inputs.begin(), pass.inputs.end());
+  }
+  std::set<std::filesystem::path> paths;
+  for (const std::uint32_t index : used) {
+    const auto& [kind, subject] = stored.inputs[index].input;
+    if (kind == Input::Kind::File) paths.insert(std::filesystem::path(plan.world->root) / subject);
+  }
+  return paths;
+}
+
 std::map<const Test*, std::optional<std::string>> reasons_to_run(const Workspace& workspace,
                                                                  const Plan& plan) {
   const RunOptions options{.attempt = {.advisory_checks = workspace.policy().advisory}};

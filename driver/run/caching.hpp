@@ -18,6 +18,8 @@ bool start_observing(const Workspace& workspace, const Plan& plan, AttemptOption
 void open_cache(const Workspace& workspace, const Plan& plan, RunOptions& run_options);
 void remember_passes(const Workspace& workspace, const Plan& plan, const RunResult& run,
                      const PassKeeper& keeper);
+// The files that the stored passes of these tests have used.
+std::set<std::filesystem::path> inputs_of_passes(const Plan& plan);
 
 // For each test with CACHE, why it would run now, or nothing. No BUILD or FINGERPRINT is run.
 std::map<const Test*, std::optional<std::string>> reasons_to_run(const Workspace& workspace,

@@ -120,7 +120,8 @@ BuildResults read_results(SharedQueue& queue, const BuildStatus& status) {
         {"a job with other code or options was refused; start all again with a new --build"}));
   }
   if (auto files = queue.differing_files(); !files.empty()) {
-    for (std::string& file : files) file += " is read by tests, and is not the same in all jobs";
+    for (std::string& file : files)
+      file += " is read by tests or a BUILD, and is not the same in all jobs";
     files.insert(files.begin(),
                  "give all jobs the same data, and start them with a new --build; if a file has no "
                  "bearing on verdicts, give them --may-differ PATH");
