@@ -99,6 +99,12 @@ std::optional<LostEffect> find_lost_effect(std::string_view script) {
     return LostEffect{"function", "put it in a file, and load that with `SOURCE file`"};
   if (last.words.empty()) {
     if (last.assignments.empty()) return std::nullopt;
+    // As in `log=$(make) || { echo "$log"; exit 1; }`.
+    const std::string_view name = last.assignments[0].substr(0, last.assignments[0].find('='));
+    const std::string_view handlers = script.substr(last.range.end);
+    if (contains(handlers, fmt::format("${}", name)) ||
+        contains(handlers, fmt::format("${{{}", name)))
+      return std::nullopt;
     return LostEffect{"assignment",
                       "write `ENV NAME=value`, or capture output with `EXPECT (?P<name>.+)`"};
   }

@@ -86,6 +86,12 @@ struct Stage {
   bool redirects_errors = false;
 };
 
+std::string describe_missing(std::string_view interpreter, std::string_view script) {
+  return fmt::format(
+      "the program never ran: {} cannot find {}; if that is meant, handle it with `||`",
+      interpreter, script);
+}
+
 // `words` are those of the stage, from its program on.
 std::optional<std::string> missing_script_among(std::span<const Token> words, const Stage& stage) {
   const auto program = words.begin();
@@ -93,7 +99,7 @@ std::optional<std::string> missing_script_among(std::span<const Token> words, co
   const Interpreter* interpreter = interpreter_called(program->text);
   if (!interpreter) return std::nullopt;
   if (const auto name = std::ranges::find(words, NoModule, &Token::kind); name != words.end())
-    return fmt::format("the program never ran: python cannot find the module {}", name->text);
+    return describe_missing("python", "the module " + name->text);
   for (words = {program + 1, words.end()}; !words.empty() && words[0].text.starts_with('-');) {
     const auto count = words_of_option(*interpreter, words[0].text);
     if (!count || words[0].kind == Unexpanded) return std::nullopt;
@@ -113,7 +119,7 @@ std::optional<std::string> missing_script_among(std::span<const Token> words, co
       (kind != NoFile && interpreter->searches_path) ||
       (interpreter->may_omit_extension && !contains(file_name(script), ".")))
     return std::nullopt;
-  return fmt::format("the program never ran: {} cannot find {}", interpreter->name, script);
+  return describe_missing(interpreter->name, script);
 }
 
 std::optional<std::string> missing_in_stage(const Stage& stage, Needs needs) {
@@ -223,7 +229,7 @@ std::optional<std::string> missing_script_in(std::string_view output, std::strin
         path = path.substr(0, std::min({path.find_first_of("'\":\r\n"), path.find(" (LoadError"),
                                         path.find(".__main__;")}));
         if (is_script_of(interpreter, file_name(path), command))
-          return fmt::format("the program never ran: {} cannot find {}", interpreter.name, path);
+          return describe_missing(interpreter.name, path);
       }
     }
   }
