@@ -11,7 +11,6 @@ namespace tspec::fuzz {
 void strict(std::string_view input) {
   bash::Rewriter rewriter({input});
   rewriter.marks_early_commands = rewriter.expects_failure = input.size() % 2 == 1;
-  rewriter.is_on_terminal = input.size() % 3 == 0;
   std::string rewritten;
   try {
     rewritten = rewriter.rewrite_command(input);

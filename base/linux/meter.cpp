@@ -4,7 +4,6 @@
 #include "base/linux/spawn.hpp"
 #include "base/linux/system.hpp"
 
-#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,10 +20,7 @@ constexpr int kCannotStart = 127;
 
 // `command` is the program, and then all its arguments.
 [[noreturn]] void become_command(char** command, bool leads_session) {
-  if (leads_session) {
-    setsid();
-    if (isatty(STDIN_FILENO)) ioctl(STDIN_FILENO, TIOCSCTTY, 0);
-  }
+  if (leads_session) setsid();
   unblock_all_signals();
   close(kMeterReport);
   execvp(command[0], command + 1);

@@ -13,6 +13,7 @@
 #include "base/descriptor.hpp"
 #include "base/files.hpp"
 #include "base/linux/system.hpp"
+#include "base/linux/terminal_session.hpp"
 #include "base/log.hpp"
 #include "base/variables.hpp"
 
@@ -38,10 +39,7 @@ class SpawnSettings {
     const bool is_metered = launch.meter_report >= 0;
     const std::array streams = {launch.input, launch.output, launch.error};
     for (int fd = 0; fd < 3; ++fd) {
-      if (!launch.terminal.empty()) {
-        posix_spawn_file_actions_addopen(&actions, fd, launch.terminal.c_str(),
-                                         O_RDWR | (is_metered ? O_NOCTTY : 0), 0);
-      } else if (streams[fd] < 0) {
+      if (streams[fd] < 0) {
         posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
       } else {
         posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
@@ -60,6 +58,13 @@ class SpawnSettings {
   posix_spawnattr_t attributes{};
   posix_spawn_file_actions_t actions{};
 };
+
+int spawn_with_streams(pid_t& pid, const char* program, const Launch& launch,
+                       char* const* arguments, char* const* environment) {
+  const SpawnSettings settings(launch);
+  return posix_spawnp(&pid, program, &settings.actions, &settings.attributes, arguments,
+                      environment);
+}
 
 [[noreturn]] void run_body(const Launch& launch) try {
   setsid();
@@ -102,7 +107,6 @@ pid_t spawn(const Launch& launch) {
     if (pid == 0) run_body(launch);
     return pid;
   }
-  const SpawnSettings settings(launch);
   std::vector<char*> arguments = pointers_to(launch.arguments);
   const std::string& name = launch.program.empty() ? launch.arguments[0] : launch.program;
   const char* program = name.c_str();
@@ -114,8 +118,9 @@ pid_t spawn(const Launch& launch) {
   std::optional<ScopedUmask> mask;
   if (launch.umask) mask.emplace(*launch.umask);
   pid_t pid = 0;
-  const int error = posix_spawnp(&pid, program, &settings.actions, &settings.attributes,
-                                 arguments.data(), pointers_to(launch.environment).data());
+  const auto start = launch.terminal.empty() ? spawn_with_streams : spawn_on_terminal;
+  const int error =
+      start(pid, program, launch, arguments.data(), pointers_to(launch.environment).data());
   if (error != 0) {
     const bool has_folder = access((launch.folder + "/").c_str(), X_OK) == 0;
     throw std::system_error(

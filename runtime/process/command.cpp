@@ -33,9 +33,7 @@ Command::Command(ShellInvocation invocation, const IoOptions& io, bash::ShellFol
   } else if (invocation.transcript || !invocation.sourced.empty() || !start_plain(launch)) {
     strict = std::make_unique<bash::StrictShell>(
         shells, script, invocation.sourced,
-        bash::Expectation{io.in_background || io.may_time_out, io.may_fail,
-                          io.output == IoOptions::Output::Terminal},
-        invocation.transcript);
+        bash::Expectation{io.in_background || io.may_time_out, io.may_fail}, invocation.transcript);
     launch.program = bash::kProgram;
     launch.arguments = shell_arguments = strict->arguments();
     start(launch);

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "base/linux/terminal_session.hpp"
+
 namespace tspec {
 namespace {
 
@@ -109,8 +111,9 @@ void Supervisor::reap() {
 
 void Supervisor::reap_orphan(const siginfo_t& ended) {
   const bool has_faulted = ended.si_code != CLD_EXITED && is_fault(ended.si_status);
-  const std::string name = has_faulted ? process_name(ended.si_pid) : "";
+  const std::string name = process_name(ended.si_pid);
   const ExitReport report = reap_child(ended.si_pid);
+  if (name == kSessionLeaderName) return;
   orphans_max_rss_ = std::max(orphans_max_rss_, report.max_rss);
   const Exit exit = Exit::from_wait_status(report.status);
   if (exit.code == 0 || (is_terminating_ && !has_faulted) ||
@@ -149,10 +152,14 @@ void Supervisor::drain(Command& command) {
 }
 
 std::vector<ProcessInfo> Supervisor::processes_of(const Command& command) const {
+  const auto leads_terminal = [](const ProcessInfo& process) {
+    return process.name == kSessionLeaderName;
+  };
   if (command.is_kept)
-    return command.child ? descendants(command.child->id()) : std::vector<ProcessInfo>{};
+    return command.child ? descendants(command.child->id(), leads_terminal)
+                         : std::vector<ProcessInfo>{};
   return descendants(getpid(), [&](const ProcessInfo& process) {
-    return command.older_sessions.contains(process.session) ||
+    return leads_terminal(process) || command.older_sessions.contains(process.session) ||
            std::ranges::any_of(commands_, [&](const Command& other) {
              return other.is_kept && other.child && other.child->id() == process.pid;
            });

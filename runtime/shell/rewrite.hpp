@@ -41,7 +41,6 @@ class Rewriter {
 
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
 
-  bool is_on_terminal = false;
   bool marks_early_commands = false;  // so that their failure is told from that of the last
   bool expects_failure = false;       // of the text that is rewritten next
   std::vector<Site> sites = {{}};     // 0 stands for none

@@ -118,13 +118,6 @@ void Rewriter::Pass::substitution(const Substitution& found) {
                                    is_negated ? ",--__tspec_negating,--__tspec_negations" : "",
                                    gives_status ? "" : fmt::format(",{}=1", kOutermostFlag))) +
       with_copy(found, keeping, fmt::format("( {} ){}", commands, check)) + ";; esac";
-  if (rewriter_.is_on_terminal && found.kind == Process && text_[found.body.begin - 2] == '>') {
-    rewriter_.creates_markers = true;
-    return replace({found.body.begin, found.body.end + 1},
-                   fmt::format(R"x({{ __tspec_outlast_shell {0} && :; }} 2>/dev/null; {1}))x"
-                               R"x("$({{ __tspec_await_reader {0} && :; }} 2>/dev/null)")x",
-                               site, watched));
-  }
   // bash finds the end of `$((` or `${a:` by counting parentheses, and a `case` upsets the count.
   if (found.is_in_brackets) watched = "eval " + escaped(watched);
   if (has_backticks) {

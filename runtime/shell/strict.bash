@@ -152,21 +152,6 @@ __tspec_substitution_died() {
   __tspec_report crashed
 }
 
-# A terminal hangs up when the shell ends, and `>(reader)` would lose what it has yet to print.
-__tspec_outlast_shell() {
-  local __tspec_last=$?
-  builtin trap '' HUP
-  builtin echo >|"${__tspec}reader$1"
-  return "$__tspec_last"
-}
-
-__tspec_await_reader() {
-  local __tspec_last=$? __tspec_tries=1000
-  until [[ -s ${__tspec}reader$1 ]] || ((--__tspec_tries == 0)); do builtin command -p sleep 0.001; done
-  : >|"${__tspec}reader$1"
-  return "$__tspec_last"
-}
-
 # These follow a site. Arguments: its number, "$@" if it is in __tspec_calls, and `$_`, which the
 # call thereby keeps.
 __tspec_check() {

@@ -44,7 +44,6 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
                          const std::optional<std::string>& transcript)
     : folder_(folder), rewriter_(all_texts(script, sourced)) {
   may_trace_ = !sourced.empty();
-  rewriter_.is_on_terminal = expectation.hangs_up;
   rewriter_.will_be_stopped = expectation.is_stopped;
   rewriter_.marks_early_commands = transcript || expectation.fails;
   rewriter_.expects_failure = expectation.fails;

@@ -20,7 +20,6 @@ struct SourcedFile {
 struct Expectation {
   bool is_stopped = false;  // by tspec
   bool fails = false;
-  bool hangs_up = false;  // its terminal does, on what it leaves running
 };
 
 class StrictShell {
