@@ -26,6 +26,7 @@ FencedBlock read_fence_info(std::string_view info) {
 // The backticks or tildes that the line starts with, inside any list or quotation, and what
 // follows.
 std::pair<std::string_view, std::string_view> split_fence(std::string_view line) {
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   line.remove_prefix(std::min(line.find_first_not_of(" \t>:*+-.)0123456789"), line.size()));
   if (!line.starts_with("```") && !line.starts_with("~~~")) return {};
   const std::size_t size = std::min(line.find_first_not_of(line[0]), line.size());
@@ -61,11 +62,11 @@ class FenceFinder {
     account_for(first, closing);
     const auto reopens = [&, own = fence](Span line) {
       const auto [other, its_info] = split_fence(line.text());
-      return other == own && opens_transcript(its_info);
+      return other == own && !its_info.empty() && !contains(its_info, "`");
     };
     const bool is_closed =
         closing < lines_.size() && split_fence(lines_[closing].text()).first.starts_with(fence);
-    if ((!is_closed && !info.empty()) ||
+    if (!is_closed ||
         std::ranges::any_of(lines_.first(std::min(closing, lines_.size())).subspan(first + 1),
                             reopens)) {
       diagnostics_.add({Code::BadTranscript, lines_[first], "this block is never closed",

@@ -60,6 +60,7 @@ class Targets {
       if (target.wanted && target.obstacle.empty() && is_complete)
         target.obstacle = named_paths.obstacle_to_updating(path, *target.wanted);
     }
+    refuse_nested_targets();
     for (auto& [path, target] : files_) {
       if (!is_writable(target, is_complete)) continue;
       try {
@@ -85,6 +86,20 @@ class Targets {
   }
 
  private:
+  // To write the inner one would change what the outer one expects.
+  void refuse_nested_targets() {
+    for (auto& [path, target] : files_) {
+      for (std::filesystem::path above = path; above.has_relative_path();) {
+        above = above.parent_path();
+        const auto outer = files_.find(above);
+        if (outer == files_.end()) continue;
+        target.obstacle = outer->second.obstacle = fmt::format(
+            "{} lies in {}, which is expected too", std::filesystem::proximate(path).native(),
+            std::filesystem::proximate(above).native());
+      }
+    }
+  }
+
   // A command can reach an expected file in ways that no search of the suites would find.
   std::filesystem::path place_for_copies(const std::string& golden, const Workspace& workspace) {
     const std::string& root = workspace.world().root;
