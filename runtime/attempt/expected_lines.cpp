@@ -134,6 +134,7 @@ void LineComparison::add_pattern(const op::ExpectedLine& line, const Scrubs& scr
     });
     return;
   }
+  if (line.form.kind == Kind::GapWithout) refuse_unfindable_value(execution_, line.text, false);
   std::string text = rendered(execution_, line);
   if (line.form.kind != Kind::Literal) {
     patterns_.emplace_back(line.form, std::move(text), line.verbatim, rules_.dialect);

@@ -96,6 +96,9 @@ std::string_view explain_failure(const EndedCommand& command, std::string_view o
     if (!said.empty()) notes.push_back({"cause", clipped(said, kLongestQuote)});
     return {};
   }
+  if (failure.has_reader && failure.status == 1 && failure.command.starts_with("diff "))
+    notes.push_back(
+        {"fix", "if the files are meant to differ, write `{ diff a b || test $? = 1; } |`"});
   if (!failure.has_reader || !command.exit.is_orderly() ||
       last_line_with(output, {"roken pipe", "EPIPE"}).empty())
     return {};

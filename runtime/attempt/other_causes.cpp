@@ -40,25 +40,47 @@ std::string lines_among(std::string_view text, std::string_view report) {
   return found;
 }
 
+// Whether the lines have a word of the report, other than one that any report has.
+bool names_report(std::span<const op::ExpectedLine> lines, std::string_view report) {
+  static const Regex word_or_syntax(R"(\\.|\(\?P<\w+>|\{\{.*?\}\}|(\w\w+))");
+  static const Regex generic(R"((?i)\A(?:e?rror|e?xception)\Z)");
+  return std::ranges::any_of(lines, [&](const op::ExpectedLine& line) {
+    const std::string text = line.form.is_gap() ? "" : line.text.outline();
+    bool is_named = false;
+    word_or_syntax.for_each_match(text, [&](const RegexMatch& match) {
+      const std::string_view word = match.groups[1] ? match.groups[1]->in(text) : "";
+      is_named |= find_word(report, word) != std::string_view::npos && !generic.search(word);
+    });
+    return is_named;
+  });
+}
+
+// Any report of a fault meets a search for this word.
+constexpr std::string_view kAnyError = "Error: error: ERROR\n";
+
 bool expects_report(Execution& execution, const Step& step, std::string_view errors) {
   if (!expects_output(execution, step)) return false;
   if (needs_of(step) & kNeedsCapture) return true;
   const auto* match = as<ExpectMatchStep>(step);
-  // Any report of a fault meets a search for this word.
-  if (match && execution.regex(match->text).search("Error: error: ERROR\n")) return false;
+  if (match && execution.regex(match->text).search(kAnyError)) return false;
   // A program may print what is expected and then die, and a traceback may quote it as source.
   const std::string words = bash::words_of_report(errors);
   if (words.empty()) return true;
   if (match) return execution.regex(match->text).search(words).has_value();
   if (const auto* lines = as<ExpectLinesStep>(step))
     return contains(words, split(trim(execution.text(lines->text)), "\n").back());
-  if (const auto* assertion = as<ExpectTrueStep>(step))
-    return steps::holds_for_part(execution, *assertion,
-                                 [&](std::string_view text) { return lines_among(text, words); });
+  if (const auto* assertion = as<ExpectTrueStep>(step)) {
+    const auto report = [&](std::string_view text) { return lines_among(text, words); };
+    const auto any_error = [](std::string_view text) {
+      return std::string(text.empty() ? "" : kAnyError);
+    };
+    return steps::holds_for_part(execution, *assertion, report) &&
+           !steps::holds_for_part(execution, *assertion, any_error);
+  }
   if (const auto* text = as<ExpectOutputStep>(step)) return text->stream != Stream::Out;
   if (const auto* file = as<ExpectFileStep>(step)) return file->stream != Stream::Out;
   const auto* patterns = as<op::LinesCheck>(step);
-  return patterns && patterns->stream != Stream::Out;
+  return patterns && patterns->stream != Stream::Out && names_report(patterns->lines, words);
 }
 
 // Of the command that `check` judges.
@@ -199,7 +221,12 @@ std::optional<Finding> find_other_cause(Execution& execution, const Step& check,
 }
 
 std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
+                                                     std::span<const op::ExpectedLine> lines,
                                                      std::string_view output) {
+  if (!std::ranges::all_of(lines, &LineForm::is_gap, &op::ExpectedLine::form)) {
+    auto fault = fault_in(exit, output);
+    return fault && !names_report(lines, bash::words_of_report(output)) ? fault : std::nullopt;
+  }
   if (exit.code == 1 && exit.failure && has_grep_matched(*exit.failure))
     return "grep has found its text, and this is the code of an earlier stage";
   if (auto fault = fault_in(exit, output)) return fault;

@@ -18,6 +18,7 @@ std::optional<std::string> unshown_fault(const Exit& exit, std::string_view outp
 // The same as find_other_cause for a command of a transcript. There `[1]` below a grep says that it
 // finds nothing.
 std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
+                                                     std::span<const op::ExpectedLine> lines,
                                                      std::string_view output);
 // Whether what failed is a command such as `test`, whose only job is to succeed.
 bool is_failed_assertion(const Exit& exit, std::string_view command);

@@ -22,18 +22,6 @@ MaybeMismatch expect_never_shown(Execution& execution, Stream stream, std::strin
   return mismatch ? mismatch : check({"the screen", recording->all_that_was_shown()});
 }
 
-// As the first line of a list does that was saved with one. A generated value means it.
-void refuse_marked_value(Execution& execution, const Template& forbidden) {
-  for (const Piece& piece : forbidden.pieces) {
-    if (!piece.value || execution.example ||
-        !execution.evaluator().render(Piece{"", piece.value}).starts_with(kByteOrderMark))
-      continue;
-    throw EvaluationError(
-        std::string(piece.value->span.text()) +
-        " starts with a byte order mark, so it would not be found; save its file without one");
-  }
-}
-
 // The output, unless `is_found` holds for the echo of a dialogue's input. Then it is the rest.
 Output beyond_echo(const Execution& execution, Stream stream, std::string& storage,
                    const std::function<bool(Output)>& is_found) {
@@ -73,7 +61,9 @@ bool holds_for(Execution& execution, std::shared_ptr<FinishedCommand> copy,
   swap();
   evaluator.observations.clear();
   try {
+    const bool had_nearly_found = evaluator.has_nearly_found_text;
     const bool holds = evaluator.holds(condition);
+    evaluator.has_nearly_found_text = had_nearly_found;
     swap();
     return holds;
   } catch (...) {
@@ -118,6 +108,10 @@ bool holds_without_colour(Execution& execution, const ExpectTrueStep& step) {
   return holds_for(execution, whole->without_colour, *step.condition);
 }
 
+bool names_invisible_end(std::string_view assertion) {
+  return contains(assertion, R"(\n)") || contains(assertion, "feff") || contains(assertion, "FEFF");
+}
+
 std::string lines_of(Execution& execution, const op::TextCheck& step) {
   std::string lines = execution.text(step.text);
   if (!trim(lines).empty()) return lines;
@@ -125,6 +119,27 @@ std::string lines_of(Execution& execution, const op::TextCheck& step) {
 }
 
 }  // namespace
+
+void refuse_unfindable_value(Execution& execution, const Template& forbidden,
+                             bool is_of_whole_lines) {
+  // A generated value means it.
+  if (execution.example) return;
+  for (const Piece& piece : forbidden.pieces) {
+    if (!piece.value) continue;
+    const std::string value = execution.evaluator().render(Piece{"", piece.value});
+    const std::string name(piece.value->span.text());
+    if (value.starts_with(kByteOrderMark)) {
+      throw EvaluationError(
+          name +
+          " starts with a byte order mark, so it would not be found; save its file without one");
+    }
+    if (!is_of_whole_lines && value.ends_with('\n')) {
+      throw EvaluationError(
+          name +
+          " ends in a newline, so it would be missed in the middle of a line; apply strip() to it");
+    }
+  }
+}
 
 bool holds_for_any_text(Execution& execution, const ExpectTrueStep& step) try {
   const std::shared_ptr<FinishedCommand> whole = execution.commands.finished;
@@ -199,7 +214,7 @@ bool expect_match(Execution& execution, const ExpectMatchStep& step) {
 }
 
 bool expect_no_match(Execution& execution, const ExpectNoMatchStep& step) {
-  refuse_marked_value(execution, step.regex);
+  refuse_unfindable_value(execution, step.regex, false);
   const Regex regex = execution.regex(step.regex);
   const std::string literal = execution.evaluator().render_plain(step.regex);
   return judge(execution, step,
@@ -218,7 +233,7 @@ bool expect_lines(Execution& execution, const ExpectLinesStep& step) {
 }
 
 bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
-  refuse_marked_value(execution, step.text);
+  refuse_unfindable_value(execution, step.text, true);
   const std::string lines = lines_of(execution, step);
   return judge(execution, step,
                expect_never_shown(execution, step.stream, lines, [&](Output output) {
@@ -230,9 +245,20 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   evaluator.observations.clear();
   if (!evaluator.holds(*step.condition)) {
-    evaluator.has_colour_hidden_text = false;
+    evaluator.has_colour_hidden_text = evaluator.has_nearly_found_text = false;
     return execution.fail(Status::Fail,
                           {"check", step.span, "this is false", operands_of(evaluator)});
+  }
+  if (std::exchange(evaluator.has_nearly_found_text, false) && !execution.example &&
+      !names_invisible_end(step.span.text())) {
+    Finding finding{
+        "check", step.span,
+        "only its last newline or its byte order mark keeps a text here from being found",
+        operands_of(evaluator)};
+    finding.notes.push_back(
+        {"fix",
+         R"(apply strip() to it, or save its file without the mark; if they are meant, name \n or \ufeff in the ASSERT)"});
+    return execution.fail(Status::Fail, std::move(finding));
   }
   // This also covers files and subjects, which cannot be evaluated again without their colour.
   const bool has_missed_text = std::exchange(evaluator.has_colour_hidden_text, false) &&

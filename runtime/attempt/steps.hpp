@@ -76,6 +76,10 @@ pid_t main_process(Execution& execution, Background& background);
 // The given stream of the latest command.
 Output output_of(const Execution& execution, Stream stream);
 
+// Throws EvaluationError for a value that is as a file was saved, and so unlike any output.
+void refuse_unfindable_value(Execution& execution, const Template& forbidden,
+                             bool is_of_whole_lines);
+
 // Makes the named groups of a match in `text` values of the test.
 void capture_groups(Execution& execution, const Regex& regex, const RegexMatch& match,
                     std::string_view text);

@@ -192,11 +192,8 @@ class TranscriptRun {
     if ((exchange.exit_code == 0 && !result.exit.has_refuted) ||
         (!exchange.lines.empty() && std::ranges::all_of(exchange.lines, is_literal)))
       return std::nullopt;
-    const auto is_gap = [](const op::ExpectedLine& line) {
-      return line.form.kind == LineForm::Kind::Gap || line.form.kind == LineForm::Kind::GapWithout;
-    };
-    if (result.exit.is_orderly() && std::ranges::all_of(exchange.lines, is_gap)) {
-      if (auto cause = other_cause_in_transcript(result.exit, command,
+    if (result.exit.is_orderly()) {
+      if (auto cause = other_cause_in_transcript(result.exit, command, exchange.lines,
                                                  result.output + "\n" + errors_elsewhere(result)))
         return Finding{"exit-code", exchange.span, std::move(*cause), {{"fix", kShowMessage}}};
     }

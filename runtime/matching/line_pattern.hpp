@@ -45,9 +45,7 @@ class LinePattern {
   void bind(OutputLine line, Groups& groups) const;
 
   bool has_groups() const { return make_ || (regex_ && !regex_->named_groups().empty()); }
-  bool is_gap() const {
-    return form.kind == LineForm::Kind::Gap || form.kind == LineForm::Kind::GapWithout;
-  }
+  bool is_gap() const { return form.is_gap(); }
   // The only line that it accepts, if it is that simple.
   std::optional<OutputLine> only_line() const;
   // Itself, or what it is with these groups.

@@ -116,7 +116,9 @@ MaybeMismatch expect_absent(Output output, std::string_view forbidden,
   if (!drops_colour && !drops_returns) return std::nullopt;
   std::string shown =
       drops_colour ? matching::without_colour(output.text) : std::string(output.text);
-  if (drops_returns) shown = replace_all(shown, "\r\n", "\n");
+  // A progress line ends in a lone one.
+  if (drops_returns)
+    shown = replace_all(replace_all(replace_all(shown, "\r\n", "\n"), "\n\r", "\n"), "\r", "\n");
   MaybeMismatch verdict = check({output.name, shown});
   if (verdict)
     verdict->notes.push_back({"note", "colour codes and carriage returns were left out"});

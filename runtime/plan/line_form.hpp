@@ -22,6 +22,8 @@ struct LineForm {
   bool is_optional = false;
   bool repeats = false;
   bool lacks_newline = false;
+
+  bool is_gap() const { return kind == Kind::Gap || kind == Kind::GapWithout; }
 };
 
 }  // namespace tspec

@@ -45,7 +45,7 @@ bool Exit::was_asked_to_stop() const {
 }
 
 std::string Exit::describe() const {
-  if (failure && !failure->cause.empty()) return "could not start";
+  if (failure && !failure->cause.empty()) return "could not do its work";
   if (is_shell_error()) return "met an error of the shell's own";
   if (signal != 0) return fmt::format("was killed by {}", signal_name(signal));
   if (code == kNotFound) return "was not found (exit code 127)";

@@ -184,7 +184,8 @@ bool is_preparation(std::string_view name) {
 }
 
 bool is_comparison(std::string_view program) {
-  return is_among(file_name(program), {"grep", "egrep", "fgrep", "diff", "cmp"});
+  return is_among(file_name(program), {"grep", "egrep", "fgrep", "bzgrep", "xzgrep", "zgrep", "rg",
+                                       "diff", "zdiff", "cmp", "zcmp"});
 }
 
 std::optional<std::string> missing_file_among(const std::vector<Token>& tokens,

@@ -32,10 +32,10 @@ enum class Keeping { Never, IfNegated, IfLast, Always };
 
 // Where a command stands.
 struct Context {
-  bool is_condition = false;     // of `if` or `while`, or left of `||`
-  bool decides_branch = false;   // the former
-  bool saves_status = false;     // left of `|| name=$?`
-  bool asserts_failure = false;  // it is the `! prog` of `! prog || exit 1`
+  bool is_condition = false;    // of `if` or `while`, or left of `||`
+  bool decides_branch = false;  // the former
+  bool saves_status = false;    // left of `|| name=$?`
+  bool must_succeed = false;    // left of a handler that only fails, such as `|| exit 1`
   bool in_function = false;
   bool in_loop = false;
   bool in_job = false;
@@ -82,8 +82,10 @@ class Rewriter::Pass {
   std::string calls_of_interpreters(std::span<const Command> stages) const;
   std::string_view failing_jump(const Pipeline& pipeline) const;
   bool always_fails(const Pipeline& pipeline) const;
-  bool asserts_failure(const Statement& statement, std::size_t position) const;
+  bool must_succeed(const Statement& statement, std::size_t position, Context context) const;
   MustStart must_start(const Statement& statement, std::size_t position, Context context) const;
+  bool says_no_with_one(const Command& command) const;
+  void pass_on_assertion(const Command& call, std::size_t opening);
   bool enclose_to_check_start(std::size_t opening, std::span<const Command> stages,
                               std::uint64_t marked, Context context);
 
@@ -119,6 +121,7 @@ class Rewriter::Pass {
   // rewrite_words.cpp
   void words();
   bool keep_code(const Command& eval);
+  void note_alias(const Command& alias);
   void mark_exit_trap(const Command& trap);
   bool quoted_commands(const Command& command, Context context);
   void substitution(const Substitution& found);

@@ -148,7 +148,9 @@ void Rewriter::Pass::enclose(std::size_t opening, std::span<const Command> stage
 }
 
 Rewriter::Rewriter(const std::vector<std::string_view>& texts)
-    : marker_descriptor_(unused_descriptor(texts)),
+    : expands_aliases(
+          std::ranges::any_of(texts, [](auto text) { return contains(text, "expand_aliases"); })),
+      marker_descriptor_(unused_descriptor(texts)),
       reads_pipestatus_(
           std::ranges::any_of(texts, [](auto text) { return contains(text, "PIPESTATUS"); })),
       has_negation_(std::ranges::any_of(texts, has_negation)) {}
@@ -163,16 +165,6 @@ std::string Rewriter::rewrite_command(std::string_view text) {
 
 std::string Rewriter::rewrite_in_transcript(std::string_view text) {
   Pass pass(*this, text, {});
-  for (const Statement& statement : pass.script().statements) {
-    const Command& first = statement.pipelines[0].stages[0];
-    const std::string_view definition = first.range.in(text);
-    // A lone 2>&1 leaves the errors in the output.
-    static const Regex kUnseen(R"(&&|! |2>[^&]|2>&[^1]|&>|\|&|>.*2>&1|2>&1.*\|)");
-    if (first.name() == "alias" && kUnseen.search(definition))
-      throw std::runtime_error(
-          "the strict rule cannot see `&&`, `!` or redirected errors in an alias; define a "
-          "function");
-  }
   pass.mark_early_commands(pass.script().statements);
   pass.rewrite_lines({});
   if (pass.script().statements.empty()) return "";

@@ -40,6 +40,7 @@ class Rewriter {
   std::string rewrite_sourced(std::string_view text, const std::string& path);
 
   bool will_be_stopped = false;  // by tspec, so that the command may never get to its end
+  bool expands_aliases;
 
   bool marks_early_commands = false;  // so that their failure is told from that of the last
   bool expects_failure = false;       // of the text that is rewritten next
@@ -61,6 +62,7 @@ class Rewriter {
   std::set<std::string, std::less<>> exiting_functions_;   // such as `die`
   std::set<std::string, std::less<>> negating_functions_;  // such as `refute`
   std::set<std::string, std::less<>> failing_functions_;   // such as `fail`
+  std::set<std::string, std::less<>> comparing_aliases_;   // of `grep`, for one
   std::size_t sourced_files_ = 0;
 };
 

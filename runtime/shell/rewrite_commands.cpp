@@ -56,6 +56,7 @@ void Rewriter::Pass::statement(const Statement& statement, Context context) {
   rewriter_.starts_jobs_ = rewriter_.runs_commands_side_by_side = true;
   const bool was_early = std::exchange(is_early_, false);
   context.in_job = true;
+  context.must_succeed = false;
   context.must_start = MustStart::No;
   const std::size_t site = add_site({first.begin, statement.pipelines.back().end()});
   insert(first.begin,
@@ -119,7 +120,7 @@ void Rewriter::Pass::and_or(const Statement& statement, Context context) {
     own.is_condition |= i < conditions;
     own.must_start = must_start(statement, i, context);
     own.saves_status |= saves_status(statement, i);
-    own.asserts_failure = !context.is_condition && asserts_failure(statement, i);
+    own.must_succeed = must_succeed(statement, i, context);
     if (i > conditions) replace(operators[i - 1], "; case $? in (0) ");
     const auto mark = marks_.extract(&statement.pipelines[i]);
     if (mark) {
@@ -139,13 +140,17 @@ void Rewriter::Pass::and_or(const Statement& statement, Context context) {
 
 void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
   const std::vector<Command>& stages = pipeline.stages;
-  const bool judges_negation = !context.is_condition || context.asserts_failure;
+  const bool judges_negation = !context.is_condition || context.must_succeed;
   const bool negates = judges_negation && pipeline.negations.size() % 2 == 1;
   if (judges_negation) {
     for (const Range& negation : pipeline.negations) replace(negation, " ");
   }
   if (stages.size() == 1) {
+    const std::size_t opening = edits_.reserve(stages[0].range.begin);
     negates ? negated(stages[0], context, false) : command(stages[0], context);
+    if (!negates && context.must_succeed &&
+        rewriter_.negating_functions_.contains(stages[0].name()))
+      pass_on_assertion(stages[0], opening);
     return;
   }
   const std::size_t opening = edits_.reserve(stages[0].range.begin);
@@ -165,7 +170,7 @@ void Rewriter::Pass::pipeline(const Pipeline& pipeline, Context context) {
   const bool is_search = context.decides_branch && stages.back().name() == "grep";
   const char* judge = is_search ? "__tspec_search" : "__tspec_check";
   if (negates && rewriter_.reads_pipestatus_) judge = "__tspec_check_negated_stage";
-  if (context.asserts_failure) judge = "__tspec_check_assertion";
+  if (negates && context.must_succeed) judge = "__tspec_check_assertion";
   if (negates || !enclose_to_check_start(opening, stages, marked, context))
     enclose(opening, stages, marked, judge,
             rewriter_.marks_early_commands ? calls_of_interpreters(stages) : "");
@@ -198,6 +203,7 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
   const std::size_t opening = edits_.reserve(command.range.begin);
   Context inner = context;
   inner.is_condition = true;
+  inner.must_succeed = false;
   inner.must_start = MustStart::IfCallerDemands;
   children(command, inner);
   if (command.name() == "eval" && command.words.size() == 2 && contains(command.words[1], "2>"))
@@ -212,12 +218,10 @@ void Rewriter::Pass::negated(const Command& command, Context context, bool tells
                           !is_among(command.name(), {"break", "continue", "return", "eval"});
   if (!is_counted) insert(command.range.end, " && ((1))");
   rewriter_.creates_markers |= tells_parent;
-  const bool says_no_with_one =
-      is_comparison(program_among(command.words)) || is_among(command.name(), {"test", "["});
   const bool jumps = is_among(command.name(), {"break", "continue", "return"});
   enclose(opening, {&command, 1}, is_marked,
-          fmt::format("__tspec_negate {:d} {:d} {:d} {:d}", is_counted, says_no_with_one,
-                      tells_parent, context.asserts_failure),
+          fmt::format("__tspec_negate {:d} {:d} {:d} {:d}", is_counted, says_no_with_one(command),
+                      tells_parent, context.must_succeed),
           calls_of_interpreters({&command, 1}));
   if (jumps) return;
   edits_.text_of(opening).insert(
@@ -244,6 +248,7 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     return;
   }
   if (command.name() == "trap") mark_exit_trap(command);
+  if (command.name() == "alias" && rewriter_.expands_aliases) note_alias(command);
   const bool is_computed =
       !context.is_condition && !quoted_commands(command, context) && command.name() == "eval";
   std::string arithmetic = "++__tspec_evaluating[${#BASH_LINENO[@]}]";
@@ -312,7 +317,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   if (command.kind == Kind::Loop) fail_after_last_try(command.bodies[0], context);
   const Context of_body = context;
   context.is_condition = context.decides_branch = true;
-  context.saves_status = false;
+  context.saves_status = context.must_succeed = false;
   context.must_start = MustStart::No;
   for (const List& condition : command.conditions) list(condition, context);
   if (command.kind != Kind::Function) return;

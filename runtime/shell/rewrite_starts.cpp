@@ -43,19 +43,37 @@ std::string_view Rewriter::Pass::failing_jump(const Pipeline& pipeline) const {
 }
 
 // `! prog || exit 1` is how plain bash asserts that a program fails.
-bool Rewriter::Pass::asserts_failure(const Statement& statement, std::size_t position) const {
-  const Pipeline& first = statement.pipelines[0];
-  return position == 0 && statement.operators.size() == 1 &&
-         statement.operators[0].in(text_) == "||" && first.negations.size() == 1 &&
-         always_fails(statement.pipelines[1]);
+bool Rewriter::Pass::must_succeed(const Statement& statement, std::size_t position,
+                                  Context context) const {
+  const std::span operators = std::span(statement.operators).subspan(position);
+  const auto handler =
+      std::ranges::find_if(operators, [&](const Range& each) { return each.in(text_) == "||"; });
+  if (handler == operators.end()) return context.must_succeed;
+  return (!context.is_condition || context.must_succeed) && handler + 1 == operators.end() &&
+         always_fails(statement.pipelines.back());
 }
 
 bool Rewriter::Pass::always_fails(const Pipeline& pipeline) const {
   const Command& last = pipeline.stages.back();
-  if (last.kind == Command::Kind::Group)
+  if (last.kind == Command::Kind::Group || last.kind == Command::Kind::Subshell)
     return always_fails(last.bodies[0].back().pipelines.back());
-  return last.name() == "false" || rewriter_.failing_functions_.contains(last.name()) ||
-         !failing_jump(pipeline).empty();
+  // Helpers with such names may only count the failure, or be undefined.
+  return is_among(last.name(), {"false", "abort", "die", "fail", "fatal"}) ||
+         rewriter_.failing_functions_.contains(last.name()) || !failing_jump(pipeline).empty();
+}
+
+// Any other failure of it means that it could not tell.
+bool Rewriter::Pass::says_no_with_one(const Command& command) const {
+  const std::string_view program = program_among(command.words);
+  return is_comparison(program) || is_among(command.name(), {"test", "["}) ||
+         rewriter_.comparing_aliases_.contains(program) ||
+         (program == "git" && std::ranges::count(command.words, "grep") > 0);
+}
+
+// For `refute prog || fail`. Tells the `!` in that function, by its depth of calls.
+void Rewriter::Pass::pass_on_assertion(const Command& call, std::size_t opening) {
+  edits_.text_of(opening).insert(0, after_arithmetic("__tspec_asserted_at=${#BASH_LINENO[@]}+2"));
+  insert(call.range.end, R"(; __tspec_end_assertion "$_";; esac)");
 }
 
 MustStart Rewriter::Pass::must_start(const Statement& statement, std::size_t position,

@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "runtime/regex/regex.hpp"
+#include "runtime/shell/missing_files.hpp"
 #include "runtime/shell/pass.hpp"
 #include "runtime/shell/quoting.hpp"
 
@@ -144,6 +146,24 @@ void Rewriter::Pass::parameter(Range name) {
   // bash reads a rewritten copy of the file.
   if (name.in(text_) == "BASH_SOURCE" && origin_.file_number > 0)
     replace(name, fmt::format("__tspec_source{}", origin_.file_number));
+}
+
+// An alias is not rewritten, so it must be a plain command or pipeline.
+void Rewriter::Pass::note_alias(const Command& alias) {
+  // A lone 2>&1 leaves the errors in the output.
+  static const Regex unseen(R"([;\n]|(?<![<>])&|! |2>[^&]|2>&[^1]|>.*2>&1|2>&1.*\|)");
+  for (const std::string_view word : alias.words) {
+    const std::string definition = unquoted(word);
+    const std::size_t sign = definition.find('=');
+    if (sign == std::string::npos) continue;
+    if (unseen.search(definition)) {
+      throw std::runtime_error(
+          "the strict rule cannot see `;`, `&`, `&&`, `!` or redirected errors in an alias; define "
+          "a function");
+    }
+    if (is_comparison(program_among(split(std::string_view(definition).substr(sign + 1), " "))))
+      rewriter_.comparing_aliases_.insert(definition.substr(0, sign));
+  }
 }
 
 }  // namespace tspec::bash

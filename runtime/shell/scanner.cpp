@@ -55,6 +55,8 @@ bool starts_subscript(std::string_view text) {
          (text.substr(end).starts_with("]=") || text.substr(end).starts_with("]+="));
 }
 
+}  // namespace
+
 std::string unquoted(std::string_view word) {
   std::string text;
   char quote = 0;
@@ -72,8 +74,6 @@ std::string unquoted(std::string_view word) {
   }
   return text;
 }
-
-}  // namespace
 
 bool is_assignment(std::string_view word) {
   const std::string_view rest = word.substr(name_length(word));

@@ -9,7 +9,7 @@ __tspec=$1/$2. __tspec_fifo=$1/fifo __tspec_number=$2
 # Those that change are arrays, which `set -a` cannot export.
 declare -ga __tspec_{top,within,feeds,in_job,loading,site,marked,count,run,opened,negating}=0 \
   __tspec_{evaluating,was_loaded,was_crash,substitutes_in,is_lenient,last_job,unwinding,job_run}=0 \
-  __tspec_{negations,exits,copies}=0 __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
+  __tspec_{negations,exits,copies,asserted_at}=0 __tspec_{raised,status,unstarted,eval_was_empty,hidden,code} \
   __tspec_{jobs,job_runs,markers,stage_files,loaded_jobs}='()'
 # The shell whose status nobody else sees: the first one, or that of a substitution.
 __tspec_top=$$ __tspec_raised='' __tspec_code='' __tspec_stages=(0)
@@ -221,7 +221,8 @@ __tspec_check_assertion() {
 # stands before `|| exit`.
 __tspec_negate() {
   { __tspec_stages=("$?"); local -; builtin set +x; } 2>>"$__tspec_hidden"
-  local __tspec_result=${__tspec_stages[0]} __tspec_compares=$2 __tspec_asserts=$4 __tspec_is_error=$(($2 && __tspec_stages[0] == 2))
+  local __tspec_result=${__tspec_stages[0]} __tspec_compares=$2 __tspec_is_error=$(($2 && __tspec_stages[0] > 1))
+  local __tspec_asserts=$(($4 || __tspec_asserted_at == ${#BASH_LINENO[@]}))
   __tspec_negating=$((__tspec_negating - $1)) __tspec_negations=$((__tspec_negations - 1))
   (($3 == 0)) || builtin echo "$__tspec_result" >|"${__tspec}negated"
   shift 4
@@ -241,6 +242,11 @@ __tspec_negate() {
   fi
   __tspec_site=0 __tspec_marked=0
   return "$((__tspec_result == 0))"
+}
+
+__tspec_end_assertion() {
+  { __tspec_status=$? __tspec_asserted_at=0; local -; builtin set +x; } 2>>"$__tspec_hidden"
+  return "$__tspec_status"
 }
 
 __tspec_conclude() {

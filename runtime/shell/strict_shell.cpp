@@ -47,6 +47,7 @@ StrictShell::StrictShell(ShellFolder& folder, std::string_view script,
   rewriter_.will_be_stopped = expectation.is_stopped;
   rewriter_.marks_early_commands = transcript || expectation.fails;
   rewriter_.expects_failure = expectation.fails;
+  rewriter_.expands_aliases |= transcript.has_value();
   const std::vector<std::string> helpers =
       mapped(sourced, [&](auto& file) { return rewriter_.rewrite_sourced(file.text, file.path); });
   const bool helpers_load_code = rewriter_.loads_code;

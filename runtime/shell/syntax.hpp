@@ -85,4 +85,7 @@ class SyntaxError : public std::runtime_error {
 // The result points into `text`. Throws SyntaxError.
 Script parse(std::string_view text);
 
+// Without its quotes and backslashes. Nothing is expanded.
+std::string unquoted(std::string_view word);
+
 }  // namespace tspec::bash

@@ -103,9 +103,13 @@ void append_replacement(std::string& out, std::string_view replacement, const Re
 }
 
 // Call these two after a search has found nothing.
-void note_text_in_colour(Call call, std::string_view text, std::string_view part) {
+void note_near_miss(Call call, std::string_view text, std::string_view part) {
   if (contains(text, "\x1b[") && contains(matching::without_colour(text), part))
     call.evaluator.has_colour_hidden_text = true;
+  std::string_view bare = part.ends_with('\n') ? trim_end(part) : part;
+  if (bare.starts_with(kByteOrderMark)) bare.remove_prefix(kByteOrderMark.size());
+  if (bare != part && !bare.empty() && contains(text, bare))
+    call.evaluator.has_nearly_found_text = true;
 }
 
 void note_match_in_colour(Call call) {
@@ -129,13 +133,13 @@ Slot lower(Call call) { return map_case(call, towlower_l); }
 Slot upper(Call call) { return map_case(call, towupper_l); }
 Slot in_string(Call call) {
   const bool is_found = find_text(call.text(1), call.text(0)) != std::string_view::npos;
-  if (!is_found) note_text_in_colour(call, call.text(1), call.text(0));
+  if (!is_found) note_near_miss(call, call.text(1), call.text(0));
   return is_found;
 }
 
 Slot find(Call call) {
   const std::size_t at = find_text(call.text(0), call.text(1));
-  if (at == std::string_view::npos) note_text_in_colour(call, call.text(0), call.text(1));
+  if (at == std::string_view::npos) note_near_miss(call, call.text(0), call.text(1));
   return at == std::string_view::npos ? -1
                                       : static_cast<Slot>(length_of(call.text(0).substr(0, at)));
 }
@@ -190,7 +194,7 @@ Slot split(Call call) {
   for (std::size_t start = 0;;) {
     const std::size_t end = find_text(text, call.text(1), start);
     parts.add(text.substr(start, end - start));
-    if (start == 0 && end == std::string_view::npos) note_text_in_colour(call, text, call.text(1));
+    if (start == 0 && end == std::string_view::npos) note_near_miss(call, text, call.text(1));
     if (end == std::string_view::npos) return parts.list();
     start = end + call.text(1).size();
   }
