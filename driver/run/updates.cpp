@@ -93,9 +93,12 @@ class Targets {
         above = above.parent_path();
         const auto outer = files_.find(above);
         if (outer == files_.end()) continue;
-        target.obstacle = outer->second.obstacle = fmt::format(
-            "{} lies in {}, which is expected too", std::filesystem::proximate(path).native(),
-            std::filesystem::proximate(above).native());
+        const std::string obstacle = fmt::format("{} lies in {}, which is expected too",
+                                                 std::filesystem::proximate(path).native(),
+                                                 std::filesystem::proximate(above).native());
+        for (Target* each : {&target, &outer->second}) {
+          if (each->obstacle.empty()) each->obstacle = obstacle;
+        }
       }
     }
   }
