@@ -56,6 +56,8 @@ DataWatch::DataWatch(const Workspace& workspace, const UntrackedFiles& files, Un
     names_by_folder[path.parent_path()].push_back(path.filename());
   }
   std::vector<std::string> watched = read_.folders_behind_links();
+  for (const fs::path& folder : files.bytecode_folders)
+    watched.push_back(folder.lexically_relative(files.top));
   for (auto& [folder, names] : names_by_folder) {
     if (folder == files.top) continue;
     watched.push_back(folder.lexically_relative(files.top));

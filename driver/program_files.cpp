@@ -16,6 +16,7 @@
 #include "compiler/expand/expand.hpp"
 #include "driver/definitions.hpp"
 #include "runtime/process/git.hpp"
+#include "runtime/regex/regex.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "tools/merging/merge.hpp"
 #include "tools/selection/discovery.hpp"
@@ -66,6 +67,22 @@ std::vector<fs::path> programs_in_bin(const Workspace& workspace, const Plan& pl
   return programs;
 }
 
+std::vector<fs::path> find_on_path(std::set<std::string_view> names) {
+  std::vector<fs::path> programs;
+  const std::string path = own_variable("PATH");
+  for (const std::string_view folder : split(path, ":")) {
+    std::error_code unreadable;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+      const std::string name = entry.path().filename();
+      if (names.contains(name) && is_code(entry)) {
+        names.erase(name);
+        programs.push_back(entry);
+      }
+    }
+  }
+  return programs;
+}
+
 // Any word of a suite or an option may be a program's name, or the path of one or of its data.
 std::vector<fs::path> named_files(const Workspace& workspace) {
   std::vector<std::string_view> texts(workspace.world().arguments.begin(),
@@ -91,18 +108,32 @@ std::vector<fs::path> named_files(const Workspace& workspace) {
     if (is_listed(path.extension(), kData) ? is_readable_file(path) : is_code(path))
       programs.push_back(path);
   }
-  const std::string path = own_variable("PATH");
-  for (const std::string_view folder : split(path, ":")) {
-    std::error_code unreadable;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-      const std::string name = entry.path().filename();
-      if (words.contains(name) && is_code(entry)) {
-        words.erase(name);
-        programs.push_back(entry);
-      }
-    }
-  }
+  std::ranges::copy(find_on_path(std::move(words)), std::back_inserter(programs));
   return programs;
+}
+
+// Those that the first lines of these scripts name.
+std::vector<fs::path> interpreters_of(const std::vector<fs::path>& scripts) {
+  static const Regex first_line(R"(\A#! *(?:\S*/env +(?:-S *)?)?(\S+))");
+  std::set<std::string> names;
+  for (const fs::path& script : scripts) {
+    std::string start(256, '\0');
+    std::ifstream(script).read(start.data(), std::ssize(start));
+    if (const auto match = first_line.search(start)) names.emplace(match->groups[1]->in(start));
+  }
+  std::vector<fs::path> found = find_on_path({names.begin(), names.end()});
+  std::ranges::copy_if(names, std::back_inserter(found),
+                       [](const std::string& name) { return name.starts_with('/'); });
+  return found;
+}
+
+// Those that are named, and the interpreters of these and of all in BIN.
+std::vector<fs::path> named_programs(const Workspace& workspace, const Plan& plan) {
+  std::vector<fs::path> named = named_files(workspace);
+  std::vector<fs::path> scripts = programs_in_bin(workspace, plan, Builds::Skipped);
+  scripts.insert(scripts.end(), named.begin(), named.end());
+  std::ranges::copy(interpreters_of(scripts), std::back_inserter(named));
+  return named;
 }
 
 std::vector<fs::path> new_files(const std::string& root) {
@@ -195,12 +226,13 @@ std::map<std::string, std::string> programs_under_test(const Workspace& workspac
                                                        Builds builds) {
   const bool builds_in_root = builds != Builds::Skipped && has_builds(plan);
   std::vector<fs::path> programs = programs_in_bin(workspace, plan, builds);
-  std::ranges::copy_if(named_files(workspace), std::back_inserter(programs), [&](const auto& path) {
-    const std::string folder = path.parent_path();
-    return access(path.c_str(), X_OK) == 0 &&
-           !is_among(folder, {"/bin", "/sbin", "/usr/bin", "/usr/sbin"}) &&
-           !(builds_in_root && lies_in(path, workspace.world().root));
-  });
+  std::ranges::copy_if(named_programs(workspace, plan), std::back_inserter(programs),
+                       [&](const auto& path) {
+                         const std::string folder = path.parent_path();
+                         return access(path.c_str(), X_OK) == 0 &&
+                                !is_among(folder, {"/bin", "/sbin", "/usr/bin", "/usr/sbin"}) &&
+                                !(builds_in_root && lies_in(path, workspace.world().root));
+                       });
   std::map<std::string, std::vector<fs::path>> by_name;
   for (const fs::path& path : programs) by_name[path.filename()].push_back(path.lexically_normal());
   std::map<std::string, std::string> digests;
@@ -212,7 +244,7 @@ std::map<std::string, std::string> programs_under_test(const Workspace& workspac
 
 std::string digest_of_untracked(const Workspace& workspace, const Plan& plan,
                                 const UntrackedFiles& untracked) {
-  std::vector<fs::path> named = named_files(workspace);
+  std::vector<fs::path> named = named_programs(workspace, plan);
   std::ranges::copy(programs_in_bin(workspace, plan, Builds::Skipped), std::back_inserter(named));
   return Digest()
       .add(digest_by_names(untracked.programs, workspace))

@@ -29,8 +29,9 @@ bool has_builds(const Plan& plan);
 std::map<std::string, std::string> programs_of_shard(const Workspace& workspace, const Plan& plan,
                                                      Builds builds);
 
-// By file name, digests of the programs in BIN and of those that a suite or an option names.
-// Leaves out what a BUILD may make, and the system's own, which machines update at different times.
+// By file name, digests of the programs in BIN, of those that a suite or an option names, and of
+// their interpreters. Leaves out what a BUILD may make, and the system's own, which machines update
+// at different times.
 std::map<std::string, std::string> programs_under_test(const Workspace& workspace, const Plan& plan,
                                                        Builds builds);
 

@@ -32,6 +32,26 @@ std::string digest_of_samples(const fs::path& path, std::uintmax_t size) {
   return digest.add(std::to_string(size)).hex();
 }
 
+// Python opens a/__pycache__/b.cpython-311.pyc in place of a/b.py.
+std::string source_of(const fs::path& opened) {
+  if (opened.parent_path().filename() != "__pycache__") return opened;
+  const std::string name = opened.filename();
+  return opened.parent_path().replace_filename(name.substr(0, name.find('.')) + ".py");
+}
+
+// CMake rewrites its cache, but keeps the options in it.
+std::string digest_of_options(const fs::path& cache, const std::string& top) {
+  static const Regex option(R"(^(\w+)(?<!_COMPILER):(?:BOOL|STRING|UNINITIALIZED)=(.+))");
+  const std::string text = without_root(read_or_empty(cache, kLargestHashed), top, "{{ROOT}}");
+  Digest digest;
+  option.for_each_match(text, [&](const RegexMatch& match) {
+    digest.add(match.groups[1]->in(text)).add(match.groups[2]->in(text));
+  });
+  return digest.hex();
+}
+
+bool is_cmake_cache(const fs::path& path) { return path.filename() == "CMakeCache.txt"; }
+
 std::string portable_digest(const fs::path& path, const std::string& top) {
   constexpr std::size_t kDigits = 16;
   const auto digest_of = [](std::string_view text) {
@@ -44,9 +64,11 @@ std::string portable_digest(const fs::path& path, const std::string& top) {
   const bool is_large = size > kLargestHashed;
   const std::string bytes =
       is_large ? digest_of_samples(path, size) : read_or_empty(path, kLargestHashed);
+  const bool is_compiled = is_machine_code(path) || bytes.starts_with("!<arch>\n");
+  // For coverage, each compilation gets a stamp of its own.
+  if (is_compiled && contains(bytes, ".gcda")) return std::string(queue::kExcused);
   // What was compiled here may differ in more than that path. queue.lua knows this form.
-  if ((is_machine_code(path) || bytes.starts_with("!<arch>\n")) &&
-      (is_large || contains(bytes, top)))
+  if (is_compiled && (is_large || contains(bytes, top)))
     return digest_of(top) + "/" + digest_of(bytes);
   return digest_of(without_root(bytes, top, "{{ROOT}}"));
 }
@@ -63,6 +85,7 @@ ReadFiles::ReadFiles(const UntrackedFiles& untracked, std::vector<std::string> m
     for (const fs::path& path : *paths) {
       const std::string name = visible(path.lexically_relative(top_).native());
       files_[name] = {path, fs::last_write_time(path, gone)};
+      if (is_cmake_cache(path)) files_[name].digest = digest_of_options(path, top_);
       if (!fs::is_symlink(path, gone)) continue;
       const fs::path real = fs::canonical(path, gone);
       // What is opened through a link is reported under the name of its target.
@@ -99,7 +122,7 @@ void ReadFiles::note(const std::string& name, File& file, bool is_building) {
 }
 
 void ReadFiles::note(const std::string& opened, bool is_building) {
-  if (const auto file = files_.find(visible(opened)); file != files_.end())
+  if (const auto file = files_.find(visible(source_of(opened))); file != files_.end())
     note(file->first, file->second, is_building);
   for (fs::path path = opened; !links_.empty() && !path.empty(); path = path.parent_path()) {
     for (auto [link, end] = links_.equal_range(path); link != end; ++link)
@@ -114,9 +137,11 @@ void ReadFiles::note_all(bool is_building) {
 std::string ReadFiles::version_of(const std::string& name) {
   const auto found = files_.find(name);
   std::error_code gone;
-  const bool was_written = found == files_.end() ? fs::exists(top_ / name, gone)
-                                                 : fs::last_write_time(found->second.path, gone) !=
-                                                       found->second.modified;
+  const bool was_written =
+      found == files_.end()
+          ? fs::exists(top_ / name, gone)
+          : !is_cmake_cache(name) &&
+                fs::last_write_time(found->second.path, gone) != found->second.modified;
   if (was_written || std::ranges::any_of(may_differ_, [&](const std::string& pattern) {
         return matches_variable(pattern, name) ||
                matches_variable(pattern, fs::path(name).filename().native());

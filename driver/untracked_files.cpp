@@ -43,6 +43,7 @@ class Lister {
     for (fs::directory_iterator entry(folder, gone); entry != end(entry); entry.increment(gone)) {
       const fs::path& path = entry->path();
       if (tracked_.contains(path) && !entry->is_directory(gone)) continue;
+      if (path.filename() == "__pycache__") files.bytecode_folders.push_back(path);
       if (is_among(path.filename().native(), {".git", ".tspec", "__pycache__"}) ||
           path.native().starts_with(of_other_runs_))
         continue;

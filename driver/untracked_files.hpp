@@ -13,7 +13,9 @@ struct UntrackedFiles {
   std::vector<std::filesystem::path>
       programs;                                // with sources and settings, which no test need open
   std::vector<std::filesystem::path> data;     // or logs, or reports; and links to folders
-  std::vector<std::filesystem::path> folders;  // all of them
+  std::vector<std::filesystem::path> folders;  // all but the next
+  std::vector<std::filesystem::path>
+      bytecode_folders;  // Python's, which it reads in place of sources
 };
 
 UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan);
