@@ -21,9 +21,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Less than the time after which a process counts as leaked.
-constexpr auto kHangUpDelay = 300ms;
-
 struct Start {
   const char* program;
   const Launch& launch;
@@ -67,15 +64,16 @@ int become_command(void* argument) {
 void outlast(pid_t command, int handle) {
   pollfd ended{handle, POLLIN, 0};
   TEMP_FAILURE_RETRY(poll(&ended, 1, -1));
-  const auto deadline = std::chrono::steady_clock::now() + kHangUpDelay;
-  for (auto pause = 50us; kill(-command, 0) == 0 && std::chrono::steady_clock::now() < deadline;
-       pause = std::min<std::chrono::microseconds>(pause * 2, 5ms))
+  for (auto pause = 50us; kill(-command, 0) == 0; pause = std::min(pause * 2, 5000us))
     std::this_thread::sleep_for(pause);
 }
 
 [[noreturn]] void lead_session(Start start, int report) {
   sigset_t all;
   sigfillset(&all);
+  // If the terminal is closed, this process ends, and the kernel passes the hang-up on.
+  sigdelset(&all, SIGHUP);
+  std::signal(SIGHUP, SIG_DFL);
   sigprocmask(SIG_SETMASK, &all, nullptr);
   prctl(PR_SET_NAME, kSessionLeaderName);
   setsid();

@@ -6,7 +6,7 @@
 
 namespace tspec {
 
-// The leader is a child of the caller too. It outlasts the command's group, but only briefly.
+// The leader is a child of the caller too. It ends when the command's process group has.
 inline constexpr const char* kSessionLeaderName = "tspec-terminal";
 
 // As posix_spawnp: gives 0 or an errno. The command leads the terminal's foreground group.

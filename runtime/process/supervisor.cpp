@@ -20,6 +20,8 @@ constexpr auto kSettling = 100ms;
 constexpr auto kKillPatience = 3s;
 constexpr std::size_t kMostFailedOrphans = 5;
 
+bool leads_terminal(const ProcessInfo& process) { return process.name == kSessionLeaderName; }
+
 }  // namespace
 
 void WorkerSignals::beat() const {
@@ -152,9 +154,6 @@ void Supervisor::drain(Command& command) {
 }
 
 std::vector<ProcessInfo> Supervisor::processes_of(const Command& command) const {
-  const auto leads_terminal = [](const ProcessInfo& process) {
-    return process.name == kSessionLeaderName;
-  };
   if (command.is_kept)
     return command.child ? descendants(command.child->id(), leads_terminal)
                          : std::vector<ProcessInfo>{};
@@ -250,7 +249,9 @@ std::vector<ProcessInfo> Supervisor::find_leaks() {
   std::vector<ProcessInfo> leaks;
   const auto is_known = [&] {
     leaks = strays();
-    std::erase_if(leaks, [](const ProcessInfo& process) { return process.state == 'Z'; });
+    std::erase_if(leaks, [](const ProcessInfo& process) {
+      return process.state == 'Z' || leads_terminal(process);
+    });
     return !leaks.empty() || is_alone();
   };
   const Waiting briefly{
