@@ -10,6 +10,8 @@
 namespace tspec {
 namespace {
 
+constexpr std::size_t kMostIndentation = 3;  // of a fence
+
 // Also reads the spellings of Pandoc and MyST: {.console} and {code-block} console.
 FencedBlock read_fence_info(std::string_view info) {
   for (const std::string_view start : {"{.", "{code-block}", "{code}"}) {
@@ -59,16 +61,18 @@ class FenceFinder {
     // A block that is only indented has no info, and its first line is a part of its text.
     if (fence.empty() || (info.empty() && !rest.empty())) return;
     const std::size_t closing = first + 1 + count;
-    account_for(first, closing);
-    const auto reopens = [&, own = fence](Span line) {
-      const auto [other, its_info] = split_fence(line.text());
-      return other == own && !its_info.empty() && !contains(its_info, "`");
+    // In MyST, the text of a directive such as {note} is Markdown too.
+    const bool holds_markdown = info.starts_with('{') && read_fence_info(info).language.empty();
+    account_for(first, holds_markdown ? first + 1 : closing);
+    // Without its language, such a line would have closed the block.
+    const auto reopens = [own = fence](std::string_view line) {
+      line.remove_prefix(std::min({line.find_first_not_of(' '), line.size(), kMostIndentation}));
+      return line.starts_with(own) && !trim(line.substr(own.size())).empty() &&
+             line.find(own[0], own.size()) != own.size() && !contains(line.substr(own.size()), "`");
     };
     const bool is_closed =
         closing < lines_.size() && split_fence(lines_[closing].text()).first.starts_with(fence);
-    if (!is_closed ||
-        std::ranges::any_of(lines_.first(std::min(closing, lines_.size())).subspan(first + 1),
-                            reopens)) {
+    if (!is_closed || std::ranges::any_of(split(text, "\n"), reopens)) {
       diagnostics_.add({Code::BadTranscript, lines_[first], "this block is never closed",
                         "end it with a fence like this one"});
       return;
@@ -80,7 +84,8 @@ class FenceFinder {
 
   void account_for(std::size_t first, std::size_t end) {
     for (; next_ < std::min(first, lines_.size()); ++next_) {
-      if (!opens_transcript(split_fence(lines_[next_].text()).second)) continue;
+      const std::string_view line = lines_[next_].text();
+      if (!opens_transcript(split_fence(line).second) && trim(line) != "``console") continue;
       diagnostics_.add(
           {Code::BadTranscript, lines_[next_],
            "in CommonMark, this opens no block, so it would not be run",

@@ -81,7 +81,7 @@ class Targets {
     }
     for (const Unit& unit : workspace.program().units) {
       const auto targets = directives_.find(unit.source->name());
-      if (targets != directives_.end()) write_suite(*unit.source, targets->second, is_complete);
+      if (targets != directives_.end()) write_suite(unit, targets->second, is_complete, workspace);
     }
   }
 
@@ -148,8 +148,9 @@ class Targets {
     return target.obstacle.empty();
   }
 
-  void write_suite(const SourceFile& file, std::map<std::uint32_t, Target>& targets,
-                   bool is_complete) {
+  void write_suite(const Unit& unit, std::map<std::uint32_t, Target>& targets, bool is_complete,
+                   const Workspace& workspace) {
+    const SourceFile& file = *unit.source;
     std::string text;
     std::size_t done = 0;
     for (auto& [begin, target] : targets) {
@@ -172,7 +173,13 @@ class Targets {
       text += file.text().substr(done);
       if (text.size() > kMaxFileBytes)
         throw std::runtime_error("the suite would be over 64 MB; use EXPECT_FILE");
-      rewrite_file(file.name(), text, [&] { return real_disk().read(file.name()) == file.text(); });
+      rewrite_file(file.name(), text, [&] {
+        if (real_disk().read(file.name()) != file.text()) return false;
+        // Prose between two forgotten fences looks like output.
+        if (unit.document && unit.document->format != TranscriptFormat::Cram)
+          keep_copy(std::filesystem::canonical(file.name()), workspace);
+        return true;
+      });
     } catch (const std::runtime_error& error) {
       for (auto& entry : targets) entry.second.obstacle = error.what();
     }
