@@ -40,18 +40,20 @@ std::string lines_among(std::string_view text, std::string_view report) {
   return found;
 }
 
-// Whether the lines have a word of the report, other than one that any report has.
+// Whether a line has words of the report, other than one that any report has. A regex may have
+// alternatives, so one of its words is enough.
 bool names_report(std::span<const op::ExpectedLine> lines, std::string_view report) {
   static const Regex word_or_syntax(R"(\\.|\(\?P<\w+>|\{\{.*?\}\}|(\w\w+))");
   static const Regex generic(R"((?i)\A(?:e?rror|e?xception)\Z)");
   return std::ranges::any_of(lines, [&](const op::ExpectedLine& line) {
     const std::string text = line.form.is_gap() ? "" : line.text.outline();
-    bool is_named = false;
+    std::array<std::size_t, 2> by_presence{};
     word_or_syntax.for_each_match(text, [&](const RegexMatch& match) {
       const std::string_view word = match.groups[1] ? match.groups[1]->in(text) : "";
-      is_named |= find_word(report, word) != std::string_view::npos && !generic.search(word);
+      if (!word.empty() && !generic.search(word)) ++by_presence[contains(report, word) ? 1 : 0];
     });
-    return is_named;
+    const auto [absent, present] = by_presence;
+    return present > 0 && (absent == 0 || line.form.kind == LineForm::Kind::Regex);
   });
 }
 
@@ -61,12 +63,15 @@ constexpr std::string_view kAnyError = "Error: error: ERROR\n";
 bool expects_report(Execution& execution, const Step& step, std::string_view errors) {
   if (!expects_output(execution, step)) return false;
   if (needs_of(step) & kNeedsCapture) return true;
-  const auto* match = as<ExpectMatchStep>(step);
-  if (match && execution.regex(match->text).search(kAnyError)) return false;
+  const Template* regex = nullptr;
+  if (const auto* match = as<ExpectMatchStep>(step)) regex = &match->text;
+  if (const auto* wait = as<AwaitTextStep>(step)) regex = &wait->regex;
+  if (regex && execution.regex(*regex).search(kAnyError)) return false;
   // A program may print what is expected and then die, and a traceback may quote it as source.
   const std::string words = bash::words_of_report(errors);
   if (words.empty()) return true;
-  if (match) return execution.regex(match->text).search(words).has_value();
+  if (regex) return execution.regex(*regex).search(words).has_value();
+  if (const auto* screen = as<AwaitScreenStep>(step)) return names_report(screen->lines, words);
   if (const auto* lines = as<ExpectLinesStep>(step))
     return contains(words, split(trim(execution.text(lines->text)), "\n").back());
   if (const auto* assertion = as<ExpectTrueStep>(step)) {

@@ -109,7 +109,9 @@ bool holds_without_colour(Execution& execution, const ExpectTrueStep& step) {
 }
 
 bool names_invisible_end(std::string_view assertion) {
-  return contains(assertion, R"(\n)") || contains(assertion, "feff") || contains(assertion, "FEFF");
+  return contains(assertion, R"(\n)") || contains(assertion, R"(\r)") ||
+         contains(assertion, R"(\x0)") || contains(assertion, "feff") ||
+         contains(assertion, "FEFF");
 }
 
 std::string lines_of(Execution& execution, const op::TextCheck& step) {
@@ -133,7 +135,12 @@ void refuse_unfindable_value(Execution& execution, const Template& forbidden,
           name +
           " starts with a byte order mark, so it would not be found; save its file without one");
     }
-    if (!is_of_whole_lines && value.ends_with('\n')) {
+    if (contains(value, "\r\n")) {
+      throw EvaluationError(name +
+                            " has CRLF line ends, so it would be missed where lines end in LF; "
+                            "check each of its lines()");
+    }
+    if (!is_of_whole_lines && (value.ends_with('\n') || value.ends_with('\r'))) {
       throw EvaluationError(
           name +
           " ends in a newline, so it would be missed in the middle of a line; apply strip() to it");
@@ -251,13 +258,12 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   }
   if (std::exchange(evaluator.has_nearly_found_text, false) && !execution.example &&
       !names_invisible_end(step.span.text())) {
-    Finding finding{
-        "check", step.span,
-        "only its last newline or its byte order mark keeps a text here from being found",
-        operands_of(evaluator)};
+    Finding finding{"check", step.span,
+                    "only its line ends or its byte order mark keep a text here from being found",
+                    operands_of(evaluator)};
     finding.notes.push_back(
         {"fix",
-         R"(apply strip() to it, or save its file without the mark; if they are meant, name \n or \ufeff in the ASSERT)"});
+         R"(apply strip() to it, or save its file without the mark; if they are meant, name \n, \r or \ufeff in the ASSERT)"});
     return execution.fail(Status::Fail, std::move(finding));
   }
   // This also covers files and subjects, which cannot be evaluated again without their colour.

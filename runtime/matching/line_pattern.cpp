@@ -87,6 +87,7 @@ bool LinePattern::accepts(OutputLine line, const Groups& known) const {
       // Neither colour nor a carriage return may hide what is forbidden.
       std::string plain = without_colour(line.text);
       if (plain.ends_with('\r')) plain.pop_back();
+      std::ranges::replace(plain, '\r', '\n');
       return !contains(plain, text) && !regex_->search(line.text) &&
              (plain == line.text || !regex_->search(plain));
     }

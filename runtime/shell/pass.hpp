@@ -81,6 +81,7 @@ class Rewriter::Pass {
   std::string calls_of(std::span<const Command> stages) const;
   std::string calls_of_interpreters(std::span<const Command> stages) const;
   std::string_view failing_jump(const Pipeline& pipeline) const;
+  bool records_failure(const Command& command) const;
   bool always_fails(const Pipeline& pipeline) const;
   bool must_succeed(const Statement& statement, std::size_t position, Context context) const;
   MustStart must_start(const Statement& statement, std::size_t position, Context context) const;
@@ -121,6 +122,7 @@ class Rewriter::Pass {
   // rewrite_words.cpp
   void words();
   bool keep_code(const Command& eval);
+  static bool is_one_pipeline(std::string_view text);
   void note_alias(const Command& alias);
   void mark_exit_trap(const Command& trap);
   bool quoted_commands(const Command& command, Context context);

@@ -118,6 +118,12 @@ std::string words_of_report(std::string_view output) {
     if (reports[0].starts_with("Try `python")) start = 0;
   }
   std::vector<std::string_view> lines = split(output.substr(start), "\n");
+  // After these reports come the source line, and the output that the program had buffered.
+  static const Regex of_ruby_or_perl(R"(^\S+:\w+:in [`']| at .+ line \w+.*\.$)");
+  if (of_ruby_or_perl.search(lines[0].substr(0, kLongestReport)))
+    std::erase_if(lines, [](std::string_view line) {
+      return !of_ruby_or_perl.search(line.substr(0, kLongestReport));
+    });
   if (contains(output, kExceptionGroup)) {
     for (std::string_view& line : lines) {
       if (trim(line).starts_with("| ")) line = trim(line).substr(2);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "runtime/regex/regex.hpp"
 #include "runtime/shell/missing_files.hpp"
 #include "runtime/shell/pass.hpp"
 #include "runtime/shell/plain_command.hpp"
@@ -53,13 +54,26 @@ bool Rewriter::Pass::must_succeed(const Statement& statement, std::size_t positi
          always_fails(statement.pipelines.back());
 }
 
+// As `status=1` does before `exit $status`, or `((failures++))`.
+bool Rewriter::Pass::records_failure(const Command& command) const {
+  static const Regex change(R"(\A(?:\(\( *\+*)?(\w+) *(?:\+|=(?!0\b)|\)))");
+  static const Regex of_failures("(?i)fail|err");
+  const std::string_view text = command.range.in(text_);
+  const auto match = command.words.empty() ? change.search(text) : std::nullopt;
+  if (!match) return false;
+  const std::string_view name = match->groups[1]->in(text);
+  return of_failures.search(name) ||
+         Regex(fmt::format(R"(\b(?:exit|return) "?\$\{{?{}\b)", name)).search(text_);
+}
+
 bool Rewriter::Pass::always_fails(const Pipeline& pipeline) const {
   const Command& last = pipeline.stages.back();
   if (last.kind == Command::Kind::Group || last.kind == Command::Kind::Subshell)
     return always_fails(last.bodies[0].back().pipelines.back());
   // Helpers with such names may only count the failure, or be undefined.
   return is_among(last.name(), {"false", "abort", "die", "fail", "fatal"}) ||
-         rewriter_.failing_functions_.contains(last.name()) || !failing_jump(pipeline).empty();
+         records_failure(last) || rewriter_.failing_functions_.contains(last.name()) ||
+         !failing_jump(pipeline).empty();
 }
 
 // Any other failure of it means that it could not tell.

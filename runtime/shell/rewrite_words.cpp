@@ -148,20 +148,33 @@ void Rewriter::Pass::parameter(Range name) {
     replace(name, fmt::format("__tspec_source{}", origin_.file_number));
 }
 
+bool Rewriter::Pass::is_one_pipeline(std::string_view text) try {
+  const List statements = parse(text).statements;
+  const auto is_simple = [](const Command& stage) { return stage.kind <= Command::Kind::Test; };
+  return statements.size() <= 1 && std::ranges::all_of(statements, [&](const Statement& each) {
+           return each.operators.empty() && !each.ampersand &&
+                  each.pipelines[0].negations.empty() &&
+                  std::ranges::all_of(each.pipelines[0].stages, is_simple);
+         });
+} catch (const SyntaxError&) {
+  return false;
+}
+
 // An alias is not rewritten, so it must be a plain command or pipeline.
 void Rewriter::Pass::note_alias(const Command& alias) {
   // A lone 2>&1 leaves the errors in the output.
-  static const Regex unseen(R"([;\n]|(?<![<>])&|! |2>[^&]|2>&[^1]|>.*2>&1|2>&1.*\|)");
+  static const Regex hides_errors(R"(2>[^&]|2>&[^1]|&>|\|&|>.*2>&1|2>&1.*\|)");
   for (const std::string_view word : alias.words) {
     const std::string definition = unquoted(word);
     const std::size_t sign = definition.find('=');
     if (sign == std::string::npos) continue;
-    if (unseen.search(definition)) {
+    const std::string_view body = std::string_view(definition).substr(sign + 1);
+    if (!is_one_pipeline(body) || hides_errors.search(body)) {
       throw std::runtime_error(
           "the strict rule cannot see `;`, `&`, `&&`, `!` or redirected errors in an alias; define "
           "a function");
     }
-    if (is_comparison(program_among(split(std::string_view(definition).substr(sign + 1), " "))))
+    if (is_comparison(program_among(split(body, " "))))
       rewriter_.comparing_aliases_.insert(definition.substr(0, sign));
   }
 }

@@ -45,7 +45,7 @@ class Evaluator {
   std::span<const Slot> subject_arguments;
   std::size_t file_reads = 0;           // grows whenever a value is taken from the disk
   bool has_colour_hidden_text = false;  // a search would have found it but for colour codes
-  bool has_nearly_found_text = false;   // or but for its last newline or byte order mark
+  bool has_nearly_found_text = false;   // or but for its line ends or byte order mark
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);

@@ -128,9 +128,15 @@ Slot convert(Call call) {
 }
 
 Slot in_list(Call call) {
-  return std::ranges::any_of(call.list(1), [&](Slot item) {
+  const bool is_found = std::ranges::any_of(call.list(1), [&](Slot item) {
     return order(call.evaluator, call[0], item, call.type(2), call.type(3)) == 0;
   });
+  if (is_found || !call.type(2).is(Kind::String) || !call.type(3).is(Kind::String)) return is_found;
+  if (const auto bare = without_marks_of_saving(call.text(0))) {
+    call.evaluator.has_nearly_found_text |=
+        std::ranges::any_of(call.list(1), [&](Slot item) { return as_string(item) == *bare; });
+  }
+  return 0;
 }
 
 Slot unfilled_list(Call call) { return to_slot(call.arena().unfilled_list(call[0])); }

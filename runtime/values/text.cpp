@@ -106,19 +106,34 @@ void append_replacement(std::string& out, std::string_view replacement, const Re
 void note_near_miss(Call call, std::string_view text, std::string_view part) {
   if (contains(text, "\x1b[") && contains(matching::without_colour(text), part))
     call.evaluator.has_colour_hidden_text = true;
-  std::string_view bare = part.ends_with('\n') ? trim_end(part) : part;
-  if (bare.starts_with(kByteOrderMark)) bare.remove_prefix(kByteOrderMark.size());
-  if (bare != part && !bare.empty() && contains(text, bare))
+  if (const auto bare = without_marks_of_saving(part); bare && contains(text, *bare))
     call.evaluator.has_nearly_found_text = true;
 }
 
-void note_match_in_colour(Call call) {
+void note_near_match(Call call) try {
   if (contains(call.text(0), "\x1b[") &&
       regex_for(call.text(1)).search(matching::without_colour(call.text(0))))
     call.evaluator.has_colour_hidden_text = true;
+  // A placeholder's value stands in a group, with its line ends escaped.
+  const std::string_view pattern = call.text(1);
+  if (!contains(pattern, R"~(\x0)~") && !without_marks_of_saving(pattern)) return;
+  std::string bare = replace_all(replace_all(pattern, R"(\x0d)", ""), R"~(\x0a))~", ")");
+  bare = without_marks_of_saving(bare).value_or(bare);
+  if (bare != pattern && regex_for(bare).search(call.text(0)))
+    call.evaluator.has_nearly_found_text = true;
+} catch (const EvaluationError&) {
+  return;  // without them it is no regex
 }
 
 }  // namespace
+
+std::optional<std::string> without_marks_of_saving(std::string_view text) {
+  if (!text.ends_with('\n') && !contains(text, "\r") && !contains(text, kByteOrderMark))
+    return std::nullopt;
+  std::string bare = replace_all(replace_all(text, kByteOrderMark, ""), "\r\n", "\n");
+  bare.erase(bare.find_last_not_of("\r\n") + 1);
+  return bare.empty() || bare == text ? std::nullopt : std::optional(std::move(bare));
+}
 
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from) {
   if (part.empty()) return from;
@@ -254,7 +269,7 @@ Slot chr(Call call) {
 Slot escape(Call call) { return call.string(escape_regex(call.text(0))); }
 Slot matches(Call call) {
   const bool is_found = regex_for(call.text(1)).search(call.text(0)).has_value();
-  if (!is_found) note_match_in_colour(call);
+  if (!is_found) note_near_match(call);
   return is_found;
 }
 
@@ -264,7 +279,7 @@ Slot search(Call call) {
     for (std::size_t i = 0; i < match->groups.size(); ++i)
       parts.add(group(*match, i, call.text(0)));
   } else {
-    note_match_in_colour(call);
+    note_near_match(call);
   }
   return parts.list();
 }
@@ -278,7 +293,7 @@ Slot findall(Call call) {
   regex.for_each_match(call.text(0), [&](const RegexMatch& match) {
     parts.add(group(match, regex.group_count(), call.text(0)));
   });
-  if (parts.size() == 0) note_match_in_colour(call);
+  if (parts.size() == 0) note_near_match(call);
   return parts.list();
 }
 
