@@ -32,7 +32,7 @@ int unused_descriptor(const std::vector<std::string_view>& texts) {
 
 bool has_negation(std::string_view script) {
   if (!contains(script, "! ")) return false;
-  static const Regex kNegation(R"((?:^|[;&({]|\b(?:then|else|do) )[ \t]*! )");
+  static const Regex kNegation(R"((?:^|[;&|(){]|\b(?:then|else|do) )[ \t]*! )");
   return kNegation.search(script).has_value();
 }
 

@@ -56,6 +56,7 @@ bool Rewriter::Pass::must_succeed(const Statement& statement, std::size_t positi
 
 // As `status=1` does before `exit $status`, or `((failures++))`.
 bool Rewriter::Pass::records_failure(const Command& command) const {
+  if (!rewriter_.has_negation_) return false;
   static const Regex change(R"(\A(?:\(\( *\+*)?(\w+) *(?:\+|=(?!0\b)|\)))");
   static const Regex of_failures("(?i)fail|err");
   const std::string_view text = command.range.in(text_);
