@@ -248,7 +248,6 @@ void Rewriter::Pass::command(const Command& command, Context context) {
     return;
   }
   if (command.name() == "trap") mark_exit_trap(command);
-  if (command.name() == "alias" && rewriter_.expands_aliases) note_alias(command);
   const bool is_computed =
       !context.is_condition && !quoted_commands(command, context) && command.name() == "eval";
   std::string arithmetic = "++__tspec_evaluating[${#BASH_LINENO[@]}]";
@@ -301,6 +300,7 @@ void Rewriter::Pass::children(const Command& command, Context context) {
   const std::size_t jumps = jumps_;
   rewriter_.loads_code |= is_among(command.name(), {".", "source"}) ||
                           (command.name() == "eval" && context.is_condition);
+  if (command.name() == "alias" && rewriter_.expands_aliases) note_alias(command);
   const bool was_early = is_early_;
   if (command.kind == Kind::Function) {
     context = {.in_function = true, .must_start = MustStart::IfCallerDemands};
