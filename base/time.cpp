@@ -44,6 +44,9 @@ std::optional<UnixTime> parse_time(std::string_view text) {
   if (rest.starts_with(' ')) rest.erase(0, 1);
   date::sys_seconds in_zone;
   if (rest.starts_with('+') || rest.starts_with('-')) {
+    // The library's %z is undefined without the digits of an hour.
+    const std::size_t digits = std::min(rest.find_first_not_of("0123456789", 1), rest.size()) - 1;
+    if (digits < (rest.find(':') == 2 ? 1 : 2)) return {};
     rest.insert(0, "1970-01-01");  // the parser wants a date too
     take(rest, {rest.find(':') == std::string::npos ? "%F%z" : "%F%Ez"}, in_zone);
   } else if (rest == "Z" || rest == "UTC") {

@@ -24,5 +24,18 @@ TEST(Time, IsRefusedIfItIsNoneOrCouldNotBeReadAgain) {
   }
 }
 
+// Under the sanitizers, this also finds what the library leaves undefined.
+TEST(Time, IsRefusedWithAStraySign) {
+  for (const std::string whole : {"2026-01-31T12:00:00Z", "2026-01-31 12:00:00.5-01:30"}) {
+    for (std::size_t at = 0; at <= whole.size(); ++at) {
+      for (const char* stray : {"-", "+", "-T", "-:", "-1x"}) {
+        const std::string cut = whole.substr(0, at) + stray;
+        EXPECT_EQ(parse_time(cut), std::nullopt) << cut;
+        EXPECT_EQ(parse_time(cut + "-" + whole.substr(at)), std::nullopt) << cut;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace tspec
