@@ -81,6 +81,7 @@ class Rewriter::Pass {
   std::string calls_of(std::span<const Command> stages) const;
   std::string calls_of_interpreters(std::span<const Command> stages) const;
   std::string_view failing_jump(const Pipeline& pipeline) const;
+  const Pipeline* handler_of(const Statement& statement, std::size_t position) const;
   bool records_failure(const Command& command) const;
   bool always_fails(const Pipeline& pipeline) const;
   bool must_succeed(const Statement& statement, std::size_t position, Context context) const;

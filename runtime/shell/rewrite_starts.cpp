@@ -43,15 +43,21 @@ std::string_view Rewriter::Pass::failing_jump(const Pipeline& pipeline) const {
   return is_among(last.name(), {"exit", "return"}) && !succeeds ? last.name() : "";
 }
 
+// What follows the next `||`, if there is one.
+const Pipeline* Rewriter::Pass::handler_of(const Statement& statement, std::size_t position) const {
+  for (std::size_t i = position; i < statement.operators.size(); ++i) {
+    if (statement.operators[i].in(text_) == "||") return &statement.pipelines[i + 1];
+  }
+  return nullptr;
+}
+
 // `! prog || exit 1` is how plain bash asserts that a program fails.
 bool Rewriter::Pass::must_succeed(const Statement& statement, std::size_t position,
                                   Context context) const {
-  const std::span operators = std::span(statement.operators).subspan(position);
-  const auto handler =
-      std::ranges::find_if(operators, [&](const Range& each) { return each.in(text_) == "||"; });
-  if (handler == operators.end()) return context.must_succeed;
-  return (!context.is_condition || context.must_succeed) && handler + 1 == operators.end() &&
-         always_fails(statement.pipelines.back());
+  const Pipeline* handler = handler_of(statement, position);
+  if (!handler) return context.must_succeed;
+  return (!context.is_condition || context.must_succeed) &&
+         handler == &statement.pipelines.back() && always_fails(*handler);
 }
 
 // As `status=1` does before `exit $status`, or `((failures++))`.
@@ -93,12 +99,10 @@ void Rewriter::Pass::pass_on_assertion(const Command& call, std::size_t opening)
 
 MustStart Rewriter::Pass::must_start(const Statement& statement, std::size_t position,
                                      Context context) const {
-  const std::span operators = std::span(statement.operators).subspan(position);
-  const auto handler =
-      std::ranges::find_if(operators, [&](const Range& each) { return each.in(text_) == "||"; });
-  if (handler == operators.end()) return context.must_start;
+  const Pipeline* handler = handler_of(statement, position);
+  if (!handler) return context.must_start;
   const std::string_view jump =
-      handler + 1 == operators.end() ? failing_jump(statement.pipelines.back()) : "";
+      handler == &statement.pipelines.back() ? failing_jump(*handler) : "";
   if (jump.empty()) return MustStart::No;
   if (!rewriter_.marks_early_commands || context.is_condition || context.in_job)
     return context.must_start;
