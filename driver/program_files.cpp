@@ -40,6 +40,12 @@ bool is_listed(const fs::path& name, std::string_view list) {
   return contains(list, " " + name.native() + " ");
 }
 
+bool is_machine_code(const fs::path& path) {
+  std::array<char, 4> start{};
+  std::ifstream(path).read(start.data(), start.size());
+  return std::string_view(start.data(), start.size()) == "\177ELF";
+}
+
 bool has_build(const Test* test) { return find_step<BuildStep>(test->procedure->steps) != nullptr; }
 
 // Of the tests that no BUILD comes before.
@@ -187,12 +193,6 @@ std::string digest_of_file(const fs::path& path) try {
   return digest.hex();
 } catch (const std::system_error&) {
   return "";  // the BUILD of a job beside this one may have just removed it
-}
-
-bool is_machine_code(const fs::path& path) {
-  std::array<char, 4> start{};
-  std::ifstream(path).read(start.data(), start.size());
-  return std::string_view(start.data(), start.size()) == "\177ELF";
 }
 
 std::string digest_of_program(const fs::path& path, const std::string& root) {

@@ -20,7 +20,6 @@ std::string digest_of_file(const std::filesystem::path& path);
 
 // The same in any checkout, though scripts that an installer writes hold its path.
 std::string digest_of_program(const std::filesystem::path& path, const std::string& root);
-bool is_machine_code(const std::filesystem::path& path);
 bool has_builds(const Plan& plan);
 
 // By path from the root, digests of the programs in BIN that no BUILD comes before, and of the

@@ -6,10 +6,8 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "compiler/expand/expand.hpp"
-#include "driver/program_files.hpp"
 #include "runtime/attempt/variables.hpp"
 #include "runtime/regex/regex.hpp"
 
@@ -61,16 +59,9 @@ std::string portable_digest(const fs::path& path, const std::string& top) {
   if (fs::is_directory(path, gone))
     return digest_of(without_root(fs::read_symlink(path, gone).native(), top, ""));
   const std::uintmax_t size = fs::file_size(path, gone);
-  const bool is_large = size > kLargestHashed;
-  const std::string bytes =
-      is_large ? digest_of_samples(path, size) : read_or_empty(path, kLargestHashed);
-  const bool is_compiled = is_machine_code(path) || bytes.starts_with("!<arch>\n");
-  // For coverage, each compilation gets a stamp of its own.
-  if (is_compiled && contains(bytes, ".gcda")) return std::string(queue::kExcused);
-  // What was compiled here may differ in more than that path. queue.lua knows this form.
-  if (is_compiled && (is_large || contains(bytes, top)))
-    return digest_of(top) + "/" + digest_of(bytes);
-  return digest_of(without_root(bytes, top, "{{ROOT}}"));
+  return digest_of(size > kLargestHashed
+                       ? digest_of_samples(path, size)
+                       : without_root(read_or_empty(path, kLargestHashed), top, "{{ROOT}}"));
 }
 
 }  // namespace

@@ -175,16 +175,10 @@ local function release(job, id)
   build.open = build.open - 1
 end
 
--- PLACE/DIGEST stands for compiled code that holds the path of its checkout.
-local function were_compiled_apart(one, other)
-  local place, other_place = one:match('^(%x+)/'), other:match('^(%x+)/')
-  return place and other_place and place ~= other_place
-end
-
 local function compare_files()
   for name, digest in pairs(request.read or {}) do
     local known = redis.call('HGET', READ, name)
-    if known ~= digest and known ~= 'excused' and not were_compiled_apart(known or '', digest) then
+    if known ~= digest and known ~= 'excused' then
       redis.call('HSET', READ, name, known and digest ~= 'excused' and 'differs' or digest)
     end
   end
