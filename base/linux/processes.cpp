@@ -129,6 +129,16 @@ std::int64_t memory_of(pid_t process) {
   return kilobytes << 10;
 }
 
+bool handles_signal(pid_t process, int signal) {
+  std::istringstream status(read_proc(fmt::format("/proc/{}/status", process)));
+  std::uint64_t signals = 0;
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("SigCgt:") || line.starts_with("SigIgn:"))
+      signals |= std::stoull(line.substr(line.find(':') + 1), nullptr, 16);
+  }
+  return (signals >> (signal - 1) & 1) != 0;
+}
+
 std::vector<ProcessInfo> descendants(pid_t ancestor, const ProcessFilter& spared) {
   std::vector<ProcessInfo> found;
   for (std::size_t visited = 0; visited <= found.size(); ++visited) {

@@ -48,6 +48,9 @@ bool was_continued();
 // Memory in use that no file backs, in bytes. Virtual size would be huge for Node and sanitizers.
 std::int64_t memory_of(pid_t process);
 
+// Whether it catches or ignores the signal.
+bool handles_signal(pid_t process, int signal);
+
 // Also works for a zombie.
 std::string process_name(pid_t pid);
 

@@ -153,6 +153,18 @@ bool Interaction::raises_signal(std::string_view input) const {
   return (modes.c_lflag & ISIG) && (is_key(VINTR) || is_key(VQUIT) || is_key(VSUSP));
 }
 
+// The kernel suspends no process group that has no shell to resume it.
+void Interaction::refuse_lost_suspension(std::string_view input) const {
+  if (!raises_signal(input) || terminal_modes().c_cc[VSUSP] != static_cast<cc_t>(input[0]) ||
+      tcgetpgrp(command_.streams[0].fd()) != command_.pid)
+    return;
+  const auto handles_it = [](const ProcessInfo& process) {
+    return handles_signal(process.pid, SIGTSTP);
+  };
+  if (std::ranges::none_of(processes_.processes_of(command_), handles_it))
+    throw EvaluationError("C-z would suspend nothing here; start the program from `RUN bash -i`");
+}
+
 // To poll a terminal also makes the kernel deliver what is still on its way there.
 bool Interaction::has_unread_input() const {
   if (!command_.pending_input.empty() || was_unread_at_close_) return true;
@@ -236,6 +248,7 @@ void Interaction::note_input() {
 }
 
 void Interaction::type(std::string_view input) {
+  refuse_lost_suspension(input);
   was_unasked_ = !look_.awaits_input && !raises_signal(input);
   if (input == "\x1b") not_before_ = Clock::now() + kPauseAfterEscape;
   note_input();

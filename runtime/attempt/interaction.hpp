@@ -83,6 +83,7 @@ class Interaction {
   const termios& terminal_modes() const;
   bool is_raw() const;
   bool raises_signal(std::string_view input) const;
+  void refuse_lost_suspension(std::string_view input) const;
   bool may_hold(std::string_view input) const;
   void skip_echo();
   void take_output();
