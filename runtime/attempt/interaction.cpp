@@ -9,6 +9,7 @@
 
 #include "base/linux/spawn.hpp"
 #include "base/strings.hpp"
+#include "runtime/plan/arena.hpp"
 #include "runtime/shell/traps.hpp"
 
 namespace tspec {
