@@ -41,7 +41,8 @@ class Turn {
     Clock::time_point next_try;
     const auto is_over = [&] {
       const Clock::time_point now = Clock::now();
-      if (now < next_try) return false;
+      // The news of its end can overtake its last output.
+      if (now < next_try || has_ended()) return false;
       was_done = is_done();
       if (Clock::now() - now > 2ms) next_try = Clock::now() + 3 * (Clock::now() - now);
       return was_done;
@@ -188,12 +189,12 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
   const auto finds = [&] {
     search();
     // More may be on its way: the 12 may be the start of 123.
-    const bool is_open_ended = match && match->end == text.size() && !text.ends_with('\n');
-    if (is_open_ended && !turn.has_settled()) return false;
-    if (is_open_ended) search();
-    if (match && !turn.has_ended() && is_open_ended && !turn.io.awaits_input(turn.start) &&
-        could_change(regex, text, *match))
-      return false;
+    if (match && match->end == text.size() && !text.ends_with('\n')) {
+      if (!turn.has_settled()) return false;
+      const bool has_said_all = turn.has_ended() || turn.io.awaits_input(turn.start);
+      search();  // both questions read output
+      if (match && !has_said_all && could_change(regex, text, *match)) return false;
+    }
     if (match || !turn.io.is_full_screen() || !turn.has_drawn_answer()) return match.has_value();
     screen = screen_text(turn.io.new_rows());
     return (match = regex.search(text = screen)).has_value();
