@@ -121,11 +121,12 @@ void DataWatch::work_done(const std::string& work) {
   running_builds_.erase(work);
 }
 
-queue::DataDigests DataWatch::own_versions(const queue::DataDigests& read) {
-  queue::DataDigests versions = read_.versions_of(read);
+queue::FileVersions DataWatch::own_versions(const std::vector<std::string>& read) {
+  look();
+  queue::FileVersions versions = read_.versions_of(read);
   // A BUILD that has not run here might have made them.
   if (builds_.size() < unseen_.builds_to_run)
-    std::erase_if(versions, [](const auto& entry) { return entry.second == kAbsent; });
+    std::erase_if(versions, [](const auto& entry) { return entry.second.digest == kAbsent; });
   return versions;
 }
 

@@ -23,8 +23,8 @@ class DataWatch : public queue::DataUse {
   void look() override;
   void build_claimed(const std::string& work) override;
   void work_done(const std::string& work) override;
-  queue::DataDigests take_read() override { return read_.take(); }
-  queue::DataDigests own_versions(const queue::DataDigests& read) override;
+  queue::FileVersions take_read() override { return read_.take(); }
+  queue::FileVersions own_versions(const std::vector<std::string>& read) override;
   queue::DataDigests assumed() const override;
   queue::DataDigests take_opened() override { return std::exchange(opened_, {}); }
   queue::DataDigests outputs() const override;

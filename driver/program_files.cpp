@@ -91,20 +91,7 @@ std::vector<fs::path> find_on_path(std::set<std::string_view> names) {
 
 // Any word of a suite or an option may be a program's name, or the path of one or of its data.
 std::vector<fs::path> named_files(const Workspace& workspace) {
-  std::vector<std::string_view> texts(workspace.world().arguments.begin(),
-                                      workspace.world().arguments.end());
-  for (const auto& [name, text] : workspace.request().settings) texts.emplace_back(text);
-  for (const Unit& unit : workspace.program().units) {
-    if (unit.kind != UnitKind::Standard) texts.push_back(unit.source->text());
-  }
-  std::set<std::string_view> words;
-  for (std::string_view text : texts) {
-    while (!text.empty()) {
-      const std::size_t end = std::min(text.find_first_of(" \t\r\n;|&<>()=\"'`,"), text.size());
-      words.insert(text.substr(0, end));
-      text.remove_prefix(std::min(end + 1, text.size()));
-    }
-  }
+  std::set<std::string_view> words = words_of(workspace);
   std::vector<fs::path> programs;
   for (const std::string_view word : words) {
     if (!word.starts_with('/') && !word.starts_with("{{ROOT}}/") &&
@@ -174,6 +161,24 @@ std::vector<fs::path> packages_of(const std::vector<fs::path>& programs) {
 }
 
 }  // namespace
+
+std::set<std::string_view> words_of(const Workspace& workspace) {
+  std::vector<std::string_view> texts(workspace.world().arguments.begin(),
+                                      workspace.world().arguments.end());
+  for (const auto& [name, text] : workspace.request().settings) texts.emplace_back(text);
+  for (const Unit& unit : workspace.program().units) {
+    if (unit.kind != UnitKind::Standard) texts.push_back(unit.source->text());
+  }
+  std::set<std::string_view> words;
+  for (std::string_view text : texts) {
+    while (!text.empty()) {
+      const std::size_t end = std::min(text.find_first_of(" \t\r\n;|&<>()=\"'`,"), text.size());
+      words.insert(text.substr(0, end));
+      text.remove_prefix(std::min(end + 1, text.size()));
+    }
+  }
+  return words;
+}
 
 bool is_readable_file(const fs::path& path) {
   std::error_code unreadable;

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 
 #include "driver/untracked_files.hpp"
@@ -12,6 +13,8 @@
 
 namespace tspec {
 
+// Of the suites and the options.
+std::set<std::string_view> words_of(const Workspace& workspace);
 bool is_readable_file(const std::filesystem::path& path);
 // A program, a source or a build file, by its mode or name.
 bool is_code(const std::filesystem::path& path);

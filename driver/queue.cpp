@@ -153,6 +153,7 @@ std::unique_ptr<Executor> queue_executor(const RunRequest& request, const Worksp
                                  request.no_build ? 0 : count_builds(job.workload)};
   ReadFiles read(untracked, request.queue.may_differ,
                  unseen.by_cache ? inputs_of_passes(plan) : std::set<std::filesystem::path>());
+  job.job.files += read.digest_of_sought();
   // Last, since the digests above open files too.
   job.job.data = std::make_shared<DataWatch>(workspace, untracked, unseen, std::move(read));
   return std::make_unique<queue::QueueExecutor>(std::move(job), workspace.notices());

@@ -21,6 +21,38 @@ bool holds_settings(const fs::path& path) {
          name == ".env" || (name.starts_with('.') && name.ends_with("rc"));
 }
 
+// An empty file says nothing but that it is there, unless it is a log that has just begun.
+bool is_marker(const fs::path& path) {
+  std::error_code gone;
+  return fs::file_size(path, gone) == 0 &&
+         !is_among(path.extension().native(), {".err", ".log", ".out", ".txt"});
+}
+
+// In a folder that nothing tracks or names, as of dependencies, no test would know what to seek.
+std::vector<fs::path> sought_among(const UntrackedFiles& files, std::set<fs::path> known_folders,
+                                   const Workspace& workspace) {
+  std::set<std::string_view> names;
+  for (const std::string_view word : words_of(workspace))
+    std::ranges::copy(split(word, "/"), std::inserter(names, names.end()));
+  const auto is_named = [&](const fs::path& path) {
+    return names.contains(path.filename().native());
+  };
+  known_folders.insert({files.top, files.root});
+  std::vector<fs::path> sought;
+  for (const fs::path& folder : files.folders) {
+    if (known_folders.contains(folder.parent_path()) && is_named(folder) &&
+        known_folders.insert(folder).second)
+      sought.push_back(folder);
+  }
+  for (const auto* paths : {&files.data, &files.programs}) {
+    std::ranges::copy_if(*paths, std::back_inserter(sought), [&](const fs::path& path) {
+      return known_folders.contains(path.parent_path()) &&
+             (is_named(path) || holds_settings(path) || is_marker(path));
+    });
+  }
+  return sought;
+}
+
 bool reaches_above_root(const Unit& unit) {
   const std::string_view text = unit.source->text();
   return unit.kind != UnitKind::Standard &&
@@ -31,9 +63,14 @@ class Lister {
  public:
   // Without git, nothing says which files a BUILD makes the program from.
   Lister(const std::string& root, const std::optional<std::string>& checkout, bool has_builds)
-      : files{checkout.value_or(root)}, all_are_sources_(!checkout && has_builds) {
+      : files{checkout.value_or(root), root}, all_are_sources_(!checkout && has_builds) {
     const std::string listed = checkout ? ask_git({"ls-files", "-z"}, *checkout) : "";
-    for (const std::string_view name : split(listed, {"\0", 1})) tracked_.insert(files.top / name);
+    for (const std::string_view name : split(listed, {"\0", 1})) {
+      const fs::path path = files.top / name;
+      tracked_.insert(path);
+      fs::path folder = path.parent_path();
+      while (tracked_folders.insert(folder).second) folder = folder.parent_path();
+    }
   }
 
   void add_tree(const fs::path& folder) {
@@ -63,6 +100,7 @@ class Lister {
   }
 
   UntrackedFiles files;
+  std::set<fs::path> tracked_folders;
 
  private:
   void add_file(const fs::path& path) {
@@ -85,6 +123,7 @@ UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan) 
   lister.add_tree(fs::path(lister.files.top));
   if (!checkout && std::ranges::any_of(workspace.program().units, reaches_above_root))
     lister.add_outside(fs::path(root).parent_path());
+  lister.files.sought = sought_among(lister.files, std::move(lister.tracked_folders), workspace);
   return std::move(lister.files);
 }
 

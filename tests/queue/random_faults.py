@@ -23,7 +23,7 @@ TESTS = 24
 IDS = sorted(f"s.t[n={n}]" for n in range(TESTS))
 SUITE = """NAME t
 EACH n in range(%d)
-RUN sleep 0.1; test {{n}} != %d; touch {{ROOT}}/passed-{{n}}
+RUN sleep 0.1; test {{n}} != %d; echo yes >{{ROOT}}/passed-{{n}}
 RETURN_CODE 0
 """
 FAULTS = ["kill", "terminate", "stop", "disconnect", "lose replies", "restart"]

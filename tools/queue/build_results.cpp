@@ -98,6 +98,12 @@ class JobRuns {
   std::map<std::string, TestResult> services_;
 };
 
+std::string difference_in(const std::string& file) {
+  return file.starts_with(kPresenceOf)
+             ? file.substr(kPresenceOf.size()) + " is in some jobs only, and tests may look for it"
+             : file + " is read by tests or a BUILD, and is not the same in all jobs";
+}
+
 BuildResults read_results(SharedQueue& queue, const BuildStatus& status) {
   const auto ids = queue.test_ids();
   JobRuns runs;
@@ -119,9 +125,7 @@ BuildResults read_results(SharedQueue& queue, const BuildStatus& status) {
         "merge", "refused job",
         {"a job with other code or options was refused; start all again with a new --build"}));
   }
-  if (auto files = queue.differing_files(); !files.empty()) {
-    for (std::string& file : files)
-      file += " is read by tests or a BUILD, and is not the same in all jobs";
+  if (auto files = mapped(differing_files(queue.file_versions()), difference_in); !files.empty()) {
     files.insert(files.begin(),
                  "give all jobs the same data, and start them with a new --build; if a file has no "
                  "bearing on verdicts, give them --may-differ PATH");

@@ -4,11 +4,11 @@
 -- BUILD is a hash of JSON records named KIND:ID, of each unit's report, and of numbered batches of
 -- digests of the data that tests have read. READY holds the first unit of each lane and the units
 -- that were given back, longest first. FAILED maps each unit whose report is a failure to the job
--- that wrote it. READ maps each untracked file that tests have read to the digest that all jobs
--- have given, or to 'differs' or 'excused'.
+-- that wrote it. READ is the set of untracked files that tests have read, and VERSIONS the list of
+-- what jobs have said of them.
 
-local BUILD, READY, FAILED, READ = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local FORMAT = 2
+local BUILD, READY, FAILED, READ, VERSIONS = unpack(KEYS)
+local FORMAT = 3
 local EXPIRY_SECONDS = 24 * 60 * 60
 local SWEEP_MILLISECONDS = 250
 local CANDIDATES = 16
@@ -62,7 +62,7 @@ local function reopen(id)
 end
 
 local function create(layout)
-  redis.call('DEL', BUILD, READY, FAILED, READ)
+  redis.call('DEL', unpack(KEYS))
   redis.call('HSET', BUILD, 'ids', ARGV[2])
   build = write('build', '', {
     format = FORMAT, token = request.job, fingerprint = request.fingerprint, joins = 0,
@@ -175,17 +175,9 @@ local function release(job, id)
   build.open = build.open - 1
 end
 
-local function compare_files()
-  for name, digest in pairs(request.read or {}) do
-    local known = redis.call('HGET', READ, name)
-    if known ~= digest and known ~= 'excused' then
-      redis.call('HSET', READ, name, known and digest ~= 'excused' and 'differs' or digest)
-    end
-  end
-end
-
 local function accept_reports(job)
-  compare_files()
+  for _, name in ipairs(request.read or {}) do redis.call('SADD', READ, name) end
+  if request.versions then redis.call('RPUSH', VERSIONS, request.versions) end
   if request.data then
     add('batches', 'all', 1)
     redis.call('HSET', BUILD, 'data:' .. count('batches', 'all'), request.data)
@@ -295,7 +287,7 @@ function handlers.join()
   if starts_over then
     rerun_passes(false)
     write('files', '', {})
-    redis.call('DEL', READ)
+    redis.call('DEL', READ, VERSIONS)
     edit('batches', 'void').count = count('batches', 'all')
   elseif is_later and build.has_skips then
     rerun_passes(true) -- what they require may have come
@@ -345,7 +337,7 @@ end
 local function is_whole(job)
   return (not request.token or request.token == build.token)
     and build.ready == redis.call('ZCARD', READY) and build.failed == redis.call('HLEN', FAILED)
-    and build.read == redis.call('HLEN', READ)
+    and build.read == redis.call('SCARD', READ) and build.versions == redis.call('LLEN', VERSIONS)
     and (not request.job or request.number <= (job and job.number or 0) + 1)
 end
 
@@ -413,7 +405,7 @@ if request.job then
 end
 
 build.ready, build.failed = redis.call('ZCARD', READY), redis.call('HLEN', FAILED)
-build.read = redis.call('HLEN', READ)
+build.read, build.versions = redis.call('SCARD', READ), redis.call('LLEN', VERSIONS)
 for field in pairs(edited) do redis.call('HSET', BUILD, field, cjson.encode(records[field])) end
 for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, EXPIRY_SECONDS) end
 return reply

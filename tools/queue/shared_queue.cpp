@@ -57,9 +57,11 @@ std::string differences(const Fingerprint& own, Fingerprint others) {
 
 }  // namespace
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileVersion, use, digest)
+
 SharedQueue::SharedQueue(const QueuePlace& place)
     : place_(place), redis_(place.redis, place.lease, kQueueScript) {
-  for (const char* part : {"build", "ready", "failed", "read"})
+  for (const char* part : {"build", "ready", "failed", "read", "versions"})
     keys_.push_back(fmt::format("tspec:{{{}}}:{}", place.build, part));
 }
 
@@ -86,7 +88,8 @@ Json SharedQueue::ask(Json request, std::vector<std::string> attachments) {
   return reply;
 }
 
-Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) {
+Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done,
+                             FileVersions versions) {
   request["job"] = job_;
   request["number"] = ++requests_;
   request["done"] = mapped(done, [](const UnitReport& unit) {
@@ -96,7 +99,10 @@ Json SharedQueue::ask_as_job(Json request, const std::vector<UnitReport>& done) 
                 {"awaits_end", unit.awaits_end}};
   });
   data_->look();
-  for (const auto& [name, digest] : data_->take_read()) request["read"].emplace(name, digest);
+  FileVersions read = data_->take_read();
+  for (const auto& [name, version] : read) request["read"].push_back(name);
+  versions.merge(read);
+  if (!versions.empty()) request["versions"] = Json{{"job", job_}, {"files", versions}}.dump();
   unsent_data_.merge(data_->take_opened());
   std::erase_if(unsent_data_, [&](auto& entry) { return !sent_data_.insert(entry.first).second; });
   if (!unsent_data_.empty()) request["data"] = Json(std::exchange(unsent_data_, {})).dump();
@@ -175,8 +181,9 @@ Exchange SharedQueue::exchange(const std::vector<UnitReport>& done, std::size_t 
 std::vector<UnitId> SharedQueue::leave(const std::vector<UnitReport>& done, bool saw_end) {
   unsent_data_.merge(data_->outputs());
   // No test is left to read more. A job that leaves early vouches only for what it has read.
-  const DataDigests own = data_->own_versions(saw_end ? read_files() : DataDigests());
-  const Json reply = ask_as_job({{"action", "leave"}, {"saw_end", saw_end}, {"read", own}}, done);
+  FileVersions own = data_->own_versions(saw_end ? redis_.call({"SMEMBERS", keys_[3]})
+                                                 : std::vector<std::string>());
+  const Json reply = ask_as_job({{"action", "leave"}, {"saw_end", saw_end}}, done, std::move(own));
   return mapped(reply.at("failed"), unit_id);
 }
 
@@ -193,19 +200,14 @@ std::vector<std::vector<std::string>> SharedQueue::test_ids() {
   return Json::parse(text);
 }
 
-DataDigests SharedQueue::read_files() {
-  const std::vector<std::string> fields = redis_.call({"HGETALL", keys_[3]});
-  DataDigests files;
-  for (std::size_t i = 0; i + 1 < fields.size(); i += 2) files[fields[i]] = fields[i + 1];
-  return files;
-}
-
-std::vector<std::string> SharedQueue::differing_files() {
-  std::vector<std::string> names;
-  for (const auto& [name, digest] : read_files()) {
-    if (digest == "differs") names.push_back(name);
+std::vector<FileVersions> SharedQueue::file_versions() {
+  std::map<std::string, FileVersions> by_job;
+  for (const std::string& text : redis_.call({"LRANGE", keys_[4], "0", "-1"})) {
+    const Json batch = Json::parse(text);
+    FileVersions& files = by_job[batch.at("job")];
+    for (const auto& [name, version] : batch.at("files").items()) files[name] = version;
   }
-  return names;
+  return mapped(by_job, [](const auto& job) { return job.second; });
 }
 
 std::vector<std::string> SharedQueue::reports(UnitId first, UnitId end) {

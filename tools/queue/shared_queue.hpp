@@ -7,6 +7,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <set>
 
+#include "tools/queue/file_versions.hpp"
 #include "tools/queue/layout.hpp"
 #include "tools/queue/redis_client.hpp"
 
@@ -30,9 +31,6 @@ inline constexpr std::string_view kVariableLabel = "the variable ";
 // By name, of the data that no commit vouches for.
 using DataDigests = std::map<std::string, std::string>;
 
-// In place of the digest of a file that may differ between jobs, as one that tests write does.
-inline constexpr std::string_view kExcused = "excused";
-
 // The data that a job's results rest on. A later job with other data starts over, and jobs side by
 // side with other data fail the merge.
 class DataUse {
@@ -49,9 +47,9 @@ class DataUse {
 
   // The files that tests have read since the last call. Unlike the next two, it has nothing that
   // they may have had no use for.
-  virtual DataDigests take_read() = 0;
+  virtual FileVersions take_read() = 0;
   // What this job has in place of the files that any job's tests have read.
-  virtual DataDigests own_versions(const DataDigests& read) = 0;
+  virtual FileVersions own_versions(const std::vector<std::string>& read) = 0;
 
   // What tests may use without being seen to.
   virtual DataDigests assumed() const = 0;
@@ -136,8 +134,8 @@ class SharedQueue {
   // Nothing if no job has joined.
   std::optional<BuildStatus> status();
   std::vector<std::vector<std::string>> test_ids();
-  // Those that tests have read, and on which the jobs do not agree.
-  std::vector<std::string> differing_files();
+  // The last word of each job.
+  std::vector<FileVersions> file_versions();
   // Of the units from `first` to before `end`; empty for one that has none.
   std::vector<std::string> reports(UnitId first, UnitId end);
 
@@ -151,8 +149,8 @@ class SharedQueue {
 
  private:
   nlohmann::json ask(nlohmann::json request, std::vector<std::string> attachments = {});
-  nlohmann::json ask_as_job(nlohmann::json request, const std::vector<UnitReport>& done);
-  DataDigests read_files();
+  nlohmann::json ask_as_job(nlohmann::json request, const std::vector<UnitReport>& done,
+                            FileVersions versions = {});
   [[noreturn]] void refuse_as_lost() const;
 
   QueuePlace place_;
