@@ -111,6 +111,7 @@ bool Interaction::catch_quick_answer() {
   const std::size_t before = command_.output_size();
   while (command_.output_size() == before) {
     if (Clock::now() - input_time_ > kQuickAnswer) return false;
+    std::this_thread::yield();  // the program may be waiting for this core
     command_.read_stream(0);
   }
   take_output();
