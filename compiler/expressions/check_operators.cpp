@@ -239,6 +239,8 @@ Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, N
     return make_node(type == kFloat ? Kind::FloatCompare : Kind::IntCompare, kBool, relation,
                      std::move(left), std::move(right));
   }
+  if (observing_ && type == kString && relation == Relation::NotEqual)
+    return call_builtin(Builtin::texts_differ, kBool, std::move(left), std::move(right));
   Node outcome =
       call_builtin(is_ordering ? Builtin::compare : Builtin::equal, kInt, std::move(left),
                    std::move(right), address(left_type), address(right_type));

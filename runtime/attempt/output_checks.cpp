@@ -61,9 +61,9 @@ bool holds_for(Execution& execution, std::shared_ptr<FinishedCommand> copy,
   swap();
   evaluator.observations.clear();
   try {
-    const bool had_nearly_found = evaluator.has_nearly_found_text;
+    const MarksOfSaving marks = evaluator.marks_in_missed_texts;
     const bool holds = evaluator.holds(condition);
-    evaluator.has_nearly_found_text = had_nearly_found;
+    evaluator.marks_in_missed_texts = marks;
     swap();
     return holds;
   } catch (...) {
@@ -108,12 +108,6 @@ bool holds_without_colour(Execution& execution, const ExpectTrueStep& step) {
   return holds_for(execution, whole->without_colour, *step.condition);
 }
 
-bool names_invisible_end(std::string_view assertion) {
-  return contains(assertion, R"(\n)") || contains(assertion, R"(\r)") ||
-         contains(assertion, R"(\x0)") || contains(assertion, "feff") ||
-         contains(assertion, "FEFF");
-}
-
 std::string lines_of(Execution& execution, const op::TextCheck& step) {
   std::string lines = execution.text(step.text);
   if (!trim(lines).empty()) return lines;
@@ -130,10 +124,10 @@ void refuse_unfindable_value(Execution& execution, const Template& forbidden,
     if (!piece.value) continue;
     const std::string value = execution.evaluator().render(Piece{"", piece.value});
     const std::string name(piece.value->span.text());
-    if (value.starts_with(kByteOrderMark)) {
-      throw EvaluationError(
-          name +
-          " starts with a byte order mark, so it would not be found; save its file without one");
+    if (value.starts_with(kByteOrderMark) || is_marked_as_utf16(value)) {
+      throw EvaluationError(name +
+                            " starts with a byte order mark, so it would not be found; save its "
+                            "file as UTF-8 without one");
     }
     if (contains(value, "\r\n")) {
       throw EvaluationError(name +
@@ -248,24 +242,30 @@ bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
                }));
 }
 
+std::optional<Finding> take_near_miss(Execution& execution, const Step& assertion) {
+  Evaluator& evaluator = execution.evaluator();
+  const MarksOfSaving marks = std::exchange(evaluator.marks_in_missed_texts, {});
+  if (execution.example || !marks.has_unnamed_in(assertion.span.text())) return std::nullopt;
+  Finding finding{"check", assertion.span,
+                  "only its line ends or its byte order mark keep a text here from being found",
+                  operands_of(evaluator)};
+  finding.notes.push_back(
+      {"fix",
+       R"(apply strip() or lines() to it, or save its file as UTF-8 without the mark; if they are meant, name \n, \r or \ufeff in the ASSERT)"});
+  return finding;
+}
+
 bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   evaluator.observations.clear();
   if (!evaluator.holds(*step.condition)) {
-    evaluator.has_colour_hidden_text = evaluator.has_nearly_found_text = false;
+    evaluator.has_colour_hidden_text = false;
+    evaluator.marks_in_missed_texts = {};
     return execution.fail(Status::Fail,
                           {"check", step.span, "this is false", operands_of(evaluator)});
   }
-  if (std::exchange(evaluator.has_nearly_found_text, false) && !execution.example &&
-      !names_invisible_end(step.span.text())) {
-    Finding finding{"check", step.span,
-                    "only its line ends or its byte order mark keep a text here from being found",
-                    operands_of(evaluator)};
-    finding.notes.push_back(
-        {"fix",
-         R"(apply strip() to it, or save its file without the mark; if they are meant, name \n, \r or \ufeff in the ASSERT)"});
-    return execution.fail(Status::Fail, std::move(finding));
-  }
+  if (auto finding = take_near_miss(execution, step))
+    return execution.fail(Status::Fail, std::move(*finding));
   // This also covers files and subjects, which cannot be evaluated again without their colour.
   const bool has_missed_text = std::exchange(evaluator.has_colour_hidden_text, false) &&
                                !names_terminal_control(step.span.text());

@@ -85,6 +85,8 @@ void capture_groups(Execution& execution, const Regex& regex, const RegexMatch& 
                     std::string_view text);
 // The values that the latest ASSERT has seen.
 std::vector<Note> operands_of(Evaluator& evaluator);
+// For one that has held, if it has missed a text only by the marks of saving.
+std::optional<Finding> take_near_miss(Execution& execution, const Step& assertion);
 
 Finding finding_of(const Step& check, Mismatch mismatch);
 

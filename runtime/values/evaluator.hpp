@@ -15,6 +15,7 @@
 #include "runtime/plan/plan.hpp"
 #include "runtime/values/characters.hpp"
 #include "runtime/values/evaluation_context.hpp"
+#include "runtime/values/marks_of_saving.hpp"
 
 namespace tspec {
 
@@ -45,7 +46,7 @@ class Evaluator {
   std::span<const Slot> subject_arguments;
   std::size_t file_reads = 0;           // grows whenever a value is taken from the disk
   bool has_colour_hidden_text = false;  // a search would have found it but for colour codes
-  bool has_nearly_found_text = false;   // or but for its line ends or byte order mark
+  MarksOfSaving marks_in_missed_texts;  // or but for these
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);

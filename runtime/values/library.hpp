@@ -43,9 +43,6 @@ std::size_t checked_index(Slot index, std::size_t size);
 bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other);
 // Throws if a float cannot hold the number.
 double exact_float(long double whole);
-// Without a byte order mark, the CR of CRLF and its last line ends. Nothing if it has none, or only
-// those.
-std::optional<std::string> without_marks_of_saving(std::string_view text);
 // Like std::string_view::find, but never quadratic.
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from = 0);
 

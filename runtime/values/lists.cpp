@@ -101,6 +101,15 @@ bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Typ
   return order(evaluator, a, b, type, other) == 0;
 }
 
+Slot texts_differ(Call call) {
+  if (call.text(0) == call.text(1)) return false;
+  for (const int side : {0, 1}) {
+    call.evaluator.marks_in_missed_texts.note_if_hiding(
+        call.text(side), [&](std::string_view bare) { return bare == call.text(1 - side); });
+  }
+  return true;
+}
+
 // The last argument names the two operands if an ASSERT wants them equal, and is otherwise 0.
 Slot equal(Call call) {
   if (are_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3))) return true;
@@ -132,10 +141,9 @@ Slot in_list(Call call) {
     return order(call.evaluator, call[0], item, call.type(2), call.type(3)) == 0;
   });
   if (is_found || !call.type(2).is(Kind::String) || !call.type(3).is(Kind::String)) return is_found;
-  if (const auto bare = without_marks_of_saving(call.text(0))) {
-    call.evaluator.has_nearly_found_text |=
-        std::ranges::any_of(call.list(1), [&](Slot item) { return as_string(item) == *bare; });
-  }
+  call.evaluator.marks_in_missed_texts.note_if_hiding(call.text(0), [&](std::string_view bare) {
+    return std::ranges::any_of(call.list(1), [&](Slot item) { return as_string(item) == bare; });
+  });
   return 0;
 }
 

@@ -106,34 +106,25 @@ void append_replacement(std::string& out, std::string_view replacement, const Re
 void note_near_miss(Call call, std::string_view text, std::string_view part) {
   if (contains(text, "\x1b[") && contains(matching::without_colour(text), part))
     call.evaluator.has_colour_hidden_text = true;
-  if (const auto bare = without_marks_of_saving(part); bare && contains(text, *bare))
-    call.evaluator.has_nearly_found_text = true;
+  call.evaluator.marks_in_missed_texts.note_if_hiding(
+      part, [&](std::string_view bare) { return find_text(text, bare) != std::string_view::npos; });
 }
 
 void note_near_match(Call call) try {
   if (contains(call.text(0), "\x1b[") &&
       regex_for(call.text(1)).search(matching::without_colour(call.text(0))))
     call.evaluator.has_colour_hidden_text = true;
-  // A placeholder's value stands in a group, with its line ends escaped.
-  const std::string_view pattern = call.text(1);
-  if (!contains(pattern, R"~(\x0)~") && !without_marks_of_saving(pattern)) return;
-  std::string bare = replace_all(replace_all(pattern, R"(\x0d)", ""), R"~(\x0a))~", ")");
-  bare = without_marks_of_saving(bare).value_or(bare);
-  if (bare != pattern && regex_for(bare).search(call.text(0)))
-    call.evaluator.has_nearly_found_text = true;
+  // Placeholders and escape() write line ends so. A placeholder's value stands in a group.
+  const std::string pattern =
+      replace_all(replace_all(call.text(1), R"(\x0d)", "\r"), R"(\x0a)", "\n");
+  call.evaluator.marks_in_missed_texts.note_if_hiding(pattern, [&](std::string_view bare) {
+    return regex_for(replace_all(bare, "\n)", ")")).search(call.text(0)).has_value();
+  });
 } catch (const EvaluationError&) {
   return;  // without them it is no regex
 }
 
 }  // namespace
-
-std::optional<std::string> without_marks_of_saving(std::string_view text) {
-  if (!text.ends_with('\n') && !contains(text, "\r") && !contains(text, kByteOrderMark))
-    return std::nullopt;
-  std::string bare = replace_all(replace_all(text, kByteOrderMark, ""), "\r\n", "\n");
-  bare.erase(bare.find_last_not_of("\r\n") + 1);
-  return bare.empty() || bare == text ? std::nullopt : std::optional(std::move(bare));
-}
 
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from) {
   if (part.empty()) return from;
