@@ -1,6 +1,8 @@
 // The steps that wait for a running command and act on it. Each has the test's TIMEOUT.
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/attempt/expected_lines.hpp"
@@ -99,6 +101,7 @@ class Turn {
   }
 
   bool has_settled() { return has_ended() ? !io.has_work() : io.has_settled(start); }
+  bool has_said_all() { return has_ended() || io.awaits_input(start); }
   bool has_drawn_answer() {
     io.screen();
     return has_ended() ? !io.has_work() : io.has_answered(start);
@@ -140,6 +143,22 @@ bool could_change(const Regex& regex, std::string_view text, const RegexMatch& m
            const auto longer = regex.search(std::string(text) + next, match.begin);
            return !longer || longer->groups != match.groups;
          });
+}
+
+// A test that goes on to wait for more, or to interrupt, may mean a frame of a program at work.
+// Any other means the screen on which the program stops.
+bool may_mean_passing_frame(Execution& execution, const Step& check) {
+  const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
+  for (const Step* step :
+       std::ranges::subrange(std::ranges::find(steps, &check), steps.end()) | std::views::drop(1)) {
+    if (is<AwaitTextStep, AwaitScreenStep, SendSignalStep>(step) ||
+        (is<AwaitTrueStep>(step) && is<AwaitTrueStep>(&check)))
+      return true;
+    if (const auto* press = as<PressKeysStep>(*step))
+      return is_among(press->words.at(0).outline(), {"C-c", "C-z"});
+    if (is<SendTextStep, ResizeStep, AwaitExitStep>(step)) break;
+  }
+  return false;
 }
 
 void require_open_input(const Execution& execution) {
@@ -191,7 +210,7 @@ bool await_text(Execution& execution, const AwaitTextStep& step) {
     // More may be on its way: the 12 may be the start of 123.
     if (match && match->end == text.size() && !text.ends_with('\n')) {
       if (!turn.has_settled()) return false;
-      const bool has_said_all = turn.has_ended() || turn.io.awaits_input(turn.start);
+      const bool has_said_all = turn.has_said_all();
       search();  // both questions read output
       if (match && !has_said_all && could_change(regex, text, *match)) return false;
     }
@@ -265,10 +284,14 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
     changed = Clock::now();
     verdict = compare_lines(execution, step, step.lines, judged = std::move(screen), scrubs, true);
   };
+  const bool takes_any_frame = may_mean_passing_frame(execution, step);
+  bool has_matched = false;
   const auto is_decided = [&] {
+    const bool counts = takes_any_frame || turn.has_said_all();
     if (!turn.has_drawn_answer()) return false;
     judge();
-    if (!verdict->mismatch) return !step.lines.empty();
+    has_matched |= !verdict->mismatch;
+    if (!verdict->mismatch) return counts && !step.lines.empty();
     // A screen that is written down gets all its time to come.
     const auto now = Clock::now();
     const bool is_due = step.lines.empty() || now - turn.start >= execution.settings().timeout;
@@ -284,6 +307,10 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
   Finding finding = verdict->mismatch.value_or(Finding{"check", step.span});
   finding.message =
       verdict->mismatch ? "the screen has not matched this" : "the screen has not come to rest";
+  if (has_matched && !step.lines.empty())
+    finding.notes.push_back({"hint",
+                             "it has matched while the program was at work; if that frame is "
+                             "meant, WAIT for what follows it"});
   return turn.fail(std::move(finding), Status::Fail);
 }
 
@@ -295,12 +322,14 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
   std::exception_ptr fault;
   // That something is absent can be true of any early frame, so it is asked of the last.
   const bool denies = Regex(R"(\bnot\b|!=)").search(step.span.text()).has_value();
+  const bool takes_any_frame = !denies && may_mean_passing_frame(execution, step);
   const auto holds = [&] {
-    if (denies && !turn.has_ended() && !turn.io.awaits_input(turn.start)) return false;
+    if (!takes_any_frame && !turn.has_said_all()) return false;
     if (!turn.has_drawn_answer() || judged_at == turn.io.shown_bytes()) return false;
     judged_at = turn.io.shown_bytes();
     evaluator.forget();
     evaluator.observations.clear();
+    evaluator.marks_in_missed_texts = {};
     fault = nullptr;
     try {
       return evaluator.holds(*step.condition);
@@ -309,7 +338,11 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
       return false;
     }
   };
-  if (turn.await(holds)) return true;
+  if (turn.await(holds)) {
+    auto finding = take_near_miss(execution, step);
+    if (finding) execution.fail(Status::Fail, std::move(*finding));
+    return !finding || execution.commands.running->finish(false);
+  }
   if (!fault)
     return turn.fail({"check", step.span, "this has not come true", operands_of(evaluator)},
                      Status::Fail);
