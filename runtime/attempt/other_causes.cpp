@@ -138,9 +138,9 @@ bool has_failed_or_refuted(const Exit& exit) {
   return exit.has_refuted || (exit.is_orderly() && exit.code != 0);
 }
 
-// After a `!`, the shell itself has seen to crashes and missing programs.
+// After a `!`, the shell has itself seen to the crashes and missing programs that it reports.
 std::optional<std::string> fault_in(const Exit& exit, std::string_view text) {
-  return exit.code == 0 || !exit.is_orderly() ? bash::fault_of_code_in(text)
+  return exit.code == 0 || !exit.is_orderly() ? bash::fault_of_program_in(text)
                                               : bash::fault_reported_in(text);
 }
 
@@ -177,7 +177,7 @@ std::optional<std::string> unshown_fault(const Exit& exit, std::string_view outp
 std::optional<Finding> find_refuted_fault(const Step& step, const Command& helper) {
   if (!helper.exit || !helper.exit->has_refuted) return std::nullopt;
   const std::string output(last_bytes(helper.streams[0].text(), kSearchedBytes));
-  auto fault = bash::fault_of_code_in(output + "\n" + helper.strict->take_hidden_errors());
+  auto fault = bash::fault_of_program_in(output + "\n" + helper.strict->take_hidden_errors());
   if (!fault) return std::nullopt;
   return Finding{"exit-code",
                  step.span,

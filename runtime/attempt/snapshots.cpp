@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/ranges.hpp"
 #include "base/strings.hpp"
+#include "base/visible.hpp"
 #include "runtime/attempt/other_causes.hpp"
 #include "runtime/regex/regex.hpp"
 #include "runtime/shell/quoting.hpp"
@@ -105,6 +106,17 @@ void refuse_printed_code_of_hang(std::string_view script, std::string_view expec
   if (contains(script, "timeout ") && contains(script, "$?") && kCode.search(actual) &&
       !kCode.search(expected))
     obstacle = "it has printed the code that stands for a hang; if that is meant, write it";
+}
+
+void refuse_loss_of_command(std::string_view expected, std::string_view actual,
+                            std::string& obstacle) {
+  static const Regex other_prompt(
+      R"(^(?:(?:\(\S+\) ?|\[?\S+@\S+(?: \S+)?|~\S*)\$ \S|\$[a-z][\w-]* [^=]).*)");
+  other_prompt.for_each_match(expected, [&](const RegexMatch& match) {
+    const std::string_view line = expected.substr(match.begin, match.end - match.begin);
+    if (!obstacle.empty() || contains(actual, line)) return;
+    obstacle = in_quotes(line) + " looks like a command; start it with `$ `, or delete it";
+  });
 }
 
 void refuse_loss_by_hang(const Execution& execution, std::string& obstacle) {

@@ -23,11 +23,14 @@ bool is_updating(const Execution& execution);
 // Keeps an update from storing a crash or a failed import where none was expected.
 void refuse_new_fault(const Execution& execution, std::string_view expected,
                       std::string_view actual, std::string& obstacle);
-// As by `timeout 1 prog || echo $?`.
 void refuse_hidden_fault(const Exit& exit, std::string_view expected, std::string_view errors,
                          std::string& obstacle);
+// As by `timeout 1 prog || echo $?`.
 void refuse_printed_code_of_hang(std::string_view script, std::string_view expected,
                                  std::string_view actual, std::string& obstacle);
+// One behind another prompt, such as `(venv) $`, is read as output.
+void refuse_loss_of_command(std::string_view expected, std::string_view actual,
+                            std::string& obstacle);
 // For an update that would lose lines or files.
 void refuse_loss_by_hang(const Execution& execution, std::string& obstacle);
 std::string outline_of(std::span<const op::ExpectedLine> lines);

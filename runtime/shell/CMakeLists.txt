@@ -7,5 +7,5 @@ foreach(name IN ITEMS strict errors transcript words)
 endforeach()
 configure_file(strict_bash.cpp.in strict_bash.cpp @ONLY)
 
-tspec_library(tspec_shell USES tspec_base HIDES tspec_regex)
+tspec_library(tspec_shell USES tspec_base HIDES tspec_matching tspec_regex)
 target_sources(tspec_shell PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/strict_bash.cpp)

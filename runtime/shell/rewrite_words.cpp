@@ -114,6 +114,10 @@ void Rewriter::Pass::substitution(const Substitution& found) {
   const std::size_t site = add_site(found.body);
   const std::string_view check =
       gives_status ? "" : "; case $? in (12[67]|13[2-69]|159) __tspec_substitution_died;; esac";
+  // Inside, this `!` is no longer counted.
+  if (const auto reader = readers_of_errors_.find(found.body.begin);
+      is_negated && reader != readers_of_errors_.end())
+    reader->second = Keeping::Always;
   std::string watched =
       after_arithmetic(fmt::format("__tspec_top=BASHPID,__tspec_within={},__tspec_feeds={:d}{}{}",
                                    site, found.kind == Process,
