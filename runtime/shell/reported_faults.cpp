@@ -166,7 +166,8 @@ std::optional<std::string> fault_reported_in(std::string_view output, std::strin
 }
 
 std::optional<std::string> fault_of_program_in(std::string_view output) {
-  static const Regex of_own_shell(R"(\A(?:bash|\S*/strict\.bash|\S*-shells/\S+): line \d+: )");
+  static const Regex of_own_shell(
+      R"(\A(?:bash|environment|\S*/strict\.bash|\S*-shells/\S+): line \d+: )");
   std::vector<std::string_view> lines = split(output, "\n");
   std::erase_if(lines, [](std::string_view line) { return of_own_shell.search(line).has_value(); });
   const std::string rest = join(lines, "\n", std::identity());
