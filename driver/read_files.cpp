@@ -153,9 +153,8 @@ bool ReadFiles::is_allowed_to_differ(const std::string& name) const {
 bool ReadFiles::was_written(const std::string& name) const {
   const auto found = files_.find(name);
   std::error_code gone;
-  return found == files_.end()
-             ? fs::exists(top_ / name, gone)
-             : fs::last_write_time(found->second.path, gone) != found->second.modified;
+  if (found == files_.end()) return fs::exists(top_ / name, gone);
+  return fs::last_write_time(found->second.path, gone) != found->second.modified || gone;
 }
 
 // The same in any checkout.
@@ -169,7 +168,7 @@ std::string ReadFiles::digest_of(const fs::path& path) const {
     std::vector<std::string> names;
     for (fs::directory_iterator entry(path, gone); entry != end(entry); entry.increment(gone)) {
       const std::string name = name_of(entry->path());
-      if (files_.contains(name) && !is_allowed_to_differ(name)) names.push_back(name);
+      if (!is_left_unlisted(*entry) && !is_allowed_to_differ(name)) names.push_back(name);
     }
     text = digest_of_ids(std::move(names));
   } else if (fs::is_directory(path, gone)) {

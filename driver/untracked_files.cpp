@@ -6,6 +6,7 @@
 #include "base/strings.hpp"
 #include "base/variables.hpp"
 #include "driver/program_files.hpp"
+#include "driver/sought_files.hpp"
 #include "runtime/process/git.hpp"
 #include "tools/selection/discovery.hpp"
 
@@ -13,45 +14,6 @@ namespace tspec {
 namespace {
 
 namespace fs = std::filesystem;
-
-// A program may only look whether one of these is there.
-bool holds_settings(const fs::path& path) {
-  const std::string name = path.filename();
-  return is_among(path.extension().native(), {".cfg", ".conf", ".ini", ".toml", ".yaml", ".yml"}) ||
-         name == ".env" || (name.starts_with('.') && name.ends_with("rc"));
-}
-
-// An empty file says nothing but that it is there, unless it is a log that has just begun.
-bool is_marker(const fs::path& path) {
-  std::error_code gone;
-  return fs::file_size(path, gone) == 0 &&
-         !is_among(path.extension().native(), {".err", ".log", ".out", ".txt"});
-}
-
-// In a folder that nothing tracks or names, as of dependencies, no test would know what to seek.
-std::vector<fs::path> sought_among(const UntrackedFiles& files, std::set<fs::path> known_folders,
-                                   const Workspace& workspace) {
-  std::set<std::string_view> names;
-  for (const std::string_view word : words_of(workspace))
-    std::ranges::copy(split(word, "/"), std::inserter(names, names.end()));
-  const auto is_named = [&](const fs::path& path) {
-    return names.contains(path.filename().native());
-  };
-  known_folders.insert({files.top, files.root});
-  std::vector<fs::path> sought;
-  for (const fs::path& folder : files.folders) {
-    if (known_folders.contains(folder.parent_path()) && is_named(folder) &&
-        known_folders.insert(folder).second)
-      sought.push_back(folder);
-  }
-  for (const auto* paths : {&files.data, &files.programs}) {
-    std::ranges::copy_if(*paths, std::back_inserter(sought), [&](const fs::path& path) {
-      return known_folders.contains(path.parent_path()) &&
-             (is_named(path) || holds_settings(path) || is_marker(path));
-    });
-  }
-  return sought;
-}
 
 bool reaches_above_root(const Unit& unit) {
   const std::string_view text = unit.source->text();
@@ -81,9 +43,7 @@ class Lister {
       const fs::path& path = entry->path();
       if (tracked_.contains(path) && !entry->is_directory(gone)) continue;
       if (path.filename() == "__pycache__") files.bytecode_folders.push_back(path);
-      if (is_among(path.filename().native(), {".git", ".tspec", "__pycache__"}) ||
-          path.native().starts_with(of_other_runs_))
-        continue;
+      if (is_left_unlisted(path) || path.native().starts_with(of_other_runs_)) continue;
       if (!entry->is_directory(gone)) {
         add_file(path);
       } else if (!entry->is_symlink(gone)) {
@@ -115,6 +75,10 @@ class Lister {
 };
 
 }  // namespace
+
+bool is_left_unlisted(const fs::path& path) {
+  return is_among(path.filename().native(), {".git", ".tspec", "__pycache__"});
+}
 
 UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan) {
   const std::string& root = workspace.world().root;

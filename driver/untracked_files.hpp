@@ -21,6 +21,9 @@ struct UntrackedFiles {
   std::vector<std::filesystem::path> sought;
 };
 
+// A folder in which git, tspec or Python keeps its state.
+bool is_left_unlisted(const std::filesystem::path& path);
+
 UntrackedFiles untracked_files_of(const Workspace& workspace, const Plan& plan);
 
 }  // namespace tspec

@@ -95,6 +95,18 @@ std::size_t spare_descriptors() {
 
 void close_descriptors(unsigned first, unsigned last) { close_range(first, last, 0); }
 
+std::set<std::string> paths_open_anywhere() {
+  namespace fs = std::filesystem;
+  std::set<std::string> paths;
+  std::error_code gone;
+  for (fs::directory_iterator process("/proc", gone); process != end(process);
+       process.increment(gone)) {
+    for (fs::directory_iterator fd(process->path() / "fd", gone); fd != end(fd); fd.increment(gone))
+      paths.insert(fs::read_symlink(*fd, gone));
+  }
+  return paths;
+}
+
 bool has_hung_up(int socket) {
   pollfd hung_up{socket, POLLRDHUP, 0};
   return poll(&hung_up, 1, 0) > 0;

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,8 @@ std::string resource_limits();
 // How many more file descriptors this process may open.
 std::size_t spare_descriptors();
 void close_descriptors(unsigned first, unsigned last = ~0U);
+// In the processes that this one may examine.
+std::set<std::string> paths_open_anywhere();
 // Whether the other end has closed, even if there is still something to read.
 bool has_hung_up(int socket);
 
