@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/source.hpp"
 #include "base/strings.hpp"
 
 namespace tspec {
