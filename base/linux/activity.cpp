@@ -55,14 +55,35 @@ Call kind_of(long number) {
   }
 }
 
-// The descriptors from which a blocked system call wants to read.
-std::vector<int> descriptors_awaited(pid_t process, const std::string& call) {
-  char* rest = nullptr;
-  const long number = std::strtol(call.c_str(), &rest, 10);
-  const unsigned long first = std::strtoul(rest, &rest, 16);
-  const unsigned long second = std::strtoul(rest, &rest, 16);
+struct BlockedCall {
+  explicit BlockedCall(const std::string& line) {
+    char* rest = nullptr;
+    number = std::strtol(line.c_str(), &rest, 10);
+    for (unsigned long& argument : arguments) argument = std::strtoul(rest, &rest, 16);
+  }
+
+  long number;
+  std::array<unsigned long, 5> arguments{};
+};
+
+bool gives_up_at_once(pid_t process, const BlockedCall& call) {
+  constexpr long kMilliseconds = 2;
+#ifdef SYS_poll
+  if (call.number == SYS_poll) return static_cast<unsigned>(call.arguments[2]) <= kMilliseconds;
+#endif
+  if (call.number != SYS_ppoll && call.number != SYS_pselect6) return false;
+  const unsigned long address = call.arguments[call.number == SYS_ppoll ? 2 : 4];
+  if (address == 0) return false;
+  const auto limit = peek<timespec>(process, address, sizeof(timespec));
+  return limit.tv_sec == 0 && limit.tv_nsec <= kMilliseconds * 1'000'000;
+}
+
+// The descriptors from which it wants to read.
+std::vector<int> descriptors_awaited(pid_t process, const BlockedCall& call) {
+  const unsigned long first = call.arguments[0];
+  const unsigned long second = call.arguments[1];
   std::vector<int> descriptors;
-  const Call kind = kind_of(number);
+  const Call kind = kind_of(call.number);
   if (kind == Call::Read) {
     descriptors.push_back(static_cast<int>(first));
   } else if (kind == Call::Poll) {
@@ -144,9 +165,10 @@ void ActivityProbe::add_thread(pid_t process, const std::string& thread) {
   const auto call = contents(thread + "/syscall");
   if (call && (call->starts_with("running") || may_be_held(*call))) {
     activity_.is_at_rest = false;
-  } else if (call && std::ranges::any_of(descriptors_awaited(process, *call),
+  } else if (call && std::ranges::any_of(descriptors_awaited(process, BlockedCall(*call)),
                                          [&](int fd) { return is_input(thread, fd); })) {
-    activity_.awaits_input = true;
+    (gives_up_at_once(process, BlockedCall(*call)) ? activity_.checks_input
+                                                   : activity_.awaits_input) = true;
   } else {
     const std::string status = contents(thread + "/stat").value_or("");
     const std::string state = status.substr(status.rfind(')') + 1, 2);

@@ -15,6 +15,7 @@ struct Activity {
   bool is_at_rest = true;  // no thread of it or its descendants wants the processor
   // One is blocked on that input. Also true for a resting process that may not be examined.
   bool awaits_input = false;
+  bool checks_input = false;  // the same, but only for a moment
 };
 
 class ActivityProbe {

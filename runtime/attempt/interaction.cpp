@@ -191,8 +191,11 @@ const Interaction::Look& Interaction::look() {
     const bool is_quiet = command_.output_size() == output;
     output_at_look_ = output;
     take_output();
+    // On a terminal that collects lines, that is how irb throws away what was typed ahead.
+    const bool awaits =
+        activity.awaits_input || (activity.checks_input && (!emulator_ || is_raw()));
     look_ = {activity.is_at_rest && is_quiet && output_at_look_ && !is_behind_,
-             activity.awaits_input && !has_unread, has_unread};
+             awaits && !has_unread, has_unread};
     // Nothing but input or output can change that.
     if (!look_.is_at_rest || !look_.awaits_input) output_at_look_.reset();
     if (look_.is_at_rest) break;
