@@ -21,6 +21,25 @@ std::string screen_text(std::vector<std::string> lines) {
   return join(lines, "", [](const std::string& line) { return line + "\n"; });
 }
 
+// Which screens a check of the screen may take.
+enum class Frame { Any, AtPause, Last };
+
+// A test that goes on to wait for more, or to interrupt, may mean a frame of a program at work.
+Frame frame_meant_by(Execution& execution, const Step& check, bool yields_to_assertion) {
+  const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
+  for (const Step* step :
+       std::ranges::subrange(std::ranges::find(steps, &check), steps.end()) | std::views::drop(1)) {
+    if (is<AwaitTextStep, AwaitScreenStep, SendSignalStep>(step) ||
+        (yields_to_assertion && is<AwaitTrueStep>(step)))
+      return Frame::Any;
+    if (const auto* press = as<PressKeysStep>(*step))
+      return is_among(press->words.at(0).outline(), {"C-c", "C-z"}) ? Frame::Any : Frame::AtPause;
+    if (is<SendTextStep, ResizeStep>(step)) return Frame::AtPause;
+    if (is<AwaitExitStep>(step)) break;
+  }
+  return execution.settings().timeout_ok ? Frame::AtPause : Frame::Last;
+}
+
 // One step of a dialogue, while it runs.
 class Turn {
  public:
@@ -102,6 +121,11 @@ class Turn {
 
   bool has_settled() { return has_ended() ? !io.has_work() : io.has_settled(start); }
   bool has_said_all() { return has_ended() || io.awaits_input(start); }
+  bool shows(Frame frame) {
+    // That the program never ends is for a later step to report.
+    if (frame == Frame::Last) return has_ended() || waited_ == Waited::TimedOut;
+    return frame == Frame::Any || has_said_all();
+  }
   bool has_drawn_answer() {
     io.screen();
     return has_ended() ? !io.has_work() : io.has_answered(start);
@@ -143,22 +167,6 @@ bool could_change(const Regex& regex, std::string_view text, const RegexMatch& m
            const auto longer = regex.search(std::string(text) + next, match.begin);
            return !longer || longer->groups != match.groups;
          });
-}
-
-// A test that goes on to wait for more, or to interrupt, may mean a frame of a program at work.
-// Any other means the screen on which the program stops.
-bool may_mean_passing_frame(Execution& execution, const Step& check) {
-  const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
-  for (const Step* step :
-       std::ranges::subrange(std::ranges::find(steps, &check), steps.end()) | std::views::drop(1)) {
-    if (is<AwaitTextStep, AwaitScreenStep, SendSignalStep>(step) ||
-        (is<AwaitTrueStep>(step) && is<AwaitTrueStep>(&check)))
-      return true;
-    if (const auto* press = as<PressKeysStep>(*step))
-      return is_among(press->words.at(0).outline(), {"C-c", "C-z"});
-    if (is<SendTextStep, ResizeStep, AwaitExitStep>(step)) break;
-  }
-  return false;
 }
 
 void require_open_input(const Execution& execution) {
@@ -284,10 +292,10 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
     changed = Clock::now();
     verdict = compare_lines(execution, step, step.lines, judged = std::move(screen), scrubs, true);
   };
-  const bool takes_any_frame = may_mean_passing_frame(execution, step);
+  const Frame frame = frame_meant_by(execution, step, false);
   bool has_matched = false;
   const auto is_decided = [&] {
-    const bool counts = takes_any_frame || turn.has_said_all();
+    const bool counts = turn.shows(frame);
     if (!turn.has_drawn_answer()) return false;
     judge();
     has_matched |= !verdict->mismatch;
@@ -297,7 +305,7 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
     const bool is_due = step.lines.empty() || now - turn.start >= execution.settings().timeout;
     const bool is_quiet = now - changed > std::min<Clock::duration>(
                                               kQuietForUpdate, execution.settings().timeout / 2);
-    return is_updating(execution) &&
+    return is_updating(execution) && counts &&
            (turn.has_ended() || (is_due && is_quiet && turn.io.is_at_rest()));
   };
   if (turn.await(is_decided))
@@ -322,9 +330,10 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
   std::exception_ptr fault;
   // That something is absent can be true of any early frame, so it is asked of the last.
   const bool denies = Regex(R"(\bnot\b|!=)").search(step.span.text()).has_value();
-  const bool takes_any_frame = !denies && may_mean_passing_frame(execution, step);
+  const Frame frame =
+      std::max(frame_meant_by(execution, step, !denies), denies ? Frame::AtPause : Frame::Any);
   const auto holds = [&] {
-    if (!takes_any_frame && !turn.has_said_all()) return false;
+    if (!turn.shows(frame)) return false;
     if (!turn.has_drawn_answer() || judged_at == turn.io.shown_bytes()) return false;
     judged_at = turn.io.shown_bytes();
     evaluator.forget();

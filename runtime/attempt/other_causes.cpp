@@ -60,6 +60,18 @@ bool names_report(std::span<const op::ExpectedLine> lines, std::string_view repo
 // Any report of a fault meets a search for this word.
 constexpr std::string_view kAnyError = "Error: error: ERROR\n";
 
+bool quotes_report(std::string_view assertion, std::string_view report) {
+  static const Regex text_or_denial(R"~("((?:[^"\\]|\\.)*)"|\bnot\b|!=)~");
+  bool quotes = false;
+  bool denies = false;
+  text_or_denial.for_each_match(assertion, [&](const RegexMatch& match) {
+    const std::string_view text = match.groups[1] ? match.groups[1]->in(assertion) : "";
+    denies |= !match.groups[1];
+    quotes |= contains(report, text) && !contains(kAnyError, text);
+  });
+  return quotes && !denies;
+}
+
 bool expects_report(Execution& execution, const Step& step, std::string_view errors) {
   if (!expects_output(execution, step)) return false;
   if (needs_of(step) & kNeedsCapture) return true;
@@ -72,6 +84,7 @@ bool expects_report(Execution& execution, const Step& step, std::string_view err
   if (words.empty()) return true;
   if (regex) return execution.regex(*regex).search(words).has_value();
   if (const auto* screen = as<AwaitScreenStep>(step)) return names_report(screen->lines, words);
+  if (is<AwaitTrueStep>(&step)) return quotes_report(step.span.text(), words);
   if (const auto* lines = as<ExpectLinesStep>(step))
     return contains(words, split(trim(execution.text(lines->text)), "\n").back());
   if (const auto* assertion = as<ExpectTrueStep>(step)) {
