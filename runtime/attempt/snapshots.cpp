@@ -110,8 +110,10 @@ void refuse_printed_code_of_hang(std::string_view script, std::string_view expec
 
 void refuse_loss_of_command(std::string_view expected, std::string_view actual,
                             std::string& obstacle) {
+  // A bare `#` or `>` is more often output, as of TAP or diff.
   static const Regex other_prompt(
-      R"(^(?:(?:\(\S+\) ?|\[?\S+@\S+(?: \S+)?|~\S*)\$ \S|\$[a-z][\w-]+ [\w./"'-]).*)");
+      R"(^(?:(?:[^\n$]{1,60}\$|(?:\(\S+\) )?(?:\S+@\S+(?: \S+)? ?|bash-\S+)[#%]|%|PS \S+>|❯|➜) +[a-z./])"
+      R"(|\$[a-z][\w-]+ [\w./"'-]).*)");
   other_prompt.for_each_match(expected, [&](const RegexMatch& match) {
     const std::string_view line = expected.substr(match.begin, match.end - match.begin);
     if (!obstacle.empty() || contains(actual, line)) return;

@@ -6,6 +6,7 @@
 #include <limits>
 #include <set>
 
+#include "base/source.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/library.hpp"
@@ -144,6 +145,11 @@ Slot in_list(Call call) {
   call.evaluator.marks_in_missed_texts.note_if_hiding(call.text(0), [&](std::string_view bare) {
     return std::ranges::any_of(call.list(1), [&](Slot item) { return as_string(item) == bare; });
   });
+  // The first of a file's lines has its byte order mark.
+  if (!call.list(1).empty() && as_string(call.list(1)[0]).starts_with(kByteOrderMark)) {
+    call.evaluator.marks_in_missed_texts.note_if_hiding(
+        as_string(call.list(1)[0]), [&](std::string_view bare) { return bare == call.text(0); });
+  }
   return 0;
 }
 

@@ -8,6 +8,7 @@
 #include <cwctype>
 #include <map>
 
+#include "base/source.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/matching/text.hpp"
@@ -108,12 +109,22 @@ void note_near_miss(Call call, std::string_view text, std::string_view part) {
     call.evaluator.has_colour_hidden_text = true;
   call.evaluator.marks_in_missed_texts.note_if_hiding(
       part, [&](std::string_view bare) { return find_text(text, bare) != std::string_view::npos; });
+  if (!is_marked_as_utf16(text)) return;
+  call.evaluator.marks_in_missed_texts.note_if_hiding(
+      text, [&](std::string_view bare) { return find_text(bare, part) != std::string_view::npos; });
 }
 
 void note_near_match(Call call) try {
   if (contains(call.text(0), "\x1b[") &&
       regex_for(call.text(1)).search(matching::without_colour(call.text(0))))
     call.evaluator.has_colour_hidden_text = true;
+  // These would keep `^` or `$` from matching.
+  const std::string_view text = call.text(0);
+  if (text.starts_with(kByteOrderMark) || is_marked_as_utf16(text) || contains(text, "\r\n")) {
+    call.evaluator.marks_in_missed_texts.note_if_hiding(text, [&](std::string_view bare) {
+      return regex_for(call.text(1)).search(bare).has_value();
+    });
+  }
   // Placeholders and escape() write line ends so. A placeholder's value stands in a group.
   const std::string pattern =
       replace_all(replace_all(call.text(1), R"(\x0d)", "\r"), R"(\x0a)", "\n");
