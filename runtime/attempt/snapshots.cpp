@@ -112,7 +112,8 @@ void refuse_loss_of_command(std::string_view expected, std::string_view actual,
                             std::string& obstacle) {
   // A bare `#` or `>` is more often output, as of TAP or diff.
   static const Regex other_prompt(
-      R"(^(?:(?:[^\n$]{1,60}\$|(?:\(\S+\) )?(?:\S+@\S+(?: \S+)? ?|bash-\S+)[#%]|%|PS \S+>|❯|➜) +[a-z./])"
+      R"(^(?:(?:\(\S+\) ?)?(?:(?:\S+@\S+(?: \S+)?|\w*sh-[\d.]+|[~/]\S*) ?[$#%]|[%❯➜]|PS \S+>) +[a-z./])"
+      R"(|\(\S+\) ?\$ \S)"
       R"(|\$[a-z][\w-]+ [\w./"'-]).*)");
   other_prompt.for_each_match(expected, [&](const RegexMatch& match) {
     const std::string_view line = expected.substr(match.begin, match.end - match.begin);
