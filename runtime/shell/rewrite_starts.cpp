@@ -85,7 +85,14 @@ bool Rewriter::Pass::always_fails(const Pipeline& pipeline) const {
 
 // Any other failure of it means that it could not tell.
 bool Rewriter::Pass::says_no_with_one(const Command& command) const {
+  static const Regex asks_for_status(R"(^(?:-[a-zA-Z]*e[a-zA-Z]*|--exit-status)$)");
   const std::string_view program = program_among(command.words);
+  // Its 4 may stand for no result, or for input that is not JSON.
+  if (program == "jq" || program.ends_with("/jq")) {
+    return std::ranges::any_of(command.words, [](std::string_view word) {
+      return asks_for_status.search(word).has_value();
+    });
+  }
   return is_comparison(program) || is_among(command.name(), {"test", "["}) ||
          rewriter_.comparing_aliases_.contains(program) ||
          (program == "git" && std::ranges::count(command.words, "grep") > 0);
