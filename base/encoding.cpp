@@ -13,6 +13,20 @@ bool is_utf8_text(std::string_view bytes) {
   return bytes.find('\0') == std::string_view::npos && utf8::is_valid(bytes.begin(), bytes.end());
 }
 
+bool is_marked_as_utf16(std::string_view text) {
+  return (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) &&
+         contains(text, {"\0", 1});
+}
+
+bool starts_with_byte_order_mark(std::string_view text) {
+  return text.starts_with(kByteOrderMark) || is_marked_as_utf16(text);
+}
+
+std::string without_byte_order_marks(std::string_view text) {
+  return is_marked_as_utf16(text) ? replace_all(text.substr(2), {"\0", 1}, "")
+                                  : replace_all(text, kByteOrderMark, "");
+}
+
 std::string why_not_json(std::string_view bytes, std::string_view parser_message) {
   if (trim(bytes).empty()) return "it is empty";
   if (!is_utf8_text(bytes)) return std::string(kNotUtf8);

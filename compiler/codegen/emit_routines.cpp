@@ -5,6 +5,7 @@
 
 #include <array>
 #include <map>
+#include <stdexcept>
 
 #include "base/ranges.hpp"
 #include "compiler/codegen/emit.hpp"
@@ -16,7 +17,7 @@ using llvm::BasicBlock;
 using llvm::Value;
 using Functions = std::map<std::int64_t, llvm::Function*>;
 
-constexpr unsigned kMostBuiltinArguments = 5;
+constexpr unsigned kMostBuiltinArguments = 6;
 
 class RoutineEmitter {
  public:
@@ -86,6 +87,8 @@ class RoutineEmitter {
   }
 
   Value* builtin(Builtin which, const std::vector<Value*>& operands) {
+    if (operands.size() > kMostBuiltinArguments)
+      throw std::logic_error("a builtin has more arguments than there is room for");
     for (std::size_t i = 0; i < operands.size(); ++i) {
       builder_.CreateStore(operands[i], builder_.CreateConstGEP1_64(slot_, arguments_, i));
     }

@@ -41,7 +41,8 @@ ExpressionChecker::ExpressionChecker(Scope& scope, Routine& routine, Operands op
       context_(scope.context),
       types_(scope.context.program.types),
       routine_(routine),
-      observing_(operands == Operands::Observed),
+      is_assertion_(operands == Operands::Observed),
+      observing_(is_assertion_),
       may_draw_(operands == Operands::Drawn) {}
 
 void ExpressionChecker::add_parameter(const Expr& parameter, const Type* type) {

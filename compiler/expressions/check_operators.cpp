@@ -239,8 +239,6 @@ Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, N
     return make_node(type == kFloat ? Kind::FloatCompare : Kind::IntCompare, kBool, relation,
                      std::move(left), std::move(right));
   }
-  if (observing_ && type == kString && relation == Relation::NotEqual)
-    return call_builtin(Builtin::texts_differ, kBool, std::move(left), std::move(right));
   Node outcome =
       call_builtin(is_ordering ? Builtin::compare : Builtin::equal, kInt, std::move(left),
                    std::move(right), address(left_type), address(right_type));
@@ -248,6 +246,7 @@ Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, N
     const bool shows_difference = observing_ && relation == Relation::Equal;
     outcome.children.push_back(shows_difference ? operand_names(first, link.children[0])
                                                 : immediate(kInt, 0));
+    outcome.children.push_back(immediate(kBool, is_assertion_));
   }
   return make_node(Kind::IntCompare, kBool, relation, std::move(outcome),
                    immediate(kInt, is_ordering ? 0 : 1));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/attempt/steps.hpp"
@@ -124,7 +125,7 @@ void refuse_unfindable_value(Execution& execution, const Template& forbidden,
     if (!piece.value) continue;
     const std::string value = execution.evaluator().render(Piece{"", piece.value});
     const std::string name(piece.value->span.text());
-    if (value.starts_with(kByteOrderMark) || is_marked_as_utf16(value)) {
+    if (starts_with_byte_order_mark(value)) {
       throw EvaluationError(name +
                             " starts with a byte order mark, so it would not be found; save its "
                             "file as UTF-8 without one");

@@ -1,5 +1,6 @@
 #include "runtime/matching/line_pattern.hpp"
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/matching/line_syntax.hpp"
@@ -84,8 +85,8 @@ bool LinePattern::accepts(OutputLine line, const Groups& known) const {
     case Kind::Gap: return true;
     case Kind::Never: return false;
     case Kind::GapWithout: {
-      // Neither colour nor a carriage return may hide what is forbidden.
-      std::string plain = without_colour(line.text);
+      // No colour, byte order mark or carriage return may hide what is forbidden.
+      std::string plain = without_colour(without_byte_order_marks(line.text));
       if (plain.ends_with('\r')) plain.pop_back();
       std::ranges::replace(plain, '\r', '\n');
       return !contains(plain, text) && !regex_->search(line.text) &&

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 #include "runtime/matching/checks.hpp"
 #include "runtime/matching/text.hpp"
@@ -109,19 +110,25 @@ MaybeMismatch expect_absent(Output output, std::string_view forbidden,
   const auto names = [&](std::initializer_list<std::string_view> spellings) {
     return std::ranges::any_of(spellings, [&](auto each) { return contains(forbidden, each); });
   };
+  const bool drops_mark = starts_with_byte_order_mark(output.text) && !names({"feff", "FEFF"});
+  const std::string unmarked = drops_mark ? without_byte_order_marks(output.text) : "";
+  if (drops_mark) output.text = unmarked;
   const bool drops_colour = contains(output.text, "\x1b[") &&
                             !names({"\x1b", R"(\x1b)", R"(\x1B)", R"(\033)", R"(\u001b)"});
   const bool drops_returns =
       contains(output.text, "\r") && !names({"\r", R"(\r)", R"(\x0d)", R"(\x0D)", R"(\015)"});
-  if (!drops_colour && !drops_returns) return std::nullopt;
+  if (!drops_mark && !drops_colour && !drops_returns) return std::nullopt;
   std::string shown =
       drops_colour ? matching::without_colour(output.text) : std::string(output.text);
   // A progress line ends in a lone one.
   if (drops_returns)
     shown = replace_all(replace_all(replace_all(shown, "\r\n", "\n"), "\n\r", "\n"), "\r", "\n");
   MaybeMismatch verdict = check({output.name, shown});
-  if (verdict)
-    verdict->notes.push_back({"note", "colour codes and carriage returns were left out"});
+  if (verdict) {
+    verdict->notes.push_back({"note", drops_mark
+                                          ? "the output was read without its byte order mark"
+                                          : "colour codes and carriage returns were left out"});
+  }
   return verdict;
 }
 

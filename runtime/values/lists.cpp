@@ -6,7 +6,6 @@
 #include <limits>
 #include <set>
 
-#include "base/source.hpp"
 #include "runtime/values/evaluator.hpp"
 #include "runtime/values/json.hpp"
 #include "runtime/values/library.hpp"
@@ -83,6 +82,23 @@ Slot converted(Evaluator& evaluator, Slot value, const Type& from, const Type& t
   return to_slot(made);
 }
 
+void note_near_equality(Evaluator& evaluator, std::string_view a, std::string_view b) {
+  if (a.size() < b.size()) std::swap(a, b);
+  if (a.size() > longest_with_marks(b)) return;
+  evaluator.marks_in_missed_texts.note_if_hiding(a,
+                                                 [&](std::string_view bare) { return bare == b; });
+}
+
+// For two values that are not equal.
+void note_near_equality(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other) {
+  if (type.is(Kind::String) && other.is(Kind::String)) {
+    note_near_equality(evaluator, as_string(a), as_string(b));
+  } else if (type.is(Kind::Json) && other.is(Kind::Json) && json_kind(a) == "string" &&
+             json_kind(b) == "string") {
+    note_near_equality(evaluator, json_as_text(a), json_as_text(b));
+  }
+}
+
 }  // namespace
 
 std::size_t slice_bound(Slot bound, std::size_t size) {
@@ -102,18 +118,11 @@ bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Typ
   return order(evaluator, a, b, type, other) == 0;
 }
 
-Slot texts_differ(Call call) {
-  if (call.text(0) == call.text(1)) return false;
-  for (const int side : {0, 1}) {
-    call.evaluator.marks_in_missed_texts.note_if_hiding(
-        call.text(side), [&](std::string_view bare) { return bare == call.text(1 - side); });
-  }
-  return true;
-}
-
-// The last argument names the two operands if an ASSERT wants them equal, and is otherwise 0.
+// The two operands have names if an ASSERT wants them equal.
 Slot equal(Call call) {
   if (are_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3))) return true;
+  if (call[5] != 0)
+    note_near_equality(call.evaluator, call[0], call.type(2), call[1], call.type(3));
   if (call[4] != 0) {
     observe_difference(call.evaluator, {as_string(call.list(4)[0]), call[0], &call.type(2)},
                        {as_string(call.list(4)[1]), call[1], &call.type(3)});
@@ -141,16 +150,10 @@ Slot in_list(Call call) {
   const bool is_found = std::ranges::any_of(call.list(1), [&](Slot item) {
     return order(call.evaluator, call[0], item, call.type(2), call.type(3)) == 0;
   });
-  if (is_found || !call.type(2).is(Kind::String) || !call.type(3).is(Kind::String)) return is_found;
-  call.evaluator.marks_in_missed_texts.note_if_hiding(call.text(0), [&](std::string_view bare) {
-    return std::ranges::any_of(call.list(1), [&](Slot item) { return as_string(item) == bare; });
-  });
-  // The first of a file's lines has its byte order mark.
-  if (!call.list(1).empty() && as_string(call.list(1)[0]).starts_with(kByteOrderMark)) {
-    call.evaluator.marks_in_missed_texts.note_if_hiding(
-        as_string(call.list(1)[0]), [&](std::string_view bare) { return bare == call.text(0); });
-  }
-  return 0;
+  if (is_found) return true;
+  for (const Slot item : call.list(1))
+    note_near_equality(call.evaluator, call[0], call.type(2), item, call.type(3));
+  return false;
 }
 
 Slot unfilled_list(Call call) { return to_slot(call.arena().unfilled_list(call[0])); }

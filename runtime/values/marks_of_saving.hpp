@@ -14,10 +14,15 @@ struct MarksOfSaving {
 
   // For a text that was not found. Notes its marks if it would be found without them.
   void note_if_hiding(std::string_view text, const std::function<bool(std::string_view)>& is_found);
+  // The same for the text that was searched.
+  void note_if_hidden_in(std::string_view text,
+                         const std::function<bool(std::string_view)>& has_it);
   // Whether there is one that the source of an assertion does not spell out.
   bool has_unnamed_in(std::string_view assertion) const;
 };
 
-bool is_marked_as_utf16(std::string_view text);
+// As in UTF-16 with CRLF, and with blank lines at its end. This bound keeps the cost of a
+// comparison that of its shorter text.
+constexpr std::size_t longest_with_marks(std::string_view text) { return 4 * text.size() + 256; }
 
 }  // namespace tspec

@@ -8,7 +8,7 @@
 #include <cwctype>
 #include <map>
 
-#include "base/source.hpp"
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/matching/text.hpp"
@@ -110,7 +110,7 @@ void note_near_miss(Call call, std::string_view text, std::string_view part) {
   call.evaluator.marks_in_missed_texts.note_if_hiding(
       part, [&](std::string_view bare) { return find_text(text, bare) != std::string_view::npos; });
   if (!is_marked_as_utf16(text)) return;
-  call.evaluator.marks_in_missed_texts.note_if_hiding(
+  call.evaluator.marks_in_missed_texts.note_if_hidden_in(
       text, [&](std::string_view bare) { return find_text(bare, part) != std::string_view::npos; });
 }
 
@@ -120,8 +120,8 @@ void note_near_match(Call call) try {
     call.evaluator.has_colour_hidden_text = true;
   // These would keep `^` or `$` from matching.
   const std::string_view text = call.text(0);
-  if (text.starts_with(kByteOrderMark) || is_marked_as_utf16(text) || contains(text, "\r\n")) {
-    call.evaluator.marks_in_missed_texts.note_if_hiding(text, [&](std::string_view bare) {
+  if (starts_with_byte_order_mark(text) || contains(text, "\r\n")) {
+    call.evaluator.marks_in_missed_texts.note_if_hidden_in(text, [&](std::string_view bare) {
       return regex_for(call.text(1)).search(bare).has_value();
     });
   }
@@ -133,6 +133,28 @@ void note_near_match(Call call) try {
   });
 } catch (const EvaluationError&) {
   return;  // without them it is no regex
+}
+
+enum class End { Front, Back };
+
+bool has_at(End end, Call call) {
+  const auto has = [end](std::string_view text, std::string_view part) {
+    return end == End::Front ? text.starts_with(part) : text.ends_with(part);
+  };
+  const std::string_view text = call.text(0);
+  const std::string_view part = call.text(1);
+  if (has(text, part)) return true;
+  const std::size_t reach = is_marked_as_utf16(text) ? text.size() : longest_with_marks(part);
+  const std::string_view edge = end == End::Front
+                                    ? text.substr(0, reach)
+                                    : text.substr(text.size() - std::min(reach, text.size()));
+  if (contains(edge, "\x1b[") && has(matching::without_colour(edge), part))
+    call.evaluator.has_colour_hidden_text = true;
+  MarksOfSaving& marks = call.evaluator.marks_in_missed_texts;
+  marks.note_if_hidden_in(edge, [&](std::string_view bare) { return has(bare, part); });
+  if (part.size() <= longest_with_marks(text))
+    marks.note_if_hiding(part, [&](std::string_view bare) { return has(text, bare); });
+  return false;
 }
 
 }  // namespace
@@ -153,6 +175,9 @@ Slot in_string(Call call) {
   if (!is_found) note_near_miss(call, call.text(1), call.text(0));
   return is_found;
 }
+
+Slot starts_with(Call call) { return has_at(End::Front, call); }
+Slot ends_with(Call call) { return has_at(End::Back, call); }
 
 Slot find(Call call) {
   const std::size_t at = find_text(call.text(0), call.text(1));
