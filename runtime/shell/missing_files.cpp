@@ -122,6 +122,11 @@ std::optional<std::string> missing_script_among(std::span<const Token> words, co
   return describe_missing(interpreter->name, script);
 }
 
+bool is_exit_status_option(std::string_view word) {
+  return word == "--exit-status" || (word.starts_with('-') && contains(word, "e") &&
+                                     word.find_first_of("- ", 1) == std::string_view::npos);
+}
+
 std::optional<std::string> missing_in_stage(const Stage& stage, Needs needs) {
   const std::vector<Token>& words = stage.words;
   const int status = stage.status;
@@ -130,6 +135,16 @@ std::optional<std::string> missing_in_stage(const Stage& stage, Needs needs) {
   const std::string& name = program->text;
   if (needs.compared_files && status == 2 && is_comparison(name))
     return fmt::format("`{}` exited with 2, so it could not tell; is a file missing?", name);
+  const bool is_status_of_jq = status >= 2 && status <= 5;
+  // Its 4 may stand for no result, or for input that is not JSON.
+  if (needs.compared_files && is_status_of_jq && is_jq(name) &&
+      std::ranges::any_of(words, is_exit_status_option, &Token::text)) {
+    return fmt::format(
+        "`jq -e` exited with {}, so it could not tell; it needs JSON, and a filter that gives true "
+        "or false, such as any(...)",
+        status);
+  }
+  if (is_status_of_jq && status > 2) return std::nullopt;
   // A file that is loaded may fail by itself.
   const bool is_loaded =
       is_among(name, {".", "source"}) && (program + 1 == words.end() || program[1].kind != NoFile);
@@ -182,6 +197,8 @@ bool may_start_interpreter(std::span<const std::string_view> words) {
 bool is_preparation(std::string_view name) {
   return is_among(name, {"cd", "pushd", "popd", ".", "source"});
 }
+
+bool is_jq(std::string_view program) { return file_name(program) == "jq"; }
 
 bool is_comparison(std::string_view program) {
   return is_among(file_name(program), {"grep", "egrep", "fgrep", "bzgrep", "xzgrep", "zgrep", "rg",

@@ -35,6 +35,8 @@ bool may_start_interpreter(std::span<const std::string_view> words);
 bool is_preparation(std::string_view name);
 // Such as `grep`, which says no with 1, and exits with 2 if it could not tell.
 bool is_comparison(std::string_view program);
+// With -e, it says no with 1.
+bool is_jq(std::string_view program);
 
 // What counts as missing, besides a script.
 struct Needs {

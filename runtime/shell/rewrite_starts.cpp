@@ -27,9 +27,11 @@ std::string Rewriter::Pass::calls_of(std::span<const Command> stages) const {
   return replace_all(escaped(join(stages, " | ", call)), "\n", "\\n");
 }
 
-// The same, or "" if none may lack a script.
+// The same, or "" if none may lack a script or be a `jq -e`.
 std::string Rewriter::Pass::calls_of_interpreters(std::span<const Command> stages) const {
-  const auto may_lack = [](const Command& stage) { return may_start_interpreter(stage.words); };
+  const auto may_lack = [](const Command& stage) {
+    return may_start_interpreter(stage.words) || is_jq(program_among(stage.words));
+  };
   return std::ranges::any_of(stages, may_lack) ? calls_of(stages) : "";
 }
 
@@ -85,14 +87,7 @@ bool Rewriter::Pass::always_fails(const Pipeline& pipeline) const {
 
 // Any other failure of it means that it could not tell.
 bool Rewriter::Pass::says_no_with_one(const Command& command) const {
-  static const Regex asks_for_status(R"(^(?:-[a-zA-Z]*e[a-zA-Z]*|--exit-status)$)");
   const std::string_view program = program_among(command.words);
-  // Its 4 may stand for no result, or for input that is not JSON.
-  if (program == "jq" || program.ends_with("/jq")) {
-    return std::ranges::any_of(command.words, [](std::string_view word) {
-      return asks_for_status.search(word).has_value();
-    });
-  }
   return is_comparison(program) || is_among(command.name(), {"test", "["}) ||
          rewriter_.comparing_aliases_.contains(program) ||
          (program == "git" && std::ranges::count(command.words, "grep") > 0);

@@ -98,7 +98,9 @@ __tspec_report_words() {
 
 # The same after a failure that may be the one that a missing file causes.
 __tspec_look_for_files() {
-  ((__tspec_status == 0 || __tspec_status > 2 || ${#1} == 0 || ${#1} > 4000)) || __tspec_report_words "$@" || :
+  # jq has statuses up to 5.
+  ((__tspec_status == 0 || __tspec_status > (0${__tspec_demand+1} ? 5 : 2) || ${#1} == 0 || ${#1} > 4000)) ||
+    __tspec_report_words "$@" || :
 }
 
 # The ERR trap. Arguments: status, line, the number of stages, the status of each, and "$@".
