@@ -110,14 +110,18 @@ void refuse_printed_code_of_hang(std::string_view script, std::string_view expec
 
 void refuse_loss_of_command(std::string_view expected, std::string_view actual,
                             std::string& obstacle) {
-  // A bare `#` or `>` is more often output, as of TAP or diff.
+  // A bare `>` is more often output, as of diff, and a sign after a number is its unit.
   static const Regex other_prompt(
-      R"(^(?:(?:\(\S+\) ?)?(?:(?:\S+@\S+(?: \S+)?|\w*sh-[\d.]+|[~/]\S*) ?[$#%]|[%❯➜]|PS \S+>) +[a-z./])"
-      R"(|\(\S+\) ?\$ \S)"
-      R"(|\$[a-z][\w-]+ [\w./"'-]).*)");
+      R"(^(?:((?:\S+ ){0,3}?(?:\S*[^\s\d]|\S*sh-[\d.]+|\S*[@~/]\S*)?[$❯➜]|(?:\S+ ){0,3}?(?:\S*[@~/]\S*(?: \S+)? ?|\w*sh-[\d.]+)[#%]|[#%]))"
+      R"([ \t\u00a0]+[a-z./]|(\(\S+\) ?\$|>>>|\$>|(?:PS )?[A-Za-z]\S*>) \S|(\$)[a-z][\w-]+ [\w./"'-]).*)");
+  const std::string lines = "\n" + std::string(actual);
   other_prompt.for_each_match(expected, [&](const RegexMatch& match) {
     const std::string_view line = expected.substr(match.begin, match.end - match.begin);
-    if (!obstacle.empty() || contains(actual, line)) return;
+    // If the program still prints that prompt, the line was its output.
+    const auto is_printed = [&](const auto& prompt) {
+      return prompt && contains(lines, "\n" + std::string(prompt->in(expected)));
+    };
+    if (!obstacle.empty() || std::ranges::any_of(match.groups, is_printed)) return;
     obstacle = in_quotes(line) + " looks like a command; start it with `$ `, or delete it";
   });
 }
