@@ -22,16 +22,15 @@ std::string screen_text(std::vector<std::string> lines) {
 }
 
 // Which screens a check of the screen may take.
-enum class Frame { Any, AtPause, Last };
+enum class Frame { BeforeAnother, Any, AtPause, Last };
 
 // A test that goes on to wait for more, or to interrupt, may mean a frame of a program at work.
-Frame frame_meant_by(Execution& execution, const Step& check, bool yields_to_assertion) {
+Frame frame_meant_by(Execution& execution, const Step& check) {
   const std::vector<const Step*> steps = all_steps(*execution.test().procedure);
   for (const Step* step :
        std::ranges::subrange(std::ranges::find(steps, &check), steps.end()) | std::views::drop(1)) {
-    if (is<AwaitTextStep, AwaitScreenStep, SendSignalStep>(step) ||
-        (yields_to_assertion && is<AwaitTrueStep>(step)))
-      return Frame::Any;
+    if (is<AwaitScreenStep>(step)) return Frame::BeforeAnother;
+    if (is<AwaitTextStep, SendSignalStep>(step)) return Frame::Any;
     if (const auto* press = as<PressKeysStep>(*step))
       return is_among(press->words.at(0).outline(), {"C-c", "C-z"}) ? Frame::Any : Frame::AtPause;
     if (is<SendTextStep, ResizeStep>(step)) return Frame::AtPause;
@@ -124,7 +123,7 @@ class Turn {
   bool shows(Frame frame) {
     // That the program never ends is for a later step to report.
     if (frame == Frame::Last) return has_ended() || waited_ == Waited::TimedOut;
-    return frame == Frame::Any || has_said_all();
+    return frame <= Frame::Any || has_said_all();
   }
   bool has_drawn_answer() {
     io.screen();
@@ -292,7 +291,7 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
     changed = Clock::now();
     verdict = compare_lines(execution, step, step.lines, judged = std::move(screen), scrubs, true);
   };
-  const Frame frame = frame_meant_by(execution, step, false);
+  const Frame frame = frame_meant_by(execution, step);
   bool has_matched = false;
   const auto is_decided = [&] {
     const bool counts = turn.shows(frame);
@@ -308,9 +307,13 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
     return is_updating(execution) && counts &&
            (turn.has_ended() || (is_due && is_quiet && turn.io.is_at_rest()));
   };
-  if (turn.await(is_decided))
+  if (turn.await(is_decided)) {
+    if (frame == Frame::BeforeAnother)
+      verdict->obstacle =
+          "another screen follows at once, so this is a passing frame; write it yourself";
     return judge_snapshot(execution, step, std::move(*verdict)) ||
            execution.commands.running->finish(false);
+  }
   judge();
   Finding finding = verdict->mismatch.value_or(Finding{"check", step.span});
   finding.message =
@@ -331,14 +334,14 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
   // That something is absent can be true of any early frame, so it is asked of the last.
   const bool denies = Regex(R"(\bnot\b|!=)").search(step.span.text()).has_value();
   const Frame frame =
-      std::max(frame_meant_by(execution, step, !denies), denies ? Frame::AtPause : Frame::Any);
+      std::max(frame_meant_by(execution, step), denies ? Frame::AtPause : Frame::Any);
   const auto holds = [&] {
     if (!turn.shows(frame)) return false;
     if (!turn.has_drawn_answer() || judged_at == turn.io.shown_bytes()) return false;
     judged_at = turn.io.shown_bytes();
     evaluator.forget();
     evaluator.observations.clear();
-    evaluator.marks_in_missed_texts = {};
+    evaluator.has_nearly_found_text = false;
     fault = nullptr;
     try {
       return evaluator.holds(*step.condition);

@@ -62,9 +62,9 @@ bool holds_for(Execution& execution, std::shared_ptr<FinishedCommand> copy,
   swap();
   evaluator.observations.clear();
   try {
-    const MarksOfSaving marks = evaluator.marks_in_missed_texts;
+    const bool had_nearly_found = evaluator.has_nearly_found_text;
     const bool holds = evaluator.holds(condition);
-    evaluator.marks_in_missed_texts = marks;
+    evaluator.has_nearly_found_text = had_nearly_found;
     swap();
     return holds;
   } catch (...) {
@@ -245,14 +245,14 @@ bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
 
 std::optional<Finding> take_near_miss(Execution& execution, const Step& assertion) {
   Evaluator& evaluator = execution.evaluator();
-  const MarksOfSaving marks = std::exchange(evaluator.marks_in_missed_texts, {});
-  if (execution.example || !marks.has_unnamed_in(assertion.span.text())) return std::nullopt;
+  if (!std::exchange(evaluator.has_nearly_found_text, false) || execution.example)
+    return std::nullopt;
   Finding finding{"check", assertion.span,
                   "only its line ends or its byte order mark keep a text here from being found",
                   operands_of(evaluator)};
   finding.notes.push_back(
       {"fix",
-       R"(apply strip() or lines() to it, or save its file as UTF-8 without the mark; if they are meant, name \n, \r or \ufeff in the ASSERT)"});
+       R"(apply strip() or lines() to it, or save its file as UTF-8 without the mark; if they are meant, name \n, \r or \ufeff in the ASSERT or LET that searches)"});
   return finding;
 }
 
@@ -260,8 +260,7 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   evaluator.observations.clear();
   if (!evaluator.holds(*step.condition)) {
-    evaluator.has_colour_hidden_text = false;
-    evaluator.marks_in_missed_texts = {};
+    evaluator.has_colour_hidden_text = evaluator.has_nearly_found_text = false;
     return execution.fail(Status::Fail,
                           {"check", step.span, "this is false", operands_of(evaluator)});
   }

@@ -64,7 +64,18 @@ Slot put(Call call) {
 }
 
 Slot drop(Call call) { return with_entry(call.arena(), place_of(call, call.type(2)), {}); }
-Slot in_dict(Call call) { return place_of(call, call.type(2)).is_taken; }
+
+Slot in_dict(Call call) {
+  const Type& key = call.type(2);
+  const Place place = place_of(call, key);
+  if (place.is_taken || !key.is(Type::Kind::String) || !has_marks_of_saving(call.text(1)))
+    return place.is_taken;
+  NearMisses& misses = call.evaluator.near_misses;
+  const auto is_near = [&](Slot entry) {
+    return misses.is_one_between(call.text(1), as_string(as_list(entry)[0]));
+  };
+  return std::ranges::any_of(place.entries, is_near) && misses.answer();
+}
 
 Slot dict_item(Call call) {
   const Place place = place_of(call, call.type(2));

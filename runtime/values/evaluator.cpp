@@ -81,6 +81,20 @@ bool Evaluator::call(const Formula& formula, Slot& result) {
   return true;
 }
 
+// A condition does not if it comes out the same with each of those texts found.
+bool Evaluator::rests_on_near_miss(const Formula& formula, Slot result) {
+  if (near_misses.has_changed_value) return true;
+  if (!near_misses.has_changed_answer) return false;
+  if (!formula.type->is(Type::Kind::Bool)) return true;
+  const std::size_t observed = observations.size();
+  near_misses.counts_as_found = true;
+  Slot otherwise = 0;
+  const bool is_same = call(formula, otherwise) && otherwise == result;
+  fault_ = nullptr;
+  observations.resize(observed);
+  return !is_same || near_misses.has_changed_value;
+}
+
 void Evaluator::unwind() { std::longjmp(*landing_, 1); }
 
 Slot Evaluator::evaluate(const Formula& formula) {
@@ -89,8 +103,14 @@ Slot Evaluator::evaluate(const Formula& formula) {
     restart_limits();
     characters.clear();
   }
+  // A generated value means its marks.
+  const bool may_be_saved = !runs_examples_ && formula.span.file;
+  const NearMisses outer_misses =
+      std::exchange(near_misses, NearMisses(may_be_saved ? formula.span.text() : ""));
   Slot result = 0;
   const bool has_value = call(formula, result);
+  if (has_value && rests_on_near_miss(formula, result)) has_nearly_found_text = true;
+  near_misses = outer_misses;
   landing_ = outer;
   if (has_value) return result;
   try {

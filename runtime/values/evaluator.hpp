@@ -46,7 +46,8 @@ class Evaluator {
   std::span<const Slot> subject_arguments;
   std::size_t file_reads = 0;           // grows whenever a value is taken from the disk
   bool has_colour_hidden_text = false;  // a search would have found it but for colour codes
-  MarksOfSaving marks_in_missed_texts;  // or but for these
+  bool has_nearly_found_text = false;   // or but for marks of saving, and that has changed a result
+  NearMisses near_misses;               // of the formula that is being evaluated
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);
@@ -88,6 +89,7 @@ class Evaluator {
   static constexpr unsigned kTicksPerLook = 32;
 
   bool call(const Formula& formula, Slot& result);
+  bool rests_on_near_miss(const Formula& formula, Slot result);
   Slot evaluate_to_last(const Formula& formula);
   void look_at_limits();
 

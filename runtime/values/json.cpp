@@ -336,16 +336,27 @@ Slot json_item(Call call) {
 Slot in_json(Call call) {
   const Json& item = as_json(call[0]);
   const Json& container = as_json(call[1]);
+  const auto text_of = [](const Json& value) -> std::string_view {
+    return value.get_ref<const std::string&>();
+  };
+  NearMisses& misses = call.evaluator.near_misses;
   if (container.is_array()) {
+    const auto is_near = [&](const Json& other) {
+      return item.is_string() && other.is_string() &&
+             misses.is_one_between(text_of(item), text_of(other));
+    };
     return std::any_of(container.begin(), container.end(),
-                       [&](const Json& other) { return order(item, other) == 0; });
+                       [&](const Json& other) { return order(item, other) == 0; }) ||
+           (std::any_of(container.begin(), container.end(), is_near) && misses.answer());
   }
   if (!item.is_string()) refuse(container, "an array");
-  const auto& text = item.get_ref<const std::string&>();
-  if (container.is_string())
-    return find_text(container.get_ref<const std::string&>(), text) != text.npos;
+  const std::string_view text = text_of(item);
+  if (container.is_string()) return has_text(call, text_of(container), text);
   if (!container.is_object()) refuse(container, "an array, an object or a string");
-  return container.contains(text);
+  const auto is_near = [&](std::string_view key) { return misses.is_one_between(text, key); };
+  return container.contains(std::string(text)) ||
+         (has_marks_of_saving(text) && std::ranges::any_of(json_keys(call[1]), is_near) &&
+          misses.answer());
 }
 
 }  // namespace library

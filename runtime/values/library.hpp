@@ -43,6 +43,8 @@ std::size_t checked_index(Slot index, std::size_t size);
 bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other);
 // Throws if a float cannot hold the number.
 double exact_float(long double whole);
+// As `in` answers, which notes a text that colour or marks of saving have hidden.
+bool has_text(Call call, std::string_view text, std::string_view part);
 // Like std::string_view::find, but never quadratic.
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from = 0);
 

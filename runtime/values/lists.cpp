@@ -82,21 +82,19 @@ Slot converted(Evaluator& evaluator, Slot value, const Type& from, const Type& t
   return to_slot(made);
 }
 
-void note_near_equality(Evaluator& evaluator, std::string_view a, std::string_view b) {
-  if (a.size() < b.size()) std::swap(a, b);
-  if (a.size() > longest_with_marks(b)) return;
-  evaluator.marks_in_missed_texts.note_if_hiding(a,
-                                                 [&](std::string_view bare) { return bare == b; });
-}
-
-// For two values that are not equal.
-void note_near_equality(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other) {
-  if (type.is(Kind::String) && other.is(Kind::String)) {
-    note_near_equality(evaluator, as_string(a), as_string(b));
-  } else if (type.is(Kind::Json) && other.is(Kind::Json) && json_kind(a) == "string" &&
-             json_kind(b) == "string") {
-    note_near_equality(evaluator, json_as_text(a), json_as_text(b));
+// Whether two values that are not equal differ only by the marks of saving of their texts.
+bool are_nearly_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other) {
+  if (type.kind != other.kind) return false;
+  if (type.is(Kind::String))
+    return evaluator.near_misses.is_one_between(as_string(a), as_string(b));
+  if (type.is(Kind::Json)) {
+    return json_kind(a) == "string" && json_kind(b) == "string" &&
+           evaluator.near_misses.is_one_between(json_as_text(a), json_as_text(b));
   }
+  return type.is(Kind::List) && std::ranges::equal(as_list(a), as_list(b), [&](Slot x, Slot y) {
+           return are_equal(evaluator, x, *type.item, y, *other.item) ||
+                  are_nearly_equal(evaluator, x, *type.item, y, *other.item);
+         });
 }
 
 }  // namespace
@@ -121,8 +119,10 @@ bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Typ
 // The two operands have names if an ASSERT wants them equal.
 Slot equal(Call call) {
   if (are_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3))) return true;
-  if (call[5] != 0)
-    note_near_equality(call.evaluator, call[0], call.type(2), call[1], call.type(3));
+  if (call[5] != 0 &&
+      are_nearly_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3)) &&
+      call.evaluator.near_misses.answer())
+    return true;
   if (call[4] != 0) {
     observe_difference(call.evaluator, {as_string(call.list(4)[0]), call[0], &call.type(2)},
                        {as_string(call.list(4)[1]), call[1], &call.type(3)});
@@ -150,10 +150,11 @@ Slot in_list(Call call) {
   const bool is_found = std::ranges::any_of(call.list(1), [&](Slot item) {
     return order(call.evaluator, call[0], item, call.type(2), call.type(3)) == 0;
   });
-  if (is_found) return true;
-  for (const Slot item : call.list(1))
-    note_near_equality(call.evaluator, call[0], call.type(2), item, call.type(3));
-  return false;
+  const auto is_near = [&](Slot item) {
+    return are_nearly_equal(call.evaluator, call[0], call.type(2), item, call.type(3));
+  };
+  return is_found ||
+         (std::ranges::any_of(call.list(1), is_near) && call.evaluator.near_misses.answer());
 }
 
 Slot unfilled_list(Call call) { return to_slot(call.arena().unfilled_list(call[0])); }

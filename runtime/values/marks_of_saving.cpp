@@ -5,34 +5,61 @@
 #include "base/encoding.hpp"
 #include "base/source.hpp"
 #include "base/strings.hpp"
+#include "runtime/regex/regex.hpp"
+#include "runtime/values/library.hpp"
 
 namespace tspec {
 
-void MarksOfSaving::note_if_hiding(std::string_view text,
-                                   const std::function<bool(std::string_view)>& is_found) {
-  note_if_hidden_in(text, [&](std::string_view bare) {
-    // A value of one line may have been put in the middle of a text.
-    return is_found(bare) ||
-           (std::ranges::count(bare, '\n') == 1 && is_found(replace_all(bare, "\n", "")));
-  });
+bool has_marks_of_saving(std::string_view text) {
+  return contains(text, "\n") || contains(text, "\r") || contains(text, kByteOrderMark) ||
+         is_marked_as_utf16(text);
 }
 
-void MarksOfSaving::note_if_hidden_in(std::string_view text,
-                                      const std::function<bool(std::string_view)>& has_it) {
-  const bool has_mark = is_marked_as_utf16(text) || contains(text, kByteOrderMark);
-  if (!has_mark && text.find_first_of("\r\n") == std::string_view::npos) return;
-  std::string bare = replace_all(without_byte_order_marks(text), "\r\n", "\n");
-  bare.erase(bare.find_last_not_of("\r\n") + 1);
-  if (bare.empty() || !has_it(bare)) return;
-  (has_mark ? byte_order_mark : contains(text, "\r") ? carriage_return : newline) = true;
+const NearMisses::Marks& NearMisses::unnamed() {
+  if (unnamed_) return *unnamed_;
+  // The separator of a `split` or a `join` says nothing of a value's end.
+  static const Regex newline(R"(\\n(?!["'] *\))|(?<![(,]["'])(?<!, ["'])\\n)");
+  const bool names_bytes = contains(source_, R"(\x0)");
+  return unnamed_.emplace(Marks{!names_bytes && !newline.search(source_),
+                                !names_bytes && !contains(source_, R"(\r)"),
+                                !contains(source_, "feff") && !contains(source_, "FEFF")});
 }
 
-bool MarksOfSaving::has_unnamed_in(std::string_view assertion) const {
-  const auto names = [&](std::string_view one, std::string_view other) {
-    return contains(assertion, one) || contains(assertion, other);
+bool NearMisses::is_one(std::string_view text, std::string_view part, Reach reach,
+                        const Search& search) {
+  if (source_.empty() || !(has_marks_of_saving(part) || has_marks_of_saving(text))) return false;
+  const Marks marks = unnamed();
+  const auto bare = [&](std::string_view marked, bool drops_end) {
+    std::string plain =
+        marks.byte_order_mark ? without_byte_order_marks(marked) : std::string(marked);
+    if (marks.carriage_return) plain = replace_all(plain, "\r\n", "\n");
+    while (drops_end && ((marks.newline && plain.ends_with('\n')) ||
+                         (marks.carriage_return && plain.ends_with('\r'))))
+      plain.pop_back();
+    return plain;
   };
-  return (newline && !names(R"(\n)", R"(\x0)")) || (carriage_return && !names(R"(\r)", R"(\x0)")) ||
-         (byte_order_mark && !names("feff", "FEFF"));
+  const std::string bare_part = bare(part, true);
+  if (bare_part.empty()) return false;
+  const bool text_matters = reach == Reach::AtEnd || is_marked_as_utf16(text) ||
+                            ((reach == Reach::Anchored || contains(bare_part, "\n")) &&
+                             (contains(text, "\r\n") || text.starts_with(kByteOrderMark)));
+  if (text_matters ? search(bare(text, reach == Reach::AtEnd), bare_part)
+                   : bare_part != part && search(text, bare_part))
+    return true;
+  // A value of one line may have been put in the middle of a text.
+  return marks.newline && std::ranges::count(bare_part, '\n') == 1 && bare_part.size() > 1 &&
+         search(text, replace_all(bare_part, "\n", ""));
+}
+
+bool NearMisses::is_one_between(std::string_view a, std::string_view b) {
+  if (a.size() > b.size()) std::swap(a, b);
+  return b.size() <= longest_with_marks(a) && is_one(a, b, Reach::AtEnd, std::equal_to());
+}
+
+bool NearMisses::is_one_inside(std::string_view text, std::string_view part) {
+  return is_one(text, part, Reach::Inside, [](std::string_view whole, std::string_view sought) {
+    return library::find_text(whole, sought) != std::string_view::npos;
+  });
 }
 
 }  // namespace tspec

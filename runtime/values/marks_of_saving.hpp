@@ -1,25 +1,51 @@
-// What an editor adds to a value that is kept in a file. It would keep a search from finding the
-// value, and so let a check for its absence pass.
+// What an editor adds to a value that is kept in a file: a last newline, CRLF, a byte order mark.
+// These would keep a search from finding the value, and so let a check for its absence pass.
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 namespace tspec {
 
-struct MarksOfSaving {
-  bool newline = false;
-  bool carriage_return = false;
-  bool byte_order_mark = false;
+// The searches of one expression that fail only by marks which its source does not spell out.
+class NearMisses {
+ public:
+  using Search = std::function<bool(std::string_view text, std::string_view part)>;
+  // Which of the searched text's own marks can matter.
+  enum class Reach { Inside, Anchored, AtEnd };
 
-  // For a text that was not found. Notes its marks if it would be found without them.
-  void note_if_hiding(std::string_view text, const std::function<bool(std::string_view)>& is_found);
-  // The same for the text that was searched.
-  void note_if_hidden_in(std::string_view text,
-                         const std::function<bool(std::string_view)>& has_it);
-  // Whether there is one that the source of an assertion does not spell out.
-  bool has_unnamed_in(std::string_view assertion) const;
+  NearMisses() = default;  // sees none
+  explicit NearMisses(std::string_view source) : source_(source) {}
+
+  // Ask these after the search or the comparison has failed.
+  bool is_one(std::string_view text, std::string_view part, Reach reach, const Search& search);
+  bool is_one_between(std::string_view a, std::string_view b);
+  bool is_one_inside(std::string_view text, std::string_view part);
+
+  // Notes one of a search that says yes or no, and gives its answer.
+  bool answer() {
+    has_changed_answer = true;
+    return counts_as_found;
+  }
+
+  bool counts_as_found = false;
+  bool has_changed_answer = false;
+  bool has_changed_value = false;  // as that of `find` or `split`
+
+ private:
+  struct Marks {
+    bool newline;
+    bool carriage_return;
+    bool byte_order_mark;
+  };
+  const Marks& unnamed();
+
+  std::string_view source_;
+  std::optional<Marks> unnamed_;
 };
+
+bool has_marks_of_saving(std::string_view text);
 
 // As in UTF-16 with CRLF, and with blank lines at its end. This bound keeps the cost of a
 // comparison that of its shorter text.

@@ -103,36 +103,39 @@ void append_replacement(std::string& out, std::string_view replacement, const Re
   }
 }
 
-// Call these two after a search has found nothing.
-void note_near_miss(Call call, std::string_view text, std::string_view part) {
+using Reach = NearMisses::Reach;
+
+// Ask these two after a search has found nothing. They also note what colour has hidden.
+bool is_near_miss(Call call, std::string_view text, std::string_view part) {
   if (contains(text, "\x1b[") && contains(matching::without_colour(text), part))
     call.evaluator.has_colour_hidden_text = true;
-  call.evaluator.marks_in_missed_texts.note_if_hiding(
-      part, [&](std::string_view bare) { return find_text(text, bare) != std::string_view::npos; });
-  if (!is_marked_as_utf16(text)) return;
-  call.evaluator.marks_in_missed_texts.note_if_hidden_in(
-      text, [&](std::string_view bare) { return find_text(bare, part) != std::string_view::npos; });
+  return call.evaluator.near_misses.is_one_inside(text, part);
 }
 
-void note_near_match(Call call) try {
+bool is_near_match(Call call) try {
   if (contains(call.text(0), "\x1b[") &&
       regex_for(call.text(1)).search(matching::without_colour(call.text(0))))
     call.evaluator.has_colour_hidden_text = true;
-  // These would keep `^` or `$` from matching.
-  const std::string_view text = call.text(0);
-  if (starts_with_byte_order_mark(text) || contains(text, "\r\n")) {
-    call.evaluator.marks_in_missed_texts.note_if_hidden_in(text, [&](std::string_view bare) {
-      return regex_for(call.text(1)).search(bare).has_value();
-    });
-  }
   // Placeholders and escape() write line ends so. A placeholder's value stands in a group.
   const std::string pattern =
       replace_all(replace_all(call.text(1), R"(\x0d)", "\r"), R"(\x0a)", "\n");
-  call.evaluator.marks_in_missed_texts.note_if_hiding(pattern, [&](std::string_view bare) {
-    return regex_for(replace_all(bare, "\n)", ")")).search(call.text(0)).has_value();
-  });
+  const auto matches = [](std::string_view text, std::string_view bare) {
+    return regex_for(bare).search(text).has_value();
+  };
+  NearMisses& misses = call.evaluator.near_misses;
+  if (misses.is_one(call.text(0), pattern, Reach::Anchored, matches)) return true;
+  // The added newline is dropped again, unless the source names newlines.
+  return contains(pattern, "\n)") &&
+         misses.is_one(call.text(0), pattern + "\n", Reach::Anchored,
+                       [&](std::string_view text, std::string_view bare) {
+                         return matches(text, replace_all(bare, "\n)", ")"));
+                       });
 } catch (const EvaluationError&) {
-  return;  // without them it is no regex
+  return false;  // without them it is no regex
+}
+
+void note_changed_value(Call call, bool is_changed) {
+  call.evaluator.near_misses.has_changed_value |= is_changed;
 }
 
 enum class End { Front, Back };
@@ -144,17 +147,15 @@ bool has_at(End end, Call call) {
   const std::string_view text = call.text(0);
   const std::string_view part = call.text(1);
   if (has(text, part)) return true;
-  const std::size_t reach = is_marked_as_utf16(text) ? text.size() : longest_with_marks(part);
-  const std::string_view edge = end == End::Front
-                                    ? text.substr(0, reach)
-                                    : text.substr(text.size() - std::min(reach, text.size()));
+  if (part.size() > longest_with_marks(text)) return false;
+  const std::size_t length =
+      is_marked_as_utf16(text) ? text.size() : std::min(longest_with_marks(part), text.size());
+  const std::string_view edge = text.substr(end == End::Front ? 0 : text.size() - length, length);
   if (contains(edge, "\x1b[") && has(matching::without_colour(edge), part))
     call.evaluator.has_colour_hidden_text = true;
-  MarksOfSaving& marks = call.evaluator.marks_in_missed_texts;
-  marks.note_if_hidden_in(edge, [&](std::string_view bare) { return has(bare, part); });
-  if (part.size() <= longest_with_marks(text))
-    marks.note_if_hiding(part, [&](std::string_view bare) { return has(text, bare); });
-  return false;
+  NearMisses& misses = call.evaluator.near_misses;
+  return misses.is_one(edge, part, end == End::Front ? Reach::Anchored : Reach::AtEnd, has) &&
+         misses.answer();
 }
 
 }  // namespace
@@ -165,23 +166,25 @@ std::size_t find_text(std::string_view text, std::string_view part, std::size_t 
   return found ? static_cast<const char*>(found) - text.data() : std::string_view::npos;
 }
 
+bool has_text(Call call, std::string_view text, std::string_view part) {
+  return find_text(text, part) != std::string_view::npos ||
+         (is_near_miss(call, text, part) && call.evaluator.near_misses.answer());
+}
+
 Slot string_length(Call call) {
   return static_cast<Slot>(call.evaluator.characters.length(call.text(0)));
 }
 Slot lower(Call call) { return map_case(call, towlower_l); }
 Slot upper(Call call) { return map_case(call, towupper_l); }
-Slot in_string(Call call) {
-  const bool is_found = find_text(call.text(1), call.text(0)) != std::string_view::npos;
-  if (!is_found) note_near_miss(call, call.text(1), call.text(0));
-  return is_found;
-}
+Slot in_string(Call call) { return has_text(call, call.text(1), call.text(0)); }
 
 Slot starts_with(Call call) { return has_at(End::Front, call); }
 Slot ends_with(Call call) { return has_at(End::Back, call); }
 
 Slot find(Call call) {
   const std::size_t at = find_text(call.text(0), call.text(1));
-  if (at == std::string_view::npos) note_near_miss(call, call.text(0), call.text(1));
+  if (at == std::string_view::npos)
+    note_changed_value(call, is_near_miss(call, call.text(0), call.text(1)));
   return at == std::string_view::npos ? -1
                                       : static_cast<Slot>(length_of(call.text(0).substr(0, at)));
 }
@@ -236,7 +239,8 @@ Slot split(Call call) {
   for (std::size_t start = 0;;) {
     const std::size_t end = find_text(text, call.text(1), start);
     parts.add(text.substr(start, end - start));
-    if (start == 0 && end == std::string_view::npos) note_near_miss(call, text, call.text(1));
+    if (start == 0 && end == std::string_view::npos)
+      note_changed_value(call, is_near_miss(call, text, call.text(1)));
     if (end == std::string_view::npos) return parts.list();
     start = end + call.text(1).size();
   }
@@ -295,9 +299,8 @@ Slot chr(Call call) {
 
 Slot escape(Call call) { return call.string(escape_regex(call.text(0))); }
 Slot matches(Call call) {
-  const bool is_found = regex_for(call.text(1)).search(call.text(0)).has_value();
-  if (!is_found) note_near_match(call);
-  return is_found;
+  return regex_for(call.text(1)).search(call.text(0)) ||
+         (is_near_match(call) && call.evaluator.near_misses.answer());
 }
 
 Slot search(Call call) {
@@ -306,7 +309,7 @@ Slot search(Call call) {
     for (std::size_t i = 0; i < match->groups.size(); ++i)
       parts.add(group(*match, i, call.text(0)));
   } else {
-    note_near_match(call);
+    note_changed_value(call, is_near_match(call));
   }
   return parts.list();
 }
@@ -320,7 +323,7 @@ Slot findall(Call call) {
   regex.for_each_match(call.text(0), [&](const RegexMatch& match) {
     parts.add(group(match, regex.group_count(), call.text(0)));
   });
-  if (parts.size() == 0) note_near_match(call);
+  if (parts.size() == 0) note_changed_value(call, is_near_match(call));
   return parts.list();
 }
 
