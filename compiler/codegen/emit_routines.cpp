@@ -17,7 +17,7 @@ using llvm::BasicBlock;
 using llvm::Value;
 using Functions = std::map<std::int64_t, llvm::Function*>;
 
-constexpr unsigned kMostBuiltinArguments = 6;
+constexpr unsigned kMostBuiltinArguments = 5;
 
 class RoutineEmitter {
  public:

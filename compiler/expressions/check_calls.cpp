@@ -225,6 +225,7 @@ Node ExpressionChecker::invoke(const Candidate& candidate, std::vector<Argument>
   } else {
     const Routine& routine = library.instantiate(function, candidate.bindings, span);
     routine_.uses.push_back(&routine);
+    routine_.formula.named_marks |= routine.formula.named_marks;
     depend(kConstant, routine.formula.needs & kReadsSubjectCode, span);
     if (routine.formula.needs & kNeedsScreen) depend(kFirstResult, kNeedsScreen, span);
     // A body that has no type yet is still being checked, so this call is part of a circle.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "compiler/expressions/checker.hpp"
+#include "compiler/expressions/named_marks.hpp"
 
 namespace tspec {
 namespace {
@@ -41,8 +42,7 @@ ExpressionChecker::ExpressionChecker(Scope& scope, Routine& routine, Operands op
       context_(scope.context),
       types_(scope.context.program.types),
       routine_(routine),
-      is_assertion_(operands == Operands::Observed),
-      observing_(is_assertion_),
+      observing_(operands == Operands::Observed),
       may_draw_(operands == Operands::Drawn) {}
 
 void ExpressionChecker::add_parameter(const Expr& parameter, const Type* type) {
@@ -56,6 +56,7 @@ void ExpressionChecker::add_parameter(const Expr& parameter, const Type* type) {
 }
 
 void ExpressionChecker::check_body(const Expr& expression, const Type* wanted) {
+  routine_.formula.named_marks |= marks_named_in(expression);
   complete(wanted ? check(expression, wanted) : check(expression));
 }
 

@@ -100,6 +100,7 @@ Node ExpressionChecker::fact(std::string_view spelling, Span span) {
 
 Node ExpressionChecker::reference(const Routine& routine, Span span) {
   const Formula& formula = routine.formula;
+  routine_.formula.named_marks |= formula.named_marks;
   // A constant stays one, so that a regex or a path made of it can be checked now.
   if (routine.body.is_constant()) return constant(formula.type, routine.constants[0]);
   if (formula.needs & kNeedsScreen) {

@@ -246,7 +246,6 @@ Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, N
     const bool shows_difference = observing_ && relation == Relation::Equal;
     outcome.children.push_back(shows_difference ? operand_names(first, link.children[0])
                                                 : immediate(kInt, 0));
-    outcome.children.push_back(immediate(kBool, is_assertion_));
   }
   return make_node(Kind::IntCompare, kBool, relation, std::move(outcome),
                    immediate(kInt, is_ordering ? 0 : 1));

@@ -117,7 +117,6 @@ class ExpressionChecker {
   Context& context_;
   TypeTable& types_;
   Routine& routine_;
-  bool is_assertion_;
   bool observing_;
   bool may_draw_;
   std::vector<Local> locals_;

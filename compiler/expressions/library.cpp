@@ -156,6 +156,9 @@ const Routine& Library::instantiate(const Function& function, const TypeBindings
   } else {
     checker.check_body(function.body(), routine.formula.type);
   }
+  // To a module such as `shell`, a carriage return is part of a word.
+  if (function.unit->kind == UnitKind::Standard && function.unit != &prelude())
+    routine.formula.named_marks = kAllSavingMarks;
   require_constant(routine);
   if (!bindings.empty() && context_.diagnostics.errors_seen() != errors) {
     context_.report(Code::BadCall, call,
@@ -174,6 +177,8 @@ const Routine& Library::default_of(const Function& function, const Expr& paramet
   known = &routine;
   routine.formula.type = type;
   ExpressionChecker(scope_of(*function.unit), routine).check_body(parameter.children[1], type);
+  // The blanks that `strip` removes were not named by its caller.
+  if (function.unit == &prelude()) routine.formula.named_marks = 0;
   require_constant(routine);
   return routine;
 }

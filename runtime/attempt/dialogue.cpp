@@ -291,7 +291,11 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
     changed = Clock::now();
     verdict = compare_lines(execution, step, step.lines, judged = std::move(screen), scrubs, true);
   };
-  const Frame frame = frame_meant_by(execution, step);
+  const Frame meant = frame_meant_by(execution, step);
+  const bool denies = std::ranges::any_of(step.lines, [](const op::ExpectedLine& line) {
+    return line.form.kind == LineForm::Kind::GapWithout;
+  });
+  const Frame frame = denies ? std::max(meant, Frame::AtPause) : meant;
   bool has_matched = false;
   const auto is_decided = [&] {
     const bool counts = turn.shows(frame);
@@ -308,7 +312,7 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
            (turn.has_ended() || (is_due && is_quiet && turn.io.is_at_rest()));
   };
   if (turn.await(is_decided)) {
-    if (frame == Frame::BeforeAnother)
+    if (meant == Frame::BeforeAnother)
       verdict->obstacle =
           "another screen follows at once, so this is a passing frame; write it yourself";
     return judge_snapshot(execution, step, std::move(*verdict)) ||
@@ -331,10 +335,9 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   std::optional<std::size_t> judged_at;
   std::exception_ptr fault;
-  // That something is absent can be true of any early frame, so it is asked of the last.
-  const bool denies = Regex(R"(\bnot\b|!=)").search(step.span.text()).has_value();
-  const Frame frame =
-      std::max(frame_meant_by(execution, step), denies ? Frame::AtPause : Frame::Any);
+  // That something is absent can be true of any early frame, and an expression can say so in many
+  // ways.
+  const Frame frame = std::max(frame_meant_by(execution, step), Frame::AtPause);
   const auto holds = [&] {
     if (!turn.shows(frame)) return false;
     if (!turn.has_drawn_answer() || judged_at == turn.io.shown_bytes()) return false;

@@ -108,22 +108,32 @@ void refuse_printed_code_of_hang(std::string_view script, std::string_view expec
     obstacle = "it has printed the code that stands for a hang; if that is meant, write it";
 }
 
-void refuse_loss_of_command(std::string_view expected, std::string_view actual,
+void refuse_loss_of_command(std::span<const op::ExpectedLine> expected, std::string_view actual,
                             std::string& obstacle) {
-  // A bare `>` is more often output, as of diff, and a sign after a number is its unit.
+  // The first group has prompts that output often resembles, so a command's name must follow.
   static const Regex other_prompt(
-      R"(^(?:((?:\S+ ){0,3}?(?:\S*[^\s\d]|\S*sh-[\d.]+|\S*[@~/]\S*)?[$❯➜]|(?:\S+ ){0,3}?(?:\S*[@~/]\S*(?: \S+)? ?|\w*sh-[\d.]+)[#%]|[#%]))"
-      R"([ \t\u00a0]+[a-z./]|(\(\S+\) ?\$|>>>|\$>|(?:PS )?[A-Za-z]\S*>) \S|(\$)[a-z][\w-]+ [\w./"'-]).*)");
+      R"(^(?:()"
+      R"((?:\S+ ){0,3}?(?:\S*[^\s\d]|\S*sh-[\d.]+|\S*[@~/]\S*)?[$❯➜])"  // not the `5$` of a price
+      R"(|(?:\S+ ){0,3}?(?:\S*[@~/]\S*(?: \S+)? ?|\w*sh-[\d.]+)[#%])"
+      R"(|(?:\(\S+\) )?[#%>λ→]|\([a-z]+db\))"
+      R"()[ \t\u00a0]+[a-z./])"
+      R"(|(\(\S+\) ?\$|>>>|\$>|[A-Za-z]\S*>|PS [^>\n]+>|\w+=#|In \[\d+\]:) \S)"
+      R"(|(\$)[a-z][\w-]+ [\w./"'-]).*)");
   const std::string lines = "\n" + std::string(actual);
-  other_prompt.for_each_match(expected, [&](const RegexMatch& match) {
-    const std::string_view line = expected.substr(match.begin, match.end - match.begin);
-    // If the program still prints that prompt, the line was its output.
+  for (const op::ExpectedLine& each : expected) {
+    const std::string line = each.text.outline();
+    // One with a marker or an escape was written as output.
+    if (trim(line) != trim(each.span.text()) || line.ends_with(" (esc)") ||
+        line.ends_with(" (no-eol)"))
+      continue;
+    const auto match = other_prompt.search(line);
+    // So was one whose prompt the program still prints.
     const auto is_printed = [&](const auto& prompt) {
-      return prompt && contains(lines, "\n" + std::string(prompt->in(expected)));
+      return prompt && contains(lines, "\n" + std::string(prompt->in(line)));
     };
-    if (!obstacle.empty() || std::ranges::any_of(match.groups, is_printed)) return;
-    obstacle = in_quotes(line) + " looks like a command; start it with `$ `, or delete it";
-  });
+    if (obstacle.empty() && match && std::ranges::none_of(match->groups, is_printed))
+      obstacle = in_quotes(line) + " looks like a command; start it with `$ `, or delete it";
+  }
 }
 
 void refuse_loss_by_hang(const Execution& execution, std::string& obstacle) {

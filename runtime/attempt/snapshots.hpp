@@ -29,7 +29,7 @@ void refuse_hidden_fault(const Exit& exit, std::string_view expected, std::strin
 void refuse_printed_code_of_hang(std::string_view script, std::string_view expected,
                                  std::string_view actual, std::string& obstacle);
 // One behind another prompt, such as `(venv) $`, is read as output.
-void refuse_loss_of_command(std::string_view expected, std::string_view actual,
+void refuse_loss_of_command(std::span<const op::ExpectedLine> expected, std::string_view actual,
                             std::string& obstacle);
 // For an update that would lose lines or files.
 void refuse_loss_by_hang(const Execution& execution, std::string& obstacle);

@@ -295,7 +295,7 @@ class TranscriptRun {
                         verdict_.obstacle);
     refuse_printed_code_of_hang(command, outline_of(exchange.lines), result.output,
                                 verdict_.obstacle);
-    refuse_loss_of_command(outline_of(exchange.lines), result.output, verdict_.obstacle);
+    refuse_loss_of_command(exchange.lines, result.output, verdict_.obstacle);
     if (!is_code_written || result.output.empty())
       refuse_new_fault(execution_, "", result.unchecked, verdict_.obstacle);
     if (result.end == End::ShellEnded && !command.starts_with("exit") &&

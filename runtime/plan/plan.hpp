@@ -12,6 +12,7 @@
 #include "runtime/plan/abi.hpp"
 #include "runtime/plan/identity.hpp"
 #include "runtime/plan/quantity.hpp"
+#include "runtime/plan/saving_marks.hpp"
 #include "runtime/plan/type.hpp"
 
 namespace tspec {
@@ -52,7 +53,8 @@ struct Formula {
   Span span;
   Stage stage = kConstant;
   Needs needs = 0;
-  std::size_t draws = 0;  // how many of a property's variables must have been drawn
+  SavingMarks named_marks = 0;  // in it, or in the LETs and functions that it uses
+  std::size_t draws = 0;        // how many of a property's variables must have been drawn
 };
 
 // How a value is quoted or escaped when it is inserted, to prevent injection.

@@ -68,13 +68,16 @@ Slot drop(Call call) { return with_entry(call.arena(), place_of(call, call.type(
 Slot in_dict(Call call) {
   const Type& key = call.type(2);
   const Place place = place_of(call, key);
-  if (place.is_taken || !key.is(Type::Kind::String) || !has_marks_of_saving(call.text(1)))
-    return place.is_taken;
+  if (place.is_taken || !key.is(Type::Kind::String)) return place.is_taken;
   NearMisses& misses = call.evaluator.near_misses;
   const auto is_near = [&](Slot entry) {
     return misses.is_one_between(call.text(1), as_string(as_list(entry)[0]));
   };
-  return std::ranges::any_of(place.entries, is_near) && misses.answer();
+  // A key that only has a line end more is next in order.
+  const auto later = place.entries.subspan(place.index);
+  const auto candidates =
+      has_marks_of_saving(call.text(1)) ? place.entries : later.first(later.empty() ? 0 : 1);
+  return std::ranges::any_of(candidates, is_near) && misses.answer();
 }
 
 Slot dict_item(Call call) {

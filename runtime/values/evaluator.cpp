@@ -104,13 +104,12 @@ Slot Evaluator::evaluate(const Formula& formula) {
     characters.clear();
   }
   // A generated value means its marks.
-  const bool may_be_saved = !runs_examples_ && formula.span.file;
-  const NearMisses outer_misses =
-      std::exchange(near_misses, NearMisses(may_be_saved ? formula.span.text() : ""));
+  NearMisses outer_misses = std::exchange(
+      near_misses, NearMisses(runs_examples_ ? kAllSavingMarks : formula.named_marks));
   Slot result = 0;
   const bool has_value = call(formula, result);
   if (has_value && rests_on_near_miss(formula, result)) has_nearly_found_text = true;
-  near_misses = outer_misses;
+  near_misses = std::move(outer_misses);
   landing_ = outer;
   if (has_value) return result;
   try {

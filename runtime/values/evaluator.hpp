@@ -15,6 +15,7 @@
 #include "runtime/plan/plan.hpp"
 #include "runtime/values/characters.hpp"
 #include "runtime/values/evaluation_context.hpp"
+#include "runtime/values/last_result.hpp"
 #include "runtime/values/marks_of_saving.hpp"
 
 namespace tspec {
@@ -47,7 +48,8 @@ class Evaluator {
   std::size_t file_reads = 0;           // grows whenever a value is taken from the disk
   bool has_colour_hidden_text = false;  // a search would have found it but for colour codes
   bool has_nearly_found_text = false;   // or but for marks of saving, and that has changed a result
-  NearMisses near_misses;               // of the formula that is being evaluated
+  LastResult text_without_colour;
+  NearMisses near_misses;  // of the formula that is being evaluated
 
   // These throw EvaluationError.
   Slot evaluate(const Formula& formula);

@@ -119,8 +119,7 @@ bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Typ
 // The two operands have names if an ASSERT wants them equal.
 Slot equal(Call call) {
   if (are_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3))) return true;
-  if (call[5] != 0 &&
-      are_nearly_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3)) &&
+  if (are_nearly_equal(call.evaluator, call[0], call.type(2), call[1], call.type(3)) &&
       call.evaluator.near_misses.answer())
     return true;
   if (call[4] != 0) {

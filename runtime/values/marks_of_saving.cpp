@@ -5,7 +5,6 @@
 #include "base/encoding.hpp"
 #include "base/source.hpp"
 #include "base/strings.hpp"
-#include "runtime/regex/regex.hpp"
 #include "runtime/values/library.hpp"
 
 namespace tspec {
@@ -15,45 +14,47 @@ bool has_marks_of_saving(std::string_view text) {
          is_marked_as_utf16(text);
 }
 
-const NearMisses::Marks& NearMisses::unnamed() {
-  if (unnamed_) return *unnamed_;
-  // The separator of a `split` or a `join` says nothing of a value's end.
-  static const Regex newline(R"(\\n(?!["'] *\))|(?<![(,]["'])(?<!, ["'])\\n)");
-  const bool names_bytes = contains(source_, R"(\x0)");
-  return unnamed_.emplace(Marks{!names_bytes && !newline.search(source_),
-                                !names_bytes && !contains(source_, R"(\r)"),
-                                !contains(source_, "feff") && !contains(source_, "FEFF")});
+std::string NearMisses::without_marks(std::string_view text) const {
+  std::string bare = unnamed_ & kEncodingMark ? without_byte_order_marks(text) : std::string(text);
+  return unnamed_ & kCarriageReturn ? replace_all(bare, "\r\n", "\n") : bare;
+}
+
+std::string_view NearMisses::without_end(std::string_view text, SavingMarks ends) const {
+  ends &= unnamed_;
+  while (((ends & kLastNewline) && text.ends_with('\n')) ||
+         ((ends & kCarriageReturn) && text.ends_with('\r')))
+    text.remove_suffix(1);
+  return text;
 }
 
 bool NearMisses::is_one(std::string_view text, std::string_view part, Reach reach,
                         const Search& search) {
-  if (source_.empty() || !(has_marks_of_saving(part) || has_marks_of_saving(text))) return false;
-  const Marks marks = unnamed();
-  const auto bare = [&](std::string_view marked, bool drops_end) {
-    std::string plain =
-        marks.byte_order_mark ? without_byte_order_marks(marked) : std::string(marked);
-    if (marks.carriage_return) plain = replace_all(plain, "\r\n", "\n");
-    while (drops_end && ((marks.newline && plain.ends_with('\n')) ||
-                         (marks.carriage_return && plain.ends_with('\r'))))
-      plain.pop_back();
-    return plain;
-  };
-  const std::string bare_part = bare(part, true);
+  if (unnamed_ == 0 || !(has_marks_of_saving(part) || has_marks_of_saving(text))) return false;
+  const std::string unmarked_part = without_marks(part);
+  const std::string_view bare_part = without_end(unmarked_part, kAllSavingMarks);
   if (bare_part.empty()) return false;
-  const bool text_matters = reach == Reach::AtEnd || is_marked_as_utf16(text) ||
-                            ((reach == Reach::Anchored || contains(bare_part, "\n")) &&
-                             (contains(text, "\r\n") || text.starts_with(kByteOrderMark)));
-  if (text_matters ? search(bare(text, reach == Reach::AtEnd), bare_part)
-                   : bare_part != part && search(text, bare_part))
-    return true;
+  std::string_view bare_text = text;
+  if (is_marked_as_utf16(text) || ((reach != Reach::Inside || contains(bare_part, "\n")) &&
+                                   (contains(text, "\r") || text.starts_with(kByteOrderMark))))
+    bare_text = bare_text_.of(text, [&](std::string_view marked) { return without_marks(marked); });
+  bare_text = without_end(bare_text, reach == Reach::AtEnd ? kAllSavingMarks : kCarriageReturn);
+  const bool has_changed = bare_text.size() != text.size() || bare_part != part;
+  if (has_changed && search(bare_text, bare_part)) return true;
   // A value of one line may have been put in the middle of a text.
-  return marks.newline && std::ranges::count(bare_part, '\n') == 1 && bare_part.size() > 1 &&
+  return (unnamed_ & kLastNewline) && std::ranges::count(bare_part, '\n') == 1 &&
          search(text, replace_all(bare_part, "\n", ""));
 }
 
 bool NearMisses::is_one_between(std::string_view a, std::string_view b) {
   if (a.size() > b.size()) std::swap(a, b);
-  return b.size() <= longest_with_marks(a) && is_one(a, b, Reach::AtEnd, std::equal_to());
+  if (unnamed_ == 0 || b.size() > longest_with_marks(a)) return false;
+  // Nearly all pairs end here: they must part at the first byte of a mark.
+  const auto may_be_mark = [](char c) {
+    return c == '\n' || c == '\r' || c == '\xef' || c == '\xfe' || c == '\xff';
+  };
+  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+  return ((in_a != a.end() && may_be_mark(*in_a)) || (in_b != b.end() && may_be_mark(*in_b))) &&
+         is_one(a, b, Reach::AtEnd, std::equal_to());
 }
 
 bool NearMisses::is_one_inside(std::string_view text, std::string_view part) {

@@ -1,22 +1,24 @@
-// What an editor adds to a value that is kept in a file: a last newline, CRLF, a byte order mark.
-// These would keep a search from finding the value, and so let a check for its absence pass.
+// A file's last newline, CRLF or byte order mark would keep a search from finding a value that is
+// read from it, and so let a check for its absence pass.
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <string>
 #include <string_view>
+
+#include "runtime/plan/saving_marks.hpp"
+#include "runtime/values/last_result.hpp"
 
 namespace tspec {
 
-// The searches of one expression that fail only by marks which its source does not spell out.
+// The searches of one evaluation that fail only by marks which its expression does not spell out.
 class NearMisses {
  public:
   using Search = std::function<bool(std::string_view text, std::string_view part)>;
   // Which of the searched text's own marks can matter.
   enum class Reach { Inside, Anchored, AtEnd };
 
-  NearMisses() = default;  // sees none
-  explicit NearMisses(std::string_view source) : source_(source) {}
+  explicit NearMisses(SavingMarks named = kAllSavingMarks) : unnamed_(kAllSavingMarks & ~named) {}
 
   // Ask these after the search or the comparison has failed.
   bool is_one(std::string_view text, std::string_view part, Reach reach, const Search& search);
@@ -34,15 +36,11 @@ class NearMisses {
   bool has_changed_value = false;  // as that of `find` or `split`
 
  private:
-  struct Marks {
-    bool newline;
-    bool carriage_return;
-    bool byte_order_mark;
-  };
-  const Marks& unnamed();
+  std::string without_marks(std::string_view text) const;
+  std::string_view without_end(std::string_view text, SavingMarks ends) const;
 
-  std::string_view source_;
-  std::optional<Marks> unnamed_;
+  SavingMarks unnamed_;
+  LastResult bare_text_;
 };
 
 bool has_marks_of_saving(std::string_view text);

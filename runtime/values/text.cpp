@@ -105,16 +105,20 @@ void append_replacement(std::string& out, std::string_view replacement, const Re
 
 using Reach = NearMisses::Reach;
 
+std::string_view uncoloured(Call call, std::string_view text) {
+  return call.evaluator.text_without_colour.of(text, matching::without_colour);
+}
+
 // Ask these two after a search has found nothing. They also note what colour has hidden.
 bool is_near_miss(Call call, std::string_view text, std::string_view part) {
-  if (contains(text, "\x1b[") && contains(matching::without_colour(text), part))
+  if (contains(text, "\x1b[") && find_text(uncoloured(call, text), part) != std::string_view::npos)
     call.evaluator.has_colour_hidden_text = true;
   return call.evaluator.near_misses.is_one_inside(text, part);
 }
 
 bool is_near_match(Call call) try {
   if (contains(call.text(0), "\x1b[") &&
-      regex_for(call.text(1)).search(matching::without_colour(call.text(0))))
+      regex_for(call.text(1)).search(uncoloured(call, call.text(0))))
     call.evaluator.has_colour_hidden_text = true;
   // Placeholders and escape() write line ends so. A placeholder's value stands in a group.
   const std::string pattern =

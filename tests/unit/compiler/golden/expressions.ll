@@ -53,7 +53,7 @@ declare i1 @tspec.step.check_lifecycle(ptr, ptr)
 ; Function Attrs: nounwind
 define i64 @expression.0(ptr %evaluator, ptr %constants) #0 {
 start:
-  %arguments = alloca [6 x i64], align 8
+  %arguments = alloca [5 x i64], align 8
   %0 = call i64 @tspec.lib.output(ptr %evaluator, ptr %arguments)
   %1 = getelementptr i64, ptr %constants, i64 0
   %2 = load i64, ptr %1, align 4
@@ -171,7 +171,7 @@ sound:                                            ; preds = %done
 ; Function Attrs: nounwind
 define i64 @fn.factorial.1(ptr %evaluator, ptr %constants, i64 %0) #0 {
 start:
-  %arguments = alloca [6 x i64], align 8
+  %arguments = alloca [5 x i64], align 8
   %1 = call i64 @tspec.lib.enter(ptr %evaluator, ptr %arguments)
   %2 = getelementptr i64, ptr %constants, i64 0
   %3 = load i64, ptr %2, align 4
