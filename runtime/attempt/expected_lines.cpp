@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
 #include "runtime/matching/line_search.hpp"
@@ -68,6 +69,7 @@ std::size_t nearest_from(OutputLines lines, std::size_t first, std::string_view 
 LineComparison::LineComparison(Execution& execution, std::span<const op::ExpectedLine> expected,
                                OutputLines output, const Scrubs& scrubs, Rules rules)
     : execution_(execution), expected_(expected), output_(output), rules_(std::move(rules)) {
+  refuse_search_of_utf16();
   // The lines may show raw output, or scrubbed output that a second scrubbing would change.
   make_patterns({});
   place();
@@ -83,6 +85,16 @@ LineComparison::LineComparison(Execution& execution, std::span<const op::Expecte
 Revision LineComparison::ordered_revision() const {
   return revise_in_order(LinePatterns(patterns_).first(patterns_.size() - rules_.blank_lines),
                          output_);
+}
+
+void LineComparison::refuse_search_of_utf16() const {
+  const auto gap = std::ranges::find(expected_, Kind::GapWithout,
+                                     [](const op::ExpectedLine& line) { return line.form.kind; });
+  if (gap != expected_.end() &&
+      std::ranges::any_of(output_, starts_with_utf16_mark, &OutputLine::text))
+    throw EvaluationError(
+        "the output has UTF-16, in which this finds nothing; convert it with `iconv -f UTF-16`",
+        gap->span);
 }
 
 void LineComparison::refuse_hidden_lines() const {

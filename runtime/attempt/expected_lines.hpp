@@ -38,6 +38,7 @@ class LineComparison {
   void make_patterns(const Scrubs& scrubs);
   void add_pattern(const op::ExpectedLine& line, const Scrubs& scrubs, bool follows_group);
   void refuse_hidden_lines() const;
+  void refuse_search_of_utf16() const;
   bool would_weaken() const;
   void place();
   matching::Revision ordered_revision() const;
