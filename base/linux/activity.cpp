@@ -78,6 +78,19 @@ bool gives_up_at_once(pid_t process, const BlockedCall& call) {
   return limit.tv_sec == 0 && limit.tv_nsec <= kMilliseconds * 1'000'000;
 }
 
+// An event loop is taken to have a timer, since it may keep one as a descriptor.
+bool may_time_out(const BlockedCall& call) {
+  const Call kind = kind_of(call.number);
+  if (kind == Call::Read) return false;
+  if (kind == Call::Select) return call.arguments[4] != 0;
+  if (call.number == SYS_ppoll) return call.arguments[2] != 0;
+  return kind != Call::Poll || static_cast<int>(call.arguments[2]) >= 0;
+}
+
+bool waits_for_child(const BlockedCall& call) {
+  return call.number == SYS_wait4 || call.number == SYS_waitid;
+}
+
 // The descriptors from which it wants to read.
 std::vector<int> descriptors_awaited(pid_t process, const BlockedCall& call) {
   const unsigned long first = call.arguments[0];
@@ -163,13 +176,17 @@ void ActivityProbe::add_process(pid_t process) {
 void ActivityProbe::add_thread(pid_t process, const std::string& thread) {
   ++threads_;
   const auto call = contents(thread + "/syscall");
-  if (call && (call->starts_with("running") || may_be_held(*call))) {
+  const bool is_running = call && (call->starts_with("running") || may_be_held(*call));
+  const BlockedCall blocked(call && !is_running ? *call : "-1");
+  const std::vector<int> awaited = descriptors_awaited(process, blocked);
+  if (is_running) {
     activity_.is_at_rest = false;
-  } else if (call && std::ranges::any_of(descriptors_awaited(process, BlockedCall(*call)),
-                                         [&](int fd) { return is_input(thread, fd); })) {
-    (gives_up_at_once(process, BlockedCall(*call)) ? activity_.checks_input
-                                                   : activity_.awaits_input) = true;
+    activity_.may_go_on = true;
+  } else if (std::ranges::any_of(awaited, [&](int fd) { return is_input(thread, fd); })) {
+    (gives_up_at_once(process, blocked) ? activity_.checks_input : activity_.awaits_input) = true;
+    activity_.may_go_on |= awaited.size() > 1 || may_time_out(blocked);
   } else {
+    activity_.may_go_on |= !waits_for_child(blocked);
     const std::string status = contents(thread + "/stat").value_or("");
     const std::string state = status.substr(status.rfind(')') + 1, 2);
     // The end of the first process is news that its parent has yet to hear.

@@ -16,6 +16,7 @@ struct Activity {
   // One is blocked on that input. Also true for a resting process that may not be examined.
   bool awaits_input = false;
   bool checks_input = false;  // the same, but only for a moment
+  bool may_go_on = false;     // one waits for something besides that input or a child's end
 };
 
 class ActivityProbe {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "compiler/expressions/checker.hpp"
+#include "compiler/expressions/colour_names.hpp"
 
 namespace tspec {
 namespace {
@@ -208,6 +209,15 @@ Node ExpressionChecker::operand_names(const Expr& left, const Expr& right) {
 Node ExpressionChecker::relate(const Expr& link, const Expr& first, Node left, Node right) {
   std::string_view sign = link.text;
   if (left.type == kInvalid || right.type == kInvalid) return {};
+  const Expr& second = link.children[0];
+  const bool takes_whole_colour =
+      sign == "==" || sign == "!=" || (sign.ends_with("in") && second.is(Expr::Kind::List));
+  for (const Expr* colour : {unknown_colour(first, second), unknown_colour(second, first)}) {
+    if (!colour || !takes_whole_colour) continue;
+    return reject(
+        Code::TypeMismatch, colour->span, "no cell has this colour",
+        R"(write "default", a name such as "red" or "bright-black", "16" to "255", or "#ff8700")");
+  }
   if (sign.ends_with("in") || sign.ends_with("matches")) {
     Node holds =
         sign.ends_with("in")

@@ -7,6 +7,7 @@
 #include "base/visible.hpp"
 #include "runtime/attempt/expected_lines.hpp"
 #include "runtime/attempt/explanations.hpp"
+#include "runtime/matching/wrapped_rows.hpp"
 
 namespace tspec::steps {
 namespace {
@@ -22,7 +23,7 @@ std::string screen_text(std::vector<std::string> lines) {
 }
 
 // Which screens a check of the screen may take.
-enum class Frame { BeforeAnother, Any, AtPause, Last };
+enum class Frame { BeforeAnother, Any, AtPause, Idle, Last };
 
 // A test that goes on to wait for more, or to interrupt, may mean a frame of a program at work.
 Frame frame_meant_by(Execution& execution, const Step& check) {
@@ -123,6 +124,8 @@ class Turn {
   bool shows(Frame frame) {
     // That the program never ends is for a later step to report.
     if (frame == Frame::Last) return has_ended() || waited_ == Waited::TimedOut;
+    // An event loop listens for input while its answer is still on its way.
+    if (frame == Frame::Idle && !has_ended() && !io.is_idle()) return false;
     return frame <= Frame::Any || has_said_all();
   }
   bool has_drawn_answer() {
@@ -190,6 +193,26 @@ Finding explain_no_match(Execution& execution, const AwaitTextStep& step, const 
                              "it matches output from before the last input or WAIT; if the "
                              "program answers before Enter, put the WAIT before the PRESS"});
   return finding;
+}
+
+void review_wrapped_text(Execution& execution, const AwaitScreenStep& step,
+                         SnapshotVerdict& verdict) {
+  const auto is_cut = [&](const Regex& regex) {
+    return !matching::rows_cutting(regex, execution.written_rows()).empty();
+  };
+  if (verdict.mismatch) {
+    if (is_updating(execution) && is_cut(Regex(escape_regex(execution.folder()))))
+      verdict.obstacle = "the path of {{TMP}} wraps, and differs in each run; widen the TTY";
+    return;
+  }
+  for (const op::ExpectedLine& line : step.lines) {
+    if (line.form.kind != LineForm::Kind::GapWithout) continue;
+    const std::string pattern = execution.text(line.text);
+    if (!is_cut(Regex(pattern)) && !is_cut(Regex(escape_regex(pattern)))) continue;
+    verdict.obstacle = "the screen has what a `... (none:)` forbids, across the end of a row";
+    verdict.mismatch = Finding{"check", line.span, "", {{"found", verdict.obstacle}}};
+    return;
+  }
 }
 
 }  // namespace
@@ -290,12 +313,13 @@ bool await_screen(Execution& execution, const AwaitScreenStep& step) {
     if (verdict && screen == judged) return;
     changed = Clock::now();
     verdict = compare_lines(execution, step, step.lines, judged = std::move(screen), scrubs, true);
+    review_wrapped_text(execution, step, *verdict);
   };
   const Frame meant = frame_meant_by(execution, step);
   const bool denies = std::ranges::any_of(step.lines, [](const op::ExpectedLine& line) {
     return line.form.kind == LineForm::Kind::GapWithout;
   });
-  const Frame frame = denies ? std::max(meant, Frame::AtPause) : meant;
+  const Frame frame = denies ? std::max(meant, Frame::Idle) : meant;
   bool has_matched = false;
   const auto is_decided = [&] {
     const bool counts = turn.shows(frame);
@@ -335,16 +359,18 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   std::optional<std::size_t> judged_at;
   std::exception_ptr fault;
-  // That something is absent can be true of any early frame, and an expression can say so in many
-  // ways.
-  const Frame frame = std::max(frame_meant_by(execution, step), Frame::AtPause);
+  // That something is absent can be true of any early frame, also beside something that is there.
+  const bool denies = has_negation(step) || contains(step.span.text(), "!=") ||
+                      execution.holds_for_blank_screen(*step.condition);
+  const Frame frame =
+      std::max(frame_meant_by(execution, step), denies ? Frame::Idle : Frame::AtPause);
   const auto holds = [&] {
     if (!turn.shows(frame)) return false;
     if (!turn.has_drawn_answer() || judged_at == turn.io.shown_bytes()) return false;
     judged_at = turn.io.shown_bytes();
     evaluator.forget();
     evaluator.observations.clear();
-    evaluator.has_nearly_found_text = false;
+    evaluator.near_miss.reset();
     fault = nullptr;
     try {
       return evaluator.holds(*step.condition);
@@ -359,8 +385,7 @@ bool await_true(Execution& execution, const AwaitTrueStep& step) {
     return !finding || execution.commands.running->finish(false);
   }
   if (!fault)
-    return turn.fail({"check", step.span, "this has not come true", operands_of(evaluator)},
-                     Status::Fail);
+    return turn.fail(explain_false(execution, step, "this has not come true"), Status::Fail);
   execution.commands.running->finish(false);
   std::rethrow_exception(fault);
 }

@@ -114,7 +114,20 @@ ScreenSize Execution::screen_size() const {
   return size ? *parse_screen_size(text(*size)) : ScreenSize{};
 }
 
+bool Execution::holds_for_blank_screen(const Formula& condition) {
+  const terminal::Emulator blank(commands.running->interaction().emulator()->size());
+  blank_screen_ = &blank;
+  const std::unique_ptr<Execution, void (*)(Execution*)> restore(
+      this, [](Execution* self) { self->blank_screen_ = nullptr; });
+  try {
+    return evaluator().holds(condition);
+  } catch (const EvaluationError&) {
+    return false;
+  }
+}
+
 const terminal::Emulator& Execution::screen() const {
+  if (blank_screen_) return *blank_screen_;
   Interaction* io = !commands.recording ? nullptr
                     : commands.running  ? &commands.running->interaction()
                                         : commands.finished->interaction.get();

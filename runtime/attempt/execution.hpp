@@ -157,6 +157,7 @@ class Execution : public EvaluationContext {
   std::string capture(std::string_view name) override;
   std::vector<std::vector<std::string>> calls(std::string_view mock) override;
   std::vector<std::string> screen_lines() override { return screen().lines(); }
+  std::vector<WrittenRow> written_rows() override { return screen().written_rows(); }
   Cursor cursor() override { return screen().cursor(); }
   std::optional<StyledText> cell(std::int64_t row, std::int64_t column) override;
   ServiceAddress service(std::string_view name) override;
@@ -164,6 +165,9 @@ class Execution : public EvaluationContext {
   void record_dependency(Input::Kind kind, std::string_view subject) override;
   void note_read_path(const std::string& path) override;
   std::string command_folder() override;
+
+  // Whether a condition on the screen holds if nothing is drawn, and so only says what is absent.
+  bool holds_for_blank_screen(const Formula& condition);
 
  private:
   const terminal::Emulator& screen() const;
@@ -173,6 +177,7 @@ class Execution : public EvaluationContext {
   std::string working_folder();
 
   EvaluationContext* outer_;
+  const terminal::Emulator* blank_screen_ = nullptr;
   std::optional<std::string> home_before_env_;  // while an ENV that sets HOME is evaluated
 };
 

@@ -209,6 +209,10 @@ std::string LineComparison::obstacle() const {
         rules_.dialect == Dialect::GoldenFile)
       return false;
     const std::string_view text = sources_[edit.pattern]->span.text();
+    // The program itself prints such a line, as in `PRESS SPACE TO START`.
+    if (edit.kind == LineEdit::Kind::Replace && looks_like_check(text) &&
+        looks_like_check(output_[edit.line].text))
+      return false;
     return rules_.is_misread(text, false, false) &&
            (trim(text).starts_with('$') || looks_like_check(text));
   };
@@ -218,7 +222,10 @@ std::string LineComparison::obstacle() const {
 }
 
 bool looks_like_check(std::string_view line) {
-  return trim(line).starts_with("EXPECT") || trim(line).starts_with("ASSERT ");
+  const std::string_view text = trim(line);
+  return text.starts_with("EXPECT") || is_among(text.substr(0, text.find_first_of(" =")),
+                                                {"ASSERT", "WAIT", "SEND", "PRESS", "SIGNAL",
+                                                 "RESIZE", "THEN", "RETURN_CODE", "WILL_FAIL"});
 }
 
 Finding LineComparison::explain(Span otherwise) const {

@@ -195,7 +195,7 @@ const Interaction::Look& Interaction::look() {
     const bool awaits =
         activity.awaits_input || (activity.checks_input && (!emulator_ || is_raw()));
     look_ = {activity.is_at_rest && is_quiet && output_at_look_ && !is_behind_,
-             awaits && !has_unread, has_unread};
+             awaits && !has_unread, has_unread, activity.may_go_on};
     // Nothing but input or output can change that.
     if (!look_.is_at_rest || !look_.awaits_input) output_at_look_.reset();
     if (look_.is_at_rest) break;
@@ -206,6 +206,11 @@ const Interaction::Look& Interaction::look() {
 bool Interaction::is_at_rest() {
   output_at_look_.reset();
   return look().is_at_rest;
+}
+
+bool Interaction::is_idle() {
+  output_at_look_.reset();
+  return !look().may_go_on || is_out_of_patience(std::max(start_time_, input_time_));
 }
 
 bool Interaction::is_ready_for(std::string_view input, Clock::time_point since) {

@@ -40,6 +40,8 @@ class Interaction {
   // Or that sleeps at all.
   bool awaits_input(Clock::time_point since);
   bool is_at_rest();
+  // Whether it waits for nothing but input, or has had its time since the latest.
+  bool is_idle();
 
   void type(std::string_view input);
   // Whether type() has put off text that the terminal would only collect into a line. Enter may
@@ -76,6 +78,7 @@ class Interaction {
     bool is_at_rest = false;
     bool awaits_input = false;
     bool has_unread_input = false;
+    bool may_go_on = true;
   };
 
   const Look& look();
@@ -115,6 +118,7 @@ class Interaction {
   std::optional<std::size_t> output_at_look_;  // while that look still holds
   bool was_unasked_ = false;
   bool was_unread_at_close_ = false;
+  Clock::time_point start_time_ = Clock::now();
   Clock::time_point input_time_;
   Clock::time_point not_before_;
   std::string held_line_;

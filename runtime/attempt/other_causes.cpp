@@ -253,11 +253,18 @@ std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::stri
   return std::move(cause->message);
 }
 
-bool is_failed_assertion(const Exit& exit, std::string_view command) {
+bool is_failed_assertion(const Exit& exit, std::string_view command, bool is_silent) {
+  static const Regex plain_failure(R"(\A[^|&]*\b(?:false|exit|return)\b[^|&]*\Z)");
+  if (is_silent && exit.code != 0 && !plain_failure.search(command)) return true;
   if (!exit.failure) return false;
   const std::string& failed = exit.failure->command;
-  const std::string program = program_of(failed.empty() ? command : failed);
-  return bash::is_comparison(program) || is_among(program, {"test", "[", "[["});
+  const std::string_view stage = failed.empty() ? command : failed;
+  static const Regex other_assertion(
+      R"(^\s*\(\(|\bjq\b.* (?:-[a-zA-Z]*e[a-zA-Z]*|--exit-status)\b)"
+      R"(|\bgit\b.* (?:grep|diff\S*(?: .*)? --(?:quiet|exit-code|check))\b)");
+  const std::string program = program_of(stage);
+  return exit.failure->kind == bash::Failure::Kind::Succeeded || bash::is_comparison(program) ||
+         is_among(program, {"test", "[", "[["}) || other_assertion.search(stage);
 }
 
 }  // namespace tspec

@@ -1,5 +1,7 @@
 // Checks of a command's output: patterns, lines and assertions.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/encoding.hpp"
@@ -62,9 +64,9 @@ bool holds_for(Execution& execution, std::shared_ptr<FinishedCommand> copy,
   swap();
   evaluator.observations.clear();
   try {
-    const bool had_nearly_found = evaluator.has_nearly_found_text;
+    const auto near_miss = evaluator.near_miss;
     const bool holds = evaluator.holds(condition);
-    evaluator.has_nearly_found_text = had_nearly_found;
+    evaluator.near_miss = near_miss;
     swap();
     return holds;
   } catch (...) {
@@ -88,15 +90,6 @@ bool holds_without_echo(Execution& execution, const Formula& condition) {
   return holds_for(execution, whole->without_echo, condition);
 }
 
-bool has_negation(const Step& assertion) {
-  static const Regex string_or_not(R"("(?:[^"\\]|\\.)*"|'[^']*'|(\bnot\b))");
-  bool is_found = false;
-  string_or_not.for_each_match(
-      assertion.span.file ? assertion.span.text() : "",
-      [&](const RegexMatch& match) { is_found |= match.groups[1].has_value(); });
-  return is_found;
-}
-
 // Otherwise `"error: x" not in output` would hold if only `error` were red.
 bool holds_without_colour(Execution& execution, const ExpectTrueStep& step) {
   const std::shared_ptr<FinishedCommand> whole = execution.commands.finished;
@@ -115,7 +108,37 @@ std::string lines_of(Execution& execution, const op::TextCheck& step) {
   throw EvaluationError(step.text.outline() + " is empty, so there is no line to look for");
 }
 
+struct MissWords {
+  const char* message;
+  const char* fix;
+};
+
+MissWords words_for(MissCause cause) {
+  if (cause == MissCause::JsonType) {
+    return {
+        "two values here differ only because one is a text, and the other a number or a boolean",
+        "convert one side with int() or str(); to check the type, use kind()"};
+  }
+  if (cause == MissCause::RowEnd) {
+    return {"only the end of a row keeps a text here from being found",
+            "a row has no blanks at its end, and a long line wraps; leave the blank out, or widen "
+            "the TTY"};
+  }
+  return {
+      "only line ends or a byte order mark keep a text here from being found, or equal to another",
+      R"(apply strip() or lines() to it, or save its file as UTF-8 without the mark; if they are meant, name \n, \r or \ufeff in the ASSERT or LET, as with `and "\r" in text`)"};
+}
+
 }  // namespace
+
+bool has_negation(const Step& assertion) {
+  static const Regex string_or_not(R"("(?:[^"\\]|\\.)*"|'[^']*'|(\bnot\b))");
+  bool is_found = false;
+  string_or_not.for_each_match(
+      assertion.span.file ? assertion.span.text() : "",
+      [&](const RegexMatch& match) { is_found |= match.groups[1].has_value(); });
+  return is_found;
+}
 
 void refuse_unfindable_value(Execution& execution, const Template& forbidden,
                              bool is_of_whole_lines) {
@@ -139,6 +162,13 @@ void refuse_unfindable_value(Execution& execution, const Template& forbidden,
       throw EvaluationError(
           name +
           " ends in a newline, so it would be missed in the middle of a line; apply strip() to it");
+    }
+    if (contains(trim(value), "\n") && !(piece.value->named_marks & kLastNewline)) {
+      throw EvaluationError(
+          fmt::format("{0} has several lines, and would be found only as a whole; write `ASSERT "
+                      "all(line not in "
+                      "output for line in lines({0}))`, or `ASSERT {0} not in output`",
+                      name));
     }
   }
 }
@@ -245,14 +275,20 @@ bool expect_no_lines(Execution& execution, const ExpectNoLinesStep& step) {
 
 std::optional<Finding> take_near_miss(Execution& execution, const Step& assertion) {
   Evaluator& evaluator = execution.evaluator();
-  if (!std::exchange(evaluator.has_nearly_found_text, false) || execution.example)
-    return std::nullopt;
-  Finding finding{"check", assertion.span,
-                  "only its line ends or its byte order mark keep a text here from being found",
-                  operands_of(evaluator)};
-  finding.notes.push_back(
-      {"fix",
-       R"(apply strip() or lines() to it, or save its file as UTF-8 without the mark; if they are meant, name \n, \r or \ufeff in the ASSERT or LET that searches)"});
+  const auto cause = std::exchange(evaluator.near_miss, std::nullopt);
+  if (!cause || execution.example) return std::nullopt;
+  auto [message, fix] = words_for(*cause);
+  Finding finding{"check", assertion.span, message, operands_of(evaluator)};
+  finding.notes.push_back({"fix", fix});
+  return finding;
+}
+
+Finding explain_false(Execution& execution, const Step& assertion, std::string message) {
+  Evaluator& evaluator = execution.evaluator();
+  Finding finding{"check", assertion.span, std::move(message), operands_of(evaluator)};
+  const auto cause = std::exchange(evaluator.near_miss, std::nullopt);
+  if (cause && cause != MissCause::MarksOfSaving)
+    finding.notes.push_back({"hint", words_for(*cause).message});
   return finding;
 }
 
@@ -260,9 +296,8 @@ bool expect_true(Execution& execution, const ExpectTrueStep& step) {
   Evaluator& evaluator = execution.evaluator();
   evaluator.observations.clear();
   if (!evaluator.holds(*step.condition)) {
-    evaluator.has_colour_hidden_text = evaluator.has_nearly_found_text = false;
-    return execution.fail(Status::Fail,
-                          {"check", step.span, "this is false", operands_of(evaluator)});
+    evaluator.has_colour_hidden_text = false;
+    return execution.fail(Status::Fail, explain_false(execution, step, "this is false"));
   }
   if (auto finding = take_near_miss(execution, step))
     return execution.fail(Status::Fail, std::move(*finding));

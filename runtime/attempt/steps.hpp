@@ -87,6 +87,8 @@ void capture_groups(Execution& execution, const Regex& regex, const RegexMatch& 
 std::vector<Note> operands_of(Evaluator& evaluator);
 // For one that has held, if it has missed a text only by the marks of saving.
 std::optional<Finding> take_near_miss(Execution& execution, const Step& assertion);
+Finding explain_false(Execution& execution, const Step& assertion, std::string message);
+bool has_negation(const Step& assertion);
 
 Finding finding_of(const Step& check, Mismatch mismatch);
 

@@ -243,7 +243,11 @@ class TranscriptRun {
   }
 
   // An update must not store every exit code.
-  void review_new_code(const Exit& exit, const std::string& command) {
+  void review_new_code(const Result& result, const std::string& command) {
+    const Exit& exit = result.exit;
+    if (verdict_.obstacle.empty() && is_failed_assertion(exit, command, result.output.empty()))
+      verdict_.obstacle =
+          "that would turn this check into its opposite; if that is meant, write it";
     if (!exit.is_orderly()) {
       has_crashed_ |= exit.has_faulted();
       execution_.attempt.lacks_program |= exit.fatal_signal() == 0;
@@ -251,9 +255,6 @@ class TranscriptRun {
     }
     if (is_code_of_wrapper(exit, command))
       verdict_.obstacle = "that exit code stands for a hang or a crash; if it is meant, write it";
-    if (is_failed_assertion(exit, command))
-      verdict_.obstacle =
-          "that would turn this check into its opposite; if that is meant, write it";
   }
 
   // Gives whether it is as expected.
@@ -289,7 +290,7 @@ class TranscriptRun {
       execution_.result.command = command;
       verdict_.mismatch = std::move(hidden);
     }
-    if (!is_code_written) review_new_code(result.exit, command);
+    if (!is_code_written) review_new_code(result, command);
     refuse_new_fault(execution_, outline_of(exchange.lines), result.output, verdict_.obstacle);
     refuse_hidden_fault(result.exit, outline_of(exchange.lines), errors_elsewhere(result),
                         verdict_.obstacle);

@@ -42,6 +42,12 @@ struct StyledText {
   CellStyle style;
 };
 
+// With the blanks that were written at its end.
+struct WrittenRow {
+  std::string text;
+  bool wraps = false;  // the terminal has gone on with its text in the next
+};
+
 struct Cursor {
   std::size_t row = 0;
   std::size_t column = 0;

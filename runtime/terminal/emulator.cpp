@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/ranges.hpp"
 #include "base/secrets.hpp"
 #include "base/strings.hpp"
 #include "base/visible.hpp"
@@ -20,6 +21,11 @@ constexpr std::uint32_t kRightHalf = ~std::uint32_t{0};
 constexpr std::string_view kRestoreCursor = "\0338";
 // libvterm can leave the cursor off a screen that has shrunk, until any mode is set.
 constexpr std::string_view kClampCursor = "\x1b[?9999l";
+// libvterm does not note which rows go on from the one above. So what is written near the right
+// edge gets a font of its own, which shows in the first column only if it has wrapped.
+constexpr unsigned kEdgeFont = 9;
+constexpr std::string_view kStartEdgeFont = "\x1b[19m";
+constexpr std::string_view kEndEdgeFont = "\x1b[10m";
 
 std::string name_of(const VTermColor& colour) {
   if (colour.type & VTERM_COLOR_DEFAULT_MASK) return "default";
@@ -147,8 +153,23 @@ void Emulator::show_text(std::string_view text) {
         })};
     rest.remove_prefix(run.size());
     if (run >= "\u0080" && run <= "\u009f") continue;
-    write(run);
+    write_characters(run, is_ascii);
     last_character_ = is_ascii ? run.substr(run.size() - 1) : run;
+  }
+}
+
+void Emulator::write_characters(std::string_view run, bool is_ascii) {
+  // The cursor stays on a row's last character, which may be wide.
+  constexpr int kEdgeColumns = 2;
+  while (!run.empty()) {
+    const int to_edge = size_.columns - kEdgeColumns - static_cast<int>(cursor().column);
+    const bool may_wrap = to_edge <= 0;
+    const std::string_view part =
+        is_ascii ? run.substr(0, may_wrap ? kEdgeColumns + 1 : to_edge) : run;
+    if (may_wrap) write(kStartEdgeFont);
+    write(part);
+    if (may_wrap) write(kEndEdgeFont);
+    run.remove_prefix(part.size());
   }
 }
 
@@ -222,17 +243,30 @@ std::vector<std::string> Emulator::lines() const {
   return lines;
 }
 
-std::vector<std::string> Emulator::rows() const {
-  std::vector<std::string> lines(size_.rows);
+std::vector<WrittenRow> Emulator::written_rows() const {
+  std::vector<WrittenRow> rows(size_.rows);
+  std::size_t unwritten_above = 0;
   for (int row = 0; row < size_.rows; ++row) {
+    std::size_t unwritten = 0;
     for (int column = 0; column < size_.columns; ++column) {
       VTermScreenCell cell{};
       vterm_screen_get_cell(screen_, {row, column}, &cell);
-      append_text(cell, lines[row]);
+      append_text(cell, rows[row].text);
+      unwritten = cell.chars[0] == 0 ? unwritten + 1 : 0;
+      // A wide character does not fit the last column.
+      if (row > 0 && column == 0 && cell.chars[0] != 0 && cell.attrs.font == kEdgeFont)
+        rows[row - 1].wraps = unwritten_above < static_cast<std::size_t>(cell.width);
     }
-    lines[row].erase(lines[row].find_last_not_of(' ') + 1);
+    rows[row].text.resize(rows[row].text.size() - unwritten);
+    unwritten_above = unwritten;
   }
-  return lines;
+  return rows;
+}
+
+std::vector<std::string> Emulator::rows() const {
+  return mapped(written_rows(), [](const WrittenRow& row) {
+    return row.text.substr(0, row.text.find_last_not_of(' ') + 1);
+  });
 }
 
 StyledText Emulator::cell(std::size_t row, std::size_t column) const {

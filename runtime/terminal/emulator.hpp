@@ -41,6 +41,8 @@ class Emulator {
   // Every row, without the blanks at its end. A secret that wraps stays in the row where it starts,
   // and what is left of one that has been cut off is hidden.
   std::vector<std::string> lines() const;
+  // Only for searching, since secrets are not hidden.
+  std::vector<WrittenRow> written_rows() const;
   // The right half of a wide character has no text.
   StyledText cell(std::size_t row, std::size_t column) const;
   Screenshot screenshot() const;
@@ -49,6 +51,8 @@ class Emulator {
   std::vector<std::string> rows() const;
   void write(std::string_view bytes);
   void show_text(std::string_view text);
+  // Takes ASCII text, or one other character.
+  void write_characters(std::string_view run, bool is_ascii);
   void note_secrets();
   void show_sequence(std::string_view sequence);
   void answer_string(std::string_view string);

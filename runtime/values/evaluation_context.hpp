@@ -52,6 +52,7 @@ class EvaluationContext {
     unknown("calls()");
   }
   virtual std::vector<std::string> screen_lines() { unknown("screen()"); }
+  virtual std::vector<WrittenRow> written_rows() { unknown("screen()"); }
   virtual Cursor cursor() { unknown("cursor()"); }
   virtual std::optional<StyledText> cell(std::int64_t /*row*/, std::int64_t /*column*/) {
     unknown("cell()");

@@ -108,7 +108,7 @@ Slot Evaluator::evaluate(const Formula& formula) {
       near_misses, NearMisses(runs_examples_ ? kAllSavingMarks : formula.named_marks));
   Slot result = 0;
   const bool has_value = call(formula, result);
-  if (has_value && rests_on_near_miss(formula, result)) has_nearly_found_text = true;
+  if (has_value && rests_on_near_miss(formula, result)) near_miss = near_misses.cause;
   near_misses = std::move(outer_misses);
   landing_ = outer;
   if (has_value) return result;
@@ -211,6 +211,20 @@ std::string Evaluator::render(const Piece& piece) {
   return piece.text + show_plain(*this, value, type);
 }
 
+// Otherwise `test ! -e {{output}}` would hold whatever is there.
+void Evaluator::refuse_marked_path(const std::string& command, const Piece& piece) {
+  const Formula& value = *piece.value;
+  const bool is_of_row = value.stage >= kFirstDimension && value.stage <= kExpanded;
+  if (runs_examples_ || is_of_row || value.named_marks != 0 ||
+      piece.insertion == Insertion::Plain || piece.insertion == Insertion::RegexAtom ||
+      !is_marked_path_of_test(command + piece.text, render(Piece{"", &value})))
+    return;
+  throw EvaluationError(
+      fmt::format("{} has a line end or a byte order mark, so no file has this path; apply strip() "
+                  "to it in a LET, or save its file without the mark",
+                  value.span.text()));
+}
+
 std::string Evaluator::render(const Template& text) {
   const auto is_empty = [&](const Formula* value) { return render(Piece{"", value}).empty(); };
   for (const auto& words : text.commands_of_values) {
@@ -220,7 +234,9 @@ std::string Evaluator::render(const Template& text) {
   }
   std::string rendered;
   for (const Piece& piece : text.pieces) {
-    rendered += render(piece);
+    const std::string part = render(piece);
+    if (piece.value && has_marks_of_saving(part)) refuse_marked_path(rendered, piece);
+    rendered += part;
     arena.require_room(rendered.size());
   }
   if (auto problem = form_problem(text.form, rendered)) throw EvaluationError(*problem);

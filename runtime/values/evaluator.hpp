@@ -16,7 +16,7 @@
 #include "runtime/values/characters.hpp"
 #include "runtime/values/evaluation_context.hpp"
 #include "runtime/values/last_result.hpp"
-#include "runtime/values/marks_of_saving.hpp"
+#include "runtime/values/near_misses.hpp"
 
 namespace tspec {
 
@@ -47,7 +47,7 @@ class Evaluator {
   std::span<const Slot> subject_arguments;
   std::size_t file_reads = 0;           // grows whenever a value is taken from the disk
   bool has_colour_hidden_text = false;  // a search would have found it but for colour codes
-  bool has_nearly_found_text = false;   // or but for marks of saving, and that has changed a result
+  std::optional<MissCause> near_miss;   // of one that has changed a result
   LastResult text_without_colour;
   NearMisses near_misses;  // of the formula that is being evaluated
 
@@ -92,6 +92,7 @@ class Evaluator {
 
   bool call(const Formula& formula, Slot& result);
   bool rests_on_near_miss(const Formula& formula, Slot result);
+  void refuse_marked_path(const std::string& command, const Piece& piece);
   Slot evaluate_to_last(const Formula& formula);
   void look_at_limits();
 

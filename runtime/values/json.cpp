@@ -10,6 +10,7 @@
 
 #include "base/strings.hpp"
 #include "base/visible.hpp"
+#include "runtime/regex/regex.hpp"
 #include "runtime/values/decimal.hpp"
 #include "runtime/values/json_text.hpp"
 #include "runtime/values/library.hpp"
@@ -96,6 +97,12 @@ std::partial_ordering order(const Json& a, const Json& b) {
     if (const auto result = order(*i, *j); result != 0) return result;
   }
   return a.size() <=> b.size();
+}
+
+bool spells(std::string_view text, const Json& value) {
+  if (value.is_boolean()) return text == dump(value);
+  static const Regex number(R"(\A-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d\d?)?\Z)");
+  return is_number(value) && number.search(text) && Decimal(text) == Decimal(dump(value));
 }
 
 constexpr const char* kBytesKey = "hex";
@@ -187,6 +194,18 @@ std::string json_as_text(Slot value) {
 }
 
 std::partial_ordering order_json(Slot a, Slot b) { return order(as_json(a), as_json(b)); }
+
+bool is_nearly_same_json(Evaluator& evaluator, Slot a, Slot b) {
+  if (!as_json(a).is_string()) std::swap(a, b);
+  if (!as_json(a).is_string()) return false;
+  const std::string_view text = as_json(a).get_ref<const std::string&>();
+  const Json& other = as_json(b);
+  if (other.is_string())
+    return evaluator.near_misses.is_one_between(text, other.get_ref<const std::string&>());
+  const bool is_spelled = !evaluator.runs_examples() && spells(trim(text), other);
+  if (is_spelled) evaluator.near_misses.cause = MissCause::JsonType;
+  return is_spelled;
+}
 
 std::partial_ordering order_json_number(Slot value, long double number) {
   if (!is_number(as_json(value))) refuse(as_json(value), "float");
@@ -342,8 +361,7 @@ Slot in_json(Call call) {
   NearMisses& misses = call.evaluator.near_misses;
   if (container.is_array()) {
     const auto is_near = [&](const Json& other) {
-      return item.is_string() && other.is_string() &&
-             misses.is_one_between(text_of(item), text_of(other));
+      return is_nearly_same_json(call.evaluator, call[0], to_slot(&other));
     };
     return std::any_of(container.begin(), container.end(),
                        [&](const Json& other) { return order(item, other) == 0; }) ||

@@ -18,6 +18,8 @@ std::string dump_json_without_secrets(Slot value);
 std::string json_as_text(Slot value);
 
 std::partial_ordering order_json(Slot a, Slot b);
+// Whether two unequal values differ only by marks of saving, or as "7" does from 7.
+bool is_nearly_same_json(Evaluator& evaluator, Slot a, Slot b);
 // Exact. Anything but a number is an error.
 std::partial_ordering order_json_number(Slot value, long double number);
 double nearest_float(Slot value);

@@ -45,6 +45,8 @@ bool are_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Typ
 double exact_float(long double whole);
 // As `in` answers, which notes a text that colour or marks of saving have hidden.
 bool has_text(Call call, std::string_view text, std::string_view part);
+// Whether `text` has a row of the screen in which a match starts that goes on past its end.
+bool is_cut_by_row_end(Call call, std::string_view text, std::string_view regex);
 // Like std::string_view::find, but never quadratic.
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from = 0);
 

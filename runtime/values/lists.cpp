@@ -82,15 +82,12 @@ Slot converted(Evaluator& evaluator, Slot value, const Type& from, const Type& t
   return to_slot(made);
 }
 
-// Whether two values that are not equal differ only by the marks of saving of their texts.
+// Whether two values that are not equal differ only in how their texts are held.
 bool are_nearly_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other) {
   if (type.kind != other.kind) return false;
   if (type.is(Kind::String))
     return evaluator.near_misses.is_one_between(as_string(a), as_string(b));
-  if (type.is(Kind::Json)) {
-    return json_kind(a) == "string" && json_kind(b) == "string" &&
-           evaluator.near_misses.is_one_between(json_as_text(a), json_as_text(b));
-  }
+  if (type.is(Kind::Json)) return is_nearly_same_json(evaluator, a, b);
   return type.is(Kind::List) && std::ranges::equal(as_list(a), as_list(b), [&](Slot x, Slot y) {
            return are_equal(evaluator, x, *type.item, y, *other.item) ||
                   are_nearly_equal(evaluator, x, *type.item, y, *other.item);

@@ -89,6 +89,17 @@ void refuse_shell_syntax(Call call) {
   }
 }
 
+// Otherwise `not exists(output)` would hold for the file that mktemp has made.
+void note_marked_path(Call call, std::string_view path,
+                      const std::function<bool(const std::string&, std::string_view)>& is_in) {
+  NearMisses& misses = call.evaluator.near_misses;
+  const auto is_there = [&](std::string_view /*text*/, std::string_view bare) {
+    const std::string other = other_start(call, bare);
+    return is_in(call.evaluator.world.root, bare) || (!other.empty() && is_in(other, bare));
+  };
+  misses.has_changed_value |= misses.is_one("", path, NearMisses::Reach::Inside, is_there);
+}
+
 fs::file_status existing(const std::string& path) {
   const fs::file_status status = fs::status(path);
   if (!fs::exists(status)) throw EvaluationError(fmt::format("there is no file {}", path));
@@ -107,6 +118,10 @@ Slot path_kind(Call call) {
     refuse_if_in_subfolder(call, path, [&](const std::string& folder) {
       std::error_code unreadable;
       return fs::exists(path_from(folder, path), unreadable);
+    });
+    note_marked_path(call, path, [](const std::string& folder, std::string_view bare) {
+      std::error_code unreadable;
+      return fs::exists(path_from(folder, bare), unreadable);
     });
     return call.string("missing");
   }
@@ -149,6 +164,9 @@ Slot glob(Call call) {
       return !find_glob(folder, pattern).empty();
     });
   }
+  note_marked_path(call, pattern, [&](const std::string& folder, std::string_view bare) {
+    return find_glob(folder, pattern).empty() && !find_glob(folder, bare).empty();
+  });
   // HERE and ROOT are names, even if a folder of the checkout has [ or * in its own.
   for (const std::string& known : {std::string(call.evaluator.test.procedure->folder), root}) {
     if (!pattern.starts_with(known + "/")) continue;

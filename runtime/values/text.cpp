@@ -113,7 +113,9 @@ std::string_view uncoloured(Call call, std::string_view text) {
 bool is_near_miss(Call call, std::string_view text, std::string_view part) {
   if (contains(text, "\x1b[") && find_text(uncoloured(call, text), part) != std::string_view::npos)
     call.evaluator.has_colour_hidden_text = true;
-  return call.evaluator.near_misses.is_one_inside(text, part);
+  NearMisses& misses = call.evaluator.near_misses;
+  return misses.is_one_inside(text, part) ||
+         (misses.has_read_screen && is_cut_by_row_end(call, text, escape_regex(part)));
 }
 
 bool is_near_match(Call call) try {
@@ -128,6 +130,7 @@ bool is_near_match(Call call) try {
   };
   NearMisses& misses = call.evaluator.near_misses;
   if (misses.is_one(call.text(0), pattern, Reach::Anchored, matches)) return true;
+  if (misses.has_read_screen && is_cut_by_row_end(call, call.text(0), call.text(1))) return true;
   // The added newline is dropped again, unless the source names newlines.
   return contains(pattern, "\n)") &&
          misses.is_one(call.text(0), pattern + "\n", Reach::Anchored,
@@ -239,6 +242,7 @@ Slot rstrip(Call call) {
 Slot split(Call call) {
   const std::string_view text = call.text(0);
   if (call.text(1).empty()) throw EvaluationError("the text to look for is empty");
+  call.evaluator.near_misses.note_splitting(text);
   Parts parts(call);
   for (std::size_t start = 0;;) {
     const std::size_t end = find_text(text, call.text(1), start);
@@ -252,6 +256,7 @@ Slot split(Call call) {
 
 Slot words(Call call) {
   const std::string_view text = call.text(0);
+  call.evaluator.near_misses.note_splitting(text);
   Parts parts(call);
   for (std::size_t start = text.find_first_not_of(kWhitespace); start != std::string_view::npos;) {
     const std::size_t end = text.find_first_of(kWhitespace, start);
@@ -262,6 +267,7 @@ Slot words(Call call) {
 }
 
 Slot lines(Call call) {
+  call.evaluator.near_misses.note_splitting(call.text(0));
   Parts parts(call);
   for (std::string_view rest = call.text(0); !rest.empty();) {
     std::string_view line = rest.substr(0, rest.find('\n'));

@@ -1,10 +1,13 @@
-#include "runtime/values/marks_of_saving.hpp"
+#include "runtime/values/near_misses.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "base/encoding.hpp"
 #include "base/source.hpp"
 #include "base/strings.hpp"
+#include "base/visible.hpp"
+#include "runtime/regex/regex.hpp"
 #include "runtime/values/library.hpp"
 
 namespace tspec {
@@ -12,6 +15,17 @@ namespace tspec {
 bool has_marks_of_saving(std::string_view text) {
   return contains(text, "\n") || contains(text, "\r") || contains(text, kByteOrderMark) ||
          is_marked_as_utf16(text);
+}
+
+bool is_marked_path_of_test(std::string_view command, std::string_view value) {
+  if (!value.ends_with('\n') && !value.ends_with('\r') && !starts_with_byte_order_mark(value))
+    return false;
+  static const Regex file_test(R"((?:\btest|\[|&&|\|\||-[ao]) +(?:! +)?-[defhLprsSwx] +\S*\Z)");
+  return file_test.search(last_bytes(command, PATH_MAX)).has_value();
+}
+
+void NearMisses::note_splitting(std::string_view text) {
+  has_changed_value |= (unnamed_ & kEncodingMark) && is_marked_as_utf16(text);
 }
 
 std::string NearMisses::without_marks(std::string_view text) const {

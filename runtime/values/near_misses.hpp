@@ -1,17 +1,22 @@
-// A file's last newline, CRLF or byte order mark would keep a search from finding a value that is
-// read from it, and so let a check for its absence pass.
+// A search that misses its text only by how that is held would let a check for its absence pass.
+// Most often the cause is a file's last newline, CRLF or byte order mark.
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/plan/saving_marks.hpp"
 #include "runtime/values/last_result.hpp"
 
 namespace tspec {
 
-// The searches of one evaluation that fail only by marks which its expression does not spell out.
+enum class MissCause { MarksOfSaving, JsonType, RowEnd };
+
+// The searches of one evaluation that nearly succeed. Marks that its expression spells out are
+// meant.
 class NearMisses {
  public:
   using Search = std::function<bool(std::string_view text, std::string_view part)>;
@@ -31,6 +36,12 @@ class NearMisses {
     return counts_as_found;
   }
 
+  // Notes a text whose parts will not have the mark that tells its encoding.
+  void note_splitting(std::string_view text);
+
+  MissCause cause = MissCause::MarksOfSaving;
+  bool has_read_screen = false;
+  std::map<std::string, std::vector<std::string>> rows_cutting;  // by regex
   bool counts_as_found = false;
   bool has_changed_answer = false;
   bool has_changed_value = false;  // as that of `find` or `split`
@@ -44,6 +55,8 @@ class NearMisses {
 };
 
 bool has_marks_of_saving(std::string_view text);
+// Whether `value`, which follows `command`, is the path of a file test and has such a mark.
+bool is_marked_path_of_test(std::string_view command, std::string_view value);
 
 // As in UTF-16 with CRLF, and with blank lines at its end. This bound keeps the cost of a
 // comparison that of its shorter text.
