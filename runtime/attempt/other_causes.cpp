@@ -253,18 +253,27 @@ std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::stri
   return std::move(cause->message);
 }
 
+bool is_assertion(std::string_view command) {
+  static const Regex other_assertion(
+      R"(^\s*(?:\(\(|! )|\bjq\b.* (?:-[a-zA-Z]*e[a-zA-Z]*|--exit-status)\b|sum (?:-c|--check)\b)"
+      R"(|\bgit\b.* (?:grep|diff\S*(?: .*)? --(?:quiet|exit-code|check))\b)"
+      R"(|\|\|.*\b(?:false|exit|return)\b)");
+  static const Regex any_stage(R"((?:'[^']*'|"[^"]*"|\([^)]*\)|>&|\\.|[^|&;])+)");
+  std::string program;
+  any_stage.for_each_match(command, [&](const RegexMatch& match) {
+    const std::string_view stage = trim(command.substr(match.begin, match.end - match.begin));
+    if (!stage.empty()) program = program_of(stage);
+  });
+  return bash::is_comparison(program) || is_among(program, {"test", "[", "[[", "cd"}) ||
+         other_assertion.search(command);
+}
+
 bool is_failed_assertion(const Exit& exit, std::string_view command, bool is_silent) {
   static const Regex plain_failure(R"(\A[^|&]*\b(?:false|exit|return)\b[^|&]*\Z)");
   if (is_silent && exit.code != 0 && !plain_failure.search(command)) return true;
-  if (!exit.failure) return false;
-  const std::string& failed = exit.failure->command;
-  const std::string_view stage = failed.empty() ? command : failed;
-  static const Regex other_assertion(
-      R"(^\s*\(\(|\bjq\b.* (?:-[a-zA-Z]*e[a-zA-Z]*|--exit-status)\b)"
-      R"(|\bgit\b.* (?:grep|diff\S*(?: .*)? --(?:quiet|exit-code|check))\b)");
-  const std::string program = program_of(stage);
-  return exit.failure->kind == bash::Failure::Kind::Succeeded || bash::is_comparison(program) ||
-         is_among(program, {"test", "[", "[["}) || other_assertion.search(stage);
+  if (!exit.failure) return exit.code != 0 && is_assertion(command);
+  return exit.failure->kind == bash::Failure::Kind::Succeeded ||
+         is_assertion(exit.failure->command) || (exit.failure->stage == 0 && is_assertion(command));
 }
 
 }  // namespace tspec

@@ -20,8 +20,9 @@ std::optional<std::string> unshown_fault(const Exit& exit, std::string_view outp
 std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::string_view command,
                                                      std::span<const op::ExpectedLine> lines,
                                                      std::string_view output);
-// Whether what failed is a command such as `test`, whose only job is to succeed. So is one that
-// fails in silence, unless it can do nothing else.
+// Whether it ends in a command such as `test`, whose only job is to answer yes or no.
+bool is_assertion(std::string_view command);
+// Whether what failed is one. So is a command that fails in silence, unless it can do nothing else.
 bool is_failed_assertion(const Exit& exit, std::string_view command, bool is_silent);
 
 }  // namespace tspec

@@ -19,6 +19,8 @@ using Result = TranscriptShell::Result;
 using End = Result::End;
 
 constexpr int kSkipCode = 80;
+constexpr const char* kCheckWouldTurn =
+    "that would turn this check into its opposite; if that is meant, write it";
 
 std::string code_line(int code) { return fmt::format("[{}]", code); }
 
@@ -246,8 +248,7 @@ class TranscriptRun {
   void review_new_code(const Result& result, const std::string& command) {
     const Exit& exit = result.exit;
     if (verdict_.obstacle.empty() && is_failed_assertion(exit, command, result.output.empty()))
-      verdict_.obstacle =
-          "that would turn this check into its opposite; if that is meant, write it";
+      verdict_.obstacle = kCheckWouldTurn;
     if (!exit.is_orderly()) {
       has_crashed_ |= exit.has_faulted();
       execution_.attempt.lacks_program |= exit.fatal_signal() == 0;
@@ -319,12 +320,12 @@ class TranscriptRun {
       if (auto advice = find_file_left_in_root(execution_, ended(result, command), result.output))
         verdict_.obstacle = std::move(*advice);
     }
-    edit(exchange, comparison, code, is_first);
+    edit(exchange, command, comparison, code, is_first);
     return false;
   }
 
-  void edit(const op::Exchange& exchange, const LineComparison& comparison, int code,
-            bool is_first_mismatch) {
+  void edit(const op::Exchange& exchange, const std::string& command,
+            const LineComparison& comparison, int code, bool is_first_mismatch) {
     const std::string_view prefix = prefix_of(exchange.span);
     const bool is_cram = exchange.dialect == Dialect::Cram;
     if (!exchange.lines.empty() && exchange.lines.back().form.kind == LineForm::Kind::Never) {
@@ -336,6 +337,7 @@ class TranscriptRun {
     editor_.revise(exchange.lines, revised, exchange.span, prefix, is_cram);
     if (!comparison.obstacle().empty()) verdict_.obstacle = comparison.obstacle();
     const int was = is_cram ? old_code_in_cram(exchange, revised, code) : exchange.exit_code;
+    if (was == 1 && code == 0 && is_assertion(command)) verdict_.obstacle = kCheckWouldTurn;
     const Location place = is_first_mismatch ? verdict_.mismatch->location : exchange.span;
     if (was != code)
       new_codes_.push_back(fmt::format("{} (exit code {} is now {})", place.text(), was, code));

@@ -113,8 +113,9 @@ MaybeMismatch expect_absent(Output output, std::string_view forbidden,
   const bool drops_mark = starts_with_byte_order_mark(output.text) && !names({"feff", "FEFF"});
   const std::string unmarked = drops_mark ? without_byte_order_marks(output.text) : "";
   if (drops_mark) output.text = unmarked;
-  const bool drops_colour = contains(output.text, "\x1b[") &&
-                            !names({"\x1b", R"(\x1b)", R"(\x1B)", R"(\033)", R"(\u001b)"});
+  const bool drops_colour =
+      matching::has_colour(output.text) &&
+      !names({"\x1b", R"(\x1b)", R"(\x1B)", R"(\033)", R"(\u001b)", R"(\x08)"});
   const bool drops_returns =
       contains(output.text, "\r") && !names({"\r", R"(\r)", R"(\x0d)", R"(\x0D)", R"(\015)"});
   if (!drops_mark && !drops_colour && !drops_returns) return std::nullopt;

@@ -51,6 +51,8 @@ Note line_note(std::string_view text, std::size_t offset) {
   return {fmt::format("line {}", line.number), quote_around(line.text, offset - line.begin)};
 }
 
+bool has_colour(std::string_view text) { return contains(text, "\x1b[") || contains(text, "\b"); }
+
 std::string without_colour(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());
@@ -60,7 +62,18 @@ std::string without_colour(std::string_view text) {
     text.remove_prefix(std::min(final_byte, text.size() - 1) + 1);
   }
   // `tput sgr0` also selects the character set.
-  return replace_all(plain += text, "\x1b(B", "");
+  plain = replace_all(plain += text, "\x1b(B", "");
+  if (!contains(plain, "\b")) return plain;
+  std::string shown;
+  for (const char c : plain) {
+    if (c != '\b') {
+      shown += c;
+      continue;
+    }
+    while (!shown.empty() && continues_character(shown.back())) shown.pop_back();
+    if (!shown.empty() && shown.back() != '\n') shown.pop_back();
+  }
+  return shown;
 }
 
 }  // namespace tspec::matching

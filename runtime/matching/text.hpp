@@ -48,7 +48,9 @@ std::string quote_around(std::string_view line, std::size_t focus);
 // The line that holds `offset`, as `line 3: "text"`.
 Note line_note(std::string_view text, std::size_t offset);
 
-// Removes terminal control sequences, such as those for colour.
+bool has_colour(std::string_view text);
+// Removes terminal control sequences, such as those for colour, and what a backspace overstrikes,
+// as in the bold text of a manual page.
 std::string without_colour(std::string_view text);
 
 inline constexpr std::string_view kColourHint =

@@ -158,12 +158,21 @@ void Emulator::show_text(std::string_view text) {
   }
 }
 
+bool Emulator::continues_row_above(int row) const {
+  VTermScreenCell first{};
+  vterm_screen_get_cell(screen_, {row, 0}, &first);
+  return first.chars[0] != 0 && first.attrs.font == kEdgeFont;
+}
+
 void Emulator::write_characters(std::string_view run, bool is_ascii) {
   // The cursor stays on a row's last character, which may be wide.
   constexpr int kEdgeColumns = 2;
   while (!run.empty()) {
-    const int to_edge = size_.columns - kEdgeColumns - static_cast<int>(cursor().column);
-    const bool may_wrap = to_edge <= 0;
+    const Cursor at = cursor();
+    const int to_edge = size_.columns - kEdgeColumns - static_cast<int>(at.column);
+    // Editors force a wrap, and then write over its first character.
+    const bool may_wrap =
+        to_edge <= 0 || (at.column == 0 && continues_row_above(static_cast<int>(at.row)));
     const std::string_view part =
         is_ascii ? run.substr(0, may_wrap ? kEdgeColumns + 1 : to_edge) : run;
     if (may_wrap) write(kStartEdgeFont);
@@ -200,6 +209,7 @@ void Emulator::resize(ScreenSize size) {
     write(fmt::format("\x1b[r\x1b[s\x1b[{};{}H", place.row + 1, place.column + 1));
   }
   size_ = size;
+  fewest_columns_ = std::min(fewest_columns_, size.columns);
   vterm_set_size(terminal_, size.rows, size.columns);
   write(kClampCursor);
 }
@@ -245,20 +255,18 @@ std::vector<std::string> Emulator::lines() const {
 
 std::vector<WrittenRow> Emulator::written_rows() const {
   std::vector<WrittenRow> rows(size_.rows);
-  std::size_t unwritten_above = 0;
   for (int row = 0; row < size_.rows; ++row) {
-    std::size_t unwritten = 0;
+    int written = 0;
     for (int column = 0; column < size_.columns; ++column) {
       VTermScreenCell cell{};
       vterm_screen_get_cell(screen_, {row, column}, &cell);
       append_text(cell, rows[row].text);
-      unwritten = cell.chars[0] == 0 ? unwritten + 1 : 0;
-      // A wide character does not fit the last column.
-      if (row > 0 && column == 0 && cell.chars[0] != 0 && cell.attrs.font == kEdgeFont)
-        rows[row - 1].wraps = unwritten_above < static_cast<std::size_t>(cell.width);
+      if (cell.chars[0] != 0) written = column + 1;
     }
-    rows[row].text.resize(rows[row].text.size() - unwritten);
-    unwritten_above = unwritten;
+    rows[row].text.resize(rows[row].text.size() - (size_.columns - written));
+    // A wide character does not fit the last column.
+    rows[row].wraps =
+        written >= fewest_columns_ - 1 && row + 1 < size_.rows && continues_row_above(row + 1);
   }
   return rows;
 }

@@ -51,6 +51,7 @@ class Emulator {
   std::vector<std::string> rows() const;
   void write(std::string_view bytes);
   void show_text(std::string_view text);
+  bool continues_row_above(int row) const;
   // Takes ASCII text, or one other character.
   void write_characters(std::string_view run, bool is_ascii);
   void note_secrets();
@@ -58,6 +59,7 @@ class Emulator {
   void answer_string(std::string_view string);
 
   ScreenSize size_;
+  int fewest_columns_ = size_.columns;
   VTerm* terminal_;
   VTermScreen* screen_;
   std::string sent_;

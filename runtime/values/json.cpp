@@ -196,6 +196,17 @@ std::string json_as_text(Slot value) {
 std::partial_ordering order_json(Slot a, Slot b) { return order(as_json(a), as_json(b)); }
 
 bool is_nearly_same_json(Evaluator& evaluator, Slot a, Slot b) {
+  const Json& left = as_json(a);
+  const Json& right = as_json(b);
+  if (left.is_structured()) {
+    if (left.type() != right.type() || left.size() != right.size()) return false;
+    for (auto i = left.begin(), j = right.begin(); i != left.end(); ++i, ++j) {
+      if (left.is_object() && i.key() != j.key()) return false;
+      const bool is_near = is_nearly_same_json(evaluator, to_slot(&*i), to_slot(&*j));
+      if (!is_near && order(*i, *j) != 0) return false;
+    }
+    return true;
+  }
   if (!as_json(a).is_string()) std::swap(a, b);
   if (!as_json(a).is_string()) return false;
   const std::string_view text = as_json(a).get_ref<const std::string&>();

@@ -46,7 +46,9 @@ double exact_float(long double whole);
 // As `in` answers, which notes a text that colour or marks of saving have hidden.
 bool has_text(Call call, std::string_view text, std::string_view part);
 // Whether `text` has a row of the screen in which a match starts that goes on past its end.
-bool is_cut_by_row_end(Call call, std::string_view text, std::string_view regex);
+bool is_cut_by_row_end(Evaluator& evaluator, std::string_view text, std::string_view regex);
+// Whether this end of a row of the screen is the start of `text`, which the row cuts.
+bool goes_on_as(Evaluator& evaluator, std::string_view end_of_row, std::string_view text);
 // Like std::string_view::find, but never quadratic.
 std::size_t find_text(std::string_view text, std::string_view part, std::size_t from = 0);
 

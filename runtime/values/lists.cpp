@@ -85,8 +85,12 @@ Slot converted(Evaluator& evaluator, Slot value, const Type& from, const Type& t
 // Whether two values that are not equal differ only in how their texts are held.
 bool are_nearly_equal(Evaluator& evaluator, Slot a, const Type& type, Slot b, const Type& other) {
   if (type.kind != other.kind) return false;
-  if (type.is(Kind::String))
-    return evaluator.near_misses.is_one_between(as_string(a), as_string(b));
+  if (type.is(Kind::String)) {
+    const std::string_view left = as_string(a);
+    const std::string_view right = as_string(b);
+    return evaluator.near_misses.is_one_between(left, right) ||
+           goes_on_as(evaluator, left, right) || goes_on_as(evaluator, right, left);
+  }
   if (type.is(Kind::Json)) return is_nearly_same_json(evaluator, a, b);
   return type.is(Kind::List) && std::ranges::equal(as_list(a), as_list(b), [&](Slot x, Slot y) {
            return are_equal(evaluator, x, *type.item, y, *other.item) ||

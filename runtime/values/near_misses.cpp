@@ -20,7 +20,9 @@ bool has_marks_of_saving(std::string_view text) {
 bool is_marked_path_of_test(std::string_view command, std::string_view value) {
   if (!value.ends_with('\n') && !value.ends_with('\r') && !starts_with_byte_order_mark(value))
     return false;
-  static const Regex file_test(R"((?:\btest|\[|&&|\|\||-[ao]) +(?:! +)?-[defhLprsSwx] +\S*\Z)");
+  static const Regex file_test(
+      R"((?:(?:\btest|\[|&&|\|\||-[ao]) +(?:! +)?-[defhLprsSwx])"
+      R"(|(?:\A|[\n;|&!(]) *(?:cat|cd|du|find|ls|readlink|realpath|rm|rmdir|stat)(?: +-\S*)*) +\S*\Z)");
   return file_test.search(last_bytes(command, PATH_MAX)).has_value();
 }
 

@@ -41,6 +41,7 @@ class NearMisses {
 
   MissCause cause = MissCause::MarksOfSaving;
   bool has_read_screen = false;
+  bool has_changed_case = false;
   std::map<std::string, std::vector<std::string>> rows_cutting;  // by regex
   bool counts_as_found = false;
   bool has_changed_answer = false;
@@ -55,7 +56,8 @@ class NearMisses {
 };
 
 bool has_marks_of_saving(std::string_view text);
-// Whether `value`, which follows `command`, is the path of a file test and has such a mark.
+// Whether `value`, which follows `command`, has such a mark and is the path of a file test or of a
+// command such as `ls`.
 bool is_marked_path_of_test(std::string_view command, std::string_view value);
 
 // As in UTF-16 with CRLF, and with blank lines at its end. This bound keeps the cost of a

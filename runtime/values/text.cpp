@@ -53,6 +53,7 @@ Slot joined(Arena& arena, std::span<const Slot> parts, std::string_view separato
 }
 
 Slot map_case(Call call, wint_t (*map)(wint_t, locale_t)) {
+  call.evaluator.near_misses.has_changed_case = true;
   static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   if (!unicode) throw EvaluationError("the locale C.UTF-8 is not installed");
   const std::string_view text = call.text(0);
@@ -111,15 +112,16 @@ std::string_view uncoloured(Call call, std::string_view text) {
 
 // Ask these two after a search has found nothing. They also note what colour has hidden.
 bool is_near_miss(Call call, std::string_view text, std::string_view part) {
-  if (contains(text, "\x1b[") && find_text(uncoloured(call, text), part) != std::string_view::npos)
+  if (matching::has_colour(text) &&
+      find_text(uncoloured(call, text), part) != std::string_view::npos)
     call.evaluator.has_colour_hidden_text = true;
   NearMisses& misses = call.evaluator.near_misses;
   return misses.is_one_inside(text, part) ||
-         (misses.has_read_screen && is_cut_by_row_end(call, text, escape_regex(part)));
+         (misses.has_read_screen && is_cut_by_row_end(call.evaluator, text, escape_regex(part)));
 }
 
 bool is_near_match(Call call) try {
-  if (contains(call.text(0), "\x1b[") &&
+  if (matching::has_colour(call.text(0)) &&
       regex_for(call.text(1)).search(uncoloured(call, call.text(0))))
     call.evaluator.has_colour_hidden_text = true;
   // Placeholders and escape() write line ends so. A placeholder's value stands in a group.
@@ -130,7 +132,8 @@ bool is_near_match(Call call) try {
   };
   NearMisses& misses = call.evaluator.near_misses;
   if (misses.is_one(call.text(0), pattern, Reach::Anchored, matches)) return true;
-  if (misses.has_read_screen && is_cut_by_row_end(call, call.text(0), call.text(1))) return true;
+  if (misses.has_read_screen && is_cut_by_row_end(call.evaluator, call.text(0), call.text(1)))
+    return true;
   // The added newline is dropped again, unless the source names newlines.
   return contains(pattern, "\n)") &&
          misses.is_one(call.text(0), pattern + "\n", Reach::Anchored,
@@ -154,13 +157,17 @@ bool has_at(End end, Call call) {
   const std::string_view text = call.text(0);
   const std::string_view part = call.text(1);
   if (has(text, part)) return true;
+  NearMisses& misses = call.evaluator.near_misses;
+  if (end == End::Front ? goes_on_as(call.evaluator, text, part)
+                        : misses.has_read_screen && has(text, trim_end(part)) &&
+                              is_cut_by_row_end(call.evaluator, text, escape_regex(part)))
+    return misses.answer();
   if (part.size() > longest_with_marks(text)) return false;
   const std::size_t length =
       is_marked_as_utf16(text) ? text.size() : std::min(longest_with_marks(part), text.size());
   const std::string_view edge = text.substr(end == End::Front ? 0 : text.size() - length, length);
-  if (contains(edge, "\x1b[") && has(matching::without_colour(edge), part))
+  if (matching::has_colour(edge) && has(matching::without_colour(edge), part))
     call.evaluator.has_colour_hidden_text = true;
-  NearMisses& misses = call.evaluator.near_misses;
   return misses.is_one(edge, part, end == End::Front ? Reach::Anchored : Reach::AtEnd, has) &&
          misses.answer();
 }
