@@ -254,6 +254,8 @@ std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::stri
 }
 
 bool is_assertion(std::string_view command) {
+  // The lines of a here-document are data.
+  command = command.substr(0, command.find('\n', command.find("<<")));
   static const Regex other_assertion(
       R"(^\s*(?:\(\(|! )|\bjq\b.* (?:-[a-zA-Z]*e[a-zA-Z]*|--exit-status)\b|sum (?:-c|--check)\b)"
       R"(|\bgit\b.* (?:grep|diff\S*(?: .*)? --(?:quiet|exit-code|check))\b)"

@@ -212,16 +212,17 @@ std::string Evaluator::render(const Piece& piece) {
 }
 
 // Otherwise `test ! -e {{output}}` would hold whatever is there.
-void Evaluator::refuse_marked_path(const std::string& command, const Piece& piece) {
+void Evaluator::refuse_marked_operand(const std::string& before, const Piece& piece,
+                                      std::string_view after) {
   const Formula& value = *piece.value;
   const bool is_of_row = value.stage >= kFirstDimension && value.stage <= kExpanded;
   if (runs_examples_ || is_of_row || value.named_marks != 0 ||
       piece.insertion == Insertion::Plain || piece.insertion == Insertion::RegexAtom ||
-      !is_marked_path_of_test(command + piece.text, render(Piece{"", &value})))
+      !is_marked_operand(before + piece.text, render(Piece{"", &value}), after))
     return;
   throw EvaluationError(
-      fmt::format("{} has a line end or a byte order mark, so no file has this path; apply strip() "
-                  "to it in a LET, or save its file without the mark",
+      fmt::format("{} has a line end or a byte order mark, which the command would take as part of "
+                  "it; apply strip() to it in a LET, or save its file without the mark",
                   value.span.text()));
 }
 
@@ -235,7 +236,10 @@ std::string Evaluator::render(const Template& text) {
   std::string rendered;
   for (const Piece& piece : text.pieces) {
     const std::string part = render(piece);
-    if (piece.value && has_marks_of_saving(part)) refuse_marked_path(rendered, piece);
+    if (piece.value && has_marks_of_saving(part)) {
+      const bool is_last = &piece == &text.pieces.back();
+      refuse_marked_operand(rendered, piece, is_last ? "" : std::next(&piece)->text);
+    }
     rendered += part;
     arena.require_room(rendered.size());
   }

@@ -92,7 +92,7 @@ class Evaluator {
 
   bool call(const Formula& formula, Slot& result);
   bool rests_on_near_miss(const Formula& formula, Slot result);
-  void refuse_marked_path(const std::string& command, const Piece& piece);
+  void refuse_marked_operand(const std::string& before, const Piece& piece, std::string_view after);
   Slot evaluate_to_last(const Formula& formula);
   void look_at_limits();
 

@@ -17,13 +17,20 @@ bool has_marks_of_saving(std::string_view text) {
          is_marked_as_utf16(text);
 }
 
-bool is_marked_path_of_test(std::string_view command, std::string_view value) {
+bool is_marked_operand(std::string_view before, std::string_view value, std::string_view after) {
   if (!value.ends_with('\n') && !value.ends_with('\r') && !starts_with_byte_order_mark(value))
     return false;
-  static const Regex file_test(
-      R"((?:(?:\btest|\[|&&|\|\||-[ao]) +(?:! +)?-[defhLprsSwx])"
-      R"(|(?:\A|[\n;|&!(]) *(?:cat|cd|du|find|ls|readlink|realpath|rm|rmdir|stat)(?: +-\S*)*) +\S*\Z)");
-  return file_test.search(last_bytes(command, PATH_MAX)).has_value();
+  static const Regex takes_path_or_pattern(
+      R"((?:(?:\btest|\[|&&|\|\||-[ao]) +(?:! +)?-[defhLprsSwx]|\bfind .* -i?(?:name|path))"
+      R"(|(?:\A|[\n;|&!(]) *(?:cat|cd|du|find|[ef]?grep|ls|readlink|realpath|rm|rmdir|stat))"
+      R"((?: +-\S*)*) +\S*\Z)");
+  // The shell drops the last newline of a substitution.
+  static const Regex follows_substitution(R"([)`]"? +[!=]?= +"?\Z)");
+  static const Regex precedes_substitution(R"(\A"? +[!=]?= +"?(?:\$\(|`))");
+  before = last_bytes(before, PATH_MAX);
+  return takes_path_or_pattern.search(before) ||
+         (value.ends_with('\n') &&
+          (follows_substitution.search(before) || precedes_substitution.search(after)));
 }
 
 void NearMisses::note_splitting(std::string_view text) {

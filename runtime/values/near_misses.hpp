@@ -56,9 +56,9 @@ class NearMisses {
 };
 
 bool has_marks_of_saving(std::string_view text);
-// Whether `value`, which follows `command`, has such a mark and is the path of a file test or of a
-// command such as `ls`.
-bool is_marked_path_of_test(std::string_view command, std::string_view value);
+// Whether a value in a shell command has such a mark where that decides a check: in a path, in a
+// pattern, or beside a substitution that it is compared with.
+bool is_marked_operand(std::string_view before, std::string_view value, std::string_view after);
 
 // As in UTF-16 with CRLF, and with blank lines at its end. This bound keeps the cost of a
 // comparison that of its shorter text.

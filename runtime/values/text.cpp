@@ -159,8 +159,8 @@ bool has_at(End end, Call call) {
   if (has(text, part)) return true;
   NearMisses& misses = call.evaluator.near_misses;
   if (end == End::Front ? goes_on_as(call.evaluator, text, part)
-                        : misses.has_read_screen && has(text, trim_end(part)) &&
-                              is_cut_by_row_end(call.evaluator, text, escape_regex(part)))
+                        : misses.has_read_screen &&
+                              is_cut_by_row_end(call.evaluator, text, escape_regex(part) + " *$"))
     return misses.answer();
   if (part.size() > longest_with_marks(text)) return false;
   const std::size_t length =
