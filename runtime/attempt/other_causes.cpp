@@ -167,6 +167,17 @@ std::optional<Cause> other_stage(const std::optional<bash::Failure>& failure,
       fmt::format("it was {} that failed, and not another program of the pipeline", program)};
 }
 
+std::string without_here_documents(std::string_view script) {
+  static const Regex body(R"(<<-? *["'\\]?(\w+).*((?:\n.*)*?\n\t*\1)$)");
+  std::string code;
+  std::size_t copied = 0;
+  body.for_each_match(script, [&](const RegexMatch& match) {
+    code += script.substr(copied, match.groups[2]->begin - copied);
+    copied = match.end;
+  });
+  return code += script.substr(copied);
+}
+
 bool has_grep_matched(const bash::Failure& failure) {
   return failure.has_reader && failure.second_failure.empty() && !failure.stages.empty() &&
          program_of(failure.stages.back()).ends_with("grep");
@@ -253,17 +264,16 @@ std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::stri
   return std::move(cause->message);
 }
 
-bool is_assertion(std::string_view command) {
-  // The lines of a here-document are data.
-  command = command.substr(0, command.find('\n', command.find("<<")));
+bool is_assertion(std::string_view script) {
+  const std::string command = without_here_documents(script);
   static const Regex other_assertion(
       R"(^\s*(?:\(\(|! )|\bjq\b.* (?:-[a-zA-Z]*e[a-zA-Z]*|--exit-status)\b|sum (?:-c|--check)\b)"
       R"(|\bgit\b.* (?:grep|diff\S*(?: .*)? --(?:quiet|exit-code|check))\b)"
       R"(|\|\|.*\b(?:false|exit|return)\b)");
-  static const Regex any_stage(R"((?:'[^']*'|"[^"]*"|\([^)]*\)|>&|\\.|[^|&;])+)");
+  static const Regex any_stage(R"((?:'[^']*'|"[^"]*"|\([^)]*\)|>&|\\.|[^|&;\n])+)");
   std::string program;
   any_stage.for_each_match(command, [&](const RegexMatch& match) {
-    const std::string_view stage = trim(command.substr(match.begin, match.end - match.begin));
+    const std::string_view stage = trim(match.groups[0]->in(command));
     if (!stage.empty()) program = program_of(stage);
   });
   return bash::is_comparison(program) || is_among(program, {"test", "[", "[[", "cd"}) ||

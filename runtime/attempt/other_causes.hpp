@@ -21,7 +21,7 @@ std::optional<std::string> other_cause_in_transcript(const Exit& exit, std::stri
                                                      std::span<const op::ExpectedLine> lines,
                                                      std::string_view output);
 // Whether it ends in a command such as `test`, whose only job is to answer yes or no.
-bool is_assertion(std::string_view command);
+bool is_assertion(std::string_view script);
 // Whether what failed is one. So is a command that fails in silence, unless it can do nothing else.
 bool is_failed_assertion(const Exit& exit, std::string_view command, bool is_silent);
 
